@@ -1,0 +1,59 @@
+from games.rules.cards import rank_of
+from games.rules.position import Position
+from games.rules.text import gettext_noop
+from games.rules.variant import BuildRule, Variant
+
+
+def _skippy(*, key: str, name: str, summary: str, cells: int, cell_guide: tuple[str, ...] = ()) -> Variant:
+    return Variant(
+        key=key,
+        name=name,
+        summary=summary,
+        guide=(
+            gettext_noop(
+                "Get all 52 cards home. The first card dealt sets the base rank: each suit starts there "
+                "and goes up, from King round to Ace."
+            ),
+            gettext_noop("On a pile, a card goes on any card that is one rank higher, and a King goes on an Ace."),
+            gettext_noop("Cards move one at a time, and a card that is home stays there."),
+            *cell_guide,
+            gettext_noop("Any card can fill an empty pile."),
+            gettext_noop("With autoplay on, a card goes home by itself once every card two ranks below it is home."),
+        ),
+        notes=(
+            gettext_noop(
+                "The traditional 16 piles of four need 64 cards and belong to the two-deck game. "
+                "Here the 51 cards after the base card go round the 16 piles."
+            ),
+            gettext_noop("Only some descriptions give Skippy cells, so you can play it with or without."),
+            gettext_noop(
+                "The descriptions do not say whether a King goes on an Ace. Here it does, since ranks wrap at home."
+            ),
+        ),
+        lay_out=lambda deck: Position.dealt(deck[1:], piles=16, cells=cells, base_card=deck[0]),
+        build_rules=(
+            BuildRule(
+                lambda card, onto: (rank_of(card) + 1) % 13 == rank_of(onto),
+                gettext_noop("A card must go on one that is one rank higher, or a King on an Ace"),
+            ),
+        ),
+        space_rules=(),
+        longest_run=1,
+        autoplay_lead=1,
+    )
+
+
+SKIPPY = _skippy(
+    key="skippy",
+    name=gettext_noop("Skippy"),
+    summary=gettext_noop("Sixteen short piles. Build down in any suit, one card at a time."),
+    cells=0,
+)
+
+SKIPPY_CELLS = _skippy(
+    key="skippy-cells",
+    name=gettext_noop("Skippy with cells"),
+    summary=gettext_noop("Skippy with four cells to park cards in: the gentlest game."),
+    cells=4,
+    cell_guide=(gettext_noop("Each of the four cells holds one card. From a cell, a card goes to a pile or home."),),
+)

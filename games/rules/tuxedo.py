@@ -1,0 +1,38 @@
+from games.rules.cards import KING, rank_of, suit_of
+from games.rules.position import Position
+from games.rules.text import gettext_noop
+from games.rules.variant import BuildRule, SpaceRule, Variant
+
+TUXEDO = Variant(
+    key="tuxedo",
+    name=gettext_noop("Tuxedo"),
+    summary=gettext_noop("Seven piles and seven cells. Build down in suit and move whole runs."),
+    guide=(
+        gettext_noop("Get all 52 cards home. Each suit goes up from Ace to King, and a card that is home stays there."),
+        gettext_noop("On a pile, a card goes on the next higher card of its own suit. A King never goes on an Ace."),
+        gettext_noop("A run that is down in suit moves as one, however long it is."),
+        gettext_noop("Each of the seven cells holds one card. From a cell, a card goes to a pile or home."),
+        gettext_noop("Only a King, or a run led by one, can fill an empty pile."),
+        gettext_noop("With autoplay on, every card that can go home does so after your move."),
+    ),
+    notes=(
+        gettext_noop(
+            "The traditional description has three piles of eight and four of six, which is only 48 cards. "
+            "Here the last four piles get seven."
+        ),
+    ),
+    lay_out=lambda deck: Position.dealt(deck, piles=7, cells=7),
+    build_rules=(
+        BuildRule(
+            lambda card, onto: suit_of(card) == suit_of(onto), gettext_noop("A card must go on one of its own suit")
+        ),
+        BuildRule(lambda card, onto: rank_of(card) != KING, gettext_noop("A King cannot go on another card")),
+        BuildRule(
+            lambda card, onto: rank_of(card) + 1 == rank_of(onto),
+            gettext_noop("A card must go on one that is one rank higher"),
+        ),
+    ),
+    space_rules=(SpaceRule(lambda card: rank_of(card) == KING, gettext_noop("Only a King can fill an empty pile")),),
+    longest_run=13,
+    autoplay_lead=12,
+)
