@@ -1,0 +1,26 @@
+"""Decides positions, and gives hints, post-mortems and difficulty. Pure: it imports only the rules."""
+
+from games.solver.difficulty import DIFFICULTIES, Assessment, Difficulty, assess, rate
+from games.solver.hints import hint
+from games.solver.lines import wins
+from games.solver.outcome import Verdict
+from games.solver.post_mortem import LosingMove, PostMortem, find_losing_move, standing_line
+from games.solver.solution import WORK_LIMIT, Solution, solve
+
+__all__ = [
+    "DIFFICULTIES",
+    "WORK_LIMIT",
+    "Assessment",
+    "Difficulty",
+    "LosingMove",
+    "PostMortem",
+    "Solution",
+    "Verdict",
+    "assess",
+    "find_losing_move",
+    "hint",
+    "rate",
+    "solve",
+    "standing_line",
+    "wins",
+]

@@ -1,0 +1,125 @@
+"""Best-first search, one move at a time, for any game.
+
+It leaves out only moves that cannot matter: the choice among empty cells or empty piles, shifting a whole pile to an
+empty one and, with autoplay off, every other move while a card that nothing could cover can go home.
+"""
+
+from heapq import heappop, heappush
+
+from games.solver.outcome import Outcome
+from games.solver.table import ALL_CARDS, CELL, HOME, SPACE, State, Step, Table, cards_in, next_home
+
+W = dict(CARD=6, BLOCKER=20, OWN=5, LOW=3, LOOSE=5, PILE=15, CELL=25, WANTED=6, MOVE=4, BURY=1)
+
+# A waiting move is packed in one integer, to save memory: its priority, the position it starts from, card and target.
+_NODE_BITS = 32
+_LAST_NODE = (1 << _NODE_BITS) - 1
+
+
+def search(table: Table, start: State, limit: int) -> Outcome:
+    """Moves are ranked by an estimate and made only when their turn comes, as most never do."""
+    costs = _PileCosts(table)
+    nodes: list[tuple[State, int, int]] = []  # a position, the move that led to it, its depth
+    seen = {start[0]}
+    frontier: list[int] = []
+    state, move, depth = start, 0, 0
+    while state[3] != ALL_CARDS:
+        if len(nodes) >= limit:
+            return Outcome("unknown", [], len(nodes))
+        estimate, choices = _choices(table, state, costs)
+        estimate += W["MOVE"] * depth
+        origin = (_LAST_NODE - len(nodes)) << 12  # the newest position wins a tie
+        nodes.append((state, move, depth))
+        for change, card, onto in choices:
+            heappush(frontier, (estimate + change) << _NODE_BITS + 12 | origin | card << 6 | onto)
+        while state[0] in seen:
+            if not frontier:
+                return Outcome("unwinnable", [], len(nodes))
+            move = heappop(frontier)
+            parent, _, depth = nodes[_LAST_NODE - (move >> 12 & _LAST_NODE)]
+            state = table.play(parent, move >> 6 & 63, move & 63)
+        seen.add(state[0])
+        depth += 1
+    steps: list[Step] = []
+    for _ in range(depth):
+        steps.append((move >> 6 & 63, move & 63))
+        move = nodes[_LAST_NODE - (move >> 12 & _LAST_NODE)][1]
+    return Outcome("winnable", steps[::-1], len(nodes))
+
+
+class _PileCosts(dict[int, int]):
+    """The estimated work in a pile. A pile is an integer: six bits a card, plus one, with the free card lowest."""
+
+    def __init__(self, table: Table) -> None:
+        super().__init__({0: 0})
+        self._parents = table.parents
+
+    def __missing__(self, pile: int) -> int:
+        card, rest = (pile & 63) - 1, pile >> 6
+        cost = self[rest] + W["CARD"]
+        if not rest:
+            cost += W["PILE"]
+        elif not self._parents[card] >> (rest & 63) - 1 & 1:
+            cost += W["LOOSE"]
+        blocks = own = False
+        while rest:
+            below, rest = (rest & 63) - 1, rest >> 6
+            cost += W["BURY"]
+            if below >> 2 < card >> 2:
+                blocks, own = True, own or (card - below) & 3 == 0
+                cost += W["LOW"] * (13 - (below >> 2)) // 4
+        self[pile] = cost = cost + W["BLOCKER"] * blocks + W["OWN"] * own
+        return cost
+
+
+def _choices(table: Table, state: State, costs: _PileCosts) -> tuple[int, list[tuple[int, int, int]]]:
+    """The estimate for a position, and its moves as (change in the estimate, card, target)."""
+    under, tops, cells, home, spaces = state
+    wanted = next_home(home)
+    in_cell, covering = W["CELL"], W["WANTED"]
+    estimate = in_cell * cells.bit_count()
+    piles: dict[int, tuple[int, int, int]] = {}  # by free card: the pile, its cost, and what one more card would add
+    for top in cards_in(tops):
+        card, pile, depth, burden = top, 0, 0, 0
+        while card != SPACE:
+            pile |= card + 1 << 6 * depth
+            if wanted >> card & 1:
+                burden += covering
+                estimate += covering * depth
+            card, depth = under[card], depth + 1
+        cost = costs[pile]
+        piles[top] = pile, cost, burden
+        estimate += cost
+
+    if not table.autoplay and table.longest_run == 1:
+        for card in cards_in(wanted & (tops | cells)):
+            if not table.children[card] & ~home:
+                return estimate, [(-in_cell, card, HOME)]
+
+    choices: list[tuple[int, int, int]] = []
+    cell_is_free = cells.bit_count() < table.cell_count
+    for top in cards_in(tops | cells):
+        pile, cost, burden = piles.get(top) or (top + 1, in_cell, 0)
+        lifted = costs[pile >> 6] - cost - burden
+        if wanted >> top & 1:
+            choices.append((lifted, top, HOME))
+            lifted += 2 * covering
+        if cell_is_free and top in piles:
+            choices.append((lifted + in_cell, top, CELL))
+        # Each target takes the longest part of the run that fits it.
+        targets, space_is_open = tops & ~(1 << top), spaces
+        run = [top] if table.longest_run == 1 else table.run_ending(under, top)
+        for index, card in enumerate(run):
+            bits = 6 * (len(run) - index)
+            moved = pile & (1 << bits) - 1
+            change = lifted + costs[pile >> bits] - costs[pile >> 6] if bits > 6 else lifted
+            while fitting := table.parents[card] & targets:
+                onto = fitting.bit_length() - 1
+                targets ^= 1 << onto
+                other, other_cost, other_burden = piles[onto]
+                choices.append((change + costs[other << bits | moved] - other_cost + other_burden, card, onto))
+            if space_is_open and table.fills_space >> card & 1:
+                space_is_open = 0
+                if under[card] != SPACE:
+                    choices.append((change + costs[moved], card, SPACE))
+    return estimate, choices

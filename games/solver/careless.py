@@ -1,0 +1,85 @@
+"""A model of a hasty player, who digs for the nearest useful card, never looks ahead and never takes a move back."""
+
+from collections.abc import Iterator
+from random import Random
+from typing import NamedTuple
+
+from games.rules import Position, Variant
+from games.solver.table import (
+    ALL_CARDS,
+    CELL,
+    HOME,
+    SPACE,
+    State,
+    Step,
+    Table,
+    cards_in,
+    next_home,
+    state_of,
+    table_for,
+)
+
+PATIENCE = 120  # moves before giving up
+SLOPPINESS = 3  # a card this much deeper than the nearest is never dug for first
+
+
+class CarelessGame(NamedTuple):
+    moves: int
+    cards_left: int
+
+
+def play_carelessly(variant: Variant, position: Position, games: int) -> list[CarelessGame]:
+    """Play with autoplay on. The same position always gives the same games."""
+    table, start = table_for(variant, position, autoplay=True), state_of(position)
+    # Only `random()` is used: it is the one method whose sequence Python promises to keep.
+    return [_play(table, start, Random(seed)) for seed in range(games)]
+
+
+def _play(table: Table, state: State, dice: Random) -> CarelessGame:
+    seen = {state[0]}
+    while state[3] != ALL_CARDS and len(seen) <= PATIENCE:
+        for card, onto in _impulses(table, state, dice):
+            after = table.play(state, card, onto)
+            if after[0] not in seen:
+                seen.add(after[0])
+                state = after
+                break
+        else:
+            break
+    return CarelessGame(len(seen) - 1, 52 - state[3].bit_count())
+
+
+def _impulses(table: Table, state: State, dice: Random) -> Iterator[Step]:
+    """Legal steps, the most tempting first."""
+    under, tops, cells, home, spaces = state
+    wanted = next_home(home)
+    for card in cards_in(wanted & (tops | cells)):
+        yield card, HOME
+
+    buried: list[tuple[float, int]] = []
+    for card in cards_in(wanted & ALL_CARDS & ~(tops | cells)):
+        depth = 0
+        while not tops >> card & 1:
+            card, depth = under.index(card), depth + 1
+        buried.append((depth + SLOPPINESS * dice.random(), card))
+    digging = [top for _, top in sorted(buried)]
+
+    def placings(top: int, targets: int) -> Iterator[Step]:
+        run = table.run_ending(under, top)
+        for card in run:
+            for onto in sorted(cards_in(table.parents[card] & targets), key=lambda _: dice.random()):
+                if table.allows(state, card, onto):
+                    yield card, onto
+        if spaces:
+            yield from ((card, SPACE) for card in run if under[card] != SPACE and table.allows(state, card, SPACE))
+
+    cell_is_free = cells.bit_count() < table.cell_count
+    for top in digging:
+        yield from placings(top, tops)
+        if not cell_is_free or table.builds_chains:
+            for card in cards_in(cells):
+                yield from placings(card, tops & ~(1 << top))
+        if cell_is_free:
+            yield top, CELL
+    for top in sorted(cards_in(tops | cells), key=lambda _: dice.random()):
+        yield from placings(top, tops)

@@ -1,0 +1,136 @@
+"""Best-first search for games whose piles are chains (see `Table.builds_chains`).
+
+A card there has one card to lie on, which allows three rules that lose no win:
+
+- Every card that can go home does: the only card that could have covered it is home already.
+- A card leaves its cell as soon as its parent is free, since that can always be taken back.
+- So a run moves whole, to its parent, to a space or into the cells: lifting only a part of it would be undone at once.
+"""
+
+from collections.abc import Iterator
+from heapq import heappop, heappush
+
+from games.solver.outcome import Outcome
+from games.solver.table import ALL_CARDS, CELL, HOME, SPACE, State, Step, Table, cards_in, next_home
+
+# The estimate of the work left in a position. Tuned on deals 100,001 and up, apart from those in the benchmark.
+W = dict(CARD=4, BREAK=20, BLOCKER=10, OWN=10, LOW=2, CELL=10, CROWD=2, RUN=4, LONG=2, WANTED=3)
+
+
+def search(table: Table, start: State, limit: int) -> Outcome:
+    opening: list[Step] = []
+    if playable := next_home(start[3]) & (start[1] | start[2]):
+        opening.append((playable.bit_length() - 1, HOME))
+    root = _take(table, start, opening)
+    if root[3] == ALL_CARDS:
+        return Outcome("winnable", opening, 1)
+    estimate = _Estimate(root)
+    came_from: dict[bytes, tuple[bytes | None, list[Step]]] = {root[0]: (None, opening)}
+    frontier = [(0, 0, root)]
+    while frontier:
+        if len(came_from) >= limit:
+            return Outcome("unknown", [], len(came_from))
+        state = heappop(frontier)[2]
+        for steps in _choices(table, state):
+            child = _take(table, state, steps)
+            if child[0] in came_from:
+                continue
+            came_from[child[0]] = state[0], steps
+            if child[3] == ALL_CARDS:
+                return Outcome("winnable", _path(came_from, child[0]), len(came_from))
+            heappush(frontier, (estimate.of(child), -len(came_from), child))
+    return Outcome("unwinnable", [], len(came_from))
+
+
+def _choices(table: Table, state: State) -> Iterator[list[Step]]:
+    under, tops, cells, _, spaces = state
+    free_cells = table.cell_count - cells.bit_count()
+    fills_space = table.fills_space if spaces else 0
+    for top in cards_in(tops):
+        head = top
+        while under[head] == head + 4:
+            head += 4
+        if tops >> head + 4 & 1:
+            yield [(head, head + 4)]
+            continue
+        if fills_space >> head & 1 and under[head] != SPACE:
+            yield [(head, SPACE)]
+        if head - top < 4 * free_cells:
+            yield [(card, CELL) for card in range(top, head + 1, 4)]
+    if cells & fills_space:
+        for card in cards_in(cells & fills_space):
+            yield [(card, SPACE)]
+
+
+def _take(table: Table, state: State, steps: list[Step]) -> State:
+    """Take the steps, then empty every cell that can be emptied, adding those steps to the list."""
+    for card, onto in steps:
+        state = table.play(state, card, onto)
+    while ready := state[2] & state[1] >> 4:
+        card = ready.bit_length() - 1
+        steps.append((card, card + 4))
+        state = table.play(state, card, card + 4)
+    return state
+
+
+def _path(came_from: dict[bytes, tuple[bytes | None, list[Step]]], key: bytes | None) -> list[Step]:
+    path: list[Step] = []
+    while key is not None:
+        key, steps = came_from[key]
+        path[:0] = steps
+    return path
+
+
+class _Estimate:
+    """Whatever lies under a pile's top run has not moved since the search began, so it is costed once."""
+
+    def __init__(self, root: State) -> None:
+        under, tops = root[:2]
+        self._cost = [0] * (SPACE + 1)  # of a card and all below it
+        self._stack = [0] * (SPACE + 1)  # the mask of the same cards
+        self._w = W["CARD"], W["BREAK"], W["BLOCKER"], W["OWN"], W["RUN"], W["LONG"], W["WANTED"], W["LOW"]
+        self._cells = [W["CELL"] * n + W["CROWD"] * n * n for n in range(53)]
+        self._runs: dict[tuple[int, int, int], int] = {}
+        for card in cards_in(tops):
+            pile = [card]
+            while under[pile[-1]] != SPACE:
+                pile.append(under[pile[-1]])
+            head = pile[-1]
+            for card in reversed(pile):
+                if under[card] != card + 4:
+                    head = card
+                self._stack[card] = self._stack[under[card]] | 1 << card
+                self._cost[card] = self._pile_cost(card, head, under[head])
+
+    def of(self, state: State) -> int:
+        under, tops, cells, home, _ = state
+        wanted, runs, stack = next_home(home), self._runs, self._stack
+        total = self._cells[cells.bit_count()]
+        while tops:
+            head = top = tops.bit_length() - 1
+            tops ^= 1 << top
+            while (below := under[head]) == head + 4:
+                head = below
+            cost = runs.get((top, head, below))
+            if cost is None:
+                cost = runs[top, head, below] = self._pile_cost(top, head, below)
+            total += cost
+            if buried := stack[below] & wanted:
+                while buried:
+                    card = buried.bit_length() - 1
+                    buried ^= 1 << card
+                    total += self._w[6] * ((stack[below] ^ stack[card]).bit_count() + (head - top) // 4 + 1)
+        return total
+
+    def _pile_cost(self, top: int, head: int, below: int) -> int:
+        card, brk, blocker, own, run, long, _, low = self._w
+        length = (head - top) // 4 + 1
+        lower = self._stack[below] & (1 << (head & ~3)) - 1
+        cost = self._cost[below] + card * length
+        if below != SPACE or head < 48:
+            cost += brk + run * length
+        if lower:
+            cost += blocker + low * lower.bit_count() * length
+            if lower & 0x1111111111111 << (head & 3):
+                cost += own + long * length
+        return cost

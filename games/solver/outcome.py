@@ -1,0 +1,13 @@
+from typing import Literal, NamedTuple, TypeAlias
+
+from games.solver.table import Step
+
+Verdict: TypeAlias = Literal["winnable", "unwinnable", "unknown"]
+
+
+class Outcome(NamedTuple):
+    """What a search found."""
+
+    verdict: Verdict
+    steps: list[Step]
+    positions: int

@@ -1,0 +1,75 @@
+"""Finds the move that lost a game."""
+
+from collections.abc import Iterable, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from games.rules import RESTART, UNDO, Game, Position, Variant, normalize_entry
+from games.solver.outcome import Verdict
+from games.solver.solution import WORK_LIMIT, Solution, solve
+
+
+class LosingMove(NamedTuple):
+    """The position before this move is proven winnable, and the one after it is proven lost."""
+
+    number: int  # in the standing line, from 1
+    move: str
+    winning_line: tuple[str, ...]  # from the position before the move
+
+    @property
+    def better(self) -> str:
+        """A move that would have kept the game alive."""
+        return self.winning_line[0]
+
+
+class PostMortem(NamedTuple):
+    verdict: Verdict  # of the position at the end of the line
+    winnable_after: int | None  # the most moves after which the game is proven winnable; 0 is the start
+    lost_after: int | None  # the fewest moves after which it is proven lost; 0 means that it never could be won
+    losing_move: LosingMove | None  # only when those two are one move apart
+
+
+def standing_line(log: Iterable[str]) -> list[str]:
+    """The moves of a legal log that no undo or restart took back."""
+    line: list[str] = []
+    for entry in map(normalize_entry, log):
+        if entry == RESTART:
+            line.clear()
+        elif entry == UNDO:
+            line.pop()
+        else:
+            line.append(entry)
+    return line
+
+
+def find_losing_move(
+    variant: Variant, start: Position, log: Sequence[str], *, autoplay: bool = True, limit: int = WORK_LIMIT
+) -> PostMortem:
+    """Bisect the log's standing line, with `limit` for each search. An illegal log raises IllegalLogError."""
+    Game(variant, start, autoplay=autoplay).replay(log)
+    line = standing_line(log)
+    game, positions = Game(variant, start, autoplay=autoplay), [start]
+    for move in line:
+        game.replay([move])
+        positions.append(game.position)
+
+    @cache
+    def after(count: int) -> Solution:
+        return solve(variant, positions[count], autoplay=autoplay, limit=limit)
+
+    verdict = after(len(line)).verdict
+    if verdict == "winnable":
+        return PostMortem(verdict, len(line), None, None)
+
+    def last_where(low: int, high: int, verdicts: tuple[Verdict, ...]) -> int:
+        while high - low > 1:
+            middle = (low + high) // 2
+            low, high = (middle, high) if after(middle).verdict in verdicts else (low, middle)
+        return low
+
+    # Undecided positions may lie between the winnable and the lost, so each edge has its own bisection.
+    alive = last_where(-1, len(line), ("winnable",))
+    lost = last_where(alive, len(line), ("winnable", "unknown")) + 1 if verdict == "unwinnable" else None
+    if lost and after(lost - 1).verdict == "winnable":
+        return PostMortem(verdict, lost - 1, lost, LosingMove(lost, line[lost - 1], after(lost - 1).moves))
+    return PostMortem(verdict, alive if alive >= 0 else None, lost, None)
