@@ -1,0 +1,55 @@
+from django.db import models
+
+from games.rules import VARIANTS, Position, Variant
+
+
+class Verdict(models.TextChoices):
+    WINNABLE = "winnable"
+    UNWINNABLE = "unwinnable"
+    UNKNOWN = "unknown"
+
+
+class Difficulty(models.TextChoices):
+    EASY = "easy"
+    MEDIUM = "medium"
+    HARD = "hard"
+
+
+class Deal(models.Model):
+    game = models.CharField(max_length=32)
+    number = models.PositiveIntegerField()
+    layout = models.JSONField()
+    rules_version = models.PositiveSmallIntegerField()
+    # The verdict and the solution hold with autoplay on. The solution's moves are separated by spaces.
+    verdict = models.CharField(max_length=12, choices=Verdict, default=Verdict.UNKNOWN)
+    solution = models.TextField(blank=True)
+    difficulty = models.CharField(max_length=8, choices=Difficulty, blank=True)
+    in_catalogue = models.BooleanField(default=False)
+    # A daily deal's number and replays are kept from those who have not played it until this time.
+    hidden_until = models.BigIntegerField(default=0)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["game", "number"], name="one_deal_per_number")]
+
+    def __str__(self) -> str:
+        return f"{self.game} deal {self.pk}"  # never the number, which may be secret
+
+    @property
+    def variant(self) -> Variant:
+        return VARIANTS[self.game]
+
+    @property
+    def start(self) -> Position:
+        return Position.from_json(self.layout)
+
+
+class DailyDeal(models.Model):
+    game = models.CharField(max_length=32)
+    day = models.DateField()
+    deal = models.OneToOneField(Deal, models.PROTECT, related_name="daily")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["game", "day"], name="one_daily_deal_per_day")]
+
+    def __str__(self) -> str:
+        return f"{self.game} on {self.day}"

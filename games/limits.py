@@ -1,0 +1,79 @@
+"""Rate limits. Each process counts for itself; docs/hosting.md states the figures."""
+
+import ipaddress
+import threading
+import time
+from collections import OrderedDict
+
+from django.conf import settings
+from django.http import HttpRequest
+from django.utils.functional import Promise
+from django.utils.translation import gettext_lazy as _
+
+from games.errors import Refused
+
+_REMEMBERED_CALLERS = 50_000
+
+
+class Bucket:
+    """Allows `burst` uses at once, and gains `per_second` of them back."""
+
+    __slots__ = ("_burst", "_checked", "_left", "_per_second")
+
+    def __init__(self, burst: int, per_second: float) -> None:
+        self._burst = burst
+        self._per_second = per_second
+        self._left = float(burst)
+        self._checked = time.monotonic()
+
+    def take(self, cost: int = 1) -> bool:
+        now = time.monotonic()
+        self._left = min(self._burst, self._left + (now - self._checked) * self._per_second)
+        self._checked = now
+        if self._left < 1:
+            return False
+        self._left -= cost
+        return True
+
+
+class Limit:
+    """A bucket for each caller."""
+
+    def __init__(self, burst: int, per_hour: int, message: str | Promise) -> None:
+        self.burst = burst
+        self.per_hour = per_hour
+        self.message = message
+        self._buckets: OrderedDict[str, Bucket] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def spend(self, caller: str, cost: int = 1) -> None:
+        """Raise `Refused` when the caller is past the limit. A cost of zero only checks."""
+        if not settings.RATE_LIMITS:
+            return
+        with self._lock:
+            bucket = self._buckets.pop(caller, None) or Bucket(self.burst, self.per_hour / 3600)
+            self._buckets[caller] = bucket
+            if len(self._buckets) > _REMEMBERED_CALLERS:
+                self._buckets.popitem(last=False)
+            if not bucket.take(cost):
+                raise Refused("rate_limited", str(self.message), 429)
+
+
+GUESTS = Limit(120, 240, _("Too many new players from your network. Try again in a minute."))
+ROOMS = Limit(200, 1800, _("Too many new races from your network. Try again in a minute."))
+WRONG_CODES = Limit(100, 600, _("Too many wrong codes from your network. Try again in a minute."))
+
+
+def network_of(address: str) -> str:
+    """The key that limits count by. One IPv6 customer holds a whole /64."""
+    try:
+        parsed = ipaddress.ip_address(address)
+    except ValueError:
+        return address
+    if isinstance(parsed, ipaddress.IPv6Address):
+        return str(parsed.ipv4_mapped or ipaddress.ip_network((int(parsed), 64), strict=False))
+    return address
+
+
+def address_of(request: HttpRequest) -> str:
+    return network_of(request.META.get("REMOTE_ADDR", ""))

@@ -1,0 +1,64 @@
+"""Who is calling: by bearer token, by login, or by a guest's session."""
+
+from typing import Any
+
+from django.http import HttpRequest
+from django.utils.functional import SimpleLazyObject
+from django.utils.translation import gettext as _
+
+from games import limits
+from games.errors import Refused
+from games.players.models import Player
+from games.players.names import clean_name
+from games.players.services import create_guest, rename_player, token_digest
+
+SESSION_KEY = "player_id"
+
+
+def current_player(request: HttpRequest) -> Player | None:
+    """The caller, or None for a visitor who has not played yet. A bad token is refused."""
+    scheme, _space, secret = request.headers.get("Authorization", "").strip().partition(" ")
+    if scheme.lower() == "bearer":
+        player = Player.objects.filter(tokens__digest=token_digest(secret.strip())).first()
+        if player is None:
+            raise Refused("bad_token", _("This token is not valid. It may have been revoked."), 401)
+        return player
+    if request.user.is_authenticated:
+        # A user made on the command line has no player yet.
+        name = request.user.get_username()[:32]
+        return Player.objects.get_or_create(user=request.user, defaults={"name": name})[0]
+    if SESSION_KEY in request.session:
+        return Player.objects.filter(pk=request.session[SESSION_KEY], user=None).first()
+    return None
+
+
+def ensure_player(request: HttpRequest, name: str = "") -> Player:
+    """The caller, made a guest of this session if need be. A name that is not blank replaces theirs."""
+    player = current_player(request)
+    if player is None:
+        limits.GUESTS.spend(limits.address_of(request))
+        player = create_guest(name)
+        request.session.cycle_key()
+        request.session[SESSION_KEY] = player.pk
+        return player
+    refuse_if_banned(player)
+    if clean_name(name):
+        rename_player(player, name)
+    return player
+
+
+def refuse_if_banned(player: Player) -> None:
+    if player.banned:
+        raise Refused("banned", _("The host of this site has banned this player."), 403)
+
+
+def player_context(request: HttpRequest) -> dict[str, Any]:
+    """Gives templates `me`, which is false for a visitor who has not played yet."""
+
+    def find() -> Player | None:
+        try:
+            return current_player(request)
+        except Refused:
+            return None
+
+    return {"me": SimpleLazyObject(find)}

@@ -1,0 +1,33 @@
+import hashlib
+import secrets
+
+from django.db.models import Q
+from django.utils.translation import gettext as _
+
+from games.errors import Refused
+from games.players.models import Player, Token
+from games.players.names import clean_name, random_name
+
+
+def create_guest(name: str = "") -> Player:
+    return Player.objects.create(name=clean_name(name) or random_name())
+
+
+def rename_player(player: Player, name: str) -> None:
+    cleaned = clean_name(name)
+    if not cleaned:
+        raise Refused("name_empty", _("A name needs at least one visible character."), 422)
+    player.name = cleaned
+    Player.objects.filter(Q(pk=player.pk) | Q(ghost_of=player)).update(name=cleaned)
+
+
+def issue_token(player: Player, label: str = "") -> str:
+    """Make a token and return its secret, which cannot be read again."""
+    secret = secrets.token_urlsafe(32)
+    Token.objects.create(player=player, digest=token_digest(secret), label=label)
+    return secret
+
+
+def token_digest(secret: str) -> str:
+    # The secret is 256 random bits, so a fast hash is enough.
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()

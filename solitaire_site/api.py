@@ -1,0 +1,51 @@
+"""The JSON API: every app's routes, and one shape for errors."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext as _
+from ninja import NinjaAPI
+from ninja.errors import AuthenticationError, HttpError, ValidationError
+from ninja.openapi.schema import OpenAPISchema
+
+from games.errors import Refused
+from games.schemas import Error
+from solitaire_site.middleware import refusal_response
+
+
+class SiteAPI(NinjaAPI):
+    def get_openapi_schema(self, **options: Any) -> OpenAPISchema:
+        schema = super().get_openapi_schema(**options)
+        schema["components"]["schemas"]["Error"] = Error.model_json_schema()
+        content = {"application/json": {"schema": {"$ref": "#/components/schemas/Error"}}}
+        for operations in schema["paths"].values():
+            for operation in operations.values():
+                operation["responses"]["4XX"] = {"description": "Refused", "content": content}
+        return schema
+
+
+# The interactive docs page is off: it loads scripts from another site.
+api = SiteAPI(title="Solitaire Race", version="1", docs_url=None, urls_namespace="api")
+api.add_router("", "games.players.api.router")
+
+
+@api.exception_handler(ValidationError)
+def invalid_input(request: HttpRequest, error: ValidationError) -> HttpResponse:
+    problems = []
+    for problem in error.errors[:5]:
+        where, *path = problem["loc"]
+        field = ".".join(str(part) for part in (path[1:] if where == "body" else path[-1:]))
+        reason = problem["msg"].removeprefix("Value error, ")
+        problems.append(f"{field}: {reason}" if field else reason)
+    return refusal_response(request, Refused("invalid", "; ".join(problems), 422))
+
+
+@api.exception_handler(AuthenticationError)
+def unknown_caller(request: HttpRequest, error: AuthenticationError) -> HttpResponse:
+    message = _("Send a bearer token, from POST /api/v1/guests, or a session cookie.")
+    return refusal_response(request, Refused("unauthorized", message, 401))
+
+
+@api.exception_handler(HttpError)
+def unreadable_request(request: HttpRequest, error: HttpError) -> HttpResponse:
+    return refusal_response(request, Refused("bad_request", error.message, error.status_code))

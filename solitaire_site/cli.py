@@ -1,0 +1,29 @@
+"""The `solitaire` command."""
+
+import os
+import sys
+
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import execute_from_command_line
+
+USAGE = """Usage: solitaire COMMAND [options]
+
+  serve    Run the site
+  deal     Print the layout of a deal
+  solve    Find out whether deals can be won
+  verify   Check a replay file
+
+`solitaire COMMAND --help` explains one; `solitaire help --commands` lists the commands for hosts too."""
+
+
+def main() -> None:
+    if sys.argv[1:] in ([], ["-h"], ["--help"]):
+        print(USAGE)
+        return
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "solitaire_site.settings")
+    try:
+        # Django would hide a bad setting behind "Unknown command".
+        __import__(os.environ["DJANGO_SETTINGS_MODULE"])
+        execute_from_command_line(sys.argv)
+    except ImproperlyConfigured as error:
+        sys.exit(str(error))

@@ -1,0 +1,108 @@
+"""Reads the host's settings from the environment. A bad value gives one line that names the setting."""
+
+import hashlib
+import os
+import secrets
+from functools import cache
+from pathlib import Path
+from typing import Any
+from urllib.parse import SplitResult, urlsplit
+
+import environ
+from django.core.exceptions import ImproperlyConfigured
+
+_SWITCH = {"on": True, "true": True, "yes": True, "1": True, "off": False, "false": False, "no": False, "0": False}
+
+
+def text(name: str) -> str:
+    return os.environ.get(name, "").strip()
+
+
+def switch(name: str, *, default: bool) -> bool:
+    value = text(name).lower()
+    if value and value not in _SWITCH:
+        raise ImproperlyConfigured(f"{name} must be on or off, not {value!r}.")
+    return _SWITCH.get(value, default)
+
+
+def url(name: str, schemes: tuple[str, ...], example: str) -> SplitResult | None:
+    if not text(name):
+        return None
+    try:
+        parts = urlsplit(text(name))
+        if parts.scheme in schemes and parts.port != 0:  # reading the port checks it
+            return parts
+    except ValueError:
+        pass
+    # The value is left out: it may hold a password.
+    raise ImproperlyConfigured(f"{name} is not a valid address. It should look like {example}")
+
+
+def public_url() -> str:
+    example = "https://solitaire.example.org"
+    parts = url("SOLITAIRE_PUBLIC_URL", ("http", "https"), example)
+    if parts is None:
+        return ""
+    if not parts.hostname or parts.path.strip("/") or parts.query or parts.username:
+        raise ImproperlyConfigured(f"SOLITAIRE_PUBLIC_URL must be a scheme and a host with no path, like {example}")
+    default_port = ":443" if parts.scheme == "https" else ":80"
+    return f"{parts.scheme}://{parts.netloc.lower().removesuffix(default_port)}"
+
+
+def redis_url() -> str:
+    parts = url("REDIS_URL", ("redis", "rediss", "unix"), "redis://localhost:6379/0")
+    return text("REDIS_URL") if parts else ""
+
+
+def database(data_dir: Path) -> dict[str, Any]:
+    example = "postgres://user:password@localhost:5432/solitaire"
+    settings: dict[str, Any] = {"ENGINE": "django.db.backends.sqlite3", "NAME": data_dir / "solitaire.sqlite3"}
+    if url("DATABASE_URL", ("postgres", "postgresql", "sqlite"), example):
+        settings = environ.Env.db_url_config(text("DATABASE_URL"))
+        if not settings.get("NAME") or settings["NAME"] == ":memory:":
+            raise ImproperlyConfigured(f"DATABASE_URL names no database. It should look like {example}")
+    if settings["ENGINE"].endswith("sqlite3"):
+        options: dict[str, Any] = {
+            # A deferred transaction that later writes fails at once instead of waiting for the lock.
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 5,
+            # In WAL mode only FULL syncs each commit, and an ack must outlive a power cut.
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+        }
+    else:
+        options = {
+            # Each request has its own thread, so without a pool each would open its own connection.
+            "pool": {"min_size": 2, "max_size": 16, "timeout": 5},
+            "connect_timeout": 5,
+            "tcp_user_timeout": 15_000,
+        }
+    return {**settings, "OPTIONS": options | settings.get("OPTIONS", {}), "CONN_HEALTH_CHECKS": True}
+
+
+@cache
+def stored_secret_key(data_dir: Path) -> str:
+    path = data_dir / "secret_key"
+    if not path.exists():
+        # Linking a finished file into place lets only one of two starting processes win.
+        draft = data_dir / f"secret_key.{secrets.token_hex(8)}"
+        with os.fdopen(os.open(draft, os.O_WRONLY | os.O_CREAT, 0o600), "w") as file:
+            file.write(secrets.token_urlsafe(50))
+            file.flush()
+            os.fsync(file.fileno())
+        try:
+            os.link(draft, path)
+        except FileExistsError:
+            pass
+        except OSError:  # a file system with no hard links
+            draft.replace(path)
+        draft.unlink(missing_ok=True)
+    return path.read_text().strip()
+
+
+def fingerprint(folder: Path) -> str:
+    """Changes when any file under the folder does."""
+    digest = hashlib.sha256()
+    for path in sorted(folder.rglob("*")):
+        if path.is_file():
+            digest.update(path.relative_to(folder).as_posix().encode() + path.read_bytes())
+    return digest.hexdigest()[:10]

@@ -1,0 +1,134 @@
+import contextlib
+import warnings
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import django_stubs_ext
+import platformdirs
+from django.utils.functional import lazy
+
+from solitaire_site import config
+
+django_stubs_ext.monkeypatch()
+
+PACKAGE_DIR = Path(__file__).resolve().parent
+# A wheel carries templates/ and seeds/ inside this package; a checkout has them beside it.
+RESOURCE_DIR = PACKAGE_DIR if (PACKAGE_DIR / "templates").is_dir() else PACKAGE_DIR.parent
+SEEDS_DIR = RESOURCE_DIR / "seeds"
+
+DATA_DIR = Path(config.text("SOLITAIRE_DATA_DIR") or platformdirs.user_data_dir("solitaire-race")).expanduser()
+with contextlib.suppress(OSError):  # `serve` reports it; `deal`, `solve` and `verify` need no folder
+    DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
+
+DEBUG = False
+SECRET_KEY = config.text("SECRET_KEY") or lazy(config.stored_secret_key, str)(DATA_DIR)
+DATABASES = {"default": config.database(DATA_DIR)}
+REDIS_URL = config.redis_url()
+PUBLIC_URL = config.public_url()
+LAN_URL = ""  # set by `serve` when it listens on every interface
+RATE_LIMITS = config.switch("SOLITAIRE_RATE_LIMITS", default=True)
+BEHIND_PROXY = config.switch("SOLITAIRE_BEHIND_PROXY", default=False)
+METRICS = config.switch("SOLITAIRE_METRICS", default=False)
+
+INSTALLED_APPS = [
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.staticfiles",
+    "solitaire_site",
+    "games.players",
+    "games.deals",
+    "games.races",
+    "games.pages",
+]
+
+# Each is called with the race, in the transaction that finishes it.
+RACE_FINISHED_HOOKS: list[str] = []
+
+MIDDLEWARE = [
+    "django.middleware.gzip.GZipMiddleware",
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "solitaire_site.middleware.content_security_policy",
+    "solitaire_site.middleware.RefusalMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+
+ROOT_URLCONF = "solitaire_site.urls"
+ASGI_APPLICATION = "solitaire_site.asgi.application"
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+APPEND_SLASH = False
+LANGUAGE_CODE = "en"
+LANGUAGES = [("en", "English")]
+TIME_ZONE = "UTC"
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [RESOURCE_DIR / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+                "games.players.identity.player_context",
+            ],
+        },
+    }
+]
+
+# The fingerprint in the path lets browsers cache for ever, ES module imports included, with no collectstatic step.
+STATICFILES_DIRS = [PACKAGE_DIR.parent / "games" / "static"]
+STATIC_URL = f"/static/{config.fingerprint(STATICFILES_DIRS[0])}/"
+WHITENOISE_USE_FINDERS = True
+WHITENOISE_AUTOREFRESH = False
+WHITENOISE_MAX_AGE = 365 * 24 * 3600
+# WhiteNoise streams synchronously, so Django reads each file whole. They are all small.
+warnings.filterwarnings("ignore", message="StreamingHttpResponse must consume synchronous iterators")
+
+# The pub/sub layer has no capacity or group expiry to run into, and outlives idle spells and Redis restarts.
+CHANNEL_LAYERS: dict[str, Any] = {}
+if REDIS_URL:
+    CHANNEL_LAYERS["default"] = {
+        "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
+        "CONFIG": {
+            "prefix": "solitaire",
+            "hosts": [{"address": REDIS_URL, "socket_connect_timeout": 2, "health_check_interval": 10}],
+        },
+    }
+
+# With no public address, friends reach the site by whatever name or address the machine has.
+ALLOWED_HOSTS = [urlsplit(PUBLIC_URL).hostname or "", "localhost", "127.0.0.1", "[::1]"] if PUBLIC_URL else ["*"]
+CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
+SESSION_COOKIE_AGE = 400 * 24 * 3600  # a guest's history hangs on this cookie; browsers allow no longer
+DATA_UPLOAD_MAX_MEMORY_SIZE = 4 * 1024 * 1024
+SECURE_CROSS_ORIGIN_OPENER_POLICY = None  # browsers complain of it over plain HTTP
+if PUBLIC_URL.startswith("https:"):
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+    SECURE_HSTS_SECONDS = 30 * 24 * 3600
+    SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin"
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
+    "loggers": {
+        "django": {"handlers": [], "level": "ERROR"},
+        # These repeat a traceback every second of an outage, which the hub reports once.
+        "channels_redis": {"level": "CRITICAL"},
+        "psycopg.pool": {"level": "ERROR"},
+        "django.security.DisallowedHost": {"level": "CRITICAL"},
+    },
+}
