@@ -1,0 +1,122 @@
+/** Mouse, touch and pen: drag, tap then tap, and double tap. */
+
+import { HOME, cardsAt } from "./cards.js";
+import { distanceTo } from "./layout.js";
+
+/** @import {Hand} from "./hand.js" */
+/**
+ * @typedef {object} Press
+ * @property {number} id
+ * @property {{x: number, y: number}} from
+ * @property {{place: string, card: string | null} | null} hit
+ * @property {{x: number, y: number}} grip where the cards are held, in card widths, so that it outlasts a resize
+ * @property {string[]} cards empty until the press becomes a drag
+ */
+
+const DRAG_AFTER_PX = 6;
+const DOUBLE_TAP_MS = 400;
+
+/** @param {Hand} hand */
+export function listenToPointer(hand) {
+  const { view } = hand;
+  const { element } = view;
+  /** @type {Press | null} */
+  let press = null;
+  let lastTapAt = -Infinity;
+
+  /** @param {MouseEvent} event */
+  function pointOf(event) {
+    const box = element.getBoundingClientRect();
+    return { x: event.clientX - box.left, y: event.clientY - box.top };
+  }
+
+  /** @param {Press} pressed */
+  function lift(pressed) {
+    const { hit, from } = pressed;
+    if (!hit?.card || !view.layout) return;
+    const run = hand.pick(hit.place, { quiet: true });
+    if (!run.length) return;
+    // A finger that lands on a buried card still gets the cards that can move.
+    pressed.cards = run.slice(Math.max(0, run.indexOf(hit.card)));
+    const spot = view.spots.get(pressed.cards[0]) ?? from;
+    const { cardWidth } = view.layout;
+    pressed.grip = { x: (from.x - spot.x) / cardWidth, y: Math.max(0.2, (from.y - spot.y) / cardWidth) };
+  }
+
+  /** Where a drop would land: a legal place under the pointer or near the card, else whatever is under the pointer.
+   * @param {Press} pressed @param {{x: number, y: number}} point */
+  function aim({ grip }, point) {
+    if (!view.layout) return undefined;
+    const { places, cardWidth, cardHeight, gap } = view.layout;
+    const under = Object.keys(places).find((place) => distanceTo(places[place], point.x, point.y) <= gap / 2);
+    if (under && (under === hand.source || hand.targets.includes(under))) return under;
+    const [x, y] = [point.x + (0.5 - grip.x) * cardWidth, point.y - grip.y * cardWidth + cardHeight / 2];
+    const away = (/** @type {string} */ place) => distanceTo(places[place], x, y);
+    const [nearest] = hand.targets.filter((place) => away(place) < cardWidth * 0.4).sort((a, b) => away(a) - away(b));
+    return nearest ?? under;
+  }
+
+  /** @param {Press["hit"]} hit @param {number} at */
+  function tap(hit, at) {
+    const wasOpen = view.opened;
+    const quick = at - lastTapAt < DOUBLE_TAP_MS;
+    lastTapAt = at;
+    view.open(null);
+    if (!hit) return hand.drop();
+    const { place, card } = hit;
+    const buried = card && place !== HOME && view.position && cardsAt(view.position, place).at(-1) !== card;
+    if (place === hand.source && quick) hand.send(place);
+    else if (!hand.source && buried && place !== wasOpen && view.isFolded(place)) view.open(place);
+    else hand.choose(place);
+  }
+
+  element.addEventListener("pointerdown", (event) => {
+    if (!event.isPrimary || event.button !== 0) return;
+    const from = pointOf(event);
+    view.release();
+    press = { id: event.pointerId, from, hit: view.at(from.x, from.y), grip: { x: 0, y: 0 }, cards: [] };
+    element.setPointerCapture(event.pointerId);
+  });
+
+  element.addEventListener("pointermove", (event) => {
+    if (press?.id !== event.pointerId || !view.layout) return;
+    const point = pointOf(event);
+    if (!press.cards.length && Math.hypot(point.x - press.from.x, point.y - press.from.y) > DRAG_AFTER_PX) lift(press);
+    if (!press.cards.length || hand.source !== press.hit?.place) return;
+    const { cardWidth } = view.layout;
+    view.hold(press.cards, point.x - press.grip.x * cardWidth, point.y - press.grip.y * cardWidth);
+    const target = aim(press, point);
+    view.mark("aimed", { cards: press.cards, targets: target && hand.targets.includes(target) ? [target] : [] });
+  });
+
+  element.addEventListener("pointerup", (event) => {
+    if (press?.id !== event.pointerId) return;
+    const pressed = press;
+    press = null;
+    if (!pressed.cards.length) return tap(pressed.hit, event.timeStamp);
+    if (hand.source !== pressed.hit?.place) return;
+    const point = pointOf(event);
+    const target = aim(pressed, point);
+    if (target && target !== hand.source) return void hand.play(`${hand.source}-${target}`);
+    // A tap that slid a little is still a tap.
+    const slid = Math.hypot(point.x - pressed.from.x, point.y - pressed.from.y) < 3 * DRAG_AFTER_PX;
+    if (slid) view.release();
+    else hand.drop();
+  });
+
+  // Turning a phone may cancel the touch. The cards go back but stay chosen, so one tap finishes the move.
+  element.addEventListener("pointercancel", (event) => {
+    if (press?.id !== event.pointerId) return;
+    press = null;
+    view.mark("aimed", {});
+    view.release();
+  });
+
+  element.addEventListener("contextmenu", (event) => {
+    event.preventDefault();
+    if (press) return; // a long touch, not a right click
+    const { x, y } = pointOf(event);
+    const hit = view.at(x, y);
+    if (hit?.card) hand.send(hit.place);
+  });
+}

@@ -1,0 +1,35 @@
+/** Ways to tell the player something: on the screen, to a screen reader, and on a hidden tab. */
+
+import { byId, h } from "./dom.js";
+
+let toastTimer = 0;
+
+/** A short message that never takes a click. Screen readers hear it too. @param {string} text */
+export function toast(text) {
+  const box = byId("toast");
+  box.replaceChildren(h("span", {}, text));
+  // As a popover it shows above an open dialog.
+  box.togglePopover?.(false);
+  box.togglePopover?.(true);
+  announce(text);
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(() => box.replaceChildren(), 2000 + 40 * text.length);
+}
+
+/** For screen readers only. @param {string} text */
+export function announce(text) {
+  const log = byId("announcer");
+  log.append(h("p", {}, text));
+  if (log.childElementCount > 4) log.firstElementChild?.remove();
+}
+
+const title = document.title;
+
+/** Put news in the title of a hidden tab until the player comes back. @param {string} text */
+export function flagTab(text) {
+  if (document.hidden) document.title = `● ${text}`;
+}
+
+document.addEventListener("visibilitychange", () => {
+  if (!document.hidden) document.title = title;
+});

@@ -1,0 +1,27 @@
+/** This browser's preferences. CSS reads them from the root element's `data-*` attributes. */
+
+import { load, save } from "./storage.js";
+
+const DEFAULTS = { theme: "auto", sound: true, fourColour: false, leftHanded: false, showNext: true, reactions: true };
+
+/** @type {Record<keyof DEFAULTS, string | boolean>} */
+export const preferences = { ...DEFAULTS, ...load("preferences", {}) };
+
+function publish() {
+  Object.assign(document.documentElement.dataset, preferences);
+  dispatchEvent(new Event("preferences"));
+}
+
+/** @param {keyof DEFAULTS} name @param {string | boolean} value */
+export function setPreference(name, value) {
+  preferences[name] = value;
+  save("preferences", preferences);
+  publish();
+}
+
+addEventListener("storage", (event) => {
+  if (!event.key?.endsWith("preferences")) return;
+  Object.assign(preferences, load("preferences", {}));
+  publish();
+});
+publish();
