@@ -9,16 +9,24 @@ from heapq import heappop, heappush
 from games.solver.outcome import Outcome
 from games.solver.table import ALL_CARDS, CELL, HOME, SPACE, State, Step, Table, cards_in, next_home
 
-W = dict(CARD=6, BLOCKER=20, OWN=5, LOW=3, LOOSE=5, PILE=15, CELL=25, WANTED=6, MOVE=4, BURY=1)
+# What each feature adds to the estimate of the work left. Tuned on deals from 100,001, which no benchmark uses.
+PER_MOVE_MADE = 2
+PER_CARD = 3
+PER_PILE = 29
+PER_CELL = 66
+BLOCKING = 100  # a card above a lower one, which must therefore move at least once
+BLOCKING_OWN_SUIT = 3
+COVERING_WANTED = 13  # for each card above one that could go home
 
 # A waiting move is packed in one integer, to save memory: its priority, the position it starts from, card and target.
 _NODE_BITS = 32
 _LAST_NODE = (1 << _NODE_BITS) - 1
+_REMEMBERED_PILES = 100_000
 
 
 def search(table: Table, start: State, limit: int) -> Outcome:
     """Moves are ranked by an estimate and made only when their turn comes, as most never do."""
-    costs = _PileCosts(table)
+    costs = _PileCosts({0: 0})
     nodes: list[tuple[State, int, int]] = []  # a position, the move that led to it, its depth
     seen = {start[0]}
     frontier: list[int] = []
@@ -26,8 +34,10 @@ def search(table: Table, start: State, limit: int) -> Outcome:
     while state[3] != ALL_CARDS:
         if len(nodes) >= limit:
             return Outcome("unknown", [], len(nodes))
+        if len(costs) > _REMEMBERED_PILES:
+            costs = _PileCosts({0: 0})
         estimate, choices = _choices(table, state, costs)
-        estimate += W["MOVE"] * depth
+        estimate += PER_MOVE_MADE * depth
         origin = (_LAST_NODE - len(nodes)) << 12  # the newest position wins a tie
         nodes.append((state, move, depth))
         for change, card, onto in choices:
@@ -50,25 +60,16 @@ def search(table: Table, start: State, limit: int) -> Outcome:
 class _PileCosts(dict[int, int]):
     """The estimated work in a pile. A pile is an integer: six bits a card, plus one, with the free card lowest."""
 
-    def __init__(self, table: Table) -> None:
-        super().__init__({0: 0})
-        self._parents = table.parents
-
     def __missing__(self, pile: int) -> int:
         card, rest = (pile & 63) - 1, pile >> 6
-        cost = self[rest] + W["CARD"]
-        if not rest:
-            cost += W["PILE"]
-        elif not self._parents[card] >> (rest & 63) - 1 & 1:
-            cost += W["LOOSE"]
-        blocks = own = False
+        cost = self[rest] + PER_CARD + (0 if rest else PER_PILE)
+        blocks = own_suit = False
         while rest:
             below, rest = (rest & 63) - 1, rest >> 6
-            cost += W["BURY"]
             if below >> 2 < card >> 2:
-                blocks, own = True, own or (card - below) & 3 == 0
-                cost += W["LOW"] * (13 - (below >> 2)) // 4
-        self[pile] = cost = cost + W["BLOCKER"] * blocks + W["OWN"] * own
+                blocks, own_suit = True, own_suit or (card - below) & 3 == 0
+                cost += 13 - (below >> 2)  # the sooner the covered card is needed, the worse
+        self[pile] = cost = cost + BLOCKING * blocks + BLOCKING_OWN_SUIT * own_suit
         return cost
 
 
@@ -76,16 +77,15 @@ def _choices(table: Table, state: State, costs: _PileCosts) -> tuple[int, list[t
     """The estimate for a position, and its moves as (change in the estimate, card, target)."""
     under, tops, cells, home, spaces = state
     wanted = next_home(home)
-    in_cell, covering = W["CELL"], W["WANTED"]
-    estimate = in_cell * cells.bit_count()
+    estimate = PER_CELL * cells.bit_count()
     piles: dict[int, tuple[int, int, int]] = {}  # by free card: the pile, its cost, and what one more card would add
     for top in cards_in(tops):
         card, pile, depth, burden = top, 0, 0, 0
         while card != SPACE:
             pile |= card + 1 << 6 * depth
             if wanted >> card & 1:
-                burden += covering
-                estimate += covering * depth
+                burden += COVERING_WANTED
+                estimate += COVERING_WANTED * depth
             card, depth = under[card], depth + 1
         cost = costs[pile]
         piles[top] = pile, cost, burden
@@ -94,18 +94,18 @@ def _choices(table: Table, state: State, costs: _PileCosts) -> tuple[int, list[t
     if not table.autoplay and table.longest_run == 1:
         for card in cards_in(wanted & (tops | cells)):
             if not table.children[card] & ~home:
-                return estimate, [(-in_cell, card, HOME)]
+                return estimate, [(-PER_CELL, card, HOME)]
 
     choices: list[tuple[int, int, int]] = []
     cell_is_free = cells.bit_count() < table.cell_count
     for top in cards_in(tops | cells):
-        pile, cost, burden = piles.get(top) or (top + 1, in_cell, 0)
+        pile, cost, burden = piles.get(top) or (top + 1, PER_CELL, 0)
         lifted = costs[pile >> 6] - cost - burden
         if wanted >> top & 1:
             choices.append((lifted, top, HOME))
-            lifted += 2 * covering
+            lifted += 2 * COVERING_WANTED
         if cell_is_free and top in piles:
-            choices.append((lifted + in_cell, top, CELL))
+            choices.append((lifted + PER_CELL, top, CELL))
         # Each target takes the longest part of the run that fits it.
         targets, space_is_open = tops & ~(1 << top), spaces
         run = [top] if table.longest_run == 1 else table.run_ending(under, top)

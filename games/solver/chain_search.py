@@ -13,8 +13,16 @@ from heapq import heappop, heappush
 from games.solver.outcome import Outcome
 from games.solver.table import ALL_CARDS, CELL, HOME, SPACE, State, Step, Table, cards_in, next_home
 
-# The estimate of the work left in a position. Tuned on deals 100,001 and up, apart from those in the benchmark.
-W = dict(CARD=4, BREAK=20, BLOCKER=10, OWN=10, LOW=2, CELL=10, CROWD=2, RUN=4, LONG=2, WANTED=3)
+# What each feature adds to the estimate of the work left. Tuned on deals from 100,001, which no benchmark uses.
+PER_CARD = 6
+PER_RUN, PER_RUN_CARD = 11, 5  # a run that is not resting in a space for good
+BLOCKING, PER_CARD_BLOCKED = 11, 1  # a run above lower cards
+BLOCKING_OWN_SUIT, PER_OWN_SUIT_CARD = 3, 2
+PER_CELL, PER_CELL_SQUARED = 6, 2
+COVERING_WANTED = 10  # for each card above one that could go home
+
+_ONE_SUIT = 0x1111111111111
+_CELL_COSTS = [PER_CELL * used + PER_CELL_SQUARED * used * used for used in range(53)]
 
 
 def search(table: Table, start: State, limit: int) -> Outcome:
@@ -88,8 +96,6 @@ class _Estimate:
         under, tops = root[:2]
         self._cost = [0] * (SPACE + 1)  # of a card and all below it
         self._stack = [0] * (SPACE + 1)  # the mask of the same cards
-        self._w = W["CARD"], W["BREAK"], W["BLOCKER"], W["OWN"], W["RUN"], W["LONG"], W["WANTED"], W["LOW"]
-        self._cells = [W["CELL"] * n + W["CROWD"] * n * n for n in range(53)]
         self._runs: dict[tuple[int, int, int], int] = {}
         for card in cards_in(tops):
             pile = [card]
@@ -105,7 +111,7 @@ class _Estimate:
     def of(self, state: State) -> int:
         under, tops, cells, home, _ = state
         wanted, runs, stack = next_home(home), self._runs, self._stack
-        total = self._cells[cells.bit_count()]
+        total = _CELL_COSTS[cells.bit_count()]
         while tops:
             head = top = tops.bit_length() - 1
             tops ^= 1 << top
@@ -115,22 +121,20 @@ class _Estimate:
             if cost is None:
                 cost = runs[top, head, below] = self._pile_cost(top, head, below)
             total += cost
-            if buried := stack[below] & wanted:
-                while buried:
-                    card = buried.bit_length() - 1
-                    buried ^= 1 << card
-                    total += self._w[6] * ((stack[below] ^ stack[card]).bit_count() + (head - top) // 4 + 1)
+            buried = stack[below] & wanted
+            while buried:
+                card = buried.bit_length() - 1
+                buried ^= 1 << card
+                total += COVERING_WANTED * ((stack[below] ^ stack[card]).bit_count() + (head - top) // 4 + 1)
         return total
 
     def _pile_cost(self, top: int, head: int, below: int) -> int:
-        card, brk, blocker, own, run, long, _, low = self._w
         length = (head - top) // 4 + 1
-        lower = self._stack[below] & (1 << (head & ~3)) - 1
-        cost = self._cost[below] + card * length
+        cost = self._cost[below] + PER_CARD * length
         if below != SPACE or head < 48:
-            cost += brk + run * length
-        if lower:
-            cost += blocker + low * lower.bit_count() * length
-            if lower & 0x1111111111111 << (head & 3):
-                cost += own + long * length
+            cost += PER_RUN + PER_RUN_CARD * length
+        if lower := self._stack[below] & (1 << (head & ~3)) - 1:
+            cost += BLOCKING + PER_CARD_BLOCKED * lower.bit_count() * length
+            if lower & _ONE_SUIT << (head & 3):
+                cost += BLOCKING_OWN_SUIT + PER_OWN_SUIT_CARD * length
         return cost
