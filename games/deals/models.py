@@ -53,3 +53,16 @@ class DailyDeal(models.Model):
 
     def __str__(self) -> str:
         return f"{self.game} on {self.day}"
+
+
+class PooledDeal(models.Model):
+    """A proven secret deal that waits for a race. It becomes a Deal only when it is drawn."""
+
+    game = models.CharField(max_length=32)
+    rules_version = models.PositiveSmallIntegerField()
+    number = models.PositiveIntegerField()
+    difficulty = models.CharField(max_length=8, choices=Difficulty)
+    solution = models.TextField()
+
+    def __str__(self) -> str:
+        return f"pooled {self.game} deal {self.pk}"

@@ -1,29 +1,78 @@
-import secrets
+"""Gets the deal for a race. These may wait for the solver, so call them outside any transaction."""
+
+import contextlib
 from datetime import UTC, datetime
 
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from games import solver
 from games.clock import DAY_MS, now_ms
-from games.deals.models import DailyDeal, Deal
-from games.rules import MAX_DEAL, Variant
+from games.deals import pool, workers
+from games.deals.models import DailyDeal, Deal, Difficulty, PooledDeal, Verdict
+from games.errors import Refused
+from games.rules import Variant
+
+VERDICT_WAIT_S = 2.0
 
 
 def numbered_deal(variant: Variant, number: int) -> Deal:
+    """The deal that a host asked for by number. Its verdict stays unknown if the solver has no time for it."""
     defaults = {"layout": variant.deal(number).to_json(), "rules_version": variant.version}
-    return Deal.objects.get_or_create(game=variant.key, number=number, defaults=defaults)[0]
+    deal = Deal.objects.get_or_create(game=variant.key, number=number, defaults=defaults)[0]
+    if deal.verdict == Verdict.UNKNOWN:
+        with contextlib.suppress(workers.Busy):
+            found = workers.wait_for(workers.analysis.submit(solver.assess, variant, deal.start), VERDICT_WAIT_S)
+            deal.verdict, deal.solution, deal.difficulty = found.verdict, " ".join(found.moves), found.difficulty or ""
+            deal.save(update_fields=["verdict", "solution", "difficulty"])
+    return deal
 
 
 def draw_secret_deal(variant: Variant, difficulty: str | None = None) -> Deal:
-    return numbered_deal(variant, secrets.randbelow(MAX_DEAL) + 1)
+    """A winnable deal that nobody has met on this site. With the pool empty, one is proven on the spot."""
+    difficulty = difficulty or None
+    if difficulty is not None and difficulty not in Difficulty.values:
+        raise Refused("invalid", _("The difficulty must be easy, medium or hard."), 422)
+    deal = None
+    while deal is None:
+        with transaction.atomic():
+            pooled = pool.take_from_pool(variant, difficulty)
+            deal = _unless_met(variant, pooled) if pooled else None
+        if pooled is None:
+            deal = _unless_met(variant, pool.prove_deal(variant, difficulty))
+    return deal
 
 
 def daily_deal(variant: Variant) -> DailyDeal:
-    day = datetime.now(UTC).date()
-    if daily := DailyDeal.objects.filter(game=variant.key, day=day).first():
+    """Today's deal, drawn by whoever asks first."""
+    day_number = now_ms() // DAY_MS
+    day = datetime.fromtimestamp(day_number * DAY_MS / 1000, UTC).date()
+    if daily := DailyDeal.objects.select_related("deal").filter(game=variant.key, day=day).first():
         return daily
-    deal = draw_secret_deal(variant)
-    deal.hidden_until = (now_ms() // DAY_MS + 1) * DAY_MS
-    deal.save()
-    return DailyDeal.objects.get_or_create(game=variant.key, day=day, defaults={"deal": deal})[0]
+    deal = draw_secret_deal(variant, Difficulty.MEDIUM.value)
+    deal.hidden_until = (day_number + 1) * DAY_MS
+    deal.save(update_fields=["hidden_until"])
+    daily, created = DailyDeal.objects.get_or_create(game=variant.key, day=day, defaults={"deal": deal})
+    if not created:
+        deal.delete()
+    return daily
 
 
 def start_background_work() -> None:
     """Called once by the server as it starts, from its event loop, so it must not block."""
+    pool.start_refilling()
+
+
+def _unless_met(variant: Variant, pooled: PooledDeal) -> Deal | None:
+    deal, created = Deal.objects.get_or_create(
+        game=variant.key,
+        number=pooled.number,
+        defaults={
+            "layout": variant.deal(pooled.number).to_json(),
+            "rules_version": variant.version,
+            "verdict": Verdict.WINNABLE,
+            "solution": pooled.solution,
+            "difficulty": pooled.difficulty,
+        },
+    )
+    return deal if created else None

@@ -1,6 +1,6 @@
 """Decides positions, and gives hints, post-mortems and difficulty. Pure: it imports only the rules."""
 
-from games.solver.difficulty import DIFFICULTIES, Assessment, Difficulty, assess, rate
+from games.solver.difficulty import BAND_BY_SIXTH, DIFFICULTIES, Assessment, Difficulty, assess, first_winnable, rate
 from games.solver.hints import hint
 from games.solver.lines import wins
 from games.solver.outcome import Verdict
@@ -8,6 +8,7 @@ from games.solver.post_mortem import LosingMove, PostMortem, find_losing_move, s
 from games.solver.solution import WORK_LIMIT, Solution, solve
 
 __all__ = [
+    "BAND_BY_SIXTH",
     "DIFFICULTIES",
     "WORK_LIMIT",
     "Assessment",
@@ -18,6 +19,7 @@ __all__ = [
     "Verdict",
     "assess",
     "find_losing_move",
+    "first_winnable",
     "hint",
     "rate",
     "solve",

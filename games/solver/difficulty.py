@@ -1,5 +1,6 @@
 """How hard a deal is for a person, judged by how a careless player fares on it."""
 
+from collections.abc import Iterable
 from functools import cache
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -10,6 +11,7 @@ from games.solver.solution import WORK_LIMIT, solve
 
 Difficulty: TypeAlias = Literal["easy", "medium", "hard"]
 DIFFICULTIES: tuple[Difficulty, ...] = ("easy", "medium", "hard")
+BAND_BY_SIXTH: tuple[Difficulty, ...] = ("easy", "easy", "medium", "medium", "medium", "hard")
 
 GAMES = 32
 CARD_LEFT = 10  # a card that never got home weighs as much as this many moves
@@ -38,7 +40,8 @@ def struggle(variant: Variant, position: Position) -> int:
 def calibrate(variant: Variant) -> tuple[int, int]:
     """The struggle at which medium and hard begin: a third of a game's deals are easy, and a sixth are hard."""
     scores = sorted(struggle(variant, variant.deal(number)) for number in range(1, CALIBRATION_DEALS + 1))
-    return scores[len(scores) // 3], scores[len(scores) * 5 // 6]
+    sixth = len(scores) // 6
+    return scores[sixth * BAND_BY_SIXTH.index("medium")], scores[sixth * BAND_BY_SIXTH.index("hard")]
 
 
 def rate(variant: Variant, position: Position) -> Difficulty:
@@ -52,3 +55,17 @@ def assess(variant: Variant, position: Position, *, limit: int = WORK_LIMIT) -> 
     """Solve a deal with autoplay on, and rate it if it can be won."""
     verdict, moves, _ = solve(variant, position, limit=limit)
     return Assessment(verdict, moves, rate(variant, position) if verdict == "winnable" else None)
+
+
+def first_winnable(
+    variant: Variant, numbers: Iterable[int], difficulty: str | None = None, *, limit: int = WORK_LIMIT
+) -> tuple[int, Assessment] | None:
+    """The first of these deals that is in the band and is proven winnable."""
+    for number in numbers:
+        position = variant.deal(number)
+        band = rate(variant, position)
+        if difficulty in (None, band):
+            verdict, moves, _ = solve(variant, position, limit=limit)
+            if verdict == "winnable":
+                return number, Assessment(verdict, moves, band)
+    return None
