@@ -38,7 +38,7 @@ def load_catalogue(content: bytes) -> Loaded:
 
 def _proven_deal(line: int, entry: Entry) -> Deal:
     variant = VARIANTS[entry.game]
-    game = Game(variant, variant.deal(entry.number))
+    game = Game(variant, variant.deal(entry.number), undo=False)
     try:
         game.replay(entry.solution.split())
     except IllegalLogError as error:

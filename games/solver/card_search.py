@@ -21,7 +21,9 @@ COVERING_WANTED = 13  # for each card above one that could go home
 # A waiting move is packed in one integer, to save memory: its priority, the position it starts from, card and target.
 _NODE_BITS = 32
 _LAST_NODE = (1 << _NODE_BITS) - 1
+# These keep memory in bounds, however many moves a game allows.
 _REMEMBERED_PILES = 100_000
+_WAITING_PER_POSITION = 20
 
 
 def search(table: Table, start: State, limit: int) -> Outcome:
@@ -32,7 +34,7 @@ def search(table: Table, start: State, limit: int) -> Outcome:
     frontier: list[int] = []
     state, move, depth = start, 0, 0
     while state[3] != ALL_CARDS:
-        if len(nodes) >= limit:
+        if len(nodes) >= limit or len(frontier) >= _WAITING_PER_POSITION * limit:
             return Outcome("unknown", [], len(nodes))
         if len(costs) > _REMEMBERED_PILES:
             costs = _PileCosts({0: 0})

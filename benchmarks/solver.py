@@ -1,0 +1,241 @@
+"""Measures the solver. Run `python -m benchmarks.solver [speed] [memory] [bands] [deals]` from the project's root."""
+
+import argparse
+import json
+import os
+import re
+import resource
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter, defaultdict
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
+from multiprocessing import get_context
+from pathlib import Path
+from random import Random
+from statistics import mean, median
+
+from games import solver
+from games.rules import VARIANTS, Game, Position, Variant, card_code, legal_moves, parse_move, play_move
+from games.rules.cards import suit_of
+from games.rules.moves import Refusal
+from games.rules.play import movable_run
+from games.rules.shuffle import shuffled_deck
+from games.rules.variant import BuildRule, SpaceRule
+from games.solver.careless import play_carelessly
+
+TUXEDO, SKIPPY = VARIANTS["tuxedo"], VARIANTS["skippy"]
+VERDICTS = Path(__file__).parents[1] / "tests" / "fixtures" / "tuxedo-verdicts.jsonl"
+FC_SOLVE = [
+    *("fc-solve", "--stacks-num", "7", "--freecells-num", "7", "--sequences-are-built-by", "suit"),
+    *("--empty-stacks-filled-by", "kings", "--sequence-move", "unlimited", "-m", "-snx"),
+]
+
+
+def speed(count: int) -> None:
+    """Each game's deals, with Freecell Solver taking its turn at each Tuxedo deal."""
+    if not shutil.which("fc-solve"):
+        sys.exit("fc-solve is missing: apt-get install freecell-solver-bin")
+    known = {row["deal"]: row["verdict"] for row in map(json.loads, VERDICTS.read_text().splitlines())}
+    for variant in VARIANTS.values():
+        ours, theirs = Tally(), Tally()
+        for number in range(1, count + 1):
+            start = variant.deal(number)
+            wall, cpu = time.perf_counter(), time.process_time()
+            verdict, moves, _ = solver.solve(variant, start)
+            ours.add(verdict, len(moves), time.perf_counter() - wall, time.process_time() - cpu)
+            if variant is TUXEDO:
+                their_verdict = run_fc_solve(start, theirs)
+                if verdict != "unknown" and {their_verdict, known.get(number, verdict)} - {verdict, "unknown"}:
+                    sys.exit(f"Tuxedo {number}: our verdict, {verdict}, is contradicted")
+        print(f"{variant.key}: {ours}")
+        if theirs.wall:
+            print(f"  fc-solve: {theirs}")
+            wall, cpu = sum(ours.wall) / sum(theirs.wall), sum(ours.cpu) / sum(theirs.cpu)
+            print(f"  ours / fc-solve: {wall:.1f}x wall, {cpu:.1f}x CPU; no verdict contradicted")
+
+
+class Tally:
+    def __init__(self) -> None:
+        self.verdicts: Counter[str] = Counter()
+        self.lengths: list[int] = []
+        self.wall: list[float] = []
+        self.cpu: list[float] = []
+
+    def add(self, verdict: str, length: int, wall: float, cpu: float) -> None:
+        self.verdicts[verdict] += 1
+        self.lengths += [length] if verdict == "winnable" else []
+        self.wall.append(wall)
+        self.cpu.append(cpu)
+
+    def __str__(self) -> str:
+        return (
+            f"{dict(self.verdicts)}; total {sum(self.wall):.1f} s wall, {sum(self.cpu):.1f} s CPU; "
+            f"median {median(self.wall) * 1000:.1f} ms wall, {median(self.cpu) * 1000:.1f} ms CPU; "
+            f"slowest {max(self.cpu) * 1000:.0f} ms CPU; moves {mean(self.lengths):.1f} mean, {max(self.lengths)} most"
+        )
+
+
+def run_fc_solve(start: Position, tally: Tally) -> str:
+    board = "".join(f": {' '.join(map(card_code, pile))}\n" for pile in start.piles)
+    wall, cpu = time.perf_counter(), children_cpu()
+    output = subprocess.run(FC_SOLVE, input=board, capture_output=True, text=True, check=False).stdout
+    wall, cpu = time.perf_counter() - wall, children_cpu() - cpu
+    verdict = "winnable" if "is solveable" in output else "unwinnable" if "could not solve" in output else "unknown"
+    moves = re.findall(r"\b([1-7a-g])([1-7a-h])(?:v\w+)?\b", output.partition("This game")[0])
+    length = length_with_autoplay(start, [f"{a}-{b}" for a, b in moves]) if verdict == "winnable" else 0
+    tally.add(verdict, length, wall, cpu)
+    return verdict
+
+
+def children_cpu() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def length_with_autoplay(start: Position, line: list[str]) -> int:
+    """Replay a line made for autoplay off, and count the moves that autoplay would have left to the player."""
+    manual, assisted = Game(TUXEDO, start, autoplay=False), Game(TUXEDO, start)
+    for text in line:
+        move, before = parse_move(text), manual.position
+        assert not isinstance(move, Refusal)
+        manual.replay([text])
+        run = movable_run(TUXEDO, before, move.source)
+        lifted = len(before.piles[move.source.slot]) - len(manual.position.piles[move.source.slot]) if run[1:] else 1
+        if assisted.position.height(run[-lifted]) >= assisted.position.foundations[suit_of(run[-lifted])]:
+            assisted.replay([text])
+    assert assisted.position.won
+    return len(assisted.log)
+
+
+def memory(_count: int) -> None:
+    """Real deals are decided long before the work limit, so these positions are built to reach it."""
+    for case in ("chain search", "card search"):
+        with ProcessPoolExecutor(1, get_context("spawn")) as fresh_process:
+            print(f"{case}: {fresh_process.submit(reach_the_limit, case).result()}")
+
+
+def reach_the_limit(case: str) -> str:
+    """One suit fills a pile and cannot be dug out. The other cards have many piles to move about in."""
+    trap = (0, 48, *range(4, 48, 4))  # clubs: the Ace, the King, then Two to Queen
+    rest = [card for card in shuffled_deck(1) if card not in trap]
+    if case == "chain search":
+        variant, cells = TUXEDO, 7
+    else:
+        only_the_rest = BuildRule(lambda card, onto: card not in trap, "")
+        variant, cells = replace(SKIPPY, build_rules=(*SKIPPY.build_rules, only_the_rest)), 4
+        variant = replace(variant, space_rules=(SpaceRule(lambda card: card not in trap, ""),))
+    position = Position.dealt(rest, piles=15, cells=cells)
+    position = position._replace(piles=(trap, *position.piles))
+    cpu = time.process_time()
+    verdict, _, positions = solver.solve(variant, position)
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    return f"{verdict} after {positions:,} positions, {time.process_time() - cpu:.1f} s CPU, process peak {peak:.0f} MB"
+
+
+def bands(count: int) -> None:
+    """Compare the bands on deals that calibration did not see."""
+    for variant in VARIANTS.values():
+        rows: dict[str, list[tuple[float, ...]]] = defaultdict(list)
+        rating = []
+        for number in range(1001, 1001 + count):
+            start = variant.deal(number)
+            verdict, moves, _ = solver.solve(variant, start)
+            if verdict == "winnable":
+                cpu = time.process_time()
+                band = solver.rate(variant, start)
+                rating.append(time.process_time() - cpu)
+                games = play_carelessly(variant, start, 32)
+                careless = mean(not game.cards_left for game in games), mean(game.moves for game in games)
+                rows[band].append(
+                    (*careless, len(moves), cells_needed(variant, start), aimless_win(variant, start, number))
+                )
+        print(f"{variant.key}: rating takes {median(rating) * 1000:.0f} ms CPU, {max(rating) * 1000:.0f} at most")
+        for name in solver.DIFFICULTIES:
+            won, careless_moves, length, cells, aimless = map(mean, zip(*rows[name], strict=True))
+            print(
+                f"  {name:6} {len(rows[name]):4} deals; careless player wins {won:.1%} in {careless_moves:.1f} moves; "
+                f"solver's line {length:.1f} moves; cells needed {cells:.2f}; aimless player wins {aimless:.0%}"
+            )
+
+
+def aimless_win(variant: Variant, position: Position, seed: int) -> bool:
+    """Whether 150 random moves to new positions win, with a move home taken whenever there is one."""
+    dice, seen = Random(seed), {position}
+    for _ in range(150):
+        moves = sorted(legal_moves(variant, position), key=lambda move: (move.target.kind != "home", dice.random()))
+        for move in moves:
+            after = play_move(variant, position, move, autoplay=True)
+            if isinstance(after, Position) and after not in seen:
+                seen.add(position := after)
+                break
+        else:
+            break
+    return position.won
+
+
+def cells_needed(variant: Variant, start: Position) -> int:
+    """The fewest cells with which the solver finds a win."""
+    cells = len(start.cells)
+    while cells and solver.solve(variant, start._replace(cells=(None,) * (cells - 1)), limit=20_000).moves:
+        cells -= 1
+    return cells
+
+
+def deals(_count: int) -> None:
+    """How long a race waits for its deal: on a first start, from a full pool, and with hints flooding in."""
+    import django
+    from django.core.management import call_command
+
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ.pop("DATABASE_URL", None)
+        os.environ.update(SOLITAIRE_DATA_DIR=folder, DJANGO_SETTINGS_MODULE="solitaire_site.settings")
+        django.setup()
+        call_command("migrate", verbosity=0, skip_checks=True)
+        time_the_draws()
+
+
+def time_the_draws() -> None:
+    from games.deals import pool, services, workers
+
+    def draw(title: str, band: str | None, times: int) -> None:
+        waits = []
+        for variant in [*VARIANTS.values()] * times:
+            began = time.perf_counter()
+            services.draw_secret_deal(variant, band)
+            waits.append((time.perf_counter() - began) * 1000)
+        print(f"{title}: median {median(waits):.0f} ms, longest {max(waits):.0f} ms, of {len(waits)} draws")
+
+    draw("first start, with no worker yet", None, 1)
+    draw("empty pool", None, 10)
+    draw("empty pool, hard band", "hard", 10)
+    refused = 0
+    for _ in range(1000):
+        try:
+            workers.analysis.submit(solver.find_losing_move, TUXEDO, TUXEDO.deal(658), ["1-a"])
+        except workers.Busy:
+            refused += 1
+    draw(f"empty pool, after 1,000 post-mortem requests of which {refused} were told busy", None, 10)
+    print(f"  requests still waiting: {workers.analysis.waiting}")
+    workers.analysis.close()
+    pool.refill_pool()
+    draw("full pool", None, 10)
+
+
+def main() -> None:
+    parts = {part.__name__: part for part in (speed, memory, bands, deals)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", help="all of them by default")
+    parser.add_argument("--count", type=int, default=1000, help="deals for each game")
+    options = parser.parse_args()
+    if unknown := set(options.parts) - set(parts):
+        parser.error(f"there is no part called {unknown.pop()}")
+    for name in options.parts or parts:
+        parts[name](options.count)
+
+
+if __name__ == "__main__":
+    main()

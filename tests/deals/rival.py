@@ -1,0 +1,62 @@
+"""One of several server processes that want deals at the same moment. Each line read starts the next step."""
+
+import json
+import sys
+import time
+
+import django
+
+django.setup()
+
+from django.core.management import call_command  # noqa: E402
+
+from games.deals import pool, services  # noqa: E402
+from games.deals.models import Deal, PooledDeal  # noqa: E402
+from games.rules import VARIANTS  # noqa: E402
+
+SKIPPY = VARIANTS["skippy"]
+
+
+def prepare():
+    call_command("migrate", verbosity=0, skip_checks=True)
+    pool.POOL_SIZE = 1
+    pooled = PooledDeal.objects.bulk_create(pool.prove_deal(SKIPPY, "easy") for _ in range(12))
+    return [deal.number for deal in pooled]
+
+
+def load():
+    call_command("load_catalogue", verbosity=0)
+    return Deal.objects.filter(in_catalogue=True).count()
+
+
+def draw():
+    return [services.draw_secret_deal(SKIPPY, "easy").number for _ in range(4)]
+
+
+def daily():
+    return services.daily_deal(SKIPPY).deal.number
+
+
+def hidden():
+    return [deal.number for deal in Deal.objects.filter(hidden_until__gt=0)]
+
+
+def refill():
+    """The background thread fills the pool, and a draw wakes it to do so again."""
+    services.start_background_work()
+    counts = []
+    for _ in range(2):
+        end = time.monotonic() + 30
+        while PooledDeal.objects.count() < 3 * len(VARIANTS) and time.monotonic() < end:
+            time.sleep(0.02)
+        counts.append(PooledDeal.objects.count())
+        services.draw_secret_deal(SKIPPY)
+    return counts
+
+
+def ready():
+    return True
+
+
+for step in sys.stdin:
+    print(json.dumps(globals()[step.strip()]()), flush=True)

@@ -1,0 +1,106 @@
+from collections import Counter
+from datetime import date
+
+import pytest
+
+from games import solver
+from games.clock import DAY_MS
+from games.deals import pool, services, workers
+from games.deals.models import Deal, PooledDeal
+from games.errors import Refused
+from games.rules import VARIANTS
+from tests.deals import jobs
+from tests.deals.test_workers import eventually
+
+pytestmark = pytest.mark.django_db
+TUXEDO, SKIPPY = VARIANTS["tuxedo"], VARIANTS["skippy"]
+
+
+def is_proven(deal):
+    return (
+        deal.verdict == "winnable"
+        and deal.start == deal.variant.deal(deal.number)
+        and solver.wins(deal.variant, deal.start, deal.solution.split(), autoplay=True)
+        and solver.rate(deal.variant, deal.start) == deal.difficulty
+    )
+
+
+def stock(number, version=1):
+    PooledDeal.objects.create(game="skippy", rules_version=version, number=number, difficulty="easy", solution="1-2")
+
+
+@pytest.fixture
+def flooded(tmp_path):
+    """Every analysis worker is held, and its queue is full."""
+    held = [workers.analysis.submit(jobs.hold_until, tmp_path / "gate") for _ in range(2)]
+    try:
+        eventually(lambda: all(job.running() for job in held))
+        while True:
+            held.append(workers.analysis.submit(abs, 1))
+    except workers.Busy:
+        yield
+    finally:
+        (tmp_path / "gate").touch()
+        workers.analysis.close()
+
+
+@pytest.mark.parametrize("band", [None, "easy", "medium", "hard"])
+@pytest.mark.parametrize("variant", VARIANTS.values(), ids=VARIANTS)
+def test_a_secret_deal_is_proven_even_with_an_empty_pool(variant, band):
+    deal = services.draw_secret_deal(variant, band)
+    assert is_proven(Deal.objects.get(pk=deal.pk))
+    assert band in (None, deal.difficulty)
+
+
+def test_an_unknown_band_is_refused():
+    with pytest.raises(Refused, match="easy, medium or hard"):
+        services.draw_secret_deal(TUXEDO, "brutal")
+
+
+def test_the_pool_is_drawn_from_and_refilled(monkeypatch):
+    monkeypatch.setattr(pool, "POOL_SIZE", 2)
+    pool.refill_pool()
+    waiting = set(PooledDeal.objects.values_list("game", "number", "difficulty"))
+    deal = services.draw_secret_deal(SKIPPY, "hard")
+    assert is_proven(deal)
+    assert waiting - set(PooledDeal.objects.values_list("game", "number", "difficulty")) == {
+        ("skippy", deal.number, "hard")
+    }
+    pool.refill_pool()
+    assert Counter(PooledDeal.objects.values_list("game", "difficulty")) == {
+        (game, band): 2 for game in VARIANTS for band in solver.DIFFICULTIES
+    }
+
+
+def test_a_pooled_deal_is_passed_over_if_it_was_met_or_proven_under_other_rules():
+    services.numbered_deal(SKIPPY, 5)
+    stock(5)
+    stock(6, version=2)
+    stock(7)
+    assert services.draw_secret_deal(SKIPPY).number == 7
+
+
+def test_a_numbered_deal_gets_its_verdict():
+    assert is_proven(services.numbered_deal(TUXEDO, 1))
+    assert is_proven(Deal.objects.get())
+    lost = services.numbered_deal(SKIPPY, 2042986)
+    assert (lost.verdict, lost.solution, lost.difficulty) == ("unwinnable", "", "")
+
+
+def test_a_flood_of_hints_stops_no_race_from_being_made(flooded, tmp_path):
+    assert is_proven(services.draw_secret_deal(TUXEDO))
+    assert services.numbered_deal(TUXEDO, 1).verdict == "unknown"
+    (tmp_path / "gate").touch()
+    workers.analysis.close()
+    assert is_proven(services.numbered_deal(TUXEDO, 1))
+
+
+def test_the_daily_deal_changes_at_midnight_utc(monkeypatch):
+    midnight = (date(2030, 1, 2) - date(1970, 1, 1)).days * DAY_MS
+    monkeypatch.setattr(services, "now_ms", lambda: midnight - 1)
+    first = services.daily_deal(TUXEDO)
+    assert services.daily_deal(TUXEDO) == first != services.daily_deal(SKIPPY)
+    assert (first.day, Deal.objects.get(daily=first).hidden_until) == (date(2030, 1, 1), midnight)
+    assert is_proven(first.deal)
+    monkeypatch.setattr(services, "now_ms", lambda: midnight)
+    assert services.daily_deal(TUXEDO).deal != first.deal
