@@ -27,6 +27,8 @@ class SiteAPI(NinjaAPI):
 # The interactive docs page is off: it loads scripts from another site.
 api = SiteAPI(title="Solitaire Race", version="1", docs_url=None, urls_namespace="api")
 api.add_router("", "games.players.api.router")
+api.add_router("", "games.races.api.router")
+api.add_router("", "games.lobby.api.router")
 
 
 @api.exception_handler(ValidationError)

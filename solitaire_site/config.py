@@ -72,7 +72,7 @@ def database(data_dir: Path) -> dict[str, Any]:
     else:
         options = {
             # Each request has its own thread, so without a pool each would open its own connection.
-            "pool": {"min_size": 2, "max_size": 16, "timeout": 5},
+            "pool": {"min_size": 2, "max_size": 16, "timeout": 5, "reconnect_timeout": 4},
             "connect_timeout": 5,
             "tcp_user_timeout": 15_000,
         }

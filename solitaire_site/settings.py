@@ -41,6 +41,7 @@ INSTALLED_APPS = [
     "games.players",
     "games.deals",
     "games.races",
+    "games.lobby",
     "games.pages",
 ]
 

@@ -1,8 +1,11 @@
 from django.urls import include, path
 
+from solitaire_site import health
 from solitaire_site.api import api
 
 urlpatterns = [
     path("api/v1/", api.urls),
+    path("healthz", health.healthz),
+    path("metrics", health.metrics),
     path("", include("games.pages.urls")),
 ]

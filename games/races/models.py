@@ -54,6 +54,7 @@ class Race(models.Model):
     kind = models.CharField(max_length=10, choices=Kind, default=Kind.RACE)
     room = models.ForeignKey(Room, models.CASCADE, related_name="races")
     round = models.PositiveIntegerField(default=1)
+    rematch = models.BooleanField(default=False)
     next = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="+")
     challenge = models.ForeignKey("Challenge", models.SET_NULL, null=True, blank=True, related_name="races")
     host = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="+")
@@ -187,7 +188,6 @@ class HintLine(models.Model):
     """The winning line that a practice game's hints follow, so that they never go in circles."""
 
     entry = models.OneToOneField(Entry, models.CASCADE, primary_key=True, related_name="hint_line")
-    position = models.JSONField()  # where the line starts
     moves = models.TextField()
 
     def __str__(self) -> str:

@@ -1,0 +1,1 @@
+"""Finding something to play: a stranger to race, a public room, or a practice deal."""

@@ -1,0 +1,56 @@
+from typing import Any
+
+from django.http import HttpRequest
+from ninja import Query, Router, Schema
+
+from games import limits
+from games.deals.queries import catalogue_deals
+from games.links import site_origin
+from games.lobby.pairing import race_now
+from games.lobby.queries import public_races, won_deals
+from games.players.auth import SIGNED_IN, caller
+from games.players.identity import current_player
+from games.races.options import Band
+from games.races.snapshot import RaceJson, public_json, race_json
+from games.rules import VARIANTS
+from games.schemas import GameKey, Page, Paging
+
+router = Router(tags=["lobby"])
+
+
+class GameChoice(Schema):
+    game: GameKey
+
+
+class CatalogueFilter(Paging):
+    difficulty: Band = None
+
+
+class CatalogueDeal(Schema):
+    deal: int
+    difficulty: str
+    won: bool
+
+
+@router.post("quick", response=RaceJson, auth=SIGNED_IN)
+def find_rival(request: HttpRequest, choice: GameChoice) -> RaceJson:
+    player = caller(request)
+    return race_json(request, race_now(player, choice.game, 0, limits.address_of(request)))
+
+
+@router.get("lobby", response=Page[RaceJson])
+def list_public_races(request: HttpRequest, paging: Query[Paging]) -> dict[str, Any]:
+    races, origin = public_races(), site_origin(request)
+    # Browsing the list is not meeting its deals, so it shows no numbers.
+    items = [{**public_json(race, list(race.entries.all()), origin), "deal": None} for race in races[paging.window]]
+    return {"items": items, "count": races.count()}
+
+
+@router.get("catalogue/{game}", response=Page[CatalogueDeal])
+def list_catalogue(request: HttpRequest, game: GameKey, filters: Query[CatalogueFilter]) -> dict[str, Any]:
+    deals, won = catalogue_deals(VARIANTS[game], filters.difficulty), won_deals(current_player(request), game)
+    items = [
+        {"deal": deal.number, "difficulty": deal.difficulty, "won": deal.number in won}
+        for deal in deals[filters.window]
+    ]
+    return {"items": items, "count": deals.count()}

@@ -1,0 +1,79 @@
+"""Race now: pairs people who are waiting for the same game, nearest rating first."""
+
+import contextlib
+
+from games import limits
+from games.clock import now_ms
+from games.errors import Refused
+from games.lobby.models import Seek
+from games.players.models import Player
+from games.races.hosting import choose_deal, opening_race
+from games.races.lifecycle import cancel, changing
+from games.races.models import Race, Status
+from games.races.options import Options
+from games.races.seating import join_race
+
+GONE_AFTER_MS = 5000  # pages ask every two seconds
+# Close ratings pair at once. The range widens with the wait, to leave time for a closer rival to turn up.
+RATING_RANGE = 200
+RATING_RANGE_PER_S = 150
+
+
+def race_now(player: Player, game: str, rating: float, address: str) -> Race:
+    """The race that the player should be in: their own while they wait, or a rival's."""
+    now = now_ms()
+    own = _current_race(player, game, now)
+    if own is not None and own.status != Status.WAITING:
+        return own
+    for rival in _rivals(player, game, rating, own, now):
+        with contextlib.suppress(Refused):  # someone else got there first
+            return _pair(player, own, rival.race)
+    if own is None:
+        limits.ROOMS.spend(address)
+        own = _open_seek(player, game)
+    Seek.objects.update_or_create(race=own, defaults={"player": player, "rating": rating, "seen_at": now})
+    return own
+
+
+def _current_race(player: Player, game: str, now: int) -> Race | None:
+    Seek.objects.filter(seen_at__lt=now - 3600 * 1000).delete()
+    playing = Race.objects.filter(
+        kind=Race.Kind.QUICK,
+        game=game,
+        due_at__gt=now,
+        entries__player=player,
+        entries__result="",
+    )
+    return playing.order_by("-pk").first()
+
+
+def _rivals(player: Player, game: str, rating: float, own: Race | None, now: int) -> list[Seek]:
+    seeks = Seek.objects.filter(race__game=game, race__status=Status.WAITING, seen_at__gte=now - GONE_AFTER_MS)
+    if own is not None:
+        # Only the later of two seekers moves, so they never swap races, and locks are always taken newest first.
+        seeks = seeks.filter(race__lt=own)
+
+    def in_range(seek: Seek) -> bool:
+        return abs(seek.rating - rating) <= RATING_RANGE + RATING_RANGE_PER_S * (now - seek.race.created_at) / 1000
+
+    candidates = filter(in_range, seeks.exclude(player=player).select_related("race"))
+    return sorted(candidates, key=lambda seek: (abs(seek.rating - rating), seek.pk))
+
+
+def _pair(player: Player, own: Race | None, theirs: Race) -> Race:
+    if own is None:
+        join_race(theirs.pk, player, ready=True)
+        return theirs
+    with changing(own.pk) as table:
+        if table.race.status != Status.WAITING or len(table.entries) > 1:
+            return own
+        join_race(theirs.pk, player, ready=True)
+        cancel(table)
+        return theirs
+
+
+def _open_seek(player: Player, game: str) -> Race:
+    options = Options(game=game, public=True, countdown_s=5)
+    with opening_race(player, options, choose_deal(options), kind=Race.Kind.QUICK) as table:
+        table.entries[0].ready = True
+    return table.race

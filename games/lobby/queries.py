@@ -1,0 +1,24 @@
+from django.db.models import Exists, OuterRef, Prefetch, QuerySet
+
+from games.clock import now_ms
+from games.deals.models import Deal
+from games.players.models import Player
+from games.races.models import Entry, Race, Result, Status
+
+
+def public_races() -> QuerySet[Race]:
+    """Rooms to join, then races to watch; the newest of each first."""
+    return (
+        Race.objects.filter(public=True, due_at__gt=now_ms())
+        .exclude(kind=Race.Kind.QUICK, status=Status.WAITING)
+        .select_related("deal", "room")
+        .prefetch_related(Prefetch("entries", Entry.objects.select_related("player").order_by("pk")))
+        .order_by("-status", "-pk")
+    )
+
+
+def won_deals(player: Player | None, game: str) -> set[int]:
+    """The numbers of the catalogue's deals that the player has won."""
+    wins = Entry.objects.filter(player=player, result=Result.WON, race__deal=OuterRef("pk"))
+    deals = Deal.objects.filter(Exists(wins), game=game, in_catalogue=True)
+    return set(deals.values_list("number", flat=True)) if player else set()

@@ -1,0 +1,119 @@
+from typing import Any
+
+from django.http import HttpRequest
+from django.utils.translation import gettext
+from ninja import Router, Schema
+
+from games import limits
+from games.players.auth import SIGNED_IN, caller
+from games.races import challenges, hosting, practice, rematches, seating
+from games.races.challenges import ChallengeJson, challenge_json
+from games.races.lookup import find_challenge, find_race
+from games.races.options import OptionChanges, Options, Pace
+from games.races.sightings import claim_session_sight
+from games.races.snapshot import RaceJson, race_json
+from games.rules import VARIANTS
+from games.rules.export import export_rules
+from games.schemas import GameKey, Id, Page
+
+router = Router(tags=["races"], auth=SIGNED_IN)
+
+
+class Removal(Schema):
+    player: Id
+
+
+class BotChoice(Schema):
+    pace: Pace = "steady"
+
+
+@router.get("games", response=Page[dict[str, Any]], auth=None)
+def list_games(request: HttpRequest) -> dict[str, Any]:
+    return {"items": [export_rules(variant, gettext) for variant in VARIANTS.values()], "count": len(VARIANTS)}
+
+
+@router.post("races", response=RaceJson)
+def create_race(request: HttpRequest, options: Options) -> RaceJson:
+    limits.ROOMS.spend(limits.address_of(request))
+    return race_json(request, hosting.create_race(caller(request), options))
+
+
+@router.get("races/{code}", response=RaceJson, auth=None)
+def get_race(request: HttpRequest, code: str) -> RaceJson:
+    return race_json(request, find_race(request, code))
+
+
+@router.patch("races/{code}", response=RaceJson)
+def change_options(request: HttpRequest, code: str, changes: OptionChanges) -> RaceJson:
+    limits.ROOMS.spend(limits.address_of(request))
+    race = find_race(request, code)
+    hosting.change_options(race, caller(request), changes)
+    return race_json(request, race)
+
+
+@router.post("races/{code}/join", response=RaceJson)
+def join_race(request: HttpRequest, code: str) -> RaceJson:
+    race = find_race(request, code)
+    seating.join_race(race.pk, caller(request))
+    return race_json(request, race)
+
+
+@router.post("races/{code}/leave", response=RaceJson)
+def leave_race(request: HttpRequest, code: str) -> RaceJson:
+    race = find_race(request, code)
+    seating.leave_race(race.pk, caller(request))
+    return race_json(request, race)
+
+
+@router.post("races/{code}/remove", response=RaceJson)
+def remove_player(request: HttpRequest, code: str, removal: Removal) -> RaceJson:
+    race = find_race(request, code)
+    seating.remove_player(race.pk, caller(request), removal.player)
+    return race_json(request, race)
+
+
+@router.post("races/{code}/bots", response=RaceJson)
+def add_bot(request: HttpRequest, code: str, choice: BotChoice) -> RaceJson:
+    race = find_race(request, code)
+    seating.add_bot(race.pk, caller(request), choice.pace)
+    return race_json(request, race)
+
+
+@router.post("races/{code}/rematch", response=RaceJson)
+def accept_rematch(request: HttpRequest, code: str) -> RaceJson:
+    limits.ROOMS.spend(limits.address_of(request))
+    return race_json(request, rematches.accept_rematch(find_race(request, code), caller(request)))
+
+
+@router.post("races/{code}/hint", response=practice.Hint)
+def give_hint(request: HttpRequest, code: str) -> practice.Hint:
+    return practice.give_hint(find_race(request, code), caller(request))
+
+
+@router.post("races/{code}/check", response=practice.Check)
+def check_game(request: HttpRequest, code: str) -> practice.Check:
+    return practice.check_game(find_race(request, code), caller(request))
+
+
+@router.post("races/{code}/challenge", response=ChallengeJson)
+def issue_challenge(request: HttpRequest, code: str) -> ChallengeJson:
+    return challenge_json(request, challenges.issue_challenge(find_race(request, code), caller(request)).code)
+
+
+@router.get("challenges/{code}", response=ChallengeJson, auth=None)
+def get_challenge(request: HttpRequest, code: str) -> ChallengeJson:
+    return challenge_json(request, code)
+
+
+@router.post("challenges/{code}/accept", response=RaceJson)
+def accept_challenge(request: HttpRequest, code: str) -> RaceJson:
+    limits.ROOMS.spend(limits.address_of(request))
+    challenge, player = find_challenge(request, code), caller(request)
+    claim_session_sight(request, player, challenge.entry.race.deal_id)
+    return race_json(request, challenges.accept_challenge(challenge, player))
+
+
+@router.post("daily/{game}", response=RaceJson)
+def enter_daily(request: HttpRequest, game: GameKey) -> RaceJson:
+    limits.ROOMS.spend(limits.address_of(request))
+    return race_json(request, hosting.enter_daily(caller(request), game))

@@ -1,0 +1,121 @@
+"""The sockets of one race, and what each is told."""
+
+import asyncio
+from collections.abc import Iterable
+from typing import Any
+
+from games.clock import now_ms
+from games.races.live.frames import encode
+from games.races.live.seat import Seat
+from games.races.live.sockets import Socket
+from games.races.live.view import RaceView
+
+_PLAYER_INTERVAL_S = 0.05
+_WATCHER_INTERVAL_S = 0.25
+
+
+class Audience:
+    def __init__(self, seats: dict[int, Seat]) -> None:
+        self.view: RaceView | None = None
+        self.seats = seats  # by player id
+        self.connected: list[int] = []
+        self.players = Feed(self, _PLAYER_INTERVAL_S)
+        self.watchers = Feed(self, _WATCHER_INTERVAL_S)
+
+    @property
+    def sockets(self) -> list[Socket]:
+        return [*self.players.sockets, *self.watchers.sockets]
+
+    def add(self, socket: Socket) -> None:
+        socket.seated = socket.player_id in self.seats
+        (self.players if socket.seated else self.watchers).sockets.add(socket)
+
+    def remove(self, socket: Socket) -> None:
+        self.players.sockets.discard(socket)
+        self.watchers.sockets.discard(socket)
+
+    def regroup(self) -> None:
+        for socket in self.sockets:
+            self.remove(socket)
+            self.add(socket)
+
+    def broadcast(self, text: str) -> None:
+        for socket in self.sockets:
+            socket.post(text)
+
+    def sees_boards(self, socket: Socket) -> bool:
+        if self.view is None or not self.view.running:
+            return False
+        return socket.player_id in self.view.winners if socket.seated else self.view.race.open_boards
+
+    def send_state(self, socket: Socket) -> None:
+        assert self.view is not None
+        race: dict[str, Any] = {**self.view.json, "url": socket.origin + self.view.json["url"]}
+        race["players"] = [
+            {**player, "seq": self.seats[player["id"]].seq, "home": self.seats[player["id"]].home}
+            for player in self.view.json["players"]
+        ]
+        seat = self.seats.get(socket.player_id or 0)
+        you = None
+        if seat is not None and seat.game is not None:
+            you = seat.own_view()
+            race["deal"] = self.view.race.deal.number
+            socket.known_seq = max(socket.known_seq, seat.loaded)
+        socket.post(encode("state", race=race, you=you, connected=self.connected, now_at=now_ms()))
+        self.send_boards([socket], self.seats.values())
+
+    def send_boards(self, sockets: Iterable[Socket], seats: Iterable[Seat]) -> None:
+        viewers = [socket for socket in sockets if self.sees_boards(socket)]
+        for seat in seats if viewers else ():
+            if seat.game is not None:
+                text = encode("board", player=seat.player_id, seq=seat.loaded, position=seat.position.to_json())
+                for socket in viewers:
+                    if socket.player_id != seat.player_id:
+                        socket.post(text)
+
+    def update_own_sockets(self, seat: Seat) -> None:
+        """Ack the sockets that sent the committed moves, and show them to the player's other tabs."""
+        loaded = seat.loaded
+        for socket in self.players.sockets:
+            if socket.player_id != seat.player_id:
+                continue
+            if socket.known_seq < loaded:
+                socket.post(encode("progress", player=seat.player_id, seq=seat.seq, home=seat.home))
+                self.send_state(socket)
+            if socket.awaits_ack and loaded:
+                socket.awaits_ack = socket.known_seq > loaded
+                socket.post(encode("ack", seq=loaded, home=seat.position.home))
+
+    def show_progress(self, seat: Seat) -> None:
+        self.players.offer(seat)
+        self.watchers.offer(seat)
+
+
+class Feed:
+    """Progress for a group of sockets: at once after a quiet spell, and otherwise only the latest, at intervals."""
+
+    def __init__(self, audience: Audience, interval_s: float) -> None:
+        self.sockets: set[Socket] = set()
+        self._audience = audience
+        self._interval_s = interval_s
+        self._moved: set[Seat] = set()
+        self._quiet_until = 0.0
+
+    def offer(self, seat: Seat) -> None:
+        if not self.sockets:
+            return
+        if not self._moved:
+            asyncio.get_running_loop().call_at(self._quiet_until, self.flush)
+        self._moved.add(seat)
+
+    def flush(self) -> None:
+        moved, self._moved = self._moved, set()
+        if not moved:
+            return
+        self._quiet_until = asyncio.get_running_loop().time() + self._interval_s
+        for seat in moved:
+            text = encode("progress", player=seat.player_id, seq=seat.seq, home=seat.home)
+            for socket in self.sockets:
+                if socket.player_id != seat.player_id:
+                    socket.post(text)
+        self._audience.send_boards(self.sockets, moved)

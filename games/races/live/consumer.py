@@ -1,0 +1,144 @@
+import asyncio
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from channels.generic.websocket import AsyncWebsocketConsumer
+from django.conf import settings
+from django.utils.translation import gettext as _
+
+from games.clock import now_ms
+from games.errors import Refused
+from games.limits import Bucket
+from games.races import lifecycle, seating
+from games.races.live import frames
+from games.races.live.database import DatabaseAway
+from games.races.live.frames import encode
+from games.races.live.handshake import Visitor, identify
+from games.races.live.hub import running_hub
+from games.races.live.race import LiveRace
+from games.races.live.sockets import Send, Socket
+
+FRAME_BURST, FRAMES_PER_SECOND = 1500, 100
+REACTION_BURST, REACTIONS_PER_SECOND = 5, 0.5
+SOCKETS_PER_PLAYER = 16
+SOCKETS_PER_ADDRESS = 600  # for watchers who are not players
+
+TOO_MUCH, DATABASE_AWAY = 4429, 4503
+_STORE_WAIT_S = 8
+
+
+class RaceConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]  # Channels has no types
+    race: LiveRace
+    socket: Socket
+
+    async def __call__(self, scope: dict[str, Any], receive: Callable[[], Awaitable[Any]], send: Send) -> None:
+        # Channels' own loop makes a task and a thread hop per frame, and a layer channel per socket. None is needed.
+        self.base_send = send
+        self.hub = hub = running_hub()
+        await receive()
+        try:
+            visitor = await hub.database.read(identify, scope)
+        except Refused:
+            await self.close()
+            return
+        except DatabaseAway:
+            await self.accept()
+            await self.close(DATABASE_AWAY)
+            return
+        self.socket = Socket(hub.postman, send, visitor.player_id, visitor.origin)
+        self.race = hub.enter(visitor.race_id, self.socket)
+        caller = f"player {visitor.player_id}" if visitor.player_id else visitor.address
+        hub.open_sockets[caller] += 1
+        try:
+            await self._serve(visitor, hub.open_sockets[caller], receive)
+        except DatabaseAway:
+            self._shut(DATABASE_AWAY, "unavailable", _("The database is not answering. Reconnect in a moment."))
+        finally:
+            self.race.dismiss(self.socket)
+            hub.open_sockets[caller] -= 1
+            if not hub.open_sockets[caller]:
+                del hub.open_sockets[caller]
+
+    async def _serve(self, visitor: Visitor, open_sockets: int, receive: Callable[[], Awaitable[Any]]) -> None:
+        limited = settings.RATE_LIMITS
+        await self.accept()
+        if limited and open_sockets > (SOCKETS_PER_PLAYER if visitor.player_id else SOCKETS_PER_ADDRESS):
+            self._shut(TOO_MUCH, "too_many_sockets", _("Too many races are open at once. Close some tabs."))
+            return
+        await self._refresh()
+        self.race.admit(self.socket)
+        allowance = Bucket(FRAME_BURST, FRAMES_PER_SECOND)
+        self._reactions = Bucket(REACTION_BURST, REACTIONS_PER_SECOND)
+        while (message := await receive())["type"] == "websocket.receive":
+            if limited and not allowance.take():
+                await self._moves_stored()
+                self._shut(TOO_MUCH, "rate_limited", _("Too many frames at once. Reconnect and slow down."))
+                return
+            if not self.hub.stopping:
+                await self.receive(message.get("text"))
+
+    async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+        race_id, player_id = self.race.race_id, self.socket.player_id
+        try:
+            match frames.decode(text_data):
+                case frames.Move(seq, move):
+                    await self._move(seq, move)
+                case frames.Ping():
+                    assert self.race.audience.view is not None
+                    self.socket.post(encode("pong", now_at=now_ms(), version=self.race.audience.view.race.version))
+                case frames.Ready(ready):
+                    await self._change(seating.set_ready, race_id, player_id, ready)
+                case frames.Start():
+                    await self._change(seating.start_race, race_id, player_id)
+                case frames.Resign():
+                    await self._moves_stored()
+                    await self._change(lifecycle.resign, race_id, player_id)
+                case frames.React(reaction):
+                    self._react(reaction)
+        except Refused as refusal:
+            self.socket.post(encode("error", error=refusal.code, message=refusal.message))
+
+    async def _move(self, seq: int, move: str) -> None:
+        received_at = now_ms()
+        race, socket = self.race, self.socket
+        if not race.expects(socket, seq):
+            await self._moves_stored()
+            await self._refresh()
+        elif not self.hub.journal.has_room(race.seats[socket.player_id or 0]):
+            await self._moves_stored()
+        if rejection := race.play(socket, seq, move, received_at):
+            await self._moves_stored()  # so that answers come in the order of the moves
+            race.reject(socket, seq, rejection)
+
+    async def _change(self, change: Callable[..., None], *args: object) -> None:
+        if not self.socket.seated:
+            await self._refresh()  # the seat may be newer than what this process knows
+        self._require_seat()
+        await self.hub.database.write(change, *args)
+
+    def _react(self, reaction: str) -> None:
+        player_id = self._require_seat()
+        if not self._reactions.take():
+            raise Refused("rate_limited", _("Wait a moment before reacting again."))
+        self.hub.react(self.race, player_id, reaction)
+
+    def _require_seat(self) -> int:
+        if not self.socket.seated or self.socket.player_id is None:
+            raise Refused("not_seated", _("You have no seat in this race."))
+        return self.socket.player_id
+
+    async def _refresh(self) -> None:
+        if not await asyncio.shield(self.race.refresh()):
+            raise DatabaseAway
+
+    async def _moves_stored(self) -> None:
+        seat = self.race.seats.get(self.socket.player_id or 0)
+        if seat is not None and seat.pending:
+            try:
+                await asyncio.wait_for(seat.drained(), _STORE_WAIT_S)
+            except TimeoutError:  # unread frames must not pile up for as long as the database is away
+                raise DatabaseAway from None
+
+    def _shut(self, code: int, error: str, message: str) -> None:
+        self.socket.post(encode("error", error=error, message=message))
+        self.socket.close(code)

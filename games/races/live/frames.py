@@ -1,0 +1,54 @@
+"""What clients send over a race's websocket."""
+
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta, Struct
+
+from games.errors import Refused
+
+MAX_FRAME_BYTES = 4096
+
+
+class Ready(Struct, tag="ready"):
+    ready: bool = True
+
+
+class Start(Struct, tag="start"):
+    pass
+
+
+class Move(Struct, tag="move"):
+    seq: Annotated[int, Meta(ge=1, lt=2**53)]
+    move: str
+
+
+class Resign(Struct, tag="resign"):
+    pass
+
+
+class React(Struct, tag="react"):
+    reaction: Literal["good_luck", "nice", "wow", "oops", "good_game", "thanks"]
+
+
+class Ping(Struct, tag="ping"):
+    pass
+
+
+Frame = Ready | Start | Move | Resign | React | Ping
+
+_decoder: msgspec.json.Decoder[Frame] = msgspec.json.Decoder(Frame)
+_encoder = msgspec.json.Encoder()
+
+
+def decode(text: str | None) -> Frame:
+    if text is None:
+        raise Refused("binary_frame", "Send JSON in text frames, not binary ones.")
+    try:
+        return _decoder.decode(text)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise Refused("bad_frame", f"This frame was not understood: {str(error)[:200]}") from None
+
+
+def encode(kind: str, **fields: Any) -> str:
+    return _encoder.encode({"type": kind, **fields}).decode()

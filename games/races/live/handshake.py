@@ -1,0 +1,50 @@
+"""Who is opening a websocket, and to which race. It is decided by the same code as for HTTP."""
+
+from importlib import import_module
+from io import BytesIO
+from typing import Any, NamedTuple
+
+from django.conf import settings
+from django.contrib.auth import get_user
+from django.core.exceptions import DisallowedHost
+from django.core.handlers.asgi import ASGIRequest
+from django.http import HttpRequest
+
+from games import limits
+from games.errors import Refused
+from games.links import site_origin
+from games.players.identity import current_player, refuse_if_banned
+from games.races.lookup import find_race
+
+
+class Visitor(NamedTuple):
+    race_id: int
+    player_id: int | None
+    address: str
+    origin: str
+
+
+def identify(scope: dict[str, Any]) -> Visitor:
+    scheme = "https" if scope.get("scheme") in ("https", "wss") else "http"
+    request = ASGIRequest({**scope, "method": "GET", "scheme": scheme}, BytesIO())
+    try:
+        request.get_host()
+    except DisallowedHost:
+        raise Refused("bad_host", "This site does not answer to that name.", 400) from None
+    session_key = request.COOKIES.get(settings.SESSION_COOKIE_NAME)
+    has_token = request.headers.get("Authorization", "").strip().lower().startswith("bearer")
+    if session_key and not has_token and not _is_own_origin(request):
+        raise Refused("bad_origin", "A cookie is accepted only from this site's own pages.", 403)
+    request.session = import_module(settings.SESSION_ENGINE).SessionStore(session_key)
+    request.user = get_user(request)
+    player = current_player(request)
+    if player is not None:
+        refuse_if_banned(player)
+    race = find_race(request, scope["url_route"]["kwargs"]["code"], settled=False)
+    return Visitor(race.pk, player.pk if player else None, limits.address_of(request), site_origin(request))
+
+
+def _is_own_origin(request: HttpRequest) -> bool:
+    host = request.get_host()
+    own = {settings.PUBLIC_URL, f"{request.scheme}://{host}"}
+    return bool(origin := request.headers.get("Origin", "").lower()) and origin in own

@@ -1,0 +1,145 @@
+"""Everything that one server process keeps for its live races. No process owns a race."""
+
+import asyncio
+import logging
+import time
+from collections import Counter
+from functools import cache
+
+from games.clock import now_ms
+from games.races import events
+from games.races.lifecycle import due_races, settle
+from games.races.live import metrics
+from games.races.live.database import Database, DatabaseAway
+from games.races.live.frames import encode
+from games.races.live.journal import Journal
+from games.races.live.race import LiveRace
+from games.races.live.relay import News, Relay
+from games.races.live.sockets import Postman, Socket
+from games.races.live.tasks import forever, spawn
+from games.races.live.view import load_marks
+from games.races.models import Status
+from games.races.seating import stand_in_as_host
+
+logger = logging.getLogger(__name__)
+
+SWEEP_S = 2
+HOST_AWAY_S = 60
+# Shorter than any countdown, so that a new deadline is always seen before it passes.
+_DEADLINE_POLL_MS = 500
+
+
+class Hub:
+    def __init__(self) -> None:
+        self.database = Database()
+        self.journal = Journal(self.database)
+        self.postman = Postman()
+        self.relay = Relay(self._hear)
+        self.races: dict[int, LiveRace] = {}
+        self.open_sockets: Counter[str] = Counter()  # by caller
+        self.stopping = False
+        self._hostless_since: dict[int, float] = {}
+
+    def start(self) -> None:
+        loop = asyncio.get_running_loop()
+        events.listeners.append(lambda race_id: loop.call_soon_threadsafe(self._changed_here, race_id))
+        metrics.SOCKETS.set_function(lambda: sum(list(self.open_sockets.values())))
+        metrics.RACES.set_function(lambda: len(self.races))
+        jobs = [self.journal.commit_batch, self.postman.deliver, self._meet_deadlines, self._sweep]
+        for job in jobs + ([self.relay.publish, self.relay.listen] if self.relay.enabled else []):
+            spawn(forever(job))
+
+    async def drain(self, timeout_s: float) -> None:
+        """Stop taking moves, and give those already taken time to be stored and acked."""
+        self.stopping = True
+        deadline = time.monotonic() + timeout_s
+        while not self.journal.idle and time.monotonic() < deadline:  # noqa: ASYNC110
+            await asyncio.sleep(0.02)
+        await asyncio.sleep(0.1)  # for the acks to leave
+
+    def enter(self, race_id: int, socket: Socket) -> LiveRace:
+        """Subscribe a socket. Done before the race is read, so that no change falls between the two."""
+        if race_id not in self.races:
+            self.races[race_id] = LiveRace(race_id, self.database, self.journal, self.relay)
+        self.races[race_id].members.add(socket)
+        return self.races[race_id]
+
+    def react(self, race: LiveRace, player_id: int, reaction: str) -> None:
+        race.audience.broadcast(encode("reaction", player=player_id, reaction=reaction))
+        self.relay.tell("reactions", (race.race_id, player_id), race.race_id, player_id, reaction)
+
+    def _changed_here(self, race_id: int) -> None:
+        self.relay.tell("changed", race_id, race_id)
+        if race := self.races.get(race_id):
+            race.refresh()
+
+    def _hear(self, news: News) -> None:
+        for topic in ("progress", "changed", "presence", "reactions"):
+            for race_id, *details in news.get(topic, ()):
+                if (race := self.races.get(race_id)) is None:
+                    continue
+                match topic:
+                    case "progress":
+                        race.hear_progress(*details)
+                    case "changed":
+                        race.refresh()
+                    case "presence":
+                        race.update_presence(tell_others=False)
+                    case "reactions":
+                        race.audience.broadcast(encode("reaction", player=details[0], reaction=details[1]))
+
+    async def _meet_deadlines(self) -> None:
+        due, next_at = await self.database.read(due_races, now_ms())
+        for race_id in due:
+            race = self.races.get(race_id)
+            # Moves that came in time are stored before time is called.
+            if race is None or not race.holds_moves:
+                await self._settle(race_id)
+        pause_ms = 50 if due else _DEADLINE_POLL_MS
+        await asyncio.sleep(max(0, pause_ms if next_at is None else min(pause_ms, next_at - now_ms() + 1)) / 1000)
+
+    async def _settle(self, race_id: int) -> None:
+        try:
+            await self.database.write(settle, race_id)
+        except DatabaseAway:
+            raise
+        except Exception:  # one broken race must not stop the clock for the others
+            logger.exception("Race %s could not be settled", race_id)
+
+    async def _sweep(self) -> None:
+        """Make up for lost news, and let go of races that nobody here follows."""
+        await asyncio.sleep(SWEEP_S)
+        self.relay.forget_silent_processes()
+        for race_id, race in list(self.races.items()):
+            if race.members or race.holds_moves:
+                race.update_presence()
+            else:
+                del self.races[race_id]
+        self._replace_absent_hosts()
+        if not self.races:
+            return
+        marks = await self.database.read(load_marks, race_ids := list(self.races))
+        for race_id in race_ids:
+            if race_id not in marks or self.races[race_id].is_behind(*marks[race_id]):
+                self.races[race_id].refresh()
+
+    def _replace_absent_hosts(self) -> None:
+        now, hostless = time.monotonic(), {}
+        for race_id, race in self.races.items():
+            audience = race.audience
+            if audience.view is None or audience.view.race.status != Status.WAITING:
+                continue
+            here = [socket.player_id for socket in audience.players.sockets if socket.player_id]
+            if here and audience.view.race.host_id not in audience.connected:
+                hostless[race_id] = self._hostless_since.get(race_id, now)
+                if now - hostless[race_id] >= HOST_AWAY_S:
+                    spawn(self.database.write(stand_in_as_host, race_id, min(here)))
+        self._hostless_since = hostless
+
+
+@cache
+def running_hub() -> Hub:
+    """This process's hub. daphne sends no lifespan events, so the first caller starts it."""
+    hub = Hub()
+    hub.start()
+    return hub

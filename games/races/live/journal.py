@@ -1,0 +1,112 @@
+"""Commits checked moves in groups: whatever gathered while the last transaction ran, with no timer."""
+
+import asyncio
+import logging
+from typing import Protocol
+
+from games.races.lifecycle import commit_last_run
+from games.races.live import metrics
+from games.races.live.database import Database, persistently
+from games.races.live.seat import Seat
+from games.races.live.tasks import spawn
+from games.races.log import Run, append_runs
+
+logger = logging.getLogger(__name__)
+
+# Past either bound a socket is not read until its moves are stored.
+MAX_PENDING_PER_SEAT = 1000
+MAX_PENDING = 50_000
+_BATCH_MOVES = 3000  # with one more seat's worth, still within SQLite's limit on parameters
+
+
+class Owner(Protocol):
+    race_id: int
+
+    def stored(self, seat: Seat, run: Run) -> None: ...
+
+    async def not_stored(self, seat: Seat) -> None: ...
+
+
+class Journal:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._waiting: dict[Seat, Owner] = {}
+        self._busy: set[Seat] = set()  # a seat has one run in flight at most, as each builds on the one before
+        self._work = asyncio.Event()
+        self._backlog = 0
+
+    @property
+    def idle(self) -> bool:
+        return not (self._waiting or self._busy)
+
+    def has_room(self, seat: Seat) -> bool:
+        return not seat.pending or (len(seat.pending) < MAX_PENDING_PER_SEAT and self._backlog < MAX_PENDING)
+
+    def submit(self, seat: Seat, owner: Owner) -> None:
+        self._backlog += 1
+        if seat not in self._busy:
+            self._waiting[seat] = owner
+            self._work.set()
+
+    async def commit_batch(self) -> None:
+        await self._work.wait()
+        batch = self._take_batch()
+        if not batch:
+            return
+        runs = [run for _, _, run in batch]
+        try:
+            with metrics.COMMIT_TIME.time():
+                outcomes = await persistently(lambda: self._database.write_first(append_runs, runs))
+        except Exception:
+            logger.exception("A batch of moves failed")
+            outcomes = [False] * len(runs)
+        metrics.MOVES.inc(sum(len(run.steps) for run, stored in zip(runs, outcomes, strict=True) if stored))
+        for (seat, owner, run), stored in zip(batch, outcomes, strict=True):
+            self._conclude(seat, owner, run, stored)
+
+    def _take_batch(self) -> list[tuple[Seat, Owner, Run]]:
+        batch, moves = [], 0
+        for seat, owner in list(self._waiting.items()):
+            if moves >= _BATCH_MOVES:
+                return batch
+            del self._waiting[seat]
+            self._busy.add(seat)
+            run = seat.unstored_run()
+            if seat.game is not None and (result := seat.game.result):
+                spawn(self._commit_last(seat, owner, run, result))
+            else:
+                batch.append((seat, owner, run))
+                moves += len(run.steps)
+        self._work.clear()
+        self._backlog = sum(len(seat.pending) for seat in self._busy)
+        return batch
+
+    async def _commit_last(self, seat: Seat, owner: Owner, run: Run, result: str) -> None:
+        """A result needs the race's lock, so it takes its own transaction and holds up no batch."""
+        try:
+            stored = await persistently(lambda: self._database.write(commit_last_run, owner.race_id, run, result))
+        except Exception:
+            logger.exception("A result failed")
+            stored = False
+        metrics.MOVES.inc(len(run.steps) * stored)
+        self._conclude(seat, owner, run, stored)
+
+    def _conclude(self, seat: Seat, owner: Owner, run: Run, stored: bool) -> None:
+        if stored:
+            seat.confirm(run)
+            self._release(seat, owner)
+            owner.stored(seat, run)
+        else:
+            spawn(self._recover(seat, owner))
+
+    async def _recover(self, seat: Seat, owner: Owner) -> None:
+        try:
+            await owner.not_stored(seat)
+        finally:
+            self._release(seat, owner)
+
+    def _release(self, seat: Seat, owner: Owner) -> None:
+        self._busy.discard(seat)
+        if seat.pending:
+            self._waiting[seat] = owner
+            self._work.set()

@@ -1,0 +1,246 @@
+"""One race in one process: kept in step with the database, and judging its players' moves."""
+
+import asyncio
+import logging
+from typing import NamedTuple
+
+from django.utils.translation import gettext as _
+
+from games.races.live.audience import Audience
+from games.races.live.database import Database, DatabaseAway, persistently
+from games.races.live.frames import encode
+from games.races.live.journal import Journal
+from games.races.live.relay import Relay
+from games.races.live.seat import Seat
+from games.races.live.sockets import Socket
+from games.races.live.tasks import spawn
+from games.races.live.view import LogTail, RaceView, load_view
+from games.races.log import MAX_LOG_LENGTH, Run
+from games.races.models import Race
+from games.races.sightings import note_watchers
+from games.rules import normalize_entry
+
+logger = logging.getLogger(__name__)
+
+_GONE = 1001
+
+
+class Rejection(NamedTuple):
+    reason: str
+    message: str
+
+
+class LiveRace:
+    def __init__(self, race_id: int, database: Database, journal: Journal, relay: Relay) -> None:
+        self.race_id = race_id
+        self.seats: dict[int, Seat] = {}
+        self.audience = Audience(self.seats)
+        self.members: set[Socket] = set()  # the audience, and sockets that are waiting for their first state
+        self._database = database
+        self._journal = journal
+        self._relay = relay
+        self._next_refresh: asyncio.Future[bool] | None = None
+        self._refreshing = False
+        self._sighted: set[int] = set()
+
+    @property
+    def holds_moves(self) -> bool:
+        return any(seat.pending for seat in self.seats.values())
+
+    def is_behind(self, version: int, total_seq: int) -> bool:
+        view, seats = self.audience.view, self.seats.values()
+        known_seq = sum(max(seat.seq, seat.loaded + len(seat.pending)) for seat in seats)
+        return view is None or view.race.version < version or known_seq < total_seq
+
+    # Sockets
+
+    def admit(self, socket: Socket) -> None:
+        self.update_presence(arriving=socket)
+        self.audience.add(socket)
+        self.audience.send_state(socket)
+        self._note_watchers([socket])
+
+    def dismiss(self, socket: Socket) -> None:
+        self.members.discard(socket)
+        self.audience.remove(socket)
+        if socket.seated:
+            self.update_presence()
+
+    def update_presence(self, arriving: Socket | None = None, *, tell_others: bool = True) -> None:
+        if self.audience.view is None:
+            return
+        here = {socket.player_id for socket in self.audience.players.sockets}
+        if arriving is not None and arriving.player_id in self.seats:
+            here.add(arriving.player_id)
+        if tell_others:
+            self._relay.tell("presence", self.race_id, self.race_id, list(here))
+        here |= self._relay.connected_elsewhere(self.race_id)
+        players = self.audience.view.json["players"]
+        connected = [player["id"] for player in players if player["id"] in here or player["kind"] != "human"]
+        if connected != self.audience.connected:
+            self.audience.connected = connected
+            self.audience.broadcast(encode("presence", connected=connected))
+
+    # Moves
+
+    def expects(self, socket: Socket, seq: int) -> bool:
+        """The move can be judged from what this process knows. If not, it may just be behind the database."""
+        seat = self.seats.get(socket.player_id or 0)
+        return seat is not None and seat.game is not None and seq <= len(seat.game.log) + 1
+
+    def play(self, socket: Socket, seq: int, move: str, received_at: int) -> Rejection | None:
+        seat, view = self.seats.get(socket.player_id or 0), self.audience.view
+        if seat is None or view is None:
+            return Rejection("not_seated", _("You are watching this race, so you cannot move."))
+        if seat.game is None:
+            return Rejection("not_running", _("The race has not started."))
+        log = seat.game.log
+        if seq <= len(log):
+            if log[seq - 1] != normalize_entry(move):
+                return Rejection("out_of_order", _("Another move is already stored under that number."))
+        elif rejection := self._play_new(seat, view, socket, seq, move, view.race.clock_at(received_at)):
+            return rejection
+        if seq == socket.known_seq + 1:
+            socket.known_seq = seq
+        socket.awaits_ack = True
+        if not seat.pending:
+            self.audience.update_own_sockets(seat)
+        return None
+
+    def reject(self, socket: Socket, seq: int, rejection: Rejection) -> None:
+        socket.post(encode("rejected", seq=seq, reason=rejection.reason, message=rejection.message))
+        if rejection.reason == "out_of_order":
+            self.audience.send_state(socket)
+
+    def _play_new(
+        self, seat: Seat, view: RaceView, socket: Socket, seq: int, move: str, time_ms: int
+    ) -> Rejection | None:
+        assert seat.game is not None
+        if time_ms < 0:
+            return Rejection("not_running", _("The race has not started."))
+        if seat.result or not view.running or time_ms > view.race.time_limit_ms:
+            return Rejection("not_running", _("Your game is over."))
+        if seq != len(seat.game.log) + 1:
+            return Rejection("out_of_order", _("An earlier move is missing."))
+        if seq > MAX_LOG_LENGTH:
+            return Rejection("log_full", _("A game can have at most %(count)d moves.") % {"count": MAX_LOG_LENGTH})
+        if refusal := seat.play(socket, move, time_ms):
+            return Rejection("illegal", _(refusal.message))
+        self._journal.submit(seat, self)
+        return None
+
+    def stored(self, seat: Seat, run: Run) -> None:
+        self.audience.update_own_sockets(seat)
+        self.audience.show_progress(seat)
+        self._relay.tell("progress", seat.entry_id, self.race_id, seat.player_id, seat.seq, seat.home)
+
+    async def not_stored(self, seat: Seat) -> None:
+        """Another process wrote to this log, or the game ended first. Judge the moves again against the truth."""
+        try:
+            view, tails = await persistently(lambda: self._database.read(load_view, self.race_id, {}, {seat.player_id}))
+        except Exception:
+            assert self.audience.view is not None
+            seat.start_over(self.audience.view.race.new_game())
+            self._close_all()
+            raise
+        after = seat.loaded
+        dropped = seat.start_over(view.race.new_game())
+        for socket in self.audience.players.sockets:
+            if socket.player_id == seat.player_id:
+                socket.known_seq, socket.awaits_ack = after, False
+        self._apply(view, tails)
+        # With nothing new in the database, the same run would only fail again.
+        rejection = None if seat.loaded > after or seat.result else Rejection("out_of_order", _("It was not stored."))
+        for seq, (step, _before, sender) in enumerate(dropped, after + 1):
+            received_at = (view.race.starts_at or 0) + step.time_ms
+            # Once one move is out, the rest were meant for a position that never came about.
+            rejection = rejection or self.play(sender, seq, step.move, received_at)
+            if rejection:
+                self.reject(sender, seq, rejection)
+
+    def hear_progress(self, player_id: int, seq: int, home: int) -> None:
+        seat = self.seats.get(player_id)
+        if seat is not None and seat.report(seq, home):
+            self.audience.show_progress(seat)
+            if seat.game is not None and seat.behind:
+                self.refresh()
+
+    # Keeping in step with the database
+
+    def refresh(self) -> asyncio.Future[bool]:
+        """Read the race again. The future says whether a read that began after this call succeeded."""
+        if self._next_refresh is None:
+            self._next_refresh = asyncio.get_running_loop().create_future()
+            if not self._refreshing:
+                self._refreshing = True
+                spawn(self._keep_refreshing())
+        return self._next_refresh
+
+    async def _keep_refreshing(self) -> None:
+        while (done := self._next_refresh) is not None:
+            self._next_refresh = None
+            loaded = {player_id: seat.loaded for player_id, seat in self.seats.items()}
+            present = {socket.player_id for socket in self.members}
+            try:
+                self._apply(*await self._database.read(load_view, self.race_id, loaded, present))
+            except Race.DoesNotExist:
+                self._close_all()
+            except DatabaseAway:
+                pass
+            except Exception:
+                logger.exception("A race could not be read")
+            else:
+                done.set_result(True)
+            if not done.done():
+                done.set_result(False)
+        self._refreshing = False
+
+    def _apply(self, view: RaceView, tails: dict[int, LogTail]) -> None:
+        audience, before = self.audience, self.audience.view
+        if before is not None and before.race.version > view.race.version:
+            view = before
+        changed = before is None or before.race.version < view.race.version
+        moved = self._update_seats(view, tails)
+        audience.view = view
+        for seat in moved:
+            audience.show_progress(seat)
+        if changed:
+            audience.regroup()
+            self.update_presence()
+            audience.players.flush()  # so that a winner's last progress comes before the result
+            for socket in audience.sockets:
+                audience.send_state(socket)
+            self._note_watchers(audience.watchers.sockets)
+        for seat in moved:
+            audience.update_own_sockets(seat)
+
+    def _update_seats(self, view: RaceView, tails: dict[int, LogTail]) -> list[Seat]:
+        """Returns the seats with news."""
+        for player_id in [key for key, seat in self.seats.items() if view.entry_ids.get(key) != seat.entry_id]:
+            del self.seats[player_id]
+        moved = []
+        for player in view.json["players"]:
+            player_id = player["id"]
+            seat = self.seats.setdefault(player_id, Seat(view.entry_ids[player_id], player_id))
+            before = (seat.seq, seat.loaded)
+            seat.report(player["seq"], player["home"])
+            seat.result = player["result"] or seat.result
+            if player_id in tails:
+                seat.game = seat.game or view.race.new_game()
+                seat.load(*tails[player_id])
+            if (seat.seq, seat.loaded) != before:
+                moved.append(seat)
+        return moved
+
+    def _note_watchers(self, sockets: list[Socket] | set[Socket]) -> None:
+        view = self.audience.view
+        if view is None or not view.race.secret or view.json["deal"] is None:
+            return
+        watchers = {socket.player_id for socket in sockets if socket.player_id and not socket.seated} - self._sighted
+        if watchers:
+            self._sighted |= watchers
+            spawn(self._database.write(note_watchers, watchers, view.race.deal_id))
+
+    def _close_all(self) -> None:
+        for socket in self.members:
+            socket.close(_GONE)

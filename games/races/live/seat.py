@@ -1,0 +1,108 @@
+"""One player's run: the committed log, and the checked moves that are still on their way to the database."""
+
+import asyncio
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from games.races.live.sockets import Socket
+from games.races.log import Run, Step
+from games.rules import Game, Position, Refusal
+
+
+class Pending(NamedTuple):
+    step: Step
+    before: Position
+    sender: Socket
+
+
+class Seat:
+    def __init__(self, entry_id: int, player_id: int) -> None:
+        self.entry_id = entry_id
+        self.player_id = player_id
+        # The latest commit that any process has reported. `game` may lag behind it.
+        self.seq = 0
+        self.home = 0
+        self.result = ""  # stored, or earned by a pending move
+        self.game: Game | None = None  # loaded only when someone here plays or sees this board
+        self.pending: list[Pending] = []
+        self._last_ms = 0
+        self._drained: asyncio.Event | None = None
+
+    @property
+    def loaded(self) -> int:
+        """How many committed entries `game` holds."""
+        return len(self.game.log) - len(self.pending) if self.game else 0
+
+    @property
+    def position(self) -> Position:
+        """The position after the committed entries."""
+        assert self.game is not None
+        return self.pending[0].before if self.pending else self.game.position
+
+    @property
+    def behind(self) -> bool:
+        return self.game is None or len(self.game.log) < self.seq
+
+    def report(self, seq: int, home: int) -> bool:
+        """Take in a committed state. True if it is news."""
+        if seq < self.seq:
+            return False
+        news = seq > self.seq
+        self.seq, self.home = seq, home
+        return news
+
+    def load(self, after: int, entries: Sequence[tuple[str, int]]) -> None:
+        """Take in the stored log from entry `after` on. Moves in flight will meet it in the journal instead."""
+        assert self.game is not None
+        if self.pending or after > self.loaded:
+            return
+        if unseen := entries[self.loaded - after :]:
+            self.game.replay(move for move, _ in unseen)
+            self._last_ms = unseen[-1][1]
+            self.report(self.loaded, self.game.position.home)
+
+    def play(self, sender: Socket, move: str, time_ms: int) -> Refusal | None:
+        game = self.game
+        assert game is not None
+        before = game.position
+        if refusal := game.play(move):
+            return refusal
+        self._last_ms = max(self._last_ms, time_ms)  # machines' clocks differ, and get set back
+        self.pending.append(Pending(Step(game.log[-1], self._last_ms, game.position.home), before, sender))
+        self.result = game.result or ""
+        return None
+
+    def unstored_run(self) -> Run:
+        return Run(self.entry_id, self.loaded, [pending.step for pending in self.pending])
+
+    def confirm(self, run: Run) -> None:
+        del self.pending[: len(run.steps)]
+        self.report(self.loaded, run.steps[-1].home)
+        self._wake_if_drained()
+
+    def start_over(self, game: Game) -> list[Pending]:
+        """Forget the log after the database refused a run. Returns the moves that were in flight."""
+        dropped, self.pending = self.pending, []
+        self.game, self.result, self._last_ms = game, "", 0
+        self._wake_if_drained()
+        return dropped
+
+    async def drained(self) -> None:
+        """Wait until nothing is in flight."""
+        while self.pending:
+            self._drained = self._drained or asyncio.Event()
+            await self._drained.wait()
+
+    def own_view(self) -> dict[str, Any]:
+        assert self.game is not None
+        return {
+            "seq": self.loaded,
+            "position": self.position.to_json(),
+            "start": self.game.start.to_json(),
+            "moves": self.game.log[: self.loaded],
+        }
+
+    def _wake_if_drained(self) -> None:
+        if self._drained is not None and not self.pending:
+            self._drained.set()
+            self._drained = None

@@ -1,0 +1,51 @@
+"""What the event loop reads from the database about a race."""
+
+from collections.abc import Collection, Mapping
+from typing import NamedTuple
+
+from django.db.models import Sum
+
+from games.races.log import read_log
+from games.races.models import Race, Result, Status
+from games.races.snapshot import RaceJson, load_snapshot, public_json
+
+
+class RaceView(NamedTuple):
+    race: Race
+    json: RaceJson  # its `url` has no origin yet
+    entry_ids: dict[int, int]  # by player id
+    running: bool
+    winners: frozenset[int]
+
+
+class LogTail(NamedTuple):
+    after: int
+    entries: list[tuple[str, int]]
+
+
+def load_view(
+    race_id: int, loaded: Mapping[int, int], present: Collection[int | None]
+) -> tuple[RaceView, dict[int, LogTail]]:
+    """The race, and what is new in the logs that the players `present` may see. Both maps are by player id."""
+    race, entries = load_snapshot(race_id)
+    entry_ids = {entry.player_id: entry.pk for entry in entries}
+    winners = frozenset(entry.player_id for entry in entries if entry.result == Result.WON)
+    view = RaceView(race, public_json(race, entries), entry_ids, race.status == Status.RUNNING, winners)
+    watched = race.open_boards and any(player not in entry_ids for player in present)
+    every_board = view.running and (watched or not winners.isdisjoint(present))
+    tails = {}
+    for entry in entries:
+        if race.dealt and (every_board or entry.player_id in present):
+            after = loaded.get(entry.player_id, 0)
+            tails[entry.player_id] = LogTail(after, read_log(entry.pk, after) if entry.seq > after else [])
+    return view, tails
+
+
+def load_marks(race_ids: list[int]) -> dict[int, tuple[int, int]]:
+    """Each race's version and total of log entries: enough to tell whether a cache of it is behind."""
+    marks = {}
+    for start in range(0, len(race_ids), 500):
+        races = Race.objects.filter(pk__in=race_ids[start : start + 500]).values("pk", "version")
+        for pk, version, total in races.annotate(total=Sum("entries__seq")).values_list("pk", "version", "total"):
+            marks[pk] = (version, total or 0)
+    return marks

@@ -1,0 +1,77 @@
+"""The one way to change a race: lock it, change the objects, and what differs is saved and announced."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import Any
+
+from django.conf import settings
+from django.db import models, transaction
+from django.utils.module_loading import import_string
+from django.utils.translation import gettext as _
+
+from games.errors import Refused
+from games.races.events import announce_change
+from games.races.models import Entry, Race, Status
+
+_PROGRESS_FIELDS = {"seq", "home"}
+
+
+class Table:
+    """A locked race and its entries."""
+
+    def __init__(self, race: Race, entries: list[Entry]) -> None:
+        self.race = race
+        self.entries = entries
+        self.touched = False  # set it for a change that is kept outside the race's and entries' own rows
+
+    @property
+    def humans(self) -> list[Entry]:
+        return [entry for entry in self.entries if entry.human]
+
+    def entry_of(self, player_id: int | None) -> Entry | None:
+        return next((entry for entry in self.entries if entry.player_id == player_id), None)
+
+    def require_entry(self, player_id: int | None) -> Entry:
+        entry = self.entry_of(player_id)
+        if entry is None:
+            raise Refused("not_seated", _("You have no seat in this race."), 403)
+        return entry
+
+
+@contextmanager
+def locked(race_id: int) -> Iterator[Table]:
+    with transaction.atomic():
+        race = Race.objects.select_for_update(of=["self"], no_key=True).select_related("deal").get(pk=race_id)
+        # The journal locks entries in the same order, so the two cannot deadlock.
+        entries = race.entries.select_for_update(of=["self"], no_key=True).select_related("player").order_by("pk")
+        table = Table(race, list(entries))
+        race_before = _values(race)
+        entries_before = {entry.pk: _values(entry) for entry in table.entries}
+
+        yield table
+
+        changed = set(_differences(race, race_before))
+        for entry in table.entries:
+            if entry.pk not in entries_before:
+                entry.save()
+            elif fields := _differences(entry, entries_before[entry.pk]):
+                entry.save(update_fields=fields)
+                changed.update(fields)
+        reseated = entries_before.keys() != {entry.pk for entry in table.entries}
+        if table.touched or reseated or changed - _PROGRESS_FIELDS:
+            race.version += 1
+            race.save(update_fields=_differences(race, race_before))
+        if race.status == Status.FINISHED != race_before["status"]:
+            for hook in settings.RACE_FINISHED_HOOKS:
+                import_string(hook)(race)
+        if changed or race.version != race_before["version"]:
+            transaction.on_commit(partial(announce_change, race_id))
+
+
+def _values(row: models.Model) -> dict[str, Any]:
+    return {field.attname: getattr(row, field.attname) for field in row._meta.concrete_fields}
+
+
+def _differences(row: models.Model, before: dict[str, Any]) -> list[str]:
+    return [name for name, value in _values(row).items() if value != before[name]]

@@ -1,0 +1,92 @@
+"""Reading and appending the move log. Appends are plain SQL: a few statements serve a whole batch."""
+
+import logging
+from collections.abc import Iterable, Sequence
+from itertools import chain
+from typing import NamedTuple
+
+from django.db import DatabaseError, OperationalError, connection, transaction
+
+from games.races.models import Entry, Move
+
+logger = logging.getLogger(__name__)
+
+MAX_LOG_LENGTH = 10_000
+
+
+class Step(NamedTuple):
+    move: str
+    time_ms: int
+    home: int  # after the move
+
+
+class Run(NamedTuple):
+    """Consecutive checked entries for one log, valid only if that log is `after` entries long."""
+
+    entry_id: int
+    after: int
+    steps: Sequence[Step]
+
+
+def read_log(entry_id: int, after: int = 0) -> list[tuple[str, int]]:
+    """Each entry's move and time."""
+    return list(Move.objects.filter(entry_id=entry_id, seq__gt=after).order_by("seq").values_list("move", "time_ms"))
+
+
+def append_runs(runs: Sequence[Run]) -> list[bool]:
+    """Commit the runs and say which were stored. One fails if its log has grown, or its player has a result."""
+    try:
+        with transaction.atomic():
+            if _advance_entries(runs):
+                _insert_moves(runs)
+                return [True] * len(runs)
+            transaction.set_rollback(True)
+    except OperationalError:
+        raise  # the database is away, which is no run's fault
+    except DatabaseError:
+        logger.exception("A batch of moves could not be stored")
+    if len(runs) == 1:
+        return [False]
+    middle = len(runs) // 2
+    return append_runs(runs[:middle]) + append_runs(runs[middle:])
+
+
+def append_locked(entry: Entry, steps: Sequence[Step]) -> None:
+    """Append to the log of an entry whose race is locked."""
+    for start in range(0, len(steps), 4000):  # SQLite takes 32,766 parameters
+        _insert_moves([Run(entry.pk, entry.seq + start, steps[start : start + 4000])])
+    if steps:
+        entry.seq += len(steps)
+        entry.home = steps[-1].home
+
+
+def _advance_entries(runs: Sequence[Run]) -> bool:
+    with connection.cursor() as cursor:
+        if connection.features.has_select_for_update:
+            # Rows are locked in id order everywhere, which an UPDATE alone does not promise.
+            ids = [run.entry_id for run in runs]
+            cursor.execute("SELECT 1 FROM races_entry WHERE id = ANY(%s) ORDER BY id FOR NO KEY UPDATE", [ids])
+        values, parameters = _values(
+            (run.entry_id, run.after, run.after + len(run.steps), run.steps[-1].home) for run in runs
+        )
+        cursor.execute(
+            f"UPDATE races_entry SET seq = run.column3, home = run.column4 FROM ({values}) AS run "
+            "WHERE id = run.column1 AND seq = run.column2 AND result = ''",
+            parameters,
+        )
+        return bool(cursor.rowcount == len(runs))
+
+
+def _insert_moves(runs: Sequence[Run]) -> None:
+    values, parameters = _values(
+        (run.entry_id, seq, step.move, step.time_ms)
+        for run in runs
+        for seq, step in enumerate(run.steps, run.after + 1)
+    )
+    with connection.cursor() as cursor:
+        cursor.execute(f"INSERT INTO races_move (entry_id, seq, move, time_ms) {values}", parameters)
+
+
+def _values(rows: Iterable[tuple[int, int, int | str, int]]) -> tuple[str, list[int | str]]:
+    parameters = list(chain.from_iterable(rows))
+    return "VALUES " + ",".join(["(%s,%s,%s,%s)"] * (len(parameters) // 4)), parameters

@@ -1,0 +1,41 @@
+"""Finding a race or a challenge by a code that someone typed."""
+
+from django.http import HttpRequest
+from django.utils.translation import gettext as _
+
+from games import limits
+from games.clock import now_ms
+from games.errors import Refused
+from games.players.identity import current_player
+from games.races.codes import normalize_code
+from games.races.lifecycle import settle
+from games.races.models import Challenge, Race
+
+
+def find_race(request: HttpRequest, code: str, *, settled: bool = True) -> Race:
+    """The race, brought up to the present unless `settled` is false."""
+    races = Race.objects.select_related("deal", "room")
+    race = races.filter(code=normalize_code(code)).first()
+    address = limits.address_of(request)
+    if race is None:
+        limits.WRONG_CODES.spend(address)
+        raise Refused("not_found", _("There is no race with that code."), 404)
+    try:
+        limits.WRONG_CODES.spend(address, cost=0)  # or a guesser past the limit would still learn of a hit
+    except Refused:
+        # A guesser on the same network must not lock players out of their own race.
+        if not race.entries.filter(player=current_player(request)).exists():
+            raise
+    if settled and race.due_at is not None and race.due_at <= now_ms():
+        settle(race.pk)
+        return races.get(pk=race.pk)
+    return race
+
+
+def find_challenge(request: HttpRequest, code: str) -> Challenge:
+    challenges = Challenge.objects.select_related("entry__race__deal", "entry__player")
+    challenge = challenges.filter(code=normalize_code(code)).first()
+    limits.WRONG_CODES.spend(limits.address_of(request), cost=int(challenge is None))
+    if challenge is None:
+        raise Refused("not_found", _("There is no challenge with that code."), 404)
+    return challenge

@@ -1,0 +1,82 @@
+"""What a host may choose."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, BeforeValidator, Field, model_validator
+
+from games.races.log import MAX_LOG_LENGTH
+from games.races.models import Race
+from games.rules import MAX_DEAL
+from games.schemas import GameKey
+
+
+def _fold(value: Any) -> Any:
+    return (value.strip().lower() or None) if isinstance(value, str) else value
+
+
+def _read_number(value: Any) -> Any:
+    """Take a deal number as people write it: `#1,234` or `1 234`."""
+    if isinstance(value, bool):
+        raise ValueError("Input should be a whole number")
+    return ("".join(value.replace(",", "").split()).removeprefix("#") or None) if isinstance(value, str) else value
+
+
+Pace = Annotated[Literal["relaxed", "steady", "fast"], BeforeValidator(_fold)]
+Band = Annotated[Literal["easy", "medium", "hard"] | None, BeforeValidator(_fold)]
+DealNumber = Annotated[Annotated[int, Field(ge=1, le=MAX_DEAL)] | None, BeforeValidator(_read_number)]
+
+
+class OptionChanges(BaseModel):
+    game: GameKey | None = None
+    deal: DealNumber = None
+    difficulty: Band = None
+    seats: int = Field(default=2, ge=1, le=8)
+    autoplay: bool = True
+    undo: bool = True
+    countdown_s: int = Field(default=3, ge=1, le=60)
+    time_limit_s: int = Field(default=900, ge=5, le=7200)
+    public: bool = False
+    open_boards: bool = False
+    series: Literal["open", "best_of", "points"] = "open"
+    length: int | None = Field(default=None, ge=2, le=20)
+
+
+class Options(OptionChanges):
+    game: GameKey
+    bot: Pace | None = None
+    practice: bool = False
+    moves: list[Annotated[str, Field(max_length=20)]] = Field(default=[], max_length=MAX_LOG_LENGTH // 2)
+
+    @model_validator(mode="after")
+    def reconcile(self) -> Self:
+        if self.series == "open":
+            self.length = None
+        elif self.length is None:
+            self.length = 3
+        if self.series == "best_of" and self.length not in (3, 5, 7):
+            raise ValueError("A best_of series has a length of 3, 5 or 7")
+        if self.moves and not (self.practice and self.deal):
+            raise ValueError("Starting after some moves needs practice and a deal number")
+        if self.practice:
+            self.seats, self.undo, self.countdown_s, self.time_limit_s = 1, True, 1, 7200
+        return self
+
+    @classmethod
+    def of(cls, race: Race, **changes: Any) -> Self:
+        current = {
+            **{name: getattr(race, name) for name in PLAIN_OPTIONS},
+            "deal": None if race.secret else race.deal.number,
+            "difficulty": race.difficulty or None,
+            "series": race.room.series,
+            "length": race.room.length,
+            "practice": race.kind == Race.Kind.PRACTICE,
+        }
+        return cls.model_validate(current | changes)
+
+    def race_fields(self) -> dict[str, Any]:
+        plain = {name: getattr(self, name) for name in PLAIN_OPTIONS}
+        return {**plain, "secret": self.deal is None, "difficulty": self.difficulty or ""}
+
+
+# Stored on the race just as they are given.
+PLAIN_OPTIONS = ("game", "seats", "autoplay", "undo", "countdown_s", "time_limit_s", "public", "open_boards")

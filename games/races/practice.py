@@ -1,0 +1,85 @@
+"""The solver's help in solo practice."""
+
+from django.db.models import Q
+from django.utils.translation import gettext as _
+from typing_extensions import TypedDict
+
+from games import solver
+from games.deals import workers
+from games.errors import Refused
+from games.players.models import Player
+from games.races.lifecycle import changing
+from games.races.log import read_log
+from games.races.models import Entry, HintLine, Race, Status
+from games.rules import Game
+
+
+class Hint(TypedDict):
+    seq: int
+    verdict: str
+    move: str | None
+
+
+class Check(TypedDict):
+    seq: int
+    verdict: str
+    lost_since: int | None
+    undos: int | None
+
+
+def give_hint(race: Race, player: Player) -> Hint:
+    entry = _assistable_entry(race, player)
+    game = _game_so_far(race, entry)
+    last = HintLine.objects.filter(entry=entry).first()
+    known_line = (last.moves if last else race.deal.solution).split()
+    found = workers.analysis.run(
+        solver.hint, game.variant, game.position, autoplay=race.autoplay, known_line=known_line
+    )
+    _mark_assisted(race, entry)
+    if found.moves:
+        HintLine.objects.update_or_create(entry=entry, defaults={"moves": " ".join(found.moves)})
+    return {"seq": len(game.log), "verdict": found.verdict, "move": found.moves[0] if found.moves else None}
+
+
+def check_game(race: Race, player: Player) -> Check:
+    entry = _assistable_entry(race, player)
+    log = [move for move, _time in read_log(entry.pk)]
+    found = workers.analysis.run(
+        solver.find_losing_move, race.deal.variant, race.deal.start, log, autoplay=race.autoplay
+    )
+    _mark_assisted(race, entry)
+    lost_since = found.losing_move.number if found.losing_move else None
+    undos = len(solver.standing_line(log)) - lost_since + 1 if lost_since else None
+    return {"seq": len(log), "verdict": found.verdict, "lost_since": lost_since, "undos": undos}
+
+
+def _assistable_entry(race: Race, player: Player) -> Entry:
+    entry = race.entries.filter(player=player).first()
+    if entry is None:
+        raise Refused("not_seated", _("You have no seat in this race."), 403)
+    if race.kind != Race.Kind.PRACTICE:
+        raise Refused("not_practice", _("The solver helps only in practice. After a race, use “Play from here”."), 403)
+    if race.status != Status.RUNNING:
+        raise Refused("not_running", _("This game is not in play."))
+    # Racers see the deal's number, so they could otherwise open it as practice in a second tab.
+    others = race.deal.races.filter(status__in=(Status.COUNTDOWN, Status.RUNNING)).exclude(pk=race.pk)
+    ranked_elsewhere = Q(secret=True, deal__hidden_until=0)
+    if others.filter(ranked_elsewhere | (Q(entries__player=player) & ~Q(kind=Race.Kind.PRACTICE))).exists():
+        raise Refused("deal_in_play", _("This deal is being raced. The solver can help once that race ends."), 403)
+    return entry
+
+
+def _game_so_far(race: Race, entry: Entry) -> Game:
+    game = race.new_game()
+    game.replay(move for move, _time in read_log(entry.pk))
+    return game
+
+
+def _mark_assisted(race: Race, entry: Entry) -> None:
+    """Done before the answer is given, and only while the run can still be kept off the leaderboards."""
+    if entry.assisted:
+        return
+    with changing(race.pk) as table:
+        if table.race.status != Status.RUNNING:
+            raise Refused("not_running", _("This game is not in play."))
+        table.require_entry(entry.player_id).assisted = True

@@ -1,0 +1,29 @@
+import os
+from typing import Any
+
+from django.core.asgi import get_asgi_application
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "solitaire_site.settings")
+pages = get_asgi_application()
+
+# These need Django's apps, which the line above loads.
+from channels.routing import ProtocolTypeRouter, URLRouter  # noqa: E402
+from django.urls import re_path  # noqa: E402
+
+from games.races.live.consumer import RaceConsumer  # noqa: E402
+from games.races.live.hub import running_hub  # noqa: E402
+from solitaire_site.proxy import as_seen_from_outside  # noqa: E402
+
+
+async def refuse_socket(scope: dict[str, Any], receive: Any, send: Any) -> None:
+    await receive()
+    await send({"type": "websocket.close"})
+
+
+socket_routes: list[tuple[str, Any]] = [(r"^ws/races/(?P<code>[^/]+)/?$", RaceConsumer.as_asgi()), ("", refuse_socket)]
+router = ProtocolTypeRouter({"http": pages, "websocket": URLRouter([re_path(*route) for route in socket_routes])})
+
+
+async def application(scope: dict[str, Any], receive: Any, send: Any) -> None:
+    running_hub()
+    await router(as_seen_from_outside(scope), receive, send)

@@ -1,0 +1,39 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.conf import settings
+from django.core.management.base import BaseCommand
+
+from solitaire_site import startup
+
+
+class Command(BaseCommand):
+    help = "Bring the database up to date, then serve the site."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets others on your network join")
+        parser.add_argument("--port", type=int, default=8000)
+
+    def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
+        startup.check_services()
+        startup.prepare_database()
+        startup.raise_open_file_limit()
+        listener = startup.listen(host, port)
+        lines = self._announce(host, listener.getsockname()[1])
+
+        # Importing daphne installs an event loop, which no other command should pay for.
+        from solitaire_site.asgi import application
+        from solitaire_site.server import Server
+
+        Server(application, listener, lambda: print(*lines, sep="\n", flush=True)).run()
+
+    def _announce(self, host: str, port: int) -> list[str]:
+        everywhere = host in ("0.0.0.0", "::")
+        local = "127.0.0.1" if everywhere else f"[{host}]" if ":" in host else host
+        lines = [f"Solitaire Race is running at http://{local}:{port}/ (Ctrl+C stops it)"]
+        if settings.PUBLIC_URL:
+            lines.append(f"Its public address is {settings.PUBLIC_URL}/")
+        elif everywhere and (addresses := startup.network_addresses()):
+            settings.LAN_URL = f"http://{addresses[0]}:{port}"
+            lines.append("Friends on your network open " + " or ".join(f"http://{ip}:{port}/" for ip in addresses))
+        return lines

@@ -1,0 +1,103 @@
+"""daphne, with our limits and a stop that loses no move."""
+
+import asyncio
+import gc
+import socket
+from collections.abc import Callable
+from typing import Any
+
+import daphne.server  # first: it installs Twisted's asyncio reactor
+from daphne.http_protocol import WebRequest
+from django.conf import settings
+from twisted.internet import defer, reactor
+
+from games.deals.services import start_background_work
+from games.races.live.frames import MAX_FRAME_BYTES, encode
+from games.races.live.hub import running_hub
+
+_DRAIN_S = 10
+
+
+class BoundedRequest(WebRequest):  # type: ignore[misc]  # daphne has no types
+    """Refuses a large body as it arrives. daphne would spool all of it to disk before Django saw its size."""
+
+    _received = 0
+    _refused = False
+
+    def gotLength(self, length: int | None) -> None:
+        super().gotLength(0)
+        self._refuse_past_limit(length or 0)
+
+    def handleContentChunk(self, data: bytes) -> None:
+        self._received += len(data)
+        self._refuse_past_limit(self._received)
+        if not self._refused:
+            super().handleContentChunk(data)
+
+    def process(self) -> Any:
+        if self._refused:
+            return self.channel.transport.loseConnection()
+        return super().process()
+
+    def _refuse_past_limit(self, size: int) -> None:
+        limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+        if size > limit and not self._refused:
+            self._refused = True
+            body = encode("error", error="too_large", message=f"A request can be at most {limit // 2**20} MiB.")
+            head = "HTTP/1.1 413 Content Too Large\r\nContent-Type: application/json\r\nConnection: close"
+            transport = self.channel.transport
+            transport.write(f"{head}\r\nContent-Length: {len(body)}\r\n\r\n{body}".encode())
+            # Closing at once would reset a client that is still sending, before it reads the answer.
+            asyncio.get_event_loop().call_later(2, transport.abortConnection)
+
+
+class Server(daphne.server.Server):  # type: ignore[misc]  # daphne has no types
+    def __init__(self, application: Any, listener: socket.socket, on_ready: Callable[[], None]) -> None:
+        super().__init__(
+            application,
+            endpoints=["adopted"],
+            websocket_max_message_size=MAX_FRAME_BYTES,
+            websocket_max_frame_size=MAX_FRAME_BYTES,
+            # A peer that has vanished or stopped reading is dropped within the sum of these.
+            ping_interval=10,
+            ping_timeout=15,
+            websocket_handshake_timeout=20,
+            ready_callable=self._take_over,
+        )
+        self.endpoints: list[str] = []  # the socket is bound already, so that a port in use is a plain error
+        self._listener = listener
+        self._on_ready = on_ready
+
+    def _take_over(self) -> None:
+        build = self.http_factory.buildProtocol
+
+        def build_bounded(address: Any) -> Any:
+            channel = build(address)
+            channel.requestFactory = BoundedRequest
+            return channel
+
+        self.http_factory.buildProtocol = build_bounded
+        # Close with a frame that says why, where the default is to drop the connection.
+        self.ws_factory.setProtocolOptions(failByDrop=False)
+        self._listener.setblocking(False)
+        reactor.adoptStreamPort(self._listener.fileno(), self._listener.family, self.http_factory)  # type: ignore[attr-defined]
+        self._listener.close()
+        asyncio.get_event_loop().call_soon(self._start_work)
+
+    def _start_work(self) -> None:
+        running_hub()
+        start_background_work()
+        # A full collection pauses every race, so spare it the objects that start-up made, and run it less often.
+        gc.freeze()
+        gc.set_threshold(20_000, 20, 20)
+        self._on_ready()
+
+    def kill_all_applications(self) -> defer.Deferred[None]:
+        return defer.Deferred.fromFuture(asyncio.ensure_future(self._stop_gracefully()))
+
+    async def _stop_gracefully(self) -> None:
+        await running_hub().drain(_DRAIN_S)
+        running = [task for details in self.connections.values() if (task := details.get("application_instance"))]
+        for task in running:
+            task.cancel()
+        await asyncio.gather(*running, return_exceptions=True)

@@ -1,0 +1,140 @@
+"""Players that reach a real server over HTTP and websockets."""
+
+import contextlib
+import json
+import time
+
+import httpx
+from websockets.sync.client import connect
+
+from tests.fixtures import winning_line
+
+TUXEDO_DEAL, TUXEDO_WIN = winning_line("tuxedo")
+_http = httpx.Client(trust_env=False, timeout=30, limits=httpx.Limits(max_keepalive_connections=0))
+_open_sockets = contextlib.ExitStack()
+
+
+def close_sockets():
+    _open_sockets.close()
+
+
+def shuffling(count):
+    """Legal entries that never end a Tuxedo game."""
+    return ["1-a", "undo"] * (count // 2)
+
+
+class Socket:
+    def __init__(self, server, code, headers=None, **options):
+        url = f"{server.url.replace('http', 'ws', 1)}/ws/races/{code}"
+        options = {"proxy": None, "close_timeout": 0.2, "max_queue": None, "open_timeout": 30, **options}
+        self.connection = _open_sockets.enter_context(connect(url, additional_headers=headers, **options))
+        self.frames = []  # everything received
+        self._unread = []
+
+    def send(self, kind, **fields):
+        self.connection.send(json.dumps({"type": kind, **fields}))
+
+    def next(self, kind, where=lambda frame: True, timeout=30):
+        """The first matching frame that no call has returned yet. Earlier frames of its type are dropped."""
+        deadline = time.monotonic() + timeout
+        while True:
+            for frame in [frame for frame in self._unread if frame["type"] == kind]:
+                self._unread.remove(frame)
+                if where(frame):
+                    return frame
+            try:
+                frame = json.loads(self.connection.recv(deadline - time.monotonic()))
+            except TimeoutError:
+                raise TimeoutError(f"no such {kind} frame; the last were {self.frames[-3:]}") from None
+            self.frames.append(frame)
+            self._unread.append(frame)
+
+    def state(self, status):
+        return self.next("state", lambda frame: frame["race"]["status"] == status)
+
+    def send_moves(self, moves, first=1):
+        for seq, move in enumerate(moves, first):
+            self.send("move", seq=seq, move=move)
+
+    def acked(self, seq):
+        return self.next("ack", lambda frame: frame["seq"] >= seq)
+
+    def play(self, moves, first=1):
+        self.send_moves(moves, first)
+        return self.acked(first + len(moves) - 1)
+
+    def progress(self, player, seq):
+        return self.next("progress", lambda frame: (frame["player"], frame["seq"]) == (player.id, seq))
+
+    def sync(self):
+        """Wait until everything sent so far has been answered."""
+        self.send("ping")
+        return self.next("pong")
+
+    def received(self, kind):
+        return [frame for frame in self.frames if frame["type"] == kind]
+
+    def close(self):
+        self.connection.close()
+
+
+class Visitor:
+    def __init__(self, server, headers=None):
+        self.server = server
+        self.headers = headers or {}
+
+    def request(self, method, path, **options):
+        headers = self.headers | options.pop("headers", {})
+        return _http.request(method, f"{self.server.url}/api/v1/{path}", headers=headers, **options)
+
+    def get(self, path):
+        return self._json(self.request("GET", path))
+
+    def post(self, path, **body):
+        return self._json(self.request("POST", path, json=body))
+
+    def refusal(self, method, path, **body):
+        response = self.request(method, path, json=body or None)
+        assert response.json()["message"]
+        return response.status_code, response.json()["error"]
+
+    def connect(self, code, server=None, **options):
+        return Socket(server or self.server, code, self.headers, **options)
+
+    @staticmethod
+    def _json(response):
+        assert response.status_code == 200, response.text
+        return response.json()
+
+
+class Guest(Visitor):
+    def __init__(self, server, name=""):
+        guest = Visitor(server).post("guests", name=name)
+        super().__init__(server, {"Authorization": f"Bearer {guest['token']}"})
+        self.id, self.name, self.token = guest["id"], guest["name"], guest["token"]
+
+    def host(self, **options):
+        """Make a race, by default on the deal that TUXEDO_WIN wins, and return its code."""
+        return self.post("races", **{"game": "tuxedo", "deal": TUXEDO_DEAL, "countdown_s": 1, **options})["code"]
+
+
+def start_race(*guests, **options):
+    """A running race: its code, and a socket for each guest."""
+    code = guests[0].host(**{"seats": len(guests), **options})
+    for guest in guests[1:]:
+        guest.post(f"races/{code}/join")
+    return code, begin(code, *guests)
+
+
+def begin(code, *guests):
+    """Get everyone ready. Each socket's `opening` is the state that showed the cards."""
+    sockets = [guest.connect(code) for guest in guests]
+    for socket in sockets:
+        socket.send("ready")
+    for socket in sockets:
+        socket.opening = socket.state("running")
+    return sockets
+
+
+def by_id(race):
+    return {player["id"]: player for player in race["players"]}

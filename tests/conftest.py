@@ -1,0 +1,58 @@
+import pytest
+
+from tests import clients
+from tests.server import Server
+from tests.services import Postgres, Redis
+
+
+@pytest.fixture(autouse=True)
+def _close_sockets():
+    yield
+    clients.close_sockets()
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with Postgres() as service:
+        yield service
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    """One process on SQLite, shared by many tests. A test that kills a server makes its own."""
+    with Server(tmp_path_factory.mktemp("site")) as running:
+        yield running
+        assert "Traceback" not in running.log, running.log
+
+
+@pytest.fixture(scope="session")
+def cluster(tmp_path_factory, postgres):
+    """Two processes on PostgreSQL and Redis, started at the same moment on an empty database."""
+    with Redis() as redis:
+        folder, env = tmp_path_factory.mktemp("cluster"), {"DATABASE_URL": postgres.new_database()}
+        servers = [Server(folder, REDIS_URL=redis.url, **env).launch() for _ in range(2)]
+        try:
+            yield [running.wait_until_healthy() for running in servers]
+        finally:
+            for running in servers:
+                running.kill()
+        for running in servers:
+            assert "Traceback" not in running.log, running.log
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def servers(request):
+    """Where two players connect: to one process on SQLite, or to a process each on PostgreSQL and Redis."""
+    return (
+        request.getfixturevalue("cluster") if request.param == "postgres" else [request.getfixturevalue("server")] * 2
+    )
+
+
+@pytest.fixture
+def ann(servers):
+    return clients.Guest(servers[0], "Ann")
+
+
+@pytest.fixture
+def bob(servers):
+    return clients.Guest(servers[1], "Bob")

@@ -1,0 +1,93 @@
+"""Real `solitaire serve` processes that a test can kill and restart."""
+
+import os
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import httpx
+
+ROOT = Path(__file__).resolve().parents[1]
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def wait_until(condition, what, timeout=40):
+    """The first true value of `condition()`."""
+    deadline = time.monotonic() + timeout
+    while not (value := condition()):
+        assert time.monotonic() < deadline, f"gave up waiting for {what}"
+        time.sleep(0.05)
+    return value
+
+
+class Server:
+    def __init__(self, data_dir, command=(sys.executable, str(ROOT / "manage.py")), **env):
+        self.data_dir = Path(data_dir)
+        self.data_dir.mkdir(parents=True, exist_ok=True)
+        self.command = list(command)
+        self.port = free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.log_path = self.data_dir / f"server-{self.port}.log"
+        inherited = {name: value for name, value in os.environ.items() if name != "DJANGO_SETTINGS_MODULE"}
+        self.env = inherited | {"SOLITAIRE_DATA_DIR": str(data_dir), "SOLITAIRE_RATE_LIMITS": "off"} | env
+        self.process = None
+
+    def __enter__(self):
+        return self.start()
+
+    def __exit__(self, *_):
+        self.kill()
+
+    @property
+    def log(self):
+        return self.log_path.read_text()
+
+    def launch(self, *arguments, **popen_options):
+        with self.log_path.open("a") as log:
+            command = [*self.command, "serve", "--port", str(self.port), *arguments]
+            self.process = subprocess.Popen(
+                command, env=self.env, cwd=self.data_dir, stdout=log, stderr=log, **popen_options
+            )
+        return self
+
+    def start(self, *arguments, **popen_options):
+        self.launch(*arguments, **popen_options)
+        try:
+            return self.wait_until_healthy()
+        except BaseException:
+            self.kill()
+            raise
+
+    def wait_until_healthy(self):
+        with httpx.Client(trust_env=False, verify=False, timeout=10) as http:
+
+            def healthy():
+                assert self.process.poll() is None, f"the server stopped:\n{self.log}"
+                try:
+                    return http.get(f"{self.url}/healthz").status_code == 200
+                except httpx.TransportError:
+                    return False
+
+            wait_until(healthy, "the server", timeout=90)
+        return self
+
+    def kill(self):
+        """kill -9."""
+        if self.process:
+            self.process.kill()
+            self.process.wait()
+
+    def stop(self):
+        """A graceful stop. Returns the exit code."""
+        self.process.terminate()
+        return self.process.wait(30)
+
+    def manage(self, *arguments):
+        """Run a command against this server's data."""
+        return subprocess.run([*self.command, *arguments], env=self.env, capture_output=True, text=True, check=False)

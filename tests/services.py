@@ -1,0 +1,84 @@
+"""Real Redis and PostgreSQL servers on free loopback ports."""
+
+import os
+import shutil
+import subprocess
+import tempfile
+import uuid
+from pathlib import Path
+
+import psycopg
+import redis
+
+from tests.programs import require_program
+from tests.server import free_port, wait_until
+
+
+class Redis:
+    def __init__(self):
+        self.program = require_program("redis-server", install="install Redis (Debian: apt install redis-server)")
+        self.port = free_port()
+        self.url = f"redis://127.0.0.1:{self.port}/0"
+        self.client = redis.Redis(port=self.port, host="127.0.0.1", retry=None)
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
+
+    def start(self):
+        options = ["--port", str(self.port), "--bind", "127.0.0.1", "--save", ""]
+        self.process = subprocess.Popen([self.program, *options], stdout=subprocess.DEVNULL)
+        wait_until(self._answers, "Redis")
+
+    def stop(self):
+        self.process.kill()
+        self.process.wait()
+
+    def _answers(self):
+        try:
+            return self.client.ping()
+        except redis.ConnectionError:
+            return False
+
+
+class Postgres:
+    def __init__(self):
+        initdb = require_program("initdb", install="install PostgreSQL (Debian: apt install postgresql)")
+        self.bin = Path(initdb).resolve().parent
+        self.port = free_port()
+        self.user = "postgres" if os.geteuid() == 0 else None  # it refuses to run as root
+
+    def __enter__(self):
+        self.folder = tempfile.mkdtemp(prefix="solitaire-postgres-")
+        if self.user:
+            shutil.chown(self.folder, self.user)
+        self._run("initdb", "--auth=trust", "--username=solitaire", "--encoding=UTF8", "--no-locale", "--no-sync")
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
+        shutil.rmtree(self.folder)
+
+    def start(self):
+        options = f"-p {self.port} -h 127.0.0.1 -k {self.folder} -N 200"
+        self._run("pg_ctl", "start", "--wait", "--log", f"{self.folder}/log", "-o", options)
+
+    def stop(self):
+        """As in a crash: no checkpoint, and every connection cut."""
+        if Path(self.folder, "postmaster.pid").exists():
+            self._run("pg_ctl", "stop", "--wait", "--mode=immediate")
+
+    def new_database(self):
+        """The URL of an empty database."""
+        name, server = f"site_{uuid.uuid4().hex}", f"postgres://solitaire@127.0.0.1:{self.port}"
+        with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
+            connection.execute(f"CREATE DATABASE {name}")
+        return f"{server}/{name}"
+
+    def _run(self, program, *arguments):
+        command = [self.bin / program, *arguments, "-D", self.folder]
+        subprocess.run(command, user=self.user, cwd=self.folder, check=True, stdout=subprocess.DEVNULL)
