@@ -1,4 +1,24 @@
-from django.urls import URLPattern
+from django.urls import path
+from django.views.decorators.cache import cache_control
+from django.views.i18n import JavaScriptCatalog
 
-# The API links to /r/CODE for a race and /c/CODE for a challenge.
-urlpatterns: list[URLPattern] = []
+from games.pages import deals, races, site
+
+urlpatterns = [
+    path("", site.home, name="home"),
+    path("rules", site.rules, name="rules-index"),
+    path("rules/<str:game>", site.rules, name="rules"),
+    path("new", races.new_race, name="new-race"),
+    path("join", races.join, name="join"),
+    path("lobby", races.lobby, name="lobby"),
+    path("r/<str:code>", races.race_page, name="race"),
+    path("r/<str:code>/", races.race_page),
+    path("r/<str:code>/qr.svg", races.race_qr, name="race-qr"),
+    path("c/<str:code>", races.challenge_page, name="challenge"),
+    path("daily", deals.daily, name="daily"),
+    path("practice", deals.practice, name="practice"),
+    path("practice/<str:game>", deals.catalogue, name="catalogue"),
+    path("manifest.webmanifest", site.manifest, name="manifest"),
+    path("favicon.ico", site.favicon),
+    path("translations.js", cache_control(max_age=3600)(JavaScriptCatalog.as_view()), name="js-catalog"),
+]

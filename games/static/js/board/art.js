@@ -46,20 +46,20 @@ const FACE =
 /** @type {Record<string, string>} */
 const COURTS = {
   J:
-    `${ROBE}<path class="gold" d="M33 72h34l3 26H30zM55 66c2-14 13-20 26-19-2 12-11 19-26 19z"/>` +
+    `${ROBE}<path class="gilt" d="M33 72h34l3 26H30zM55 66c2-14 13-20 26-19-2 12-11 19-26 19z"/>` +
     `<path class="paper" d="m34 105 16-4 16 4-7 9-9-6-9 6z"/>${FACE}` +
-    '<path d="M28 73c0-17 42-19 43-2l-5 6H34z"/><circle class="gold" cx="60" cy="69" r="3"/>',
+    '<path d="M28 73c0-17 42-19 43-2l-5 6H34z"/><circle class="gilt" cx="60" cy="69" r="3"/>',
   Q:
     `<path class="hair" d="M35 71h30c9 12 3 21 11 38H24c8-17 2-26 11-38z"/>${ROBE}` +
     `<path class="skin" d="M45 100h10l7 8-12 7-12-7z"/>${FACE}` +
     '<path class="hair" d="M35 72h30v12q-11-1-15-8-4 7-15 8z"/>' +
-    '<path class="gold" d="m36 73-5-16 12 7 7-12 7 12 12-7-5 16z"/>' +
+    '<path class="gilt" d="m36 73-5-16 12 7 7-12 7 12 12-7-5 16z"/>' +
     '<circle cx="31" cy="55" r="2.5"/><circle cx="50" cy="50" r="2.8"/><circle cx="69" cy="55" r="2.5"/>',
   K:
-    `${ROBE}<path class="gold" d="m27 112 8-4 6 25h-9zm46 0-8-4-6 25h9z"/>` +
+    `${ROBE}<path class="gilt" d="m27 112 8-4 6 25h-9zm46 0-8-4-6 25h9z"/>` +
     `<path class="hair" d="M33 73h34l2 24-19 19-19-19z"/>${FACE}` +
     '<path class="hair" d="M36 90q7 5 14 1 7 4 14-1v10l-14 12-14-12z"/><path class="paper" d="M45 97h10q-5 5-10 0z"/>' +
-    '<path class="gold" d="m33 77-4-25 12 11 9-16 9 16 12-11-4 25z"/>' +
+    '<path class="gilt" d="m33 77-4-25 12 11 9-16 9 16 12-11-4 25z"/>' +
     '<path d="m50 64 3.5 5-3.5 5-3.5-5z"/><circle cx="39" cy="71" r="2"/><circle cx="61" cy="71" r="2"/>',
 };
 
@@ -77,7 +77,7 @@ const svg = (content) => `<svg viewBox="0 0 100 140" aria-hidden="true">${conten
 /** @param {string} rank @param {string} suit @param {boolean} compact */
 function body(rank, suit, compact) {
   if (rank in COURTS) {
-    const panel = '<rect class="panel" x="7" y="43" width="86" height="90" rx="5"/>';
+    const panel = '<rect class="tint" x="7" y="43" width="86" height="90" rx="5"/>';
     return panel + COURTS[rank] + pip(suit, 50, 124, 13, "paper");
   }
   if (compact) return pip(suit, 50, 92, 62);

@@ -1,0 +1,45 @@
+"""What pages offer to choose from, and the games as the browser's board needs them."""
+
+from typing import Any
+
+from django.http import Http404
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from games.rules import VARIANTS, UnknownGameError, Variant, get_variant
+from games.rules.export import export_rules
+
+DIFFICULTIES = {"easy": _("Easy"), "medium": _("Medium"), "hard": _("Hard")}
+PACES = {"relaxed": _("Relaxed"), "steady": _("Steady"), "fast": _("Fast")}
+TIME_LIMITS_IN_MINUTES = (2, 5, 10, 15, 30, 60, 120)
+
+_SAMPLE_DEAL = 1
+
+
+def choices() -> dict[str, Any]:
+    return {
+        "games": list(VARIANTS.values()),
+        "difficulties": DIFFICULTIES.items(),
+        "paces": PACES.items(),
+        "time_limits": TIME_LIMITS_IN_MINUTES,
+    }
+
+
+def game_or_404(key: str) -> Variant:
+    try:
+        return get_variant(key)
+    except UnknownGameError as error:
+        raise Http404 from error
+
+
+def board_data(variant: Variant) -> dict[str, Any]:
+    """The rules, and a sample deal that shows the table's shape."""
+    return {
+        "rules": export_rules(variant, gettext),
+        "sample": variant.deal(_SAMPLE_DEAL).to_json(),
+        "base_varies": len({variant.deal(number).base for number in range(1, 5)}) > 1,
+    }
+
+
+def all_board_data() -> dict[str, dict[str, Any]]:
+    return {key: board_data(variant) for key, variant in VARIANTS.items()}

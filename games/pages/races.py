@@ -1,0 +1,111 @@
+"""Pages of rooms, races and challenges. They only read: every change goes through the API."""
+
+import io
+
+import segno
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from games.errors import Refused
+from games.links import site_origin
+from games.pages.choices import all_board_data, choices
+from games.pages.templatetags.pages import race_time
+from games.players.identity import current_player
+from games.races.challenges import ChallengeJson, challenge_json
+from games.races.lookup import find_race
+from games.races.models import Status
+from games.races.snapshot import RaceJson, race_json
+from games.rules import VARIANTS
+
+
+@require_safe
+def new_race(request: HttpRequest) -> HttpResponse:
+    return render(request, "races/new.html", choices())
+
+
+@require_safe
+def join(request: HttpRequest) -> HttpResponse:
+    typed = request.GET.get("code", "").strip()
+    if not typed:
+        return render(request, "races/join.html")
+    try:
+        # A whole invite link may be pasted in place of its code.
+        race = find_race(request, typed.partition("?")[0].rstrip("/").rpartition("/")[2])
+    except Refused as refusal:
+        context = {"code": typed[:200], "problem": refusal.message}
+        return render(request, "races/join.html", context, status=refusal.status)
+    return redirect("race", race.code)
+
+
+@require_safe
+@never_cache
+def race_page(request: HttpRequest, code: str) -> HttpResponse:
+    found = find_race(request, code)
+    if found.code != code:
+        return redirect("race", found.code)
+    race, player, game = race_json(request, found), current_player(request), VARIANTS[found.game]
+    context = {
+        **choices(),
+        **_race_preview(race, _(game.name)),
+        "race": race,
+        "game": game,
+        "page": {"code": code, "me": player.pk if player else None, "games": all_board_data()},
+    }
+    return render(request, "races/race.html", context)
+
+
+@require_safe
+def race_qr(request: HttpRequest, code: str) -> HttpResponse:
+    link = f"{site_origin(request)}/r/{find_race(request, code).code}"
+    image = io.BytesIO()
+    segno.make_qr(link, error="m").save(image, kind="svg", dark="#10241d", light="#fff", omitsize=True)
+    return HttpResponse(image.getvalue(), content_type="image/svg+xml")
+
+
+@require_safe
+def lobby(request: HttpRequest) -> HttpResponse:
+    names = {key: _(variant.name) for key, variant in VARIANTS.items()}
+    return render(request, "races/lobby.html", {**choices(), "names": names})
+
+
+@require_safe
+@never_cache
+def challenge_page(request: HttpRequest, code: str) -> HttpResponse:
+    challenge, player = challenge_json(request, code), current_player(request)
+    game = VARIANTS[challenge["game"]]
+    context = {
+        "challenge": challenge,
+        "game": game,
+        "heading": _("%(name)s challenges you at %(game)s") % {"name": challenge["name"], "game": _(game.name)},
+        "summary": _mark_to_beat(challenge),
+        "mine": player is not None and player.pk == challenge["player"],
+        "tried": player is not None and any(attempt["id"] == player.pk for attempt in challenge["attempts"]),
+    }
+    return render(request, "races/challenge.html", context)
+
+
+def _race_preview(race: RaceJson, game: str) -> dict[str, str]:
+    """What a chat app shows for the link."""
+    host = next((player["name"] for player in race["players"] if player["id"] == race["host"]), None)
+    if host and race["status"] == Status.WAITING:
+        return {
+            "heading": _("%(name)s invites you to race at %(game)s") % {"name": host, "game": game},
+            "summary": _("Same deal, first one home wins. No sign-up: open the link and take a seat."),
+        }
+    return {
+        "heading": _("A race at %(game)s") % {"game": game},
+        "summary": " · ".join(player["name"] for player in race["players"]),
+    }
+
+
+def _mark_to_beat(challenge: ChallengeJson) -> str:
+    if challenge["time_ms"] is not None:
+        return _("The time to beat is %(time)s.") % {"time": race_time(challenge["time_ms"])}
+    home = challenge["home"]
+    return ngettext("The run to beat got %(home)d card home.", "The run to beat got %(home)d cards home.", home) % {
+        "home": home
+    }

@@ -1,0 +1,47 @@
+"""The home page, the rules, and what browsers ask of any site."""
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.templatetags.static import static
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_safe
+
+from games.pages.choices import all_board_data, board_data, choices, game_or_404
+from games.rules import VARIANTS
+
+
+@require_safe
+def home(request: HttpRequest) -> HttpResponse:
+    return render(request, "home.html", {**choices(), "boards": all_board_data()})
+
+
+@require_safe
+def rules(request: HttpRequest, game: str = "") -> HttpResponse:
+    variant = game_or_404(game or next(iter(VARIANTS)))
+    context = {**choices(), "game": variant, "name": _(variant.name), "board": board_data(variant)}
+    return render(request, "rules/game.html", context)
+
+
+@require_safe
+def manifest(request: HttpRequest) -> HttpResponse:
+    icons = [
+        {"src": static(f"img/icon-{size}.png"), "sizes": f"{size}x{size}", "type": "image/png", "purpose": purpose}
+        for size in (192, 512)
+        for purpose in ("any", "maskable")
+    ]
+    content = {
+        "name": "Solitaire Race",
+        "short_name": _("Solitaire"),
+        "description": _("Race your friends at solitaire"),
+        "start_url": "/",
+        "display": "standalone",
+        "background_color": "#1a6549",
+        "theme_color": "#10402f",
+        "icons": icons,
+    }
+    return JsonResponse(content, content_type="application/manifest+json")
+
+
+@require_safe
+def favicon(request: HttpRequest) -> HttpResponse:
+    return redirect(static("img/icon-192.png"))

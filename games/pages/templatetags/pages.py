@@ -1,0 +1,35 @@
+from functools import cache
+from pathlib import Path
+
+from django import template
+from django.conf import settings
+from django.http import HttpRequest
+from django.templatetags.static import static
+from django.utils.html import format_html_join
+from django.utils.safestring import SafeString
+
+from games.links import site_origin
+
+register = template.Library()
+
+
+@register.simple_tag
+def absolute_static(request: HttpRequest, path: str) -> str:
+    return site_origin(request) + static(path)
+
+
+@register.simple_tag
+@cache
+def preload_modules(*folders: str) -> SafeString:
+    """Fetch these folders' ES modules at once, rather than one round trip per level of imports."""
+    root = Path(settings.STATICFILES_DIRS[0])
+    paths = [f"{folder}/{file.name}" for folder in folders for file in sorted((root / folder).glob("*.js"))]
+    return format_html_join("", '<link rel="modulepreload" href="{}">', ((static(path),) for path in paths))
+
+
+@register.filter
+def race_time(ms: int) -> str:
+    """`1:05.4` or `1:02:03.0`, as the race page writes it."""
+    minutes, seconds = divmod(ms // 1000, 60)
+    hours, minutes = divmod(minutes, 60)
+    return f"{f'{hours}:{minutes:02}' if hours else minutes}:{seconds:02}.{ms // 100 % 10}"

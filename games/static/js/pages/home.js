@@ -1,0 +1,22 @@
+import { Rules } from "../board/rules.js";
+import { BoardView } from "../board/view.js";
+import { all, byId, pageData } from "../lib/dom.js";
+import { rememberGame } from "../lib/starts.js";
+
+const boards = pageData("boards");
+const form = /** @type {HTMLFormElement} */ (byId("choice"));
+const picker = rememberGame(form);
+/** @type {BoardView | undefined} */
+let view;
+
+function showGame() {
+  const game = picker.value;
+  for (const button of all("[data-start]")) button.dataset.game = game;
+  for (const summary of all("[data-about]")) summary.hidden = summary.dataset.about !== game;
+  view?.destroy();
+  view = new BoardView(byId("sample"), new Rules(boards[game].rules));
+  view.show(boards[game].sample);
+}
+
+form.addEventListener("change", showGame);
+showGame();

@@ -1,0 +1,55 @@
+import { ApiError, api } from "../lib/api.js";
+import { all, byId, fill, h, pageData } from "../lib/dom.js";
+import { gettext } from "../lib/i18n.js";
+import { load } from "../lib/storage.js";
+import { seriesName } from "../race/words.js";
+
+/** @import {Race} from "../race/types.js" */
+
+const REFRESH_MS = 4000;
+const names = pageData("game-names");
+const lastGame = load("game", "");
+if (lastGame in names) for (const button of all("[data-start]")) button.dataset.game = lastGame;
+
+/** @param {Race} race */
+function row(race) {
+  const open = race.status === "waiting" && race.players.length < race.seats;
+  const facts = [
+    names[race.game],
+    race.status === "waiting" && gettext("%(taken)s of %(seats)s seats", { taken: race.players.length, seats: race.seats }),
+    seriesName(race),
+    race.open_boards && gettext("Open boards"),
+  ];
+  const players = race.players.map(({ name }) => name).join(", ");
+  return h("li", {},
+    h("span", { class: "grow" }, h("b", {}, players), h("br"), h("span", { class: "muted small" }, facts.filter(Boolean).join(" · "))),
+    h("a", { class: open ? "button primary" : "button", href: `/r/${race.code}` }, open ? gettext("Join") : gettext("Watch")),
+  );
+}
+
+/** @param {string} id @param {Race[]} races */
+function showList(id, races) {
+  const list = h("ul", {}, ...races.map(row));
+  // Left alone when nothing changed, so that focus stays put.
+  if (list.innerHTML !== byId(id).innerHTML) fill(byId(id), ...list.children);
+  byId(`${id}-empty`).hidden = races.length > 0;
+}
+
+async function refresh() {
+  const problem = byId("lobby-problem");
+  try {
+    /** @type {{items: Race[]}} */
+    const { items } = await api("GET", "lobby?limit=100");
+    showList("waiting", items.filter((race) => race.status === "waiting"));
+    showList("running", items.filter((race) => race.status !== "waiting"));
+    problem.hidden = true;
+  } catch (error) {
+    if (!(error instanceof ApiError)) throw error;
+    problem.textContent = error.message;
+    problem.hidden = false;
+  }
+  for (const spinner of all("[data-loading]")) spinner.remove();
+}
+
+refresh();
+setInterval(() => document.hidden || refresh(), REFRESH_MS);

@@ -1,0 +1,48 @@
+/** Hints, and "can this still be won?", in practice. */
+
+import { describeMove } from "../board/speech.js";
+import { ApiError, api, onRequest } from "../lib/api.js";
+import { byId } from "../lib/dom.js";
+import { gettext } from "../lib/i18n.js";
+import { toast } from "../lib/notices.js";
+import { hideBanner, showBanner } from "./banner.js";
+
+/** @import {Hand} from "../board/hand.js" */
+/** @import {Run} from "./run.js" */
+
+/** @param {string} code @param {Hand} hand @param {Run} run */
+export function offerAssistance(code, hand, run) {
+  /** The solver's answer, or null if the player has moved on meanwhile. @param {"hint" | "check"} question */
+  async function ask(question) {
+    if (!navigator.onLine) throw new ApiError("offline", gettext("Hints need a connection."));
+    await run.saved();
+    const answer = await api("POST", `races/${code}/${question}`);
+    if (answer.seq !== hand.game?.log.length) return null;
+    if (answer.verdict === "unknown") toast(gettext("The solver could not decide this position."));
+    return answer;
+  }
+
+  async function check() {
+    const { verdict, lost_since: move, undos } = (await ask("check")) ?? {};
+    if (verdict === "winnable") toast(gettext("Still winnable"));
+    if (verdict !== "unwinnable") return;
+    /** @type {[string, () => void]} */
+    const dismiss = [gettext("Play on"), hideBanner];
+    const jumpBack = () => Array.from({ length: undos }).every(() => hand.play("undo"));
+    if (undos) showBanner(gettext("Lost since move %(move)s", { move }), [[gettext("Jump back"), jumpBack], dismiss]);
+    else showBanner(gettext("This position cannot be won"), [dismiss]);
+  }
+
+  async function hint() {
+    const { verdict, move } = (await ask("hint")) ?? {};
+    if (verdict === "unwinnable") return check();
+    if (!move || !hand.game) return;
+    const [source, target] = move.split("-");
+    hand.drop();
+    hand.view.hint(move);
+    toast(describeMove(hand.game.rules.fitting(hand.game.position, source, target)[0], target));
+  }
+
+  onRequest(byId("hint"), hint);
+  onRequest(byId("check"), check);
+}

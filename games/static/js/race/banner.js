@@ -1,0 +1,18 @@
+/** A message at the foot of the board, with the ways out. */
+
+import { byId, fill, h } from "../lib/dom.js";
+import { announce } from "../lib/notices.js";
+
+/** @param {string} text @param {[label: string, action: () => void][]} choices the first is the suggested one */
+export function showBanner(text, choices) {
+  const banner = byId("banner");
+  if (!banner.hidden && banner.firstChild?.textContent === text) return;
+  const buttons = choices.map(([label, onclick], index) => h("button", { class: !index && "primary", onclick }, label));
+  fill(banner, h("b", {}, text), h("div", { class: "row" }, ...buttons));
+  banner.hidden = false;
+  announce(text);
+}
+
+export function hideBanner() {
+  byId("banner").hidden = true;
+}

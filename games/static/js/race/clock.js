@@ -1,0 +1,36 @@
+/** The countdown and the race's clock, always worked out from the server's time. */
+
+import { byId, setText } from "../lib/dom.js";
+import { formatTime } from "../lib/format.js";
+import { gettext } from "../lib/i18n.js";
+import { announce } from "../lib/notices.js";
+import { playSound } from "../lib/sound.js";
+
+/** @import {Scene} from "./types.js" */
+
+const WARN_BELOW_MS = 60_000;
+let lastCount = 0;
+let warned = false;
+
+/** @param {Scene} scene @param {number} now */
+export function showClock({ race, me }, now) {
+  if (!race.starts_at) return;
+  const limit = race.time_limit_s * 1000;
+  const elapsed = Math.min(limit, me?.ended_ms ?? (race.finished_at ?? now) - race.starts_at);
+  setText(byId("clock"), formatTime(elapsed));
+
+  const hurry = race.status === "running" && !me?.result && limit - elapsed < WARN_BELOW_MS;
+  setText(byId("time-left"), hurry ? gettext("%(time)s left", { time: formatTime(limit - elapsed + 999) }) : "");
+  if (hurry && !warned) announce(gettext("Less than a minute left"));
+  warned = hurry;
+
+  const count = race.status === "countdown" ? Math.max(1, Math.ceil(-elapsed / 1000)) : 0;
+  if (count && count !== lastCount) {
+    setText(byId("count"), String(count));
+    if (count <= 3) {
+      playSound("tick");
+      announce(String(count));
+    }
+  }
+  lastCount = count;
+}

@@ -1,0 +1,104 @@
+/** A race's websocket, kept alive, and the server's clock. */
+
+const PING_EVERY_MS = 5000;
+const SILENCE_MS = 5000;
+const LONGEST_PAUSE_MS = 3000;
+const CLOSED_FOR_RATE = 4429;
+
+export class Connection {
+  /** True from a socket's first `state` until it is lost. */
+  online = false;
+  /** @type {WebSocket | null} */ #socket = null;
+  #failures = 0;
+  #retry = 0;
+  #silence = 0;
+  /** When each unanswered ping left. @type {number[]} */ #pings = [];
+  /** @type {{trip: number, offset: number}[]} */ #samples = [];
+
+  /** @param {string} code @param {(frame: any) => void} onFrame @param {() => void} onLost */
+  constructor(code, onFrame, onLost) {
+    this.url = `${location.protocol === "https:" ? "wss" : "ws"}://${location.host}/ws/races/${code}`;
+    this.onFrame = onFrame;
+    this.onLost = onLost;
+    const wake = () => (this.#socket ? this.ping() : this.reconnect());
+    addEventListener("online", wake);
+    addEventListener("offline", () => this.#lose());
+    addEventListener("pageshow", (event) => event.persisted && this.reconnect());
+    addEventListener("pagehide", () => this.#close());
+    document.addEventListener("visibilitychange", () => document.hidden || wake());
+    setInterval(() => this.ping(), PING_EVERY_MS);
+    this.reconnect();
+  }
+
+  /** The server's time. It rests on the wall clock, which unlike timers runs on while a phone sleeps. */
+  now() {
+    const [best] = this.#samples.toSorted((one, other) => one.trip - other.trip);
+    return Date.now() + (best?.offset ?? 0);
+  }
+
+  /** @param {object} frame @returns {boolean} whether it left */
+  send(frame) {
+    if (this.online) this.#socket?.send(JSON.stringify(frame));
+    return this.online;
+  }
+
+  ping() {
+    if (!this.send({ type: "ping" })) return;
+    this.#pings.push(Date.now());
+    this.#expectAnswer();
+  }
+
+  /** Start afresh, which brings a new `state`. */
+  reconnect() {
+    this.#close();
+    const socket = (this.#socket = new WebSocket(this.url));
+    socket.onmessage = (event) => this.#receive(JSON.parse(event.data));
+    socket.onclose = (event) => this.#lose(event.code === CLOSED_FOR_RATE ? LONGEST_PAUSE_MS : 0);
+    this.#expectAnswer(2 * SILENCE_MS);
+  }
+
+  /** A dead network closes nothing, so silence has to count as a loss. */
+  #expectAnswer(wait = SILENCE_MS) {
+    this.#silence ||= setTimeout(() => this.#lose(), wait);
+  }
+
+  #heard() {
+    clearTimeout(this.#silence);
+    this.#silence = 0;
+  }
+
+  /** @param {any} frame */
+  #receive(frame) {
+    this.#heard();
+    if (frame.type === "pong") {
+      const trip = Date.now() - (this.#pings.shift() ?? 0);
+      this.#samples = [{ trip, offset: frame.now_at + trip / 2 - Date.now() }, ...this.#samples.slice(0, 3)];
+      this.#failures = 0;
+    } else if (frame.type === "state" && !this.online) {
+      this.online = true;
+      this.#samples = [{ trip: Number.MAX_SAFE_INTEGER, offset: frame.now_at - Date.now() }];
+      this.ping();
+    }
+    this.onFrame(frame);
+  }
+
+  #close() {
+    clearTimeout(this.#retry);
+    this.#heard();
+    if (this.#socket) {
+      this.#socket.onmessage = this.#socket.onclose = null;
+      this.#socket.close();
+    }
+    this.#socket = null;
+    this.#pings = [];
+    this.online = false;
+  }
+
+  #lose(leastPause = 0) {
+    this.#close();
+    // The jitter keeps a restarted server from meeting everyone at once.
+    const pause = Math.min(LONGEST_PAUSE_MS, 250 * 2 ** this.#failures++) * (0.5 + Math.random() / 2);
+    this.#retry = setTimeout(() => this.reconnect(), leastPause + pause);
+    this.onLost();
+  }
+}

@@ -1,0 +1,56 @@
+/** Each player's progress, presence and reactions. */
+
+import { byId, fill, h, setText } from "../lib/dom.js";
+import { formatPlace } from "../lib/format.js";
+import { gettext } from "../lib/i18n.js";
+import { playerName, standing } from "./words.js";
+
+/** @import {Player, Scene} from "./types.js" */
+
+const BUBBLE_MS = 3500;
+
+function makeLane() {
+  const parts = { name: h("bdi", { class: "name" }), score: h("span", { class: "score" }), bar: h("i") };
+  const dot = h("span", { class: "dot", role: "img" });
+  return { ...parts, dot, item: h("li", { class: "lane" }, dot, parts.name, parts.score, h("span", { class: "track" }, parts.bar)) };
+}
+
+export class Lanes {
+  /** @type {Map<number, ReturnType<makeLane>>} */
+  #lanes = new Map();
+
+  /** @param {Scene} scene @param {number | undefined} myHome ahead of the server's count while moves are on their way */
+  show({ race, me, connected }, myHome) {
+    const players = race.players.toSorted((one, other) => Number(other === me) - Number(one === me));
+    if (String(players.map(({ id }) => id)) !== String([...this.#lanes.keys()])) {
+      this.#lanes = new Map(players.map(({ id }) => [id, makeLane()]));
+      fill(byId("lanes"), ...[...this.#lanes.values()].map(({ item }) => item));
+    }
+    for (const player of players) {
+      const mine = player === me;
+      this.#showLane({ ...player, home: mine ? (myHome ?? player.home) : player.home }, mine, connected.includes(player.id));
+    }
+  }
+
+  /** @param {number} id @param {string} text */
+  say(id, text) {
+    const bubble = h("span", { class: "bubble", "aria-hidden": "true" }, text);
+    const item = this.#lanes.get(id)?.item;
+    item?.querySelector(".bubble")?.remove();
+    item?.append(bubble);
+    setTimeout(() => bubble.remove(), BUBBLE_MS);
+  }
+
+  /** @param {Player} player @param {boolean} mine @param {boolean} present */
+  #showLane(player, mine, present) {
+    const lane = this.#lanes.get(player.id);
+    if (!lane) return;
+    lane.item.classList.toggle("mine", mine);
+    lane.item.classList.toggle("away", !present);
+    lane.dot.title = present ? gettext("Connected") : gettext("Not connected");
+    setText(lane.name, mine ? gettext("You") : playerName(player));
+    const place = player.result === "won" && player.place ? `${formatPlace(player.place)} · ` : "";
+    setText(lane.score, place + standing(player));
+    lane.bar.style.transform = `scaleX(${player.home / 52})`;
+  }
+}

@@ -1,0 +1,79 @@
+/** The form of races/options.html. */
+
+import { ApiError, attempt } from "../lib/api.js";
+import { byId, h } from "../lib/dom.js";
+import { gettext } from "../lib/i18n.js";
+import { limitName } from "./words.js";
+
+/** @import {Race} from "./types.js" */
+
+const SWITCHES = /** @type {const} */ (["autoplay", "undo", "public", "open_boards"]);
+const MAX_DEAL = 2 ** 31 - 1;
+
+export class OptionsForm {
+  form = /** @type {HTMLFormElement} */ (byId("options"));
+
+  /** @param {(values: Record<string, unknown>) => Promise<unknown>} submit */
+  constructor(submit) {
+    this.form.addEventListener("input", () => this.#showRelevant());
+    this.form.addEventListener("submit", (event) => {
+      event.preventDefault();
+      attempt(event.submitter, () => submit(this.values()));
+    });
+    this.#showRelevant();
+  }
+
+  /** @param {string} name */
+  field(name) {
+    return /** @type {HTMLInputElement} */ (this.form.elements.namedItem(name));
+  }
+
+  /** @param {Race} race */
+  show(race) {
+    const { series, length } = race.room;
+    const limit = this.field("time_limit_s");
+    if (!limit.querySelector(`[value="${race.time_limit_s}"]`)) {
+      limit.append(h("option", { value: race.time_limit_s }, limitName(race.time_limit_s)));
+    }
+    const values = {
+      game: race.game,
+      seats: race.seats,
+      time_limit_s: race.time_limit_s,
+      series: series === "best_of" ? `best_of ${length}` : series,
+      length: length ?? 5,
+      difficulty: race.difficulty ?? "",
+    };
+    for (const [name, value] of Object.entries(values)) this.field(name).value = String(value);
+    for (const name of SWITCHES) this.field(name).checked = race[name];
+    this.#showRelevant();
+  }
+
+  /** @returns {Record<string, unknown>} */
+  values() {
+    const text = (/** @type {string} */ name) => this.field(name).value;
+    const digits = text("deal").normalize("NFKC").replace(/[\s,.'’_#]/g, "");
+    const deal = digits ? Number(digits) : null;
+    if (deal !== null && !(/^\d+$/.test(digits) && deal >= 1 && deal <= MAX_DEAL)) {
+      this.field("deal").focus();
+      throw new ApiError("invalid", gettext("A deal number is from 1 to %(most)s.", { most: MAX_DEAL.toLocaleString() }));
+    }
+    const [series, length = text("length")] = text("series").split(" ");
+    return {
+      game: text("game"),
+      seats: Number(text("seats")),
+      time_limit_s: Number(text("time_limit_s")),
+      series,
+      length: series === "open" ? null : Number(length),
+      deal,
+      difficulty: (!deal && text("difficulty")) || null,
+      ...Object.fromEntries(SWITCHES.map((name) => [name, this.field(name).checked])),
+    };
+  }
+
+  #showRelevant() {
+    const length = this.field("length");
+    length.disabled = this.field("series").value !== "points";
+    length.parentElement?.toggleAttribute("hidden", length.disabled);
+    this.field("difficulty").disabled = this.field("deal").value.trim() !== "";
+  }
+}

@@ -1,0 +1,190 @@
+/** The race page: turns the server's frames into what each part of the page shows. */
+
+import { isForTable, keyOf } from "../board/keyboard.js";
+import { Rules } from "../board/rules.js";
+import { byId, dialogById, pageData, setText } from "../lib/dom.js";
+import { gettext, ngettext } from "../lib/i18n.js";
+import { announce, toast } from "../lib/notices.js";
+import { preferences, setPreference } from "../lib/preferences.js";
+import { showClock } from "./clock.js";
+import { Connection } from "./connection.js";
+import { showHelp } from "./help.js";
+import { Lanes } from "./lanes.js";
+import { LiveBoards } from "./live-boards.js";
+import { reportNews } from "./news.js";
+import { REACTIONS, offerReactions } from "./reactions.js";
+import { Results } from "./results.js";
+import { Room } from "./room.js";
+import { Run } from "./run.js";
+import { Table } from "./table.js";
+import { dealName, ratedNote, seriesName } from "./words.js";
+
+/** @import {Scene} from "./types.js" */
+
+const page = pageData("page-data");
+const { code } = page;
+/** @type {number | null} */
+let myId = page.me;
+/** @type {Scene | undefined} */
+let scene;
+/** @type {Rules | undefined} */
+let rules;
+/** @type {Table | undefined} */
+let table;
+let lost = false;
+let freshSocket = true;
+
+const connection = new Connection(code, (frame) => FRAMES[frame.type]?.(frame), () => {
+  lost = freshSocket = true;
+  show();
+});
+const room = new Room(code, send, (id) => {
+  myId = id;
+  reconnect();
+});
+const [lanes, results, liveBoards] = [new Lanes(), new Results(code), new LiveBoards()];
+
+/** @param {object} frame */
+function send(frame) {
+  if (!connection.send(frame)) toast(gettext("You are offline. Try again once the connection is back."));
+}
+
+function reconnect() {
+  freshSocket = true;
+  connection.reconnect();
+}
+
+/** @param {number} id */
+const playerById = (id) => scene?.race.players.find((player) => player.id === id);
+
+/** @type {Record<string, ((frame: any) => void) | undefined>} */
+const FRAMES = {
+  state({ race, you, connected }) {
+    const before = scene;
+    if (before && race.version < before.race.version && !freshSocket) return;
+    const me = race.players.find((/** @type {{id: number}} */ { id }) => id === myId);
+    scene = { race, me, connected };
+    const game = page.games[race.game];
+    if (!rules || rules.data.key !== race.game) {
+      rules = new Rules(game.rules);
+      showHelp(game.rules, game.sample);
+    }
+    if (you && me) {
+      const run = table?.run ?? new Run(code, me.id, (frame) => connection.send(frame));
+      table ??= new Table(code, rules, run, game.base_varies, show);
+      if (freshSocket) run.resendFromAck();
+      const dropped = run.sync(rules, race, you, Boolean(me.result));
+      if (dropped) reportDropped(dropped, Boolean(me.result));
+    }
+    if (race.kind === "practice" && race.status === "waiting" && me && !me.ready) send({ type: "ready" });
+    lost = freshSocket = false;
+    if (before) reportNews(before, scene);
+    show();
+  },
+  ack({ seq }) {
+    table?.run.acknowledge(seq);
+  },
+  rejected({ seq, reason, message }) {
+    if (reason !== "out_of_order") {
+      table?.run.refuse(seq);
+      toast(message);
+    }
+    // Later moves may be on their way. A new socket is the one way to a state that none of them can follow.
+    reconnect();
+  },
+  progress({ player, seq, home }) {
+    const rival = playerById(player);
+    if (rival && seq >= rival.seq) Object.assign(rival, { seq, home });
+    show();
+  },
+  presence({ connected }) {
+    if (scene) scene.connected = connected;
+    show();
+  },
+  board({ player, position }) {
+    const rival = playerById(player);
+    if (rules && rival && player !== myId && scene?.race.status === "running") liveBoards.show(rules, rival, position);
+  },
+  reaction({ player, reaction }) {
+    const text = REACTIONS[reaction];
+    if (!text || (!preferences.reactions && player !== myId)) return;
+    lanes.say(player, text);
+    announce(`${playerById(player)?.name}: ${text}`);
+  },
+  error({ message }) {
+    toast(message);
+  },
+};
+
+/** @param {number} count @param {boolean} over */
+function reportDropped(count, over) {
+  toast(
+    over
+      ? ngettext("%(count)s move arrived after your game had ended.", "%(count)s moves arrived after your game had ended.", count)
+      : gettext("Your game went on in another tab, and this one has caught up."),
+  );
+}
+
+function show() {
+  const unsaved = table?.run.unsaved ?? 0;
+  const offline = unsaved > 0
+    ? ngettext("Offline. %(count)s move is kept and will be sent.", "Offline. %(count)s moves are kept and will be sent.", unsaved)
+    : gettext("Offline. Reconnecting…");
+  setText(byId("offline"), lost ? offline : "");
+  if (!scene || !rules) return;
+  const { race } = scene;
+  byId("connecting").hidden = true;
+  byId("room").hidden = race.status !== "waiting";
+  byId("cancelled").hidden = race.status !== "cancelled";
+  byId("table").hidden = race.status === "waiting" || race.status === "cancelled";
+  room.show(scene, rules.data.name);
+  if (!byId("table").hidden) showTable(scene, rules);
+}
+
+/** @param {Scene} shown @param {Rules} game */
+function showTable(shown, game) {
+  const { race, me } = shown;
+  setText(byId("table-title"), game.data.name);
+  setText(byId("table-subtitle"), [dealName(race), seriesName(race)].filter(Boolean).join(" · "));
+  byId("countdown").hidden = race.status !== "countdown";
+  setText(byId("countdown-note"), ratedNote(race));
+
+  const racing = Boolean(me && !me.result);
+  const offered = {
+    undo: racing && race.undo,
+    restart: racing && race.undo,
+    hint: racing && race.kind === "practice",
+    check: racing && race.kind === "practice",
+    resign: racing,
+    react: me && race.players.some((player) => player !== me && player.kind === "human"),
+  };
+  for (const [id, wanted] of Object.entries(offered)) byId(id).toggleAttribute("hidden", !wanted);
+  for (const id of ["hint", "check", "resign"]) byId(id).toggleAttribute("disabled", race.status !== "running");
+
+  if (race.status === "finished") liveBoards.clear();
+  table?.show(shown);
+  lanes.show(shown, table?.home);
+  results.show(shown);
+  showClock(shown, connection.now());
+}
+
+const toggleSound = () => setPreference("sound", !preferences.sound);
+const showMute = () => byId("mute").setAttribute("aria-pressed", String(!preferences.sound));
+showMute();
+addEventListener("preferences", showMute);
+byId("mute").addEventListener("click", toggleSound);
+byId("resign-now").addEventListener("click", () => send({ type: "resign" }));
+offerReactions(send);
+
+document.addEventListener("keydown", (event) => {
+  if (!isForTable(event) || event.ctrlKey || event.metaKey || byId("table").hidden) return;
+  const key = keyOf(event);
+  if (key === "m") toggleSound();
+  if (key === "n" && !byId("hint").hidden) byId("hint").click();
+  if (key === "?") {
+    dialogById("help").showModal();
+    byId("keys").scrollIntoView();
+  }
+});
+
+setInterval(() => scene && showClock(scene, connection.now()), 100);

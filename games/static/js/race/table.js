@@ -1,0 +1,85 @@
+/** The player's side of the table: their board, its buttons, and what it says about their game. */
+
+import { cardsHome, samePosition } from "../board/cards.js";
+import { Hand } from "../board/hand.js";
+import { listenToKeyboard } from "../board/keyboard.js";
+import { listenToPointer } from "../board/pointer.js";
+import { rankName } from "../board/speech.js";
+import { BoardView } from "../board/view.js";
+import { byId, dialogById, setText } from "../lib/dom.js";
+import { gettext } from "../lib/i18n.js";
+import { playSound } from "../lib/sound.js";
+import { offerAssistance } from "./assistance.js";
+import { hideBanner, showBanner } from "./banner.js";
+import { Coach } from "./coach.js";
+
+/** @import {Rules} from "../board/rules.js" */
+/** @import {Run} from "./run.js" */
+/** @import {Scene} from "./types.js" */
+
+export class Table {
+  /** @param {string} code @param {Rules} rules @param {Run} run @param {boolean} showsBase @param {() => void} onPlayed */
+  constructor(code, rules, run, showsBase, onPlayed) {
+    this.run = run;
+    this.showsBase = showsBase;
+    this.view = new BoardView(byId("board"), rules, { interactive: true });
+    this.coach = new Coach(this.view);
+    this.hand = new Hand(this.view, () => {
+      run.flush();
+      hideBanner();
+      if (run.game?.won) this.#celebrate();
+      onPlayed();
+    });
+    listenToPointer(this.hand);
+    listenToKeyboard(this.hand);
+    offerAssistance(code, this.hand, run);
+    byId("undo").addEventListener("click", () => this.hand.play("undo"));
+    byId("restart-now").addEventListener("click", () => this.hand.play("restart"));
+  }
+
+  get home() {
+    return this.run.game ? cardsHome(this.run.game.position) : undefined;
+  }
+
+  /** @param {Scene} scene */
+  show({ race, me }) {
+    const { game } = this.run;
+    if (!game) return;
+    const playing = race.status === "running" && !me?.result && !game.won;
+    const first = !this.view.position;
+    if (!this.view.position || !samePosition(this.view.position, game.position)) {
+      this.view.show(game.position);
+      hideBanner();
+    }
+    this.hand.setGame(playing ? game : null);
+    this.coach.show(playing);
+    byId("board").inert = !playing;
+    if (first && playing) this.view.element.focus({ preventScroll: true });
+
+    byId("base-rank").hidden = !this.showsBase;
+    setText(byId("base-rank"), gettext("Base %(rank)s", { rank: rankName(game.position.base) }));
+    byId("undo").toggleAttribute("disabled", !playing || !game.earlier.length);
+    byId("restart").toggleAttribute("disabled", !playing || game.position === game.start);
+    if (!playing) {
+      hideBanner();
+      for (const id of ["confirm-resign", "confirm-restart"]) dialogById(id).close();
+    } else if (game.undo && game.status === "blocked") this.#offerWaysOut(game.earlier.length > 0);
+  }
+
+  /** @param {boolean} canUndo */
+  #offerWaysOut(canUndo) {
+    /** @type {[string, () => void][]} */
+    const choices = [
+      [gettext("Undo"), () => this.hand.play("undo")],
+      [gettext("Restart"), () => this.hand.play("restart")],
+      [gettext("Resign"), () => dialogById("confirm-resign").showModal()],
+    ];
+    showBanner(gettext("No moves left"), canUndo ? choices : choices.slice(2));
+  }
+
+  #celebrate() {
+    this.view.celebrate();
+    this.coach.graduate();
+    playSound("win");
+  }
+}

@@ -1,0 +1,60 @@
+/** How races and players are put into words. */
+
+import { formatTime } from "../lib/format.js";
+import { gettext, ngettext } from "../lib/i18n.js";
+
+/** @import {Player, Race} from "./types.js" */
+
+/** @type {Record<string, string>} */
+const UNRANKED = {
+  chosen: gettext("Unrated: the deal was chosen by its number."),
+  bot: gettext("Unrated: a bot is playing."),
+  open_boards: gettext("Unrated: watchers can see every board live."),
+  assisted: gettext("Unrated: this game has had help."),
+  seen: gettext("Unrated: a player has met this deal before."),
+  voided: gettext("Unrated: the site’s host has voided this race."),
+};
+
+/** @type {Record<string, string>} */
+export const DIFFICULTIES = { easy: gettext("Easy"), medium: gettext("Medium"), hard: gettext("Hard") };
+
+const RESULTS = { blocked: gettext("Blocked"), resigned: gettext("Resigned"), timeout: gettext("Out of time") };
+
+/** @param {Race} race */
+export function ratedNote(race) {
+  if (race.rated) return gettext("Rated: this race counts for ratings and fastest wins.");
+  if (race.ranked && race.kind === "practice") return gettext("Counts for fastest wins, unless you take a hint.");
+  if (race.ranked) return gettext("Counts for fastest wins. A rating needs a rival.");
+  return UNRANKED[race.unranked_reason ?? ""] ?? gettext("Unrated.");
+}
+
+/** Empty for a room with only a running score. @param {Race} race */
+export function seriesName({ room: { series, length } }) {
+  if (series === "open" || !length) return "";
+  return series === "best_of" ? gettext("Best of %(length)s", { length }) : gettext("Points over %(length)s deals", { length });
+}
+
+/** @param {Race} race */
+export function dealName(race) {
+  if (race.kind === "daily") return gettext("Today’s deal");
+  if (race.deal) return gettext("Deal %(number)s", { number: race.deal });
+  return race.secret ? gettext("Secret deal") : gettext("Chosen deal");
+}
+
+/** @param {number} seconds */
+export const limitName = (seconds) =>
+  seconds % 60
+    ? ngettext("%(count)s second", "%(count)s seconds", seconds)
+    : ngettext("%(count)s minute", "%(count)s minutes", seconds / 60);
+
+/** Bots and ghosts are always labelled. @param {Player} player */
+export function playerName({ name, kind }) {
+  if (kind === "human") return name;
+  return kind === "bot" ? gettext("%(name)s (bot)", { name }) : gettext("%(name)s (ghost)", { name });
+}
+
+/** A winner's time, another result, or the cards home so far. @param {Player} player */
+export function standing({ result, time_ms: time, home }) {
+  if (result === "won") return formatTime(time ?? 0, { tenths: true });
+  return result ? RESULTS[result] : `${home}/52`;
+}

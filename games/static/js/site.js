@@ -1,0 +1,35 @@
+/** What every page has: dialogs, preferences, links to share, and buttons that start a game. */
+
+import { attempt } from "./lib/api.js";
+import { all, byId, dialogById } from "./lib/dom.js";
+import { preferences, setPreference } from "./lib/preferences.js";
+import { offerLink } from "./lib/sharing.js";
+import { start } from "./lib/starts.js";
+
+document.addEventListener("click", (event) => {
+  const { target } = event;
+  if (target instanceof HTMLDialogElement) {
+    const { left, right, top, bottom } = target.getBoundingClientRect();
+    if (event.clientX < left || event.clientX > right || event.clientY < top || event.clientY > bottom) target.close();
+  }
+  const button = target instanceof Element ? target.closest("button") : null;
+  if (!button) return;
+  if (button.dataset.opens) dialogById(button.dataset.opens).showModal();
+  if ("closes" in button.dataset) button.closest("dialog")?.close();
+  if (button.dataset.start) attempt(button, () => start(button.dataset));
+});
+
+for (const input of byId("preferences").querySelectorAll("input")) {
+  const name = /** @type {keyof preferences} */ (input.name);
+  const isRadio = input.type === "radio";
+  const show = () => (input.checked = preferences[name] === (isRadio ? input.value : true));
+  show();
+  addEventListener("preferences", show);
+  input.addEventListener("change", () => setPreference(name, isRadio ? input.value : input.checked));
+}
+
+for (const link of all(".site-header nav a")) {
+  if (location.pathname.startsWith(link.getAttribute("href") ?? "")) link.setAttribute("aria-current", "page");
+}
+
+all("[data-link]").forEach(offerLink);

@@ -1,0 +1,31 @@
+import pytest
+from playwright.sync_api import sync_playwright
+
+from tests.browser.player import CHROMIUM_FLAGS, Person
+from tests.programs import require_program
+
+# Chromium's own reports of a refused request or a lost connection, which tests bring about on purpose.
+_NETWORK_NOISE = ("Failed to load resource", "WebSocket connection to")
+
+
+# Per package: Playwright runs an event loop in this thread, and Django refuses queries beside one.
+@pytest.fixture(scope="package")
+def browser():
+    path = require_program("chromium", "chromium-browser", "google-chrome", install="apt install chromium")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=CHROMIUM_FLAGS)
+
+
+@pytest.fixture
+def person(browser, server):
+    """Makes people, each with a browser profile of their own. None of them may meet a script or CSP error."""
+    people = []
+
+    def make(*arguments, origin=server.url, **options):
+        people.append(Person(browser, origin, *arguments, **options))
+        return people[-1]
+
+    yield make
+    for each in people:
+        each.context.close()
+    assert [error for each in people for error in each.errors if not error.startswith(_NETWORK_NOISE)] == []

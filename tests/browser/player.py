@@ -1,0 +1,144 @@
+"""A person at a browser, for tests, the benchmark and the screenshots."""
+
+import json
+
+from playwright.sync_api import expect
+
+from games.rules import VARIANTS
+from tests.fixtures import winning_line
+
+PHONE, DESKTOP = (360, 640), (1280, 800)
+# Chromium would otherwise call its maker's servers. `lan.test` is loopback that does not count as a secure context.
+CHROMIUM_FLAGS = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-quic",
+    "--host-resolver-rules=MAP lan.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+]
+
+_POINTS = """(places) => {
+  const cards = [...document.querySelectorAll("#board .card")];
+  const board = document.getElementById("board").getBoundingClientRect();
+  const [width, height] = [cards[0].offsetWidth, cards[0].offsetHeight];
+  return places.map((name) => {
+    const place = document.querySelector(`#board [data-place="${name}"]`);
+    const [left, top] = [place.offsetLeft, place.offsetTop];
+    // Where cards are going, not where they are in mid-glide.
+    const spots = cards.map((card) => new DOMMatrix(card.style.transform));
+    const inside = spots.filter(({ e, f }) => e === left && f >= top && f < top + place.offsetHeight - height + 2);
+    return [board.left + left + width / 2, board.top + Math.max(top, ...inside.map(({ f }) => f)) + height / 2];
+  });
+}"""
+
+expect.set_options(timeout=20_000)
+
+
+class Person:
+    def __init__(self, browser, origin, size=DESKTOP, *, taught=True, **options):
+        self.origin = origin
+        touch = min(size) < 500
+        self.context = browser.new_context(
+            viewport={"width": size[0], "height": size[1]}, has_touch=touch, is_mobile=touch, **options
+        )
+        if taught:
+            keys = json.dumps([f"solitaire.taught.{game}" for game in VARIANTS])
+            self.context.add_init_script(f"if (origin !== 'null') for (const key of {keys}) localStorage[key] = true")
+        self.errors = []
+        self.page = self.new_tab()
+
+    def new_tab(self):
+        page = self.context.new_page()
+        page.on("pageerror", lambda error: self.errors.append(str(error)))
+        page.on("console", lambda message: message.type == "error" and self.errors.append(message.text))
+        return page
+
+    def visit(self, path):
+        self.page.goto(path if "://" in path else self.origin + path)
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name).first
+
+    def click(self, name):
+        self.button(name).click()
+
+    def sees(self, text, within="body"):
+        expect(self.page.locator(within).get_by_text(text).filter(visible=True).first).to_be_visible()
+
+    def api(self, route, **body):
+        """POST as this person. The page must be on the site."""
+        token = self.page.locator("meta[name=csrf-token]").get_attribute("content")
+        return self.page.evaluate(
+            """async ([route, body, token]) => {
+              const options = { method: "POST", headers: { "X-CSRFToken": token }, body: JSON.stringify(body) };
+              const response = await fetch(`/api/v1/${route}`, options);
+              if (!response.ok) throw new Error(await response.text());
+              return response.json();
+            }""",
+            [route, body, token],
+        )
+
+    def host(self, game="tuxedo", name="Ann", **options):
+        """Open a room, by default on the deal that `winning_line` wins, and return its code."""
+        self.visit("/join")
+        self.api("session", name=name)
+        code = self.api("races", **{"game": game, "deal": winning_line(game)[0], "countdown_s": 1, **options})["code"]
+        self.visit(f"/r/{code}")
+        return code
+
+    def play_solo(self, game="tuxedo", **options):
+        code = self.host(game, seats=1, **options)
+        self.click("Start")
+        self.wait_for_cards()
+        return code
+
+    def join(self, link, name="Bob"):
+        self.visit(link)
+        self.page.get_by_label("Your name").fill(name)
+        self.click("Take a seat")
+
+    def wait_for_cards(self):
+        expect(self.page.locator("#board .card svg")).to_have_count(52)
+
+    def places(self, page=None):
+        """What a screen reader would hear of each place."""
+        return (page or self.page).locator("#board .place").evaluate_all("(all) => all.map((each) => each.ariaLabel)")
+
+    def points(self, *places):
+        """The middle of each place's free card."""
+        return self.page.evaluate(_POINTS, places)
+
+    def drag(self, *moves):
+        for move in moves:
+            source, target = self.points(*move.split("-"))
+            self.page.mouse.move(*source)
+            self.page.mouse.down()
+            self.page.mouse.move(*target)
+            self.page.mouse.up()
+
+    def tap(self, *moves):
+        for move in moves:
+            for point in self.points(*move.split("-")):
+                self.page.touchscreen.tap(*point)
+
+    def type_moves(self, *moves):
+        """Play by the keys on the ? sheet."""
+        piles = self.page.locator("#pile-keys kbd").all_text_contents()
+        cells = self.page.locator("#cell-keys kbd").all_text_contents()
+        keys = {
+            "h": " ",
+            **{str(n): key for n, key in enumerate(piles, 1)},
+            **dict(zip("abcdefg", cells, strict=False)),
+        }
+        self.page.keyboard.type("".join(keys[place] for move in moves for place in move.split("-")).lower())
+
+    def resign(self):
+        self.click("Resign")
+        self.click("Yes, resign")
+
+
+def get_ready(*people):
+    for person in people:
+        person.click("I’m ready")
+    for person in people:
+        person.wait_for_cards()
