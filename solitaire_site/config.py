@@ -6,7 +6,7 @@ import secrets
 from functools import cache
 from pathlib import Path
 from typing import Any
-from urllib.parse import SplitResult, urlsplit
+from urllib.parse import SplitResult, unquote, urlsplit
 
 import environ
 from django.core.exceptions import ImproperlyConfigured
@@ -59,6 +59,7 @@ def database(data_dir: Path) -> dict[str, Any]:
     settings: dict[str, Any] = {"ENGINE": "django.db.backends.sqlite3", "NAME": data_dir / "solitaire.sqlite3"}
     if url("DATABASE_URL", ("postgres", "postgresql", "sqlite"), example):
         settings = environ.Env.db_url_config(text("DATABASE_URL"))
+        settings["HOST"] = unquote(settings.get("HOST", ""))  # a socket's folder is written %2Frun%2Fpostgresql
         if not settings.get("NAME") or settings["NAME"] == ":memory:":
             raise ImproperlyConfigured(f"DATABASE_URL names no database. It should look like {example}")
     if settings["ENGINE"].endswith("sqlite3"):

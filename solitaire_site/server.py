@@ -56,7 +56,8 @@ class Server(daphne.server.Server):  # type: ignore[misc]  # daphne has no types
         super().__init__(
             application,
             endpoints=["adopted"],
-            websocket_max_message_size=MAX_FRAME_BYTES,
+            # autobahn applies this one to what we send too, and a `state` carries a whole log.
+            websocket_max_message_size=256 * 1024,
             websocket_max_frame_size=MAX_FRAME_BYTES,
             # A peer that has vanished or stopped reading is dropped within the sum of these.
             ping_interval=10,
@@ -80,7 +81,7 @@ class Server(daphne.server.Server):  # type: ignore[misc]  # daphne has no types
         # Close with a frame that says why, where the default is to drop the connection.
         self.ws_factory.setProtocolOptions(failByDrop=False)
         self._listener.setblocking(False)
-        reactor.adoptStreamPort(self._listener.fileno(), self._listener.family, self.http_factory)  # type: ignore[attr-defined]
+        reactor.adoptStreamPort(self._listener.fileno(), self._listener.family, self.http_factory)
         self._listener.close()
         asyncio.get_event_loop().call_soon(self._start_work)
 

@@ -42,6 +42,7 @@ INSTALLED_APPS = [
     "games.deals",
     "games.races",
     "games.lobby",
+    "games.standings",
     "games.pages",
 ]
 

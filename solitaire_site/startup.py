@@ -52,7 +52,7 @@ def listen(host: str, port: int) -> socket.socket:
     try:
         return socket.create_server((host, port), family=family, backlog=2048, dualstack_ipv6=host == "::")
     except (OSError, OverflowError, ValueError) as error:
-        reason = os.strerror(error.errno) if isinstance(error, OSError) and (error.errno or 0) > 0 else str(error)
+        reason = str(getattr(error, "strerror", None) or error).partition(" (while")[0]
         raise CommandError(f"Cannot listen on {host} port {port}: {reason}. Try another --host or --port.") from None
 
 

@@ -71,6 +71,9 @@ class Socket:
         self.send("ping")
         return self.next("pong")
 
+    def skip_unread(self):
+        self._unread.clear()
+
     def received(self, kind):
         return [frame for frame in self.frames if frame["type"] == kind]
 

@@ -1,3 +1,5 @@
+import time
+
 import pytest
 
 from tests import clients
@@ -56,3 +58,20 @@ def ann(servers):
 @pytest.fixture
 def bob(servers):
     return clients.Guest(servers[1], "Bob")
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    """Stops `now_ms` in this process, until `clock.advance(milliseconds)`."""
+
+    class Clock:
+        nanoseconds = time.time_ns()
+
+        def time_ns(self):
+            return self.nanoseconds
+
+        def advance(self, milliseconds):
+            self.nanoseconds += milliseconds * 1_000_000
+
+    monkeypatch.setattr("games.clock.time", stopped := Clock())
+    return stopped

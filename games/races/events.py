@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-listeners: list[Callable[[int], None]] = []
+listeners: list[Callable[[int], object]] = []
 
 
 def announce_change(race_id: int) -> None:

@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, Field, model_validator
 
+from games.deals.numbers import parse_number
 from games.races.log import MAX_LOG_LENGTH
 from games.races.models import Race
 from games.rules import MAX_DEAL
@@ -18,7 +19,9 @@ def _read_number(value: Any) -> Any:
     """Take a deal number as people write it: `#1,234` or `1 234`."""
     if isinstance(value, bool):
         raise ValueError("Input should be a whole number")
-    return ("".join(value.replace(",", "").split()).removeprefix("#") or None) if isinstance(value, str) else value
+    if isinstance(value, str):
+        return parse_number("".join(value.split())) if value.strip() else None
+    return value
 
 
 Pace = Annotated[Literal["relaxed", "steady", "fast"], BeforeValidator(_fold)]

@@ -50,13 +50,14 @@ def test_any_text_is_a_frame_or_a_refusal(text):
     assert isinstance(outcome, frames.Frame | Refused)
 
 
-def test_an_oversized_frame_closes_the_socket(server):
+@pytest.mark.parametrize(("join", "close_code"), [("".join, 1009), (list, 4413)], ids=["whole", "in fragments"])
+def test_an_oversized_frame_closes_the_socket(server, join, close_code):
     ann = Guest(server)
     code, (socket,) = start_race(ann)
-    socket.send("move", seq=1, move="1-a", padding="x" * frames.MAX_FRAME_BYTES)
+    socket.connection.send(join(['{"type": "move", "seq": 1, "move": "1-a"', *[" " * 2000] * 3, "}"]))
     with pytest.raises(ConnectionClosed) as closed:
         socket.next("ack")
-    assert closed.value.rcvd.code == 1009
+    assert closed.value.rcvd.code == close_code
     assert ann.connect(code).next("state")["you"]["seq"] == 0
 
 
@@ -103,8 +104,9 @@ def test_moves_sent_before_resigning_are_kept(ann):
 
 
 def test_a_log_has_a_longest_length(ann):
-    _, (socket,) = start_race(ann)
+    code, (socket,) = start_race(ann)
     socket.play(shuffling(MAX_LOG_LENGTH))
+    assert ann.connect(code).next("state")["you"]["moves"] == shuffling(MAX_LOG_LENGTH)
     socket.send("move", seq=MAX_LOG_LENGTH + 1, move="1-a")
     assert socket.next("rejected")["reason"] == "log_full"
 

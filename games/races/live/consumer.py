@@ -23,7 +23,8 @@ REACTION_BURST, REACTIONS_PER_SECOND = 5, 0.5
 SOCKETS_PER_PLAYER = 16
 SOCKETS_PER_ADDRESS = 600  # for watchers who are not players
 
-TOO_MUCH, DATABASE_AWAY = 4429, 4503
+# daphne lets an application close only with 1000 or a code from 3000 up.
+TOO_LARGE, TOO_MUCH, DATABASE_AWAY = 4413, 4429, 4503
 _STORE_WAIT_S = 8
 
 
@@ -73,6 +74,9 @@ class RaceConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]  # Channels ha
             if limited and not allowance.take():
                 await self._moves_stored()
                 self._shut(TOO_MUCH, "rate_limited", _("Too many frames at once. Reconnect and slow down."))
+                return
+            if len(message.get("text") or message.get("bytes") or "") > frames.MAX_FRAME_BYTES:  # sent in fragments
+                self._shut(TOO_LARGE, "too_large", _("This frame is too large."))
                 return
             if not self.hub.stopping:
                 await self.receive(message.get("text"))

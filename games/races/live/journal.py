@@ -65,7 +65,8 @@ class Journal:
             self._conclude(seat, owner, run, stored)
 
     def _take_batch(self) -> list[tuple[Seat, Owner, Run]]:
-        batch, moves = [], 0
+        batch: list[tuple[Seat, Owner, Run]] = []
+        moves = 0
         for seat, owner in list(self._waiting.items()):
             if moves >= _BATCH_MOVES:
                 return batch

@@ -22,7 +22,7 @@ from games.rules import normalize_entry
 
 logger = logging.getLogger(__name__)
 
-_GONE = 1001
+_GONE = 4410
 
 
 class Rejection(NamedTuple):

@@ -6,6 +6,8 @@ from collections import deque
 from collections.abc import Awaitable, Callable
 from typing import Any
 
+from autobahn.exception import Disconnected
+
 Send = Callable[[dict[str, Any]], Awaitable[None]]
 
 _WATCHERS_PER_TURN = 20
@@ -33,7 +35,7 @@ class Socket:
     async def flush(self) -> None:
         messages, self._outbox = self._outbox, []
         # daphne raises if the peer has begun to close. The consumer hears of that by itself.
-        with contextlib.suppress(Exception):
+        with contextlib.suppress(Disconnected):
             for message in messages:
                 await self._send(message)
 

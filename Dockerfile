@@ -1,0 +1,10 @@
+# Not run by the project's tests, which have no Docker engine.
+FROM python:3.13-slim
+COPY . /source
+RUN pip install --no-cache-dir /source && useradd --create-home solitaire && install -d -o solitaire /data
+USER solitaire
+ENV SOLITAIRE_DATA_DIR=/data
+VOLUME /data
+EXPOSE 8000
+HEALTHCHECK CMD ["python", "-c", "import urllib.request; urllib.request.urlopen('http://127.0.0.1:8000/healthz')"]
+CMD ["solitaire", "serve", "--host", "0.0.0.0"]

@@ -1,0 +1,38 @@
+# Not run by the project's tests, which have no Docker engine.
+# Put POSTGRES_PASSWORD (letters and digits) and SOLITAIRE_PUBLIC_URL in a file named .env beside this one.
+services:
+  site:
+    build: .
+    ports: ["8000:8000"]
+    environment:
+      DATABASE_URL: postgres://solitaire:${POSTGRES_PASSWORD:?}@postgres/solitaire
+      REDIS_URL: redis://redis:6379/0
+      SOLITAIRE_PUBLIC_URL: ${SOLITAIRE_PUBLIC_URL:?the address that players open}
+      SOLITAIRE_BEHIND_PROXY: ${SOLITAIRE_BEHIND_PROXY:-off}
+    volumes: ["site:/data"]
+    depends_on:
+      postgres: {condition: service_healthy}
+      redis: {condition: service_started}
+    stop_grace_period: 20s
+    restart: unless-stopped
+
+  postgres:
+    image: postgres:17
+    environment:
+      POSTGRES_USER: solitaire
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?}
+    volumes: ["postgres:/var/lib/postgresql/data"]
+    healthcheck:
+      test: pg_isready --host 127.0.0.1 --username solitaire
+      interval: 3s
+      retries: 20
+    restart: unless-stopped
+
+  redis:
+    image: redis:7
+    command: ["redis-server", "--save", ""]
+    restart: unless-stopped
+
+volumes:
+  site:
+  postgres:

@@ -1,0 +1,34 @@
+import pytest
+
+from tests.server import Server
+from tests.services import Postgres, Redis
+
+
+@pytest.fixture
+def redis():
+    with Redis() as service:
+        yield service
+
+
+@pytest.fixture
+def own_server(tmp_path):
+    with Server(tmp_path) as running:
+        yield running
+
+
+@pytest.fixture
+def own_cluster(tmp_path, redis, own_postgres):
+    env = {"DATABASE_URL": own_postgres.new_database(), "REDIS_URL": redis.url}
+    servers = [Server(tmp_path, **env).launch() for _ in range(2)]
+    try:
+        yield [running.wait_until_healthy() for running in servers]
+    finally:
+        for running in servers:
+            running.kill()
+
+
+@pytest.fixture(scope="module")
+def own_postgres():
+    """Not the shared one, since these tests stop it."""
+    with Postgres() as service:
+        yield service

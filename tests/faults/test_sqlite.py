@@ -1,0 +1,70 @@
+"""One process on SQLite, with races running while it or its file fails."""
+
+import contextlib
+import resource
+import sqlite3
+import time
+
+from tests.clients import Guest, Visitor, begin, shuffling, start_race
+from tests.faults.racers import Races
+
+
+@contextlib.contextmanager
+def write_lock(server):
+    with contextlib.closing(sqlite3.connect(server.data_dir / "solitaire.sqlite3", timeout=30)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        yield
+
+
+def test_kill_and_restart(own_server):
+    hurried, _ = start_race(Guest(own_server), time_limit_s=5)
+    against_bot = Guest(own_server)
+    bot_race = against_bot.host(bot="fast")
+    begin(bot_race, against_bot)
+    with Races([own_server]) as races:
+        bot_seq = against_bot.get(f"races/{bot_race}")["players"][1]["seq"]
+        own_server.kill()
+        time.sleep(4)
+        own_server.start()
+        races.wait_for_acks()
+        races.finish(own_server)
+    ended = Visitor(own_server).connect(hurried).state("finished")["race"]
+    assert (ended["players"][0]["result"], ended["finished_at"]) == ("timeout", ended["starts_at"] + 5000)
+    assert against_bot.connect(bot_race).next("progress")["seq"] > bot_seq
+
+
+def test_a_graceful_stop_stores_the_moves_it_holds(own_server):
+    ann = Guest(own_server)
+    code, (socket,) = start_race(ann)
+    with write_lock(own_server):
+        socket.send_moves(shuffling(100))
+        socket.sync()
+        own_server.process.terminate()
+        time.sleep(1)
+        assert socket.received("ack") == []
+    socket.acked(100)
+    assert own_server.process.wait(30) == 0
+    assert ann.connect(code, own_server.start()).next("state")["you"]["moves"] == shuffling(100)
+
+
+def test_the_file_is_locked_and_then_its_disk_is_full(own_server):
+    with Races([own_server]) as races:
+        with write_lock(own_server):
+            time.sleep(0.5)  # for acks that were already on their way
+            acked = races.acks()
+            assert Visitor(own_server).refusal("POST", "guests") == (503, "unavailable")  # after the 5 s busy timeout
+            time.sleep(1)
+            assert races.acks() == acked
+        races.wait_for_acks()
+
+        # The kernel now fails the server's writes past 16 kB of any file, as it would on a full disk.
+        pid, unlimited = own_server.process.pid, resource.RLIM_INFINITY
+        resource.prlimit(pid, resource.RLIMIT_FSIZE, (16_384, unlimited))
+        time.sleep(1)
+        acked = races.acks()
+        assert Visitor(own_server).refusal("POST", "guests") == (503, "unavailable")
+        time.sleep(1)
+        assert races.acks() == acked
+        resource.prlimit(pid, resource.RLIMIT_FSIZE, (unlimited, unlimited))
+        races.wait_for_acks()
+        races.finish(own_server)

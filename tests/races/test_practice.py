@@ -1,0 +1,107 @@
+"""Hints, the daily deal, and what a race counts for."""
+
+import pytest
+
+from games import solver
+from games.clock import DAY_MS
+from games.races.hosting import enter_daily
+from games.races.sightings import may_see_deal
+from games.rules import VARIANTS, Game, legal_moves
+from tests.clients import TUXEDO_WIN, Guest, Visitor, begin, start_race
+from tests.races.shortcuts import finish, guest
+
+
+@pytest.mark.parametrize(("game", "autoplay"), [("tuxedo", True), ("skippy", False), ("skippy-cells", True)])
+def test_following_hints_wins(server, game, autoplay):
+    ann = Guest(server)
+    code, (socket,) = start_race(ann, game=game, deal=5, practice=True, autoplay=autoplay)
+    played = Game(VARIANTS[game], VARIANTS[game].deal(5), autoplay=autoplay)
+    seen = set()
+    while not played.result:
+        assert played.position not in seen
+        seen.add(played.position)
+        hint = ann.post(f"races/{code}/hint")
+        played.replay([hint["move"]])
+        socket.play([hint["move"]], first=hint["seq"] + 1)
+    player = socket.state("finished")["race"]["players"][0]
+    assert (player["result"], player["assisted"]) == ("won", True)
+
+
+def test_the_check_finds_the_way_back(ann):
+    code, (socket,) = start_race(ann, deal=1, practice=True)
+    assert ann.post(f"races/{code}/check") == {"seq": 0, "verdict": "winnable", "lost_since": None, "undos": None}
+    game = Game(VARIANTS["tuxedo"], VARIANTS["tuxedo"].deal(1))
+    while None in game.position.cells:  # filling every cell from the last pile
+        game.replay(
+            [str([move for move in legal_moves(game.variant, game.position) if move.target.kind == "cell"][-1])]
+        )
+    assert solver.solve(game.variant, game.position).verdict == "unwinnable"
+    socket.play(game.log)
+
+    check = ann.post(f"races/{code}/check")
+    assert (check["verdict"], check["lost_since"] + check["undos"]) == ("unwinnable", len(game.log) + 1)
+    assert ann.post(f"races/{code}/hint")["move"] is None
+    socket.play(["undo"] * check["undos"], first=len(game.log) + 1)
+    assert ann.post(f"races/{code}/check")["verdict"] == "winnable"
+
+
+def test_a_race_gives_no_help_even_through_practice(server):
+    ann, accomplice = Guest(server), Guest(server)
+    code, (racing,) = start_race(ann, deal=None)
+    assert ann.refusal("POST", f"races/{code}/hint") == ann.refusal("POST", f"races/{code}/check")
+    assert ann.refusal("POST", f"races/{code}/hint") == (403, "not_practice")
+    copy, _ = start_race(accomplice, deal=racing.opening["race"]["deal"], practice=True)
+    assert accomplice.refusal("POST", f"races/{copy}/hint") == (403, "deal_in_play")
+    racing.send("resign")
+    racing.state("finished")
+    assert accomplice.post(f"races/{copy}/hint")["verdict"] == "winnable"
+
+
+def test_practice_can_start_from_any_moment(server):
+    ann = Guest(server)
+    _, (socket,) = start_race(ann, practice=True, moves=[move.upper() for move in TUXEDO_WIN[:5]])
+    assert socket.opening["you"]["moves"] == TUXEDO_WIN[:5]
+    socket.play(TUXEDO_WIN[5:], first=6)
+    assert socket.state("finished")["race"]["players"][0]["assisted"]
+    answer = ann.request("POST", "races", json={"game": "tuxedo", "deal": 1, "practice": True, "moves": ["1-a", "a-b"]})
+    assert (answer.status_code, "move 2 ('a-b')" in answer.json()["message"]) == (422, True)
+
+
+def test_the_daily_deal_is_shared_tried_once_and_kept_from_others(ann, bob):
+    hers, his = ann.post("daily/tuxedo"), bob.post("daily/Tuxedo")
+    assert (hers["kind"], hers["status"], hers["ranked"], hers["deal"]) == ("daily", "waiting", True, None)
+    watcher = bob.connect(hers["code"])
+    (socket,) = begin(hers["code"], ann)
+    number = socket.opening["race"]["deal"]
+    assert watcher.state("running")["race"]["deal"] is bob.get(f"races/{hers['code']}")["deal"] is None
+    assert Visitor(ann.server).get(f"races/{hers['code']}")["deal"] is None
+    assert ann.post("daily/tuxedo")["code"] == hers["code"]
+
+    opening = begin(his["code"], bob)[0].opening["race"]
+    assert (opening["deal"], opening["players"][0]["first_sight"]) == (number, True)
+    assert bob.get(f"races/{hers['code']}")["deal"] == number
+
+
+@pytest.mark.django_db
+def test_a_daily_deal_is_open_to_all_when_its_day_ends(clock):
+    clock.advance(DAY_MS - clock.time_ns() // 1_000_000 % DAY_MS)
+    player = guest()
+    race = finish(clock, enter_daily(player, "tuxedo"))
+    assert not may_see_deal(race, None)
+    clock.advance(DAY_MS)
+    assert may_see_deal(race, None)
+    assert enter_daily(player, "tuxedo").deal != race.deal
+
+
+def test_watching_a_deal_uses_up_its_first_sight(server):
+    ann, watcher, stranger = Guest(server), Guest(server), Guest(server)
+    code, (socket,) = start_race(ann, deal=None, difficulty="easy")
+    race = socket.opening["race"]
+    assert (race["ranked"], race["rated"], race["difficulty"], race["verdict"]) == (True, False, "easy", "winnable")
+    watching = watcher.connect(code)
+    watching.state("running")
+    socket.send("resign")
+    watching.state("finished")
+    link = ann.post(f"races/{code}/challenge")["code"]
+    reasons = [player.post(f"challenges/{link}/accept")["unranked_reason"] for player in (ann, watcher, stranger)]
+    assert reasons == ["seen", "seen", None]

@@ -1,0 +1,143 @@
+"""The steps of docs/hosting.md."""
+
+import contextlib
+import json
+import shutil
+import socket
+import ssl
+import subprocess
+
+import httpx
+import pytest
+from websockets.sync.client import connect
+
+from games.clock import DAY_MS, now_ms
+from games.players.models import Player
+from games.races.hosting import create_race
+from games.races.lifecycle import WAITING_LIMIT_MS
+from games.races.models import Race, Room
+from games.races.options import Options
+from games.races.pruning import prune
+from tests.clients import TUXEDO_WIN, Guest, start_race
+from tests.programs import require_program
+from tests.races.shortcuts import advance, finish, guest
+from tests.server import ROOT, Server, free_port, wait_until
+
+
+@contextlib.contextmanager
+def nginx(folder, port, upstream):
+    """The shipped configuration, with this test's ports and certificate. Gives a TLS context that trusts it."""
+    program = require_program("nginx", install="install nginx (Debian: apt install nginx-light)")
+    openssl = require_program("openssl", install="install OpenSSL")
+    request = "req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -addext subjectAltName=DNS:localhost"
+    files = ["-keyout", folder / "privkey.pem", "-out", folder / "fullchain.pem"]
+    subprocess.run([openssl, *request.split(), *files], check=True, capture_output=True)
+    site = (ROOT / "deploy/nginx.conf").read_text()
+    for old, new in {
+        "/etc/letsencrypt/live/solitaire.example.org": str(folder),
+        "solitaire.example.org": "localhost",
+        "listen 80;": f"listen 127.0.0.1:{free_port()};",
+        "listen 443": f"listen 127.0.0.1:{port}",
+        ":8001;": f":{upstream.port};",
+        ":8002;": f":{free_port()};",  # a process that is down
+    }.items():
+        site = site.replace(old, new)
+    kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+    temp_paths = "".join(f"{kind}_temp_path {folder}/{kind};" for kind in kinds)
+    config = (
+        f"daemon off; master_process off; pid {folder}/pid; events {{}} http {{ access_log off; {temp_paths}\n{site} }}"
+    )
+    (folder / "nginx.conf").write_text(config)
+    with subprocess.Popen([program, "-e", folder / "nginx.log", "-c", folder / "nginx.conf"]) as process:
+        try:
+            wait_until(lambda: is_listening(port), "nginx")
+            yield ssl.create_default_context(cafile=folder / "fullchain.pem")
+        finally:
+            process.kill()
+
+
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+def test_a_race_behind_nginx_with_tls(tmp_path):
+    port = free_port()
+    public = f"https://localhost:{port}"
+    env = {"SOLITAIRE_PUBLIC_URL": public, "SOLITAIRE_BEHIND_PROXY": "on", "SOLITAIRE_METRICS": "on"}
+    with (
+        Server(tmp_path / "data", **env) as site,
+        nginx(tmp_path, port, site) as tls,
+        httpx.Client(base_url=public, verify=tls, trust_env=False) as browser,
+    ):
+        home = browser.get("/")
+        assert "max-age" in home.headers["Strict-Transport-Security"]
+        assert "unsafe" not in home.headers["Content-Security-Policy"]
+        assert browser.get("/metrics").status_code == 404
+        headers = {"X-CSRFToken": browser.cookies["csrftoken"], "Origin": public}
+        assert "Secure" in browser.post("/api/v1/session", json={}, headers=headers).headers["Set-Cookie"]
+        options = {"game": "tuxedo", "deal": 1, "seats": 1, "countdown_s": 1}
+        race = browser.post("/api/v1/races", json=options, headers=headers).json()
+        assert race["url"] == f"{public}/r/{race['code']}"
+
+        cookie = {"Cookie": f"sessionid={browser.cookies['sessionid']}"}
+        url = f"wss://localhost:{port}/ws/races/{race['code']}"
+        with connect(url, ssl=tls, origin=public, additional_headers=cookie, proxy=None) as websocket:
+            frames = (json.loads(websocket.recv(30)) for _ in range(20))
+            websocket.send('{"type": "ready"}')
+            next(frame for frame in frames if frame.get("you"))
+            websocket.send('{"type": "move", "seq": 1, "move": "1-a"}')
+            assert next(frame for frame in frames if frame["type"] == "ack")["seq"] == 1
+
+
+def test_backup_restore_and_the_move_to_postgres(tmp_path, postgres):
+    def carries_on(site):
+        ann.server = bob.server = site
+        assert ann.get(f"races/{finished}")["players"] == result
+        resumed = ann.connect(running)
+        assert resumed.next("state")["you"]["moves"] == TUXEDO_WIN[:4]
+        assert resumed.play(TUXEDO_WIN[4:], first=5)["home"] == 52
+        assert Guest(site).id > bob.id
+
+    with Server(tmp_path / "original") as original:
+        ann, bob = Guest(original, "Анна"), Guest(original)
+        finished, sockets = start_race(ann, bob, deal=None)
+        for each in sockets:
+            each.send("resign")
+        result = sockets[0].state("finished")["race"]["players"]
+        running, (hers,) = start_race(ann)
+        hers.play(TUXEDO_WIN[:4])
+        backup = tmp_path / "backup.sqlite3"
+        assert original.manage("backup", backup).returncode == 0
+        assert "exists" in original.manage("backup", backup).stderr
+
+    restored = Server(tmp_path / "restored")
+    shutil.copy(backup, restored.data_dir / "solitaire.sqlite3")
+    with restored:
+        carries_on(restored)
+
+    moved = Server(tmp_path / "moved", DATABASE_URL=postgres.new_database())
+    imported = moved.manage("import_sqlite", backup)
+    assert imported.returncode == 0, imported.stderr
+    assert "already has players" in moved.manage("import_sqlite", backup).stderr
+    dump = tmp_path / "site.dump"
+    with moved:
+        subprocess.run([postgres.bin / "pg_dump", "-Fc", "-f", dump, moved.env["DATABASE_URL"]], check=True)
+        carries_on(moved)
+
+    url = postgres.new_database()
+    subprocess.run([postgres.bin / "pg_restore", "--no-owner", "-d", url, dump], check=True)
+    with Server(tmp_path / "moved", DATABASE_URL=url) as from_dump:
+        carries_on(from_dump)
+
+
+@pytest.mark.django_db
+def test_pruning_keeps_every_finished_race_and_its_players(clock):
+    racer, drifter, _lurker = guest(), guest(), guest()
+    kept = finish(clock, create_race(racer, Options(game="tuxedo", deal=1)))
+    advance(clock, create_race(drifter, Options(game="tuxedo", deal=1)), WAITING_LIMIT_MS)
+    clock.advance(31 * DAY_MS)
+    newcomer = guest()
+    assert prune(now_ms() - 30 * DAY_MS) == (1, 2)
+    assert (list(Race.objects.all()), Room.objects.count()) == ([kept], 1)
+    assert set(Player.objects.all()) == {racer, newcomer}
