@@ -28,20 +28,20 @@ def draw_icons(browser):
 def draw_preview(browser, origin):
     visitor = Person(browser, origin, (1200, 630), bypass_csp=True)
     visitor.visit("/")
-    flat = ".hero { height: 578px; background-image: none } nav, .you, #choice { visibility: hidden }"
-    visitor.page.add_style_tag(content=flat + "#choice { height: 7rem }")
+    flat = ".hero { height: 578px; padding-top: 70px; background-image: none } nav, .you, #choice { visibility: hidden }"
+    visitor.page.add_style_tag(content=flat + "#choice { height: 6rem }")
     visitor.page.screenshot(path=IMAGES / "preview.png")
 
 
 def photograph_race(browser, origin):
-    ann, bob = Person(browser, origin, DESKTOP), Person(browser, origin, (390, 720), device_scale_factor=2)
+    ann, bob = Person(browser, origin, DESKTOP), Person(browser, origin, (390, 680), device_scale_factor=2)
     bob.join(f"/r/{ann.host(seats=3, bot='fast')}")
     get_ready(ann, bob)
     moves = winning_line("tuxedo")[1]
-    ann.drag(*moves[:13])
-    bob.tap(*moves[:9])
-    ann.page.wait_for_timeout(15_000)  # for the bot to get going
-    ann.page.mouse.click(*ann.points(moves[13].split("-")[0])[0])
+    ann.drag(*moves[:8])
+    bob.tap(*moves[:6])
+    ann.page.wait_for_timeout(9000)  # for the bot to get going
+    ann.page.mouse.click(*ann.points(moves[8].split("-")[0])[0])
     ann.page.screenshot(path=SCREENSHOTS / "race-desktop.png")
     bob.page.screenshot(path=SCREENSHOTS / "race-phone.png")
 

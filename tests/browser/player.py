@@ -98,7 +98,7 @@ class Person:
         self.click("Take a seat")
 
     def wait_for_cards(self):
-        expect(self.page.locator("#board .card svg")).to_have_count(52)
+        expect(self.page.locator("#board .card[style*=translate]")).to_have_count(52)
 
     def places(self, page=None):
         """What a screen reader would hear of each place."""

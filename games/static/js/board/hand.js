@@ -9,6 +9,9 @@ import { cardName, describeEntry, placeName } from "./speech.js";
 /** @import {Game} from "./game.js" */
 /** @import {BoardView} from "./view.js" */
 
+/** Sound and speech wait, so that the cards are drawn first. @param {() => void} action */
+const afterFrame = (action) => requestAnimationFrame(() => setTimeout(action));
+
 export class Hand {
   /** The game being played; null locks the board. @type {Game | null} */ game = null;
   /** @type {string | null} */ source = null;
@@ -41,7 +44,10 @@ export class Hand {
     this.view.mark("chosen", { cards, targets: this.targets });
     if (!quiet) {
       const values = { cards: cards.map(cardName).join(", "), places: this.targets.map(placeName).join(", ") };
-      announce(this.targets.length ? gettext("%(cards)s: can go to %(places)s", values) : gettext("%(cards)s: no move", values));
+      const text = this.targets.length
+        ? gettext("%(cards)s: can go to %(places)s", values)
+        : gettext("%(cards)s: no move", values);
+      afterFrame(() => announce(text));
     }
     return cards;
   }
@@ -84,8 +90,10 @@ export class Hand {
     this.view.show(outcome.position, outcome);
     this.view.hint(null);
     this.drop();
-    playSound(entry.endsWith(`-${HOME}`) || outcome.followers.length ? "home" : "move");
-    announce(describeEntry(entry, outcome));
+    afterFrame(() => {
+      playSound(entry.endsWith(`-${HOME}`) || outcome.followers.length ? "home" : "move");
+      announce(describeEntry(entry, outcome));
+    });
     this.onPlayed(entry);
     return true;
   }

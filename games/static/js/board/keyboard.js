@@ -28,6 +28,8 @@ export function isForTable(event) {
   return !typing && !event.altKey && !document.querySelector("dialog:modal");
 }
 
+const CLICK_FOLLOWS_MS = 400;
+
 /** @type {Record<string, number[]>} */
 const ARROWS = { arrowleft: [-1, 0], arrowright: [1, 0], arrowup: [0, -1], arrowdown: [0, 1] };
 
@@ -35,7 +37,8 @@ const ARROWS = { arrowleft: [-1, 0], arrowright: [1, 0], arrowup: [0, -1], arrow
 export function listenToKeyboard(hand) {
   const { view } = hand;
   let pickedByKey = false;
-  const placeOf = (/** @type {EventTarget | null} */ target) => (target instanceof HTMLElement ? target.dataset.place : undefined);
+  const placeOf = (/** @type {EventTarget | null} */ target) =>
+    target instanceof HTMLElement ? target.dataset.place : undefined;
 
   /** @param {number[]} direction */
   function moveFocus([dx, dy]) {
@@ -91,10 +94,12 @@ export function listenToKeyboard(hand) {
     if (press(key, event.shiftKey, hand.game.position)) event.preventDefault();
   });
 
-  // Enter, Space and screen readers click a place's button; real pointers are handled by position.
+  // Enter, Space and some screen readers click a place's button. A click that ends a press has been handled already.
+  let releasedAt = -Infinity;
+  view.element.addEventListener("pointerup", (event) => (releasedAt = event.timeStamp));
   view.element.addEventListener("click", (event) => {
     const place = placeOf(event.target);
-    if (!place || event.detail > 0) return;
+    if (!place || event.timeStamp - releasedAt < CLICK_FOLLOWS_MS) return;
     pickedByKey = false;
     hand.choose(place);
   });

@@ -33,8 +33,8 @@ function chooseGrid(width, height, piles, cells) {
     const common = { pileRows, perRow };
     return [
       { ...common, topRows: 1, columns: Math.max(perRow, cells + 4), favour: 1 },
-      { ...common, topRows: 2, columns: Math.max(perRow, cells, 4), favour: 0.85 },
-      { ...common, topRows: 0, columns: perRow + Math.ceil(cells / 4) + 1.5, favour: 0.86 },
+      { ...common, topRows: 2, columns: Math.max(perRow, cells, 4), favour: 0.88 },
+      { ...common, topRows: 0, columns: perRow + Math.ceil(cells / 4) + 1.5, favour: 0.84 },
     ];
   });
   const sized = grids.map((grid) => {
@@ -64,7 +64,10 @@ export function layOut(width, height, position, leftHanded = false) {
   const rowPitch = cardHeight + gap;
   /** @param {number} column @param {number} y @returns {Box} */
   const box = (column, y, tall = cardHeight) => ({
-    x: Math.round(left + column * pitch), y: Math.round(y), width: cardWidth, height: Math.floor(tall),
+    x: Math.round(left + column * pitch),
+    y: Math.round(y),
+    width: cardWidth,
+    height: Math.floor(tall),
   });
   /** Home is on the side of the playing hand; numbering always runs from the left.
    * @param {number} start @param {number} span */
@@ -92,7 +95,12 @@ export function layOut(width, height, position, leftHanded = false) {
   const [first, last] = [homes[0], homes[3]];
   places[HOME] = { ...first, width: last.x - first.x + cardWidth, height: last.y - first.y + cardHeight };
   return {
-    width, height, cardWidth, cardHeight, gap, places,
+    width,
+    height,
+    cardWidth,
+    cardHeight,
+    gap,
+    places,
     compact: cardWidth < COMPACT_BELOW,
     strip: cardWidth * stripShare(cardWidth),
     foundations: Object.fromEntries(SUITS.map((suit, slot) => [suit, homes[slot]])),
@@ -115,7 +123,13 @@ function fan(layout, place, count, built) {
   const firstFolded = count - built + 1;
   let top = y;
   return Array.from({ length: count }, (_, index) => {
-    const spot = { x, y: Math.round(top), z: index + 1, place, folded: index >= firstFolded && index < firstFolded + folded };
+    const spot = {
+      x,
+      y: Math.round(top),
+      z: index + 1,
+      place,
+      folded: index >= firstFolded && index < firstFolded + folded,
+    };
     top += spot.folded ? sliver : step;
     return spot;
   });
@@ -144,7 +158,9 @@ export function placeCards(layout, rules, position, opened = null) {
   position.piles.forEach((pile, slot) => {
     const place = pilePlace(slot);
     const fanned =
-      place === opened ? spreadOpen(layout, place, pile.length) : fan(layout, place, pile.length, rules.builtLength(pile));
+      place === opened
+        ? spreadOpen(layout, place, pile.length)
+        : fan(layout, place, pile.length, rules.builtLength(pile));
     pile.forEach((card, index) => spots.set(card, fanned[index]));
   });
   position.cells.forEach((card, slot) => {

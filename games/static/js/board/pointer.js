@@ -71,10 +71,15 @@ export function listenToPointer(hand) {
   }
 
   element.addEventListener("pointerdown", (event) => {
-    if (!event.isPrimary || event.button !== 0) return;
+    if (event.button !== 0 || (!event.isPrimary && press?.cards.length)) return;
+    // With two thumbs, the second often lands before the first has lifted.
+    if (!event.isPrimary && press) tap(press.hit, event.timeStamp);
     const from = pointOf(event);
     view.release();
-    press = { id: event.pointerId, from, hit: view.at(from.x, from.y), grip: { x: 0, y: 0 }, cards: [] };
+    // A screen reader's press may name a place's button and have no position.
+    const place = event.target instanceof HTMLElement ? event.target.dataset.place : undefined;
+    const hit = view.at(from.x, from.y) ?? (place ? { place, card: null } : null);
+    press = { id: event.pointerId, from, hit, grip: { x: 0, y: 0 }, cards: [] };
     element.setPointerCapture(event.pointerId);
   });
 

@@ -1,6 +1,18 @@
 /** Interprets a game's rules as `games/rules/export.py` gives them. It mirrors `games/rules/play.py`. */
 
-import { DECK, HOME, SUITS, cardAtHeight, cardsAt, cardsHome, isCell, isPile, neededCards, placesOf, slotOf } from "./cards.js";
+import {
+  DECK,
+  HOME,
+  SUITS,
+  cardAtHeight,
+  cardsAt,
+  cardsHome,
+  isCell,
+  isPile,
+  neededCards,
+  placesOf,
+  slotOf,
+} from "./cards.js";
 
 /** @import {Position} from "./cards.js" */
 /**
@@ -36,7 +48,8 @@ export class Rules {
   /** How many of a pile's top cards are each built on the one before. @param {string[]} pile */
   builtLength(pile) {
     let length = Math.min(1, pile.length);
-    while (length < pile.length && !this.objection(pile[pile.length - length], pile[pile.length - length - 1])) length++;
+    while (length < pile.length && !this.objection(pile[pile.length - length], pile[pile.length - length - 1]))
+      length++;
     return length;
   }
 
@@ -65,7 +78,9 @@ export class Rules {
 
   /** @param {Position} position */
   legalMoves(position) {
-    return placesOf(position).flatMap((source) => this.targets(position, source).map((target) => `${source}-${target}`));
+    return placesOf(position).flatMap((source) =>
+      this.targets(position, source).map((target) => `${source}-${target}`),
+    );
   }
 
   /** Whether a move only shifts a whole pile to an empty one.
@@ -87,7 +102,8 @@ export class Rules {
   play(before, move, autoplay) {
     const { refusals } = this.data;
     const [source, target, extra] = move.split("-");
-    const named = (/** @type {string} */ place) => place === HOME || isCell(place) || (isPile(place) && slotOf(place) < 52);
+    const named = (/** @type {string} */ place) =>
+      place === HOME || isCell(place) || (isPile(place) && slotOf(place) < 52);
     if (extra !== undefined || !named(source) || !named(target)) return { refusal: refusals.not_a_move };
     const places = [HOME, ...placesOf(before)];
     if (!places.includes(source) || !places.includes(target)) return { refusal: refusals.no_such_place };
@@ -97,7 +113,7 @@ export class Rules {
 
     let position = transfer(before, source, target, cards);
     const followers = [];
-    for (let safe; autoplay && (safe = this.#safeSource(position)); ) {
+    for (let safe; autoplay && (safe = this.#safeSource(position));) {
       const card = cardsAt(position, safe).slice(-1);
       followers.push(...card);
       position = transfer(position, safe, HOME, card);

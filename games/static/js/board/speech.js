@@ -16,7 +16,8 @@ const SUIT_NAMES = { C: gettext("clubs"), D: gettext("diamonds"), H: gettext("he
 export const rankName = (rank) => RANK_NAMES[rank] ?? rank;
 
 /** @param {string} card */
-export const cardName = ([rank, suit]) => gettext("%(rank)s of %(suit)s", { rank: rankName(rank), suit: SUIT_NAMES[suit] });
+export const cardName = ([rank, suit]) =>
+  gettext("%(rank)s of %(suit)s", { rank: rankName(rank), suit: SUIT_NAMES[suit] });
 
 /** @param {string} place */
 export function placeName(place) {
@@ -29,14 +30,20 @@ export function placeName(place) {
 export function describePlace(position, place) {
   if (place === HOME) {
     const cards = neededCards(position).map(cardName).join(", ") || gettext("nothing");
-    return ngettext("home: %(count)s card, needs %(cards)s", "home: %(count)s cards, needs %(cards)s", cardsHome(position), { cards });
+    return ngettext(
+      "home: %(count)s card, needs %(cards)s",
+      "home: %(count)s cards, needs %(cards)s",
+      cardsHome(position),
+      { cards },
+    );
   }
   const cards = cardsAt(position, place).toReversed().map(cardName).join(", ");
   return `${placeName(place)}: ${cards || gettext("empty")}`;
 }
 
 /** @param {string} card @param {string} target */
-export const describeMove = (card, target) => gettext("%(card)s to %(place)s", { card: cardName(card), place: placeName(target) });
+export const describeMove = (card, target) =>
+  gettext("%(card)s to %(place)s", { card: cardName(card), place: placeName(target) });
 
 /** @param {string} entry @param {Played} played */
 export function describeEntry(entry, { cards, followers }) {
@@ -44,5 +51,10 @@ export function describeEntry(entry, { cards, followers }) {
   if (entry === "restart") return gettext("Back to the deal");
   const move = describeMove(cards[0], entry.split("-")[1]);
   if (!followers.length) return move;
-  return ngettext("%(move)s, and %(count)s card went home", "%(move)s, and %(count)s cards went home", followers.length, { move });
+  return ngettext(
+    "%(move)s, and %(count)s card went home",
+    "%(move)s, and %(count)s cards went home",
+    followers.length,
+    { move },
+  );
 }

@@ -3,7 +3,7 @@
 import { h, reducedMotion } from "../lib/dom.js";
 import { gettext } from "../lib/i18n.js";
 import { preferences } from "../lib/preferences.js";
-import { faceMarkup, foundationMarkup } from "./art.js";
+import { faceImage, foundationImage } from "./art.js";
 import { DECK, HOME, SUITS, cardsAt, isCell, neededCards, placesOf } from "./cards.js";
 import { distanceTo, layOut, placeCards } from "./layout.js";
 import { describePlace, rankName } from "./speech.js";
@@ -31,7 +31,8 @@ export class BoardView {
   /** @type {Map<string, HTMLElement>} */ #outlines = new Map();
   /** @type {Set<string>} */ #held = new Set();
   /** @type {Record<string, Element[]>} */ #marked = {};
-  #cards = new Map(DECK.map((card) => [card, h("div", { class: `card suit-${card[1]}`, "data-card": card })]));
+  #cards = new Map(DECK.map((card) => [card, h("div", { class: "card", "data-card": card })]));
+  #look = "";
   #landing = { timer: 0, at: 0 };
   #observer = new ResizeObserver(() => this.#resize());
   #onPreferences = () => this.#resize();
@@ -43,6 +44,7 @@ export class BoardView {
     this.rules = rules;
     this.interactive = interactive;
     element.classList.add("board");
+    element.classList.toggle("playable", interactive);
     this.#observer.observe(element);
     addEventListener("preferences", this.#onPreferences);
   }
@@ -56,13 +58,21 @@ export class BoardView {
   /** Cards glide to the new position; `followers` then go home one after another.
    * @param {Position} position @param {{followers?: string[], animate?: boolean}} [options] */
   show(position, { followers = [], animate = true } = {}) {
+    const before = this.position ?? position;
     const fresh = position.base !== this.position?.base;
     this.position = position;
     this.opened = null;
     if (fresh) this.#build(position);
     else this.#draw(followers, animate);
-    for (const [place, element] of this.places) element.setAttribute("aria-label", describePlace(position, place));
-    this.#toggle("needed", neededCards(position).map((card) => this.#card(card)));
+    for (const [place, element] of this.places) {
+      if (fresh || place === HOME || String(cardsAt(position, place)) !== String(cardsAt(before, place))) {
+        element.setAttribute("aria-label", describePlace(position, place));
+      }
+    }
+    this.#toggle(
+      "needed",
+      neededCards(position).map((card) => this.#card(card)),
+    );
   }
 
   /** Spread a folded pile open, or with null close it. @param {string | null} place */
@@ -82,12 +92,18 @@ export class BoardView {
   mark(kind, { cards = [], targets = [] }) {
     const { position } = this;
     if (!position) return;
-    const suit = cards.at(-1)?.[1];
-    const landings = targets.flatMap((place) => {
-      const top = place === HOME ? this.#topAtHome(suit) : cardsAt(position, place).at(-1);
-      return (top ? this.#card(top) : this.#outlines.get(place === HOME ? `home-${suit}` : place)) ?? [];
-    });
-    this.#toggle(kind, cards.map((card) => this.#card(card)));
+    const landing = (/** @type {string | undefined} */ top, /** @type {string} */ outline) =>
+      (top ? this.#card(top) : this.#outlines.get(outline)) ?? [];
+    const goingHome = neededCards(position).filter((card) => cards.includes(card));
+    const landings = targets.flatMap((place) =>
+      place === HOME
+        ? goingHome.flatMap(([, suit]) => landing(this.#topAtHome(suit), `home-${suit}`))
+        : landing(cardsAt(position, place).at(-1), place),
+    );
+    this.#toggle(
+      kind,
+      cards.map((card) => this.#card(card)),
+    );
     this.#toggle(`${kind}-target`, landings);
   }
 
@@ -135,20 +151,24 @@ export class BoardView {
     return place ? { place, card: null } : null;
   }
 
-  /** The cards leap from home in a fountain, and fall back. */
-  celebrate() {
+  /** The cards leap from home into a ring, and fall back. Resolves when they have. */
+  async celebrate() {
     const { layout } = this;
     if (!layout || reducedMotion()) return;
     const wait = Math.max(0, this.#landing.at - performance.now());
-    DECK.forEach((card, index) => {
+    const leaps = DECK.map((card, index) => {
       const angle = (index / DECK.length) * 2 * Math.PI;
       const radius = Math.min(layout.width, layout.height) / 2 - layout.cardHeight * 0.6;
       const x = (layout.width - layout.cardWidth) / 2 + radius * Math.sin(angle);
       const y = (layout.height - layout.cardHeight) / 2 - radius * Math.cos(angle);
       const transform = `translate(${x}px, ${y}px) rotate(${angle}rad)`;
-      const frames = [{ transform, offset: 0.25, easing: "linear" }, { transform, offset: 0.75, easing: "ease-in" }];
-      this.#card(card).animate(frames, { duration: 2200, delay: wait + index * 12 });
+      const frames = [
+        { transform, offset: 0.25, easing: "linear" },
+        { transform, offset: 0.75, easing: "ease-in" },
+      ];
+      return this.#card(card).animate(frames, { duration: 1900, delay: wait + index * 10 }).finished;
     });
+    await Promise.allSettled(leaps);
   }
 
   /** @param {string} card */
@@ -156,14 +176,15 @@ export class BoardView {
     return /** @type {HTMLElement} */ (this.#cards.get(card));
   }
 
-  /** @param {string | undefined} suit */
+  /** @param {string} suit */
   #topAtHome(suit) {
     return [...this.spots].findLast(([card, spot]) => spot.place === HOME && card[1] === suit)?.[0];
   }
 
   /** @param {string} className @param {Element[]} elements */
   #toggle(className, elements) {
-    for (const element of this.#marked[className] ?? []) if (!elements.includes(element)) element.classList.remove(className);
+    for (const element of this.#marked[className] ?? [])
+      if (!elements.includes(element)) element.classList.remove(className);
     for (const element of elements) element.classList.toggle(className, true);
     this.#marked[className] = elements;
   }
@@ -174,12 +195,15 @@ export class BoardView {
     this.places.clear();
     for (const place of [...placesOf(position), HOME]) {
       const attributes = this.interactive ? { type: "button", tabindex: this.places.size ? -1 : 0 } : { role: "img" };
-      this.places.set(place, h(this.interactive ? "button" : "div", { class: "place", "data-place": place, ...attributes }));
+      this.places.set(
+        place,
+        h(this.interactive ? "button" : "div", { class: "place", "data-place": place, ...attributes }),
+      );
       if (place !== HOME) this.#outlines.set(place, h("div", { class: isCell(place) ? "outline cell" : "outline" }));
     }
     for (const suit of SUITS) {
       const outline = h("div", { class: "outline foundation" });
-      outline.innerHTML = foundationMarkup(position.base, suit);
+      outline.style.backgroundImage = foundationImage(position.base, suit);
       this.#outlines.set(`home-${suit}`, outline);
     }
     this.places.get(HOME)?.setAttribute("title", gettext("Home starts at %(rank)s", { rank: rankName(position.base) }));
@@ -191,9 +215,11 @@ export class BoardView {
     const { clientWidth: width, clientHeight: height, style } = this.element;
     if (!this.position || !width || !height) return;
     const layout = layOut(width, height, this.position, Boolean(preferences.leftHanded));
-    if (layout.compact !== this.layout?.compact) {
-      for (const [card, element] of this.#cards) element.innerHTML = faceMarkup(card, layout.compact);
+    const look = /** @type {const} */ ([layout.compact, Boolean(preferences.fourColour)]);
+    if (String(look) !== this.#look) {
+      for (const [card, element] of this.#cards) element.style.backgroundImage = faceImage(card, ...look);
     }
+    this.#look = String(look);
     this.layout = layout;
     style.setProperty("--card-width", `${layout.cardWidth}px`);
     style.setProperty("--card-height", `${layout.cardHeight}px`);
@@ -218,7 +244,8 @@ export class BoardView {
       const { style, classList } = this.#card(card);
       const delay = glides ? (followers.indexOf(card) + 1) * pace : 0;
       const flies = glides && old?.place !== spot.place;
-      style.transition = glides ? `transform ${GLIDE_MS}ms var(--glide) ${delay}ms, z-index 0s ${delay}ms` : "none";
+      const waits = delay ? ` ${delay}ms, z-index 0s ${delay}ms` : "";
+      style.transition = glides ? `transform ${GLIDE_MS}ms ease-out${waits}` : "none";
       style.transform = `translate(${spot.x}px, ${spot.y}px)`;
       style.zIndex = String(spot.z + (flies ? FLYING : 0));
       classList.toggle("folded", Boolean(spot.folded));
@@ -226,6 +253,7 @@ export class BoardView {
       if (flies) this.#landing.at = Math.max(this.#landing.at, performance.now() + delay + GLIDE_MS);
     }
     const { opened } = this;
+    this.element.classList.toggle("dimmed", Boolean(opened));
     this.#toggle("opened", opened ? cardsAt(this.position, opened).map((card) => this.#card(card)) : []);
     clearTimeout(this.#landing.timer);
     if (glides) this.#landing.timer = setTimeout(() => this.#land(), this.#landing.at - performance.now());

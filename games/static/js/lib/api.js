@@ -28,7 +28,10 @@ export async function api(method, route, body = {}) {
   });
   const answer = await response.json().catch(() => null);
   if (response.ok) return answer;
-  throw new ApiError(answer?.error ?? "failed", answer?.message ?? gettext("Something went wrong. Try again in a moment."));
+  throw new ApiError(
+    answer?.error ?? "failed",
+    answer?.message ?? gettext("Something went wrong. Try again in a moment."),
+  );
 }
 
 /** Run a button's request once at a time, and show its refusal.

@@ -12,6 +12,12 @@ export function formatTime(ms, { tenths = false } = {}) {
 /** @param {number} place from 1 to 8 */
 export const formatPlace = (place) =>
   [
-    gettext("1st"), gettext("2nd"), gettext("3rd"), gettext("4th"),
-    gettext("5th"), gettext("6th"), gettext("7th"), gettext("8th"),
+    gettext("1st"),
+    gettext("2nd"),
+    gettext("3rd"),
+    gettext("4th"),
+    gettext("5th"),
+    gettext("6th"),
+    gettext("7th"),
+    gettext("8th"),
   ][place - 1];

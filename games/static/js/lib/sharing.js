@@ -7,7 +7,10 @@ import { toast } from "./notices.js";
 async function copy(input) {
   input.select();
   const copied = navigator.clipboard
-    ? await navigator.clipboard.writeText(input.value).then(() => true, () => document.execCommand("copy"))
+    ? await navigator.clipboard.writeText(input.value).then(
+        () => true,
+        () => document.execCommand("copy"),
+      )
     : document.execCommand("copy");
   toast(copied ? gettext("Link copied") : gettext("The link is selected: copy it from there"));
 }

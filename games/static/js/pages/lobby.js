@@ -16,14 +16,27 @@ function row(race) {
   const open = race.status === "waiting" && race.players.length < race.seats;
   const facts = [
     names[race.game],
-    race.status === "waiting" && gettext("%(taken)s of %(seats)s seats", { taken: race.players.length, seats: race.seats }),
+    race.status === "waiting" &&
+      gettext("%(taken)s of %(seats)s seats", { taken: race.players.length, seats: race.seats }),
     seriesName(race),
     race.open_boards && gettext("Open boards"),
   ];
   const players = race.players.map(({ name }) => name).join(", ");
-  return h("li", {},
-    h("span", { class: "grow" }, h("b", {}, players), h("br"), h("span", { class: "muted small" }, facts.filter(Boolean).join(" · "))),
-    h("a", { class: open ? "button primary" : "button", href: `/r/${race.code}` }, open ? gettext("Join") : gettext("Watch")),
+  return h(
+    "li",
+    {},
+    h(
+      "span",
+      { class: "grow" },
+      h("b", {}, players),
+      h("br"),
+      h("span", { class: "muted small" }, facts.filter(Boolean).join(" · ")),
+    ),
+    h(
+      "a",
+      { class: open ? "button primary" : "button", href: `/r/${race.code}` },
+      open ? gettext("Join") : gettext("Watch"),
+    ),
   );
 }
 
@@ -40,8 +53,14 @@ async function refresh() {
   try {
     /** @type {{items: Race[]}} */
     const { items } = await api("GET", "lobby?limit=100");
-    showList("waiting", items.filter((race) => race.status === "waiting"));
-    showList("running", items.filter((race) => race.status !== "waiting"));
+    showList(
+      "waiting",
+      items.filter((race) => race.status === "waiting"),
+    );
+    showList(
+      "running",
+      items.filter((race) => race.status !== "waiting"),
+    );
     problem.hidden = true;
   } catch (error) {
     if (!(error instanceof ApiError)) throw error;

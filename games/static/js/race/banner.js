@@ -6,7 +6,6 @@ import { announce } from "../lib/notices.js";
 /** @param {string} text @param {[label: string, action: () => void][]} choices the first is the suggested one */
 export function showBanner(text, choices) {
   const banner = byId("banner");
-  if (!banner.hidden && banner.firstChild?.textContent === text) return;
   const buttons = choices.map(([label, onclick], index) => h("button", { class: !index && "primary", onclick }, label));
   fill(banner, h("b", {}, text), h("div", { class: "row" }, ...buttons));
   banner.hidden = false;

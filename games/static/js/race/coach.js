@@ -22,13 +22,22 @@ export class Coach {
     const steps = [
       { text: goal, point: (position) => view.mark("hinted", { cards: neededCards(position), targets: [HOME] }) },
       { text: building, point: (position) => view.hint(this.#exampleBuild(position) ?? null) },
-      { text: gettext("Drag a card, or tap it and then its place. A double tap sends it home or to the best free place.") },
-      { text: rest.slice(0, half).join(" "), point: (position) => view.mark("hinted", { targets: placesOf(position).filter(isCell) }) },
+      {
+        text: gettext(
+          "Drag a card, or tap it and then its place. A double tap sends it home or to the best free place.",
+        ),
+      },
+      {
+        text: rest.slice(0, half).join(" "),
+        point: (position) => view.mark("hinted", { targets: placesOf(position).filter(isCell) }),
+      },
       { text: rest.slice(half).join(" ") },
     ];
     this.steps = steps.filter(({ text }) => text);
     byId("coach-skip").addEventListener("click", () => this.#finish());
-    byId("coach-next").addEventListener("click", () => (++this.#step < this.steps.length ? this.#showStep() : this.#finish()));
+    byId("coach-next").addEventListener("click", () =>
+      ++this.#step < this.steps.length ? this.#showStep() : this.#finish(),
+    );
   }
 
   /** @param {boolean} playing */

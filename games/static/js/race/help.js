@@ -12,7 +12,9 @@ export function showHelp(rules, shape) {
   for (const list of all("[data-guide]")) fill(list, ...rules.guide.map((line) => h("li", {}, line)));
   byId("full-rules").setAttribute("href", `/rules/${rules.key}`);
   const keys = (/** @type {(place: string) => boolean} */ wanted) =>
-    [...placeKeys(shape)].filter(([, place]) => wanted(place)).flatMap(([key]) => [h("kbd", {}, key.toUpperCase()), " "]);
+    [...placeKeys(shape)]
+      .filter(([, place]) => wanted(place))
+      .flatMap(([key]) => [h("kbd", {}, key.toUpperCase()), " "]);
   fill(byId("pile-keys"), ...keys(isPile));
   fill(byId("cell-keys"), ...keys(isCell));
   for (const row of all("[data-needs-cells]")) row.hidden = !shape.cells.length;

@@ -12,7 +12,11 @@ const BUBBLE_MS = 3500;
 function makeLane() {
   const parts = { name: h("bdi", { class: "name" }), score: h("span", { class: "score" }), bar: h("i") };
   const dot = h("span", { class: "dot", role: "img" });
-  return { ...parts, dot, item: h("li", { class: "lane" }, dot, parts.name, parts.score, h("span", { class: "track" }, parts.bar)) };
+  return {
+    ...parts,
+    dot,
+    item: h("li", { class: "lane" }, dot, parts.name, parts.score, h("span", { class: "track" }, parts.bar)),
+  };
 }
 
 export class Lanes {
@@ -28,7 +32,11 @@ export class Lanes {
     }
     for (const player of players) {
       const mine = player === me;
-      this.#showLane({ ...player, home: mine ? (myHome ?? player.home) : player.home }, mine, connected.includes(player.id));
+      this.#showLane(
+        { ...player, home: mine ? (myHome ?? player.home) : player.home },
+        mine,
+        connected.includes(player.id),
+      );
     }
   }
 

@@ -17,7 +17,10 @@ export class LiveBoards {
     let view = this.#views.get(player.id);
     if (!view) {
       const board = h("div");
-      byId("live-boards").append(h("figure", { class: "live-board", tabindex: 0 }, h("figcaption", {}, playerName(player)), board));
+      byId("live-boards").append(
+        h("figure", { class: "live-board", tabindex: 0 }, h("figcaption", {}, playerName(player)), board),
+      );
+      byId("table").classList.add("watching");
       view = new BoardView(board, rules);
       this.#views.set(player.id, view);
     }
@@ -27,6 +30,7 @@ export class LiveBoards {
   clear() {
     for (const view of this.#views.values()) view.destroy();
     this.#views.clear();
+    byId("table").classList.remove("watching");
     byId("live-boards").replaceChildren();
   }
 }

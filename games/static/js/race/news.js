@@ -19,7 +19,11 @@ export function reportNews(before, { race, me }) {
       flagTab(text);
     } else if (player.result && !earlier.result && race.status === "running") {
       const values = { name, result: standing(player) };
-      toast(player.result === "won" ? gettext("%(name)s finished in %(result)s", values) : gettext("%(name)s: %(result)s", values));
+      toast(
+        player.result === "won"
+          ? gettext("%(name)s finished in %(result)s", values)
+          : gettext("%(name)s: %(result)s", values),
+      );
     }
   }
   if (before.me && !me && race.status !== "cancelled") toast(gettext("You no longer have a seat in this room"));

@@ -51,11 +51,16 @@ export class OptionsForm {
   /** @returns {Record<string, unknown>} */
   values() {
     const text = (/** @type {string} */ name) => this.field(name).value;
-    const digits = text("deal").normalize("NFKC").replace(/[\s,.'’_#]/g, "");
+    const digits = text("deal")
+      .normalize("NFKC")
+      .replace(/[\s,.'’_#]/g, "");
     const deal = digits ? Number(digits) : null;
     if (deal !== null && !(/^\d+$/.test(digits) && deal >= 1 && deal <= MAX_DEAL)) {
       this.field("deal").focus();
-      throw new ApiError("invalid", gettext("A deal number is from 1 to %(most)s.", { most: MAX_DEAL.toLocaleString() }));
+      throw new ApiError(
+        "invalid",
+        gettext("A deal number is from 1 to %(most)s.", { most: MAX_DEAL.toLocaleString() }),
+      );
     }
     const [series, length = text("length")] = text("series").split(" ");
     return {

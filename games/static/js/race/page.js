@@ -34,10 +34,14 @@ let table;
 let lost = false;
 let freshSocket = true;
 
-const connection = new Connection(code, (frame) => FRAMES[frame.type]?.(frame), () => {
-  lost = freshSocket = true;
-  show();
-});
+const connection = new Connection(
+  code,
+  (frame) => FRAMES[frame.type]?.(frame),
+  () => {
+    lost = freshSocket = true;
+    show();
+  },
+);
 const room = new Room(code, send, (id) => {
   myId = id;
   reconnect();
@@ -63,6 +67,8 @@ const FRAMES = {
     const before = scene;
     if (before && race.version < before.race.version && !freshSocket) return;
     const me = race.players.find((/** @type {{id: number}} */ { id }) => id === myId);
+    // The cookie now belongs to someone else: the player joined or logged in from another tab.
+    if (you && !me) return location.reload();
     scene = { race, me, connected };
     const game = page.games[race.game];
     if (!rules || rules.data.key !== race.game) {
@@ -71,7 +77,7 @@ const FRAMES = {
     }
     if (you && me) {
       const run = table?.run ?? new Run(code, me.id, (frame) => connection.send(frame));
-      table ??= new Table(code, rules, run, game.base_varies, show);
+      table ??= new Table(code, rules, run, game.base_varies, showOwnGame);
       if (freshSocket) run.resendFromAck();
       const dropped = run.sync(rules, race, you, Boolean(me.result));
       if (dropped) reportDropped(dropped, Boolean(me.result));
@@ -120,25 +126,47 @@ const FRAMES = {
 function reportDropped(count, over) {
   toast(
     over
-      ? ngettext("%(count)s move arrived after your game had ended.", "%(count)s moves arrived after your game had ended.", count)
+      ? ngettext(
+          "%(count)s move arrived after your game had ended.",
+          "%(count)s moves arrived after your game had ended.",
+          count,
+        )
       : gettext("Your game went on in another tab, and this one has caught up."),
   );
 }
 
-function show() {
+function showConnection() {
   const unsaved = table?.run.unsaved ?? 0;
-  const offline = unsaved > 0
-    ? ngettext("Offline. %(count)s move is kept and will be sent.", "Offline. %(count)s moves are kept and will be sent.", unsaved)
-    : gettext("Offline. Reconnecting…");
+  const offline =
+    unsaved > 0
+      ? ngettext(
+          "Offline. %(count)s move is kept and will be sent.",
+          "Offline. %(count)s moves are kept and will be sent.",
+          unsaved,
+        )
+      : gettext("Offline. Reconnecting…");
   setText(byId("offline"), lost ? offline : "");
+}
+
+function show() {
+  showConnection();
   if (!scene || !rules) return;
   const { race } = scene;
   byId("connecting").hidden = true;
   byId("room").hidden = race.status !== "waiting";
   byId("cancelled").hidden = race.status !== "cancelled";
   byId("table").hidden = race.status === "waiting" || race.status === "cancelled";
+  document.body.classList.toggle("at-table", !byId("table").hidden);
   room.show(scene, rules.data.name);
   if (!byId("table").hidden) showTable(scene, rules);
+}
+
+/** After the player's move, redraw only what it can have changed: this is on the way to the next frame. */
+function showOwnGame() {
+  showConnection();
+  if (!scene) return;
+  table?.show(scene);
+  lanes.show(scene, table?.home);
 }
 
 /** @param {Scene} shown @param {Rules} game */

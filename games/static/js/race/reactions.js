@@ -19,7 +19,8 @@ export function offerReactions(send) {
   );
   fill(byId("reaction-buttons"), ...buttons);
   const mute = byId("mute-reactions");
-  const label = () => setText(mute, preferences.reactions ? gettext("Mute other players") : gettext("Unmute other players"));
+  const label = () =>
+    setText(mute, preferences.reactions ? gettext("Mute other players") : gettext("Unmute other players"));
   mute.addEventListener("click", () => setPreference("reactions", !preferences.reactions));
   addEventListener("preferences", label);
   label();

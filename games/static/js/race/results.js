@@ -19,10 +19,16 @@ export class Results {
   /** @param {string} code */
   constructor(code) {
     const route = `races/${code}`;
+    const watchInstead = (/** @type {{code: string}} */ refusal) => {
+      const next = this.#scene?.race.next;
+      if (!next || !["started", "full"].includes(refusal.code)) throw refusal;
+      return { code: next };
+    };
     onRequest(byId("rematch"), async () => {
       const race = this.#scene?.race;
-      if (race && isOneOff(race)) await start({ start: "practice", game: race.game, difficulty: race.difficulty ?? "" });
-      else goToRace(await api("POST", `${route}/rematch`));
+      if (race && isOneOff(race))
+        await start({ start: "practice", game: race.game, difficulty: race.difficulty ?? "" });
+      else goToRace(await api("POST", `${route}/rematch`).catch(watchInstead));
     });
     onRequest(byId("challenge"), async () => location.assign(`/c/${(await api("POST", `${route}/challenge`)).code}`));
     onRequest(byId("leave-room"), () => api("POST", `${route}/leave`).then(() => location.assign("/")));
@@ -50,7 +56,7 @@ export class Results {
     }
     const order = (/** @type {Player} */ player) => player.place ?? 100 - player.home;
     const players = race.players.toSorted((one, other) => order(one) - order(other));
-    fill(byId("standings"), ...players.map((player) => standingRow(player, player === me)));
+    fill(byId("standings"), ...players.map((player) => standingRow(player, player === me, players.length > 1)));
     showScoreboard(byId("result-score"), scene);
     byId("result-score").hidden ||= !finished;
     this.#showActions(scene);
@@ -90,10 +96,14 @@ function headline({ race, me }) {
   const first = race.players.filter(({ place }) => place === 1);
   if (me?.result === "won") {
     if (race.players.length === 1) return gettext("All cards home!");
-    return (me.place ?? 1) === 1 ? gettext("You won!") : gettext("You finished %(place)s", { place: formatPlace(me.place ?? 1) });
+    return (me.place ?? 1) === 1
+      ? gettext("You won!")
+      : gettext("You finished %(place)s", { place: formatPlace(me.place ?? 1) });
   }
   if (me?.result && (race.players.length === 1 || !first.length)) {
-    return { blocked: gettext("No moves left"), resigned: gettext("You resigned"), timeout: gettext("Time is up") }[me.result];
+    return { blocked: gettext("No moves left"), resigned: gettext("You resigned"), timeout: gettext("Time is up") }[
+      me.result
+    ];
   }
   if (!first.length) return gettext("You are watching");
   if (first.length > 1) return gettext("It’s a tie");
@@ -103,20 +113,29 @@ function headline({ race, me }) {
 
 /** @param {Scene} scene */
 function note({ race, me }) {
-  if (race.status === "finished") return me?.assisted ? gettext("Assisted: hints or checks were used.") : ratedNote(race);
+  if (race.status === "finished")
+    return me?.assisted ? gettext("Assisted: hints or checks were used.") : ratedNote(race);
   if (!me) return gettext("The boards stay hidden until the race is over.");
   const racing = race.players.filter(({ result }) => !result).length;
   return ngettext("%(count)s player is still racing.", "%(count)s players are still racing.", racing);
 }
 
-/** @param {Player} player @param {boolean} mine */
-function standingRow(player, mine) {
+/** @param {Player} player @param {boolean} mine @param {boolean} hasRivals */
+function standingRow(player, mine, hasRivals) {
   const name = h("bdi", {}, playerName(player));
+  const placed = (hasRivals || player.result === "won") && player.place;
   const stoppedShort = player.result && player.result !== "won";
-  return h("tr", { class: mine && "mine" },
-    h("td", {}, player.place ? h("span", { class: player.place === 1 ? "badge gold" : "badge" }, formatPlace(player.place)) : "–"),
+  return h(
+    "tr",
+    { class: mine && "mine" },
+    h("td", {}, placed ? h("span", { class: player.place === 1 ? "badge gold" : "badge" }, formatPlace(placed)) : "–"),
     h("th", { scope: "row" }, player.kind === "human" ? h("a", { href: `/players/${player.id}` }, name) : name),
-    h("td", { class: "number" }, standing(player), stoppedShort && h("div", { class: "muted small" }, `${player.home}/52`)),
+    h(
+      "td",
+      { class: "number" },
+      standing(player),
+      stoppedShort && h("span", { class: "muted small" }, ` ${player.home}/52`),
+    ),
     h("td", { class: "number" }, String(player.seq)),
   );
 }

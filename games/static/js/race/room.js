@@ -37,11 +37,19 @@ export class Room {
         await api("POST", `${this.route}/join`).finally(() => becomePlayer(id));
       });
     });
-    this.#name.addEventListener("change", () => this.#scene?.me && attempt(null, openSession));
+    const rename = async () => {
+      const { name } = await openSession();
+      if (!this.#scene?.me) return;
+      this.#scene.me.name = name;
+      this.#showSeats(this.#scene);
+      await api("POST", `${this.route}/join`); // tells the room
+    };
+    this.#name.addEventListener("change", () => this.#scene?.me && attempt(null, rename));
     byId("ready").addEventListener("click", () => send({ type: "ready", ready: !this.#scene?.me?.ready }));
     byId("start").addEventListener("click", () => send({ type: "start" }));
     onRequest(byId("leave"), () => api("POST", `${this.route}/leave`).then(() => location.assign("/")));
-    for (const button of all("[data-bot]")) onRequest(button, () => api("POST", `${this.route}/bots`, { pace: button.dataset.bot }));
+    for (const button of all("[data-bot]"))
+      onRequest(button, () => api("POST", `${this.route}/bots`, { pace: button.dataset.bot }));
     this.#offerOptions();
     setInterval(() => this.#seekRival(), QUICK_POLL_MS);
     setTimeout(() => {
@@ -64,10 +72,20 @@ export class Room {
     const vacant = race.seats - race.players.length;
     byId("invite").hidden = !me || race.kind !== "race" || !(vacant || race.open_boards);
     byId("local-only").hidden = !["localhost", "127.0.0.1", "[::1]"].includes(new URL(race.url).hostname);
-    const vacancy = () => h("li", { class: "muted" }, h("span", { class: "avatar vacant" }), gettext("Open seat"));
-    fill(byId("seats"), ...race.players.map((player) => this.#seat(player, scene)), ...Array.from({ length: vacant }, vacancy));
+    this.#showSeats(scene);
     showScoreboard(byId("room-score"), scene);
     this.#showActions(scene);
+  }
+
+  /** @param {Scene} scene */
+  #showSeats(scene) {
+    const { race } = scene;
+    const vacancy = () => h("li", { class: "muted" }, h("span", { class: "avatar vacant" }), gettext("Open seat"));
+    fill(
+      byId("seats"),
+      ...race.players.map((player) => this.#seat(player, scene)),
+      ...Array.from({ length: race.seats - race.players.length }, vacancy),
+    );
   }
 
   /** @param {Scene} scene */
@@ -86,6 +104,7 @@ export class Room {
     byId("bot-offer").hidden = !hosting || !vacant || (seeking && !this.#waitedLong);
     byId("start").hidden = !hosting || alone || race.players.length < 2 || !(vacant || me?.ready);
     byId("leave").hidden = !me || race.kind === "daily";
+    byId("exits").hidden = byId("leave").hidden;
 
     const status = byId("room-status");
     status.classList.toggle("loading", Boolean(me?.ready));
@@ -104,14 +123,28 @@ export class Room {
       player !== me && !connected.includes(player.id) && gettext("away"),
     ].filter(Boolean);
     const removable = me?.id === race.host && player !== me && race.kind === "race";
-    const remove = h("button", { class: "quiet icon-button", "aria-label": gettext("Remove %(name)s", { name: player.name }) }, "✕");
+    const remove = h(
+      "button",
+      { class: "quiet icon-button", "aria-label": gettext("Remove %(name)s", { name: player.name }) },
+      "✕",
+    );
     onRequest(remove, async () => {
-      const sure = player.kind !== "human" || confirm(gettext("Remove %(name)s? They cannot come back to this room.", { name: player.name }));
+      const sure =
+        player.kind !== "human" ||
+        confirm(gettext("Remove %(name)s? They cannot come back to this room.", { name: player.name }));
       if (sure) await api("POST", `${this.route}/remove`, { player: player.id });
     });
-    return h("li", {},
+    return h(
+      "li",
+      {},
       h("span", { class: "avatar", "aria-hidden": "true" }, [...player.name][0]?.toUpperCase()),
-      h("span", { class: "grow" }, h("b", {}, h("bdi", {}, playerName(player))), " ", h("span", { class: "muted small" }, roles.join(", "))),
+      h(
+        "span",
+        { class: "grow" },
+        h("b", {}, h("bdi", {}, playerName(player))),
+        " ",
+        h("span", { class: "muted small" }, roles.join(", ")),
+      ),
       player.ready ? badge(gettext("Ready"), "good") : badge(gettext("Not ready")),
       removable && remove,
     );
@@ -124,7 +157,8 @@ export class Room {
     // Only what changed is sent: the form cannot show a chosen number, which the server keeps until the start.
     const options = new OptionsForm(async (values) => {
       const changes = Object.fromEntries(Object.entries(values).filter(([name, value]) => value !== shown[name]));
-      if ("series" in changes || "length" in changes) Object.assign(changes, { series: values.series, length: values.length });
+      if ("series" in changes || "length" in changes)
+        Object.assign(changes, { series: values.series, length: values.length });
       if (options.field("secret").checked) changes.deal = null;
       if (Object.keys(changes).length) await api("PATCH", this.route, changes);
       dialog.close();
@@ -175,6 +209,7 @@ const facts = (race) => [
 /** @param {Race} race */
 function warningFor(race) {
   if (race.secret) return "";
-  if (race.verdict === "unwinnable") return gettext("This deal cannot be won. You may still race it: most cards home takes first place.");
+  if (race.verdict === "unwinnable")
+    return gettext("This deal cannot be won. You may still race it: most cards home takes first place.");
   return race.verdict === "unknown" ? gettext("This deal has not been proven winnable.") : "";
 }

@@ -52,7 +52,8 @@ export class Run {
     if (!this.game || this.unsaved <= 0) return;
     const { log } = this.game;
     save(this.key, log);
-    while (this.#sent < log.length && this.send({ type: "move", seq: this.#sent + 1, move: log[this.#sent] })) this.#sent++;
+    while (this.#sent < log.length && this.send({ type: "move", seq: this.#sent + 1, move: log[this.#sent] }))
+      this.#sent++;
   }
 
   /** @param {number} seq */

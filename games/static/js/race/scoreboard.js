@@ -11,13 +11,23 @@ export function showScoreboard(box, { race, me }) {
   const byPoints = series === "points";
   const cell = (/** @type {number} */ value) => h("td", { class: "number" }, String(value));
   const rows = scores.map(({ id, name, wins, points }) =>
-    h("tr", { class: id === me?.id && "mine" },
-      h("th", { scope: "row" }, h("bdi", {}, name), " ", winners?.includes(id) && h("span", { class: "badge gold" }, gettext("Wins the series"))),
+    h(
+      "tr",
+      { class: id === me?.id && "mine" },
+      h(
+        "th",
+        { scope: "row" },
+        h("bdi", {}, name),
+        " ",
+        winners?.includes(id) && h("span", { class: "badge gold" }, gettext("Wins the series")),
+      ),
       cell(wins),
       byPoints && cell(points),
     ),
   );
-  const heading = h("tr", {},
+  const heading = h(
+    "tr",
+    {},
     h("th", {}, seriesName(race) || gettext("Running score")),
     h("th", { class: "number" }, gettext("Wins")),
     byPoints && h("th", { class: "number" }, gettext("Points")),

@@ -4,7 +4,6 @@ import { cardsHome, samePosition } from "../board/cards.js";
 import { Hand } from "../board/hand.js";
 import { listenToKeyboard } from "../board/keyboard.js";
 import { listenToPointer } from "../board/pointer.js";
-import { rankName } from "../board/speech.js";
 import { BoardView } from "../board/view.js";
 import { byId, dialogById, setText } from "../lib/dom.js";
 import { gettext } from "../lib/i18n.js";
@@ -57,13 +56,14 @@ export class Table {
     if (first && playing) this.view.element.focus({ preventScroll: true });
 
     byId("base-rank").hidden = !this.showsBase;
-    setText(byId("base-rank"), gettext("Base %(rank)s", { rank: rankName(game.position.base) }));
+    setText(byId("base-rank"), gettext("Base %(rank)s", { rank: game.position.base.replace("T", "10") }));
     byId("undo").toggleAttribute("disabled", !playing || !game.earlier.length);
     byId("restart").toggleAttribute("disabled", !playing || game.position === game.start);
     if (!playing) {
       hideBanner();
       for (const id of ["confirm-resign", "confirm-restart"]) dialogById(id).close();
-    } else if (game.undo && game.status === "blocked") this.#offerWaysOut(game.earlier.length > 0);
+    } else if (game.undo && game.status === "blocked" && byId("banner").hidden)
+      this.#offerWaysOut(game.earlier.length > 0);
   }
 
   /** @param {boolean} canUndo */
@@ -78,7 +78,9 @@ export class Table {
   }
 
   #celebrate() {
-    this.view.celebrate();
+    // Live boards would cover the celebration, so they wait for it.
+    byId("table").classList.add("celebrating");
+    this.view.celebrate().then(() => byId("table").classList.remove("celebrating"));
     this.coach.graduate();
     playSound("win");
   }

@@ -31,7 +31,9 @@ export function ratedNote(race) {
 /** Empty for a room with only a running score. @param {Race} race */
 export function seriesName({ room: { series, length } }) {
   if (series === "open" || !length) return "";
-  return series === "best_of" ? gettext("Best of %(length)s", { length }) : gettext("Points over %(length)s deals", { length });
+  return series === "best_of"
+    ? gettext("Best of %(length)s", { length })
+    : gettext("Points over %(length)s deals", { length });
 }
 
 /** @param {Race} race */
@@ -47,11 +49,8 @@ export const limitName = (seconds) =>
     ? ngettext("%(count)s second", "%(count)s seconds", seconds)
     : ngettext("%(count)s minute", "%(count)s minutes", seconds / 60);
 
-/** Bots and ghosts are always labelled. @param {Player} player */
-export function playerName({ name, kind }) {
-  if (kind === "human") return name;
-  return kind === "bot" ? gettext("%(name)s (bot)", { name }) : gettext("%(name)s (ghost)", { name });
-}
+/** A bot's name says what it is; a ghost bears its maker's. @param {Player} player */
+export const playerName = ({ name, kind }) => (kind === "ghost" ? gettext("%(name)s (ghost)", { name }) : name);
 
 /** A winner's time, another result, or the cards home so far. @param {Player} player */
 export function standing({ result, time_ms: time, home }) {

@@ -1,0 +1,63 @@
+"""axe-core on every page and every state of the race page, in both themes."""
+
+from tests.browser.player import DESKTOP, PHONE, get_ready
+from tests.clients import TUXEDO_WIN
+from tests.programs import missing
+from tests.server import ROOT
+
+AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
+PAGES = ["/", "/new", "/join?code=nope", "/lobby", "/daily", "/practice", "/rules/skippy", "/r/nope", "/nowhere"]
+
+_AUDIT = """async () => {
+  for (const animation of document.getAnimations()) {
+    if (animation.effect.getTiming().iterations !== Infinity) animation.finish();
+  }
+  const { violations } = await axe.run({ resultTypes: ["violations"] });
+  return violations.filter(({ impact }) => ["serious", "critical"].includes(impact))
+    .flatMap(({ id, nodes }) => nodes.map(({ target, failureSummary }) => `${id} ${target}: ${failureSummary}`));
+}"""
+
+
+def audit(visitor):
+    """Fails on a serious fault in either theme, or on a page that is wider than the screen."""
+    if not AXE.exists():
+        missing("axe-core", "npm ci")
+    page = visitor.page
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(AXE.read_text())
+    for scheme in ("light", "dark"):
+        page.emulate_media(color_scheme=scheme)
+        assert page.evaluate(_AUDIT) == [], (page.url, scheme)
+    assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"], page.url
+
+
+def test_every_page(person):
+    visitor = person(PHONE)
+    for path in PAGES:
+        visitor.visit(path)
+        audit(visitor)
+    visitor.click("Preferences")
+    audit(visitor)
+
+
+def test_every_stage_of_a_race(person):
+    ann, bob = person(DESKTOP, taught=False), person(PHONE)
+    bob.visit(f"/r/{ann.host()}")
+    bob.sees("Take a seat")
+    audit(bob)
+    audit(ann)
+    bob.click("Take a seat")
+    get_ready(ann, bob)
+    audit(ann)
+    ann.page.keyboard.press("?")
+    audit(ann)
+    ann.page.keyboard.press("Escape")
+    ann.type_moves(*TUXEDO_WIN)
+    ann.page.locator(".live-board").wait_for()
+    audit(ann)
+    bob.resign()
+    bob.sees("Rematch")
+    audit(bob)
+    ann.click("Challenge a friend")
+    ann.sees("Your challenge is ready")
+    audit(ann)

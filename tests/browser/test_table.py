@@ -1,0 +1,195 @@
+"""The table itself: input, fit, and what it tells the player."""
+
+import json
+import re
+from urllib.parse import unquote
+
+import pytest
+from playwright.sync_api import expect
+
+from games.rules import VARIANTS
+from games.rules.cards import RANKS
+from tests.browser.player import PHONE
+from tests.clients import TUXEDO_WIN
+from tests.fixtures import rows, winning_line
+
+SIZES = [(360, 640), (640, 360), (768, 1024), (1280, 800), (1920, 1080)]
+
+# Every card and control is on the screen, and on a covered card that is not folded the whole index shows.
+_MISFITS = """() => {
+  const box = (element) => element.getBoundingClientRect();
+  const within = (inner, outer) => inner.left >= outer.left - 1 && inner.right <= outer.right + 1
+    && inner.top >= outer.top - 1 && inner.bottom <= outer.bottom + 1;
+  const [screen, board] = [new DOMRect(0, 0, innerWidth, innerHeight), box(document.getElementById("board"))];
+  const cards = [...document.querySelectorAll("#board .card:not(.home)")];
+  const opened = cards.filter((card) => card.matches(".opened"));
+  const covers = (other, card) => {
+    const [{ x, y, width }, over] = [box(card), box(other)];
+    const index = new DOMRect(x, y, width, width * (width < 66 ? 0.41 : 0.31));  // as art.js draws it
+    return +other.style.zIndex > +card.style.zIndex && over.left < index.right && over.right > index.left
+      && over.top < index.bottom && over.bottom > index.top;
+  };
+  const root = document.documentElement;
+  return [
+    ...(root.scrollHeight > innerHeight || root.scrollWidth > innerWidth ? ["the page scrolls"] : []),
+    ...[...document.querySelectorAll("#board, .tools button, .clock, .lane")]
+      .filter((part) => !within(box(part), screen)).map((part) => `${part.id || part.className} is off the screen`),
+    ...cards.filter((card) => !within(box(card), board) || box(card).width < 36)
+      .map((card) => `${card.dataset.card} is off the board or tiny`),
+    ...(opened.length ? opened : cards.filter((card) => !card.matches(".folded")))
+      .filter((card) => card.matches(".folded") || cards.some((other) => covers(other, card)))
+      .map((card) => `${card.dataset.card} cannot be read`),
+  ];
+}"""
+
+
+def resize(player, size):
+    player.page.set_viewport_size({"width": size[0], "height": size[1]})
+    player.page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+
+
+def with_tall_pile(game):
+    """The deal, with the longest pile that play could build: 20 cards in Tuxedo, and here 30 in Skippy."""
+    position = VARIANTS[game].deal(1).to_json()
+    cards = [card for pile in position["piles"] for card in pile]
+    if game == "tuxedo":
+        run = [rank + "S" for rank in reversed(RANKS)]
+    else:
+        run = [rank + suit for suit in "SH" for rank in reversed(RANKS)] + ["KD"]
+    rest = [card for card in cards if card not in run]
+    buried, others = len(position["piles"][0]) - 1, len(position["piles"]) - 1
+    position["piles"] = [rest[:buried] + run, *(rest[buried + slot :: others] for slot in range(others))]
+    return position
+
+
+def deal_instead(player, position):
+    def intercept(socket):
+        def relay(text):
+            frame = json.loads(text)
+            if frame.get("you"):
+                frame["you"]["start"] = position
+            socket.send(json.dumps(frame))
+
+        socket.connect_to_server().on_message(relay)
+
+    player.page.route_web_socket(re.compile("/ws/"), intercept)
+    player.page.reload()
+    player.wait_for_cards()
+
+
+@pytest.mark.parametrize("game", VARIANTS)
+def test_the_deal_and_the_tallest_pile_fit_every_screen(person, game):
+    ann = person(PHONE, reduced_motion="reduce")
+    ann.host(game, bot="relaxed")
+    ann.click("Start")
+    ann.wait_for_cards()
+    for size in SIZES:
+        resize(ann, size)
+        assert ann.page.evaluate(_MISFITS) == [], size
+
+    tall = with_tall_pile(game)
+    deal_instead(ann, tall)
+    for size in SIZES:
+        resize(ann, size)
+        assert ann.page.evaluate(_MISFITS) == [], size
+        if ann.page.locator(".folded").count():
+            pile = ann.page.locator('[data-place="1"]').bounding_box()
+            ann.page.touchscreen.tap(pile["x"] + 20, pile["y"] + 10)
+            expect(ann.page.locator(".opened")).to_have_count(len(tall["piles"][0]))
+            assert ann.page.evaluate(_MISFITS) == [], size
+            ann.page.keyboard.press("Escape")
+        else:
+            assert size != (640, 360)
+
+
+def test_a_game_is_won_by_keyboard_alone(person):
+    ann = person()
+    ann.host("skippy-cells", seats=1)
+    ann.button("Start").press("Enter")
+    ann.wait_for_cards()
+    ann.sees("Base ", "#base-rank")
+    keys, dealt = ann.page.keyboard, ann.places()
+    keys.press("?")
+    ann.sees("Put down at home", "#help")
+    keys.press("Escape")
+    for key in ("ArrowDown", "Enter", "ArrowUp", "Enter"):
+        keys.press(key)
+    expect(ann.page.locator("#announcer p").last).to_contain_text(re.compile(r"of \w+ to cell 1"))
+    keys.press("z")
+    assert ann.places() == dealt
+    ann.type_moves(*winning_line("skippy-cells")[1])
+    expect(ann.page.get_by_role("heading", name="All cards home!")).to_be_focused()
+
+
+def test_targets_light_up_and_an_illegal_drop_slides_back_with_the_reason(person):
+    ann = person()
+    ann.play_solo(autoplay=False)
+    dealt, card = ann.places(), ann.page.locator('[data-card="5S"]')
+    before = card.bounding_box()
+    ann.drag("1-2")
+    ann.sees("A card must go on one of its own suit", "#toast")
+    expect(card).to_have_css("z-index", "8")
+    assert (ann.places(), card.bounding_box()) == (dealt, before)
+
+    ann.page.mouse.click(*ann.points("7")[0])
+    expect(ann.page.locator(".chosen")).to_have_attribute("data-card", "AS")
+    expect(ann.page.locator(".chosen-target")).to_have_count(8)  # seven cells and home
+    ann.page.keyboard.press("Escape")
+    for place in ("7", "1"):
+        ann.page.mouse.dblclick(*ann.points(place)[0])
+    assert "cell 1: 5 of spades" in ann.places()
+    assert ann.places()[-1].startswith("home: 1 card,")
+
+
+def test_a_touch_drag_survives_turning_the_phone_and_never_scrolls(person):
+    ann = person(PHONE)
+    ann.play_solo()
+    screen = ann.context.new_cdp_session(ann.page)
+
+    def touch(kind, *points):
+        screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y} for x, y in points]})
+
+    touch("touchStart", *ann.points("1"))
+    touch("touchMove", (150, 200))
+    expect(ann.page.locator(".held")).to_have_count(1)
+    resize(ann, PHONE[::-1])
+    touch("touchMove", *ann.points("c"))
+    touch("touchEnd")
+    expect(ann.page.locator('[data-place="c"]')).to_have_attribute("aria-label", "cell 3: 5 of spades")
+    assert ann.page.evaluate("[scrollX, scrollY, visualViewport.scale]") == [0, 0, 1]
+
+
+def test_a_blocked_player_is_told_and_only_then(person):
+    row = next(row for row in rows("positions") if row["status"] == "blocked")
+    *moves, last = row["moves"].split()
+    ann = person()
+    ann.play_solo(row["game"], deal=row["deal"], autoplay=row["autoplay"])
+    ann.type_moves(*moves)
+    expect(ann.page.locator("#banner")).to_be_hidden()
+    ann.type_moves(last)
+    ann.sees("No moves left", "#banner")
+    ann.page.locator("#banner").get_by_role("button", name="Undo").click()
+    expect(ann.page.locator("#banner")).to_be_hidden()
+
+
+def test_teaching_and_preferences_are_remembered(person):
+    ann = person(taught=False)
+    ann.play_solo()
+    ann.sees("Get all 52 cards home", "#coach")
+    ann.drag(TUXEDO_WIN[0])
+    for _ in range(4):
+        ann.click("Next")
+    ann.click("Got it")
+    ann.click("Mute")
+    ann.click("Options")
+    for label in ("Dark", "Four-colour deck", "Left-handed layout"):
+        ann.page.get_by_label(label).check()
+    ann.page.reload()
+    ann.wait_for_cards()
+    expect(ann.page.locator("#coach")).to_be_hidden()
+    expect(ann.button("Mute")).to_have_attribute("aria-pressed", "true")
+    expect(ann.page.locator("html")).to_have_css("color-scheme", "dark")
+    faces = ann.page.locator(".card").evaluate_all("(cards) => cards.map((card) => card.style.backgroundImage)")
+    assert len({re.search(r'color="(#\w+)', unquote(face))[1] for face in faces}) == 4
+    home, cell = ann.points("h", "a")
+    assert home[0] < cell[0]

@@ -1,0 +1,149 @@
+"""One pass through each way to get a game."""
+
+import re
+
+from playwright.sync_api import expect
+
+from tests.browser.player import PHONE
+from tests.clients import TUXEDO_DEAL, TUXEDO_WIN
+from tests.fixtures import rows
+
+
+def test_practice_from_the_catalogue_with_a_hint_is_marked_won_and_assisted(person):
+    ann = person()
+    ann.visit("/practice")
+    ann.click(re.compile(rf"No\. {TUXEDO_DEAL} "))
+    ann.wait_for_cards()
+    ann.click("Hint")
+    expect(ann.page.locator(".hinted-target")).to_have_count(1)
+    ann.click("Check")
+    ann.sees("Still winnable", "#toast")
+    ann.type_moves(*TUXEDO_WIN)
+    ann.sees("Assisted")
+    ann.visit("/practice")
+    expect(ann.page.locator(".won")).to_have_text(re.compile(rf"No\. {TUXEDO_DEAL}\s+✓ Won"))
+
+
+def test_a_lost_practice_game_jumps_back_to_where_it_could_be_won(person):
+    row = next(row for row in rows("positions") if row["status"] == "blocked" and row["autoplay"])
+    ann = person()
+    ann.host(row["game"], deal=row["deal"], practice=True)
+    ann.wait_for_cards()
+    ann.type_moves(*row["moves"].split())
+    ann.click("Check")
+    ann.sees("Lost since move", "#banner")
+    ann.click("Jump back")
+    ann.click("Check")
+    ann.sees("Still winnable", "#toast")
+
+
+def test_a_host_is_warned_of_an_unwinnable_number(person):
+    lost = next(row["deal"] for row in rows("tuxedo-verdicts") if row["verdict"] == "unwinnable")
+    ann = person()
+    ann.visit("/new")
+    ann.page.get_by_label("Deal number").fill("0")
+    ann.click("Open the room")
+    ann.sees("A deal number is from 1 to", "#toast")
+    ann.page.get_by_label("Deal number").fill(str(lost))
+    ann.click("Open the room")
+    ann.sees("This deal cannot be won")
+    ann.click("Settings")
+    ann.page.get_by_label("Drop the chosen deal").check()
+    ann.page.get_by_label("Difficulty").select_option("Hard")
+    ann.click("Save")
+    expect(ann.page.locator("#room-facts")).to_contain_text("Secret dealHard")
+    expect(ann.page.locator("#room-warning")).to_be_hidden()
+
+
+def test_the_daily_deal_is_one_attempt(person):
+    ann = person(PHONE)
+    ann.visit("/")
+    ann.click("Today’s deal")
+    ann.click("Start")
+    ann.wait_for_cards()
+    attempt = ann.page.url
+    ann.resign()
+    ann.sees("You resigned")
+    ann.visit("/daily")
+    ann.click("See your result")
+    ann.page.wait_for_url(attempt)
+
+
+def test_a_friend_races_the_ghost_of_a_run_and_both_see_the_outcome(person):
+    ann, bob = person(), person(PHONE)
+    ann.play_solo()
+    ann.type_moves(*TUXEDO_WIN)
+    ann.click("Challenge a friend")
+    ann.sees("Your challenge is ready")
+    bob.visit(ann.page.get_by_label("Invite link").input_value())
+    bob.sees("The time to beat is")
+    bob.page.get_by_label("Your name").fill("Bob")
+    bob.click("Accept the challenge")
+    bob.click("Start")
+    bob.sees("Ann (ghost)", "#lanes")
+    bob.sees("1st", "#lanes")
+    bob.resign()
+    bob.sees("Ann (ghost) won")
+    ann.page.reload()
+    expect(ann.page.get_by_role("listitem").filter(has_text="Bob")).to_contain_text("Lost to the run")
+
+
+def test_race_now_pairs_two_people_and_offers_a_third_a_bot(person):
+    ann, bob, cy = person(), person(PHONE), person()
+    cy.page.clock.install()
+    for each in (ann, bob, cy):
+        each.visit("/")
+        each.click("Race now")
+        each.page.wait_for_url(re.compile("/r/"))
+    cy.sees("Looking for a rival")
+    cy.page.clock.fast_forward(8000)
+    cy.click("Fast")
+    for each in (ann, bob, cy):
+        each.wait_for_cards()
+    assert ann.page.url == bob.page.url != cy.page.url
+    cy.sees("bot", "#lanes")
+    cy.resign()
+    expect(cy.page.locator("#standings tr").first).to_contain_text(re.compile("1st.*bot"))
+
+
+def test_a_series_carries_its_players_and_a_watcher_from_the_lobby(person):
+    ann, bob, cy = person(), person(PHONE), person()
+    code = ann.host(name="Series host", seats=3, series="best_of", length=3, public=True, open_boards=True)
+    bob.join(f"/r/{code}")
+    cy.visit("/lobby")
+    cy.page.get_by_role("listitem").filter(has_text="Series host").get_by_role("link", name="Join").click()
+    cy.page.get_by_label("Your name").fill("Cy")
+    cy.click("Take a seat")
+    ann.page.once("dialog", lambda question: question.accept())
+    ann.click("Remove Cy")
+    cy.sees("You no longer have a seat", "#toast")
+    bob.click("I’m ready")
+    ann.click("Start with who is here")
+    expect(cy.page.locator(".live-board")).to_have_count(2)
+
+    bob.click("React")
+    bob.click("Good luck!")
+    ann.sees("Good luck!", "#lanes")
+    ann.click("React")
+    ann.click("Mute other players")
+    ann.page.keyboard.press("Escape")
+    bob.click("React")
+    bob.click("Oops!")
+    cy.sees("Oops!", "#lanes")
+    expect(ann.page.locator("#lanes")).not_to_contain_text("Oops!")
+
+    for deal in (1, 2):
+        bob.resign()
+        ann.sees("Resigned", "#lanes")
+        ann.resign()
+        expect(bob.page.locator("#result-score tbody td")).to_have_text([str(deal), "0"])
+        if deal == 1:
+            ann.click("Next deal")
+            bob.click("Next deal")
+            bob.page.wait_for_url(lambda url: code not in url)
+            bob.wait_for_cards()
+    cy.sees("Wins the series")
+    bob.click("Leave")
+    bob.sees("Race a friend")
+    ann.click("Play a new series")
+    expect(ann.page.locator("#seats b")).to_have_text(["Series host"])
