@@ -12,6 +12,7 @@ from django.urls import re_path  # noqa: E402
 
 from games.races.live.consumer import RaceConsumer  # noqa: E402
 from games.races.live.hub import running_hub  # noqa: E402
+from solitaire_site.admission import Admission  # noqa: E402
 from solitaire_site.proxy import as_seen_from_outside  # noqa: E402
 
 
@@ -21,7 +22,9 @@ async def refuse_socket(scope: dict[str, Any], receive: Any, send: Any) -> None:
 
 
 socket_routes: list[tuple[str, Any]] = [(r"^ws/races/(?P<code>[^/]+)/?$", RaceConsumer.as_asgi()), ("", refuse_socket)]
-router = ProtocolTypeRouter({"http": pages, "websocket": URLRouter([re_path(*route) for route in socket_routes])})
+router = ProtocolTypeRouter(
+    {"http": Admission(pages), "websocket": URLRouter([re_path(*route) for route in socket_routes])}
+)
 
 
 async def application(scope: dict[str, Any], receive: Any, send: Any) -> None:

@@ -2,7 +2,9 @@
 
 import asyncio
 import gc
+import json
 import socket
+import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -12,7 +14,7 @@ from django.conf import settings
 from twisted.internet import defer, reactor
 
 from games.deals.services import start_background_work
-from games.races.live.frames import MAX_FRAME_BYTES, encode
+from games.races.live.frames import MAX_FRAME_BYTES
 from games.races.live.hub import running_hub
 
 _DRAIN_S = 10
@@ -43,7 +45,7 @@ class BoundedRequest(WebRequest):  # type: ignore[misc]  # daphne has no types
         limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
         if size > limit and not self._refused:
             self._refused = True
-            body = encode("error", error="too_large", message=f"A request can be at most {limit // 2**20} MiB.")
+            body = json.dumps({"error": "too_large", "message": f"A request can be at most {limit // 2**20} MiB."})
             head = "HTTP/1.1 413 Content Too Large\r\nContent-Type: application/json\r\nConnection: close"
             transport = self.channel.transport
             transport.write(f"{head}\r\nContent-Length: {len(body)}\r\n\r\n{body}".encode())
@@ -91,6 +93,8 @@ class Server(daphne.server.Server):  # type: ignore[misc]  # daphne has no types
         # A full collection pauses every race, so spare it the objects that start-up made, and run it less often.
         gc.freeze()
         gc.set_threshold(20_000, 20, 20)
+        # A move gives up the GIL at each system call, and by default waits 5 ms for it behind a rendering page.
+        sys.setswitchinterval(0.0005)
         self._on_ready()
 
     def kill_all_applications(self) -> defer.Deferred[None]:

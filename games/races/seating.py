@@ -1,9 +1,13 @@
 """Who sits where while a race waits."""
 
+from functools import partial
+
+from django.db import transaction
 from django.utils.translation import gettext as _
 
 from games.errors import Refused
 from games.players.models import Player
+from games.races.events import announce_change
 from games.races.lifecycle import begin_countdown, cancel, changing
 from games.races.locking import Table
 from games.races.models import Entry, Race, Status
@@ -21,6 +25,8 @@ def join_race(race_id: int, player: Player, *, ready: bool = False) -> None:
             entry = seat(table, player)
         if table.race.status == Status.WAITING:
             _accept(table, entry, ready=ready or entry.ready)
+            # Joining again is how a seated player shows the room a new name.
+            transaction.on_commit(partial(announce_change, race_id))
 
 
 def set_ready(race_id: int, player_id: int | None, ready: bool) -> None:

@@ -76,6 +76,16 @@ def test_starting_leaves_out_whoever_never_came_back(server):
     assert list(by_id(socket.state("running")["race"])) == [guests[0].id, guests[1].id]
 
 
+def test_joining_again_shows_a_new_name_and_changes_nothing_else(ann, bob):
+    code = ann.host()
+    version = bob.post(f"races/{code}/join")["version"]
+    hers = ann.connect(code)
+    hers.next("state")
+    bob.request("PATCH", "me", json={"name": "Robert"})
+    assert bob.post(f"races/{code}/join")["version"] == version
+    assert by_id(hers.next("state")["race"])[bob.id]["name"] == "Robert"
+
+
 def test_the_host_removes_a_player_for_good(ann, bob):
     code = ann.host(seats=3)
     bob.post(f"races/{code}/join")

@@ -199,7 +199,7 @@ class LiveRace:
         audience, before = self.audience, self.audience.view
         if before is not None and before.race.version > view.race.version:
             view = before
-        changed = before is None or before.race.version < view.race.version
+        changed = before is None or before.race.version < view.race.version or before.names != view.names
         moved = self._update_seats(view, tails)
         audience.view = view
         for seat in moved:

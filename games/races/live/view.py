@@ -17,6 +17,10 @@ class RaceView(NamedTuple):
     running: bool
     winners: frozenset[int]
 
+    @property
+    def names(self) -> list[str]:
+        return [player["name"] for player in self.json["players"]]
+
 
 class LogTail(NamedTuple):
     after: int

@@ -1,0 +1,1 @@
+"""Plays legal games over real sockets. Run `python -m benchmarks.load --help`."""

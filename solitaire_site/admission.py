@@ -1,0 +1,48 @@
+"""Keeps a crowd of HTTP requests from slowing the races, which share the interpreter with them."""
+
+import asyncio
+import json
+import re
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from games.deals.workers import Busy
+
+Application = Callable[[dict[str, Any], Any, Any], Awaitable[None]]
+
+# A request that takes longer than this is probably waiting, on a lock or the solver, and lets the next one in.
+_TURN_S = 0.05
+_SOLVER_ROUTES = re.compile(r"/api/v1/races/[^/]+/(hint|check)")
+_SOLVER_REQUESTS = 6
+_BUSY_PAUSE_S = 0.25  # so that a client that retries at once does not spin
+
+
+class Admission:
+    """Runs requests in turn. Each has a thread, and every busy thread lengthens the event loop's wait for the GIL."""
+
+    def __init__(self, application: Application) -> None:
+        self._application = application
+        self._turn = asyncio.Lock()
+        self._solver_requests = 0
+
+    async def __call__(self, scope: dict[str, Any], receive: Any, send: Any) -> None:
+        needs_solver = bool(_SOLVER_ROUTES.fullmatch(scope["path"]))
+        if needs_solver and self._solver_requests >= _SOLVER_REQUESTS:
+            await _answer_busy(send)
+            return
+        self._solver_requests += needs_solver
+        try:
+            async with self._turn:
+                request = asyncio.ensure_future(self._application(scope, receive, send))
+                await asyncio.wait([request], timeout=_TURN_S)
+            await request
+        finally:
+            self._solver_requests -= needs_solver
+
+
+async def _answer_busy(send: Any) -> None:
+    await asyncio.sleep(_BUSY_PAUSE_S)
+    headers = [(b"content-type", b"application/json"), (b"retry-after", b"1")]
+    body = json.dumps({"error": "busy", "message": Busy().message})
+    await send({"type": "http.response.start", "status": 429, "headers": headers})
+    await send({"type": "http.response.body", "body": body.encode()})
