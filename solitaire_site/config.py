@@ -54,6 +54,25 @@ def redis_url() -> str:
     return text("REDIS_URL") if parts else ""
 
 
+def mail_server() -> dict[str, Any]:
+    """Django's EMAIL_ settings. Only SMTP is taken: the console and file backends would log reset links."""
+    ports = {"smtp": 25, "smtp+tls": 587, "smtp+ssl": 465}
+    example = "smtp+tls://user:password@mail.example.org:587"
+    parts = url("EMAIL_URL", tuple(ports), example)
+    if parts is None:
+        return {}
+    if not parts.hostname:
+        raise ImproperlyConfigured(f"EMAIL_URL names no server. It should look like {example}")
+    return {**environ.Env.email_url_config(text("EMAIL_URL")), "EMAIL_PORT": parts.port or ports[parts.scheme]}
+
+
+def mail_sender(public_url: str) -> str:
+    sender = text("SOLITAIRE_MAIL_FROM")
+    if sender and ("@" not in sender or not sender.isprintable()):
+        raise ImproperlyConfigured("SOLITAIRE_MAIL_FROM should look like solitaire@example.org")
+    return sender or f"solitaire@{urlsplit(public_url).hostname or 'localhost'}"
+
+
 def database(data_dir: Path) -> dict[str, Any]:
     example = "postgres://user:password@localhost:5432/solitaire"
     settings: dict[str, Any] = {"ENGINE": "django.db.backends.sqlite3", "NAME": data_dir / "solitaire.sqlite3"}

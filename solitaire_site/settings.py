@@ -1,5 +1,6 @@
 import contextlib
 import warnings
+from datetime import timedelta
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -32,22 +33,25 @@ BEHIND_PROXY = config.switch("SOLITAIRE_BEHIND_PROXY", default=False)
 METRICS = config.switch("SOLITAIRE_METRICS", default=False)
 
 INSTALLED_APPS = [
+    "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",
     "django.contrib.messages",
     "django.contrib.staticfiles",
+    "axes",
     "solitaire_site",
     "games.players",
     "games.deals",
     "games.races",
     "games.lobby",
     "games.standings",
+    "games.accounts",
     "games.pages",
 ]
 
 # Each is called with the race, in the transaction that finishes it.
-RACE_FINISHED_HOOKS: list[str] = []
+RACE_FINISHED_HOOKS: list[str] = ["games.standings.filing.file_race"]
 
 MIDDLEWARE = [
     "django.middleware.gzip.GZipMiddleware",
@@ -62,7 +66,37 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "axes.middleware.AxesMiddleware",
 ]
+
+AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "games.accounts.backends.AnyCaseBackend"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword")
+]
+LOGIN_URL = "log-in"
+PASSWORD_RESET_TIMEOUT = 3600
+
+# Many people may share an address, so a lock is on one username there.
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_FAILURE_LIMIT = 5
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+AXES_RESET_ON_SUCCESS = AXES_DISABLE_ACCESS_LOG = True
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = AXES_VERBOSE = False
+AXES_USERNAME_CALLABLE = "games.accounts.throttling.attempted_username"
+AXES_CLIENT_IP_CALLABLE = "games.accounts.throttling.client_address"
+AXES_LOCKOUT_CALLABLE = "games.accounts.throttling.locked_out"
+
+_mail = config.mail_server()
+SENDS_MAIL = bool(_mail)
+EMAIL_HOST = _mail.get("EMAIL_HOST", "")
+EMAIL_PORT = _mail.get("EMAIL_PORT", 25)
+EMAIL_HOST_USER = _mail.get("EMAIL_HOST_USER") or ""
+EMAIL_HOST_PASSWORD = _mail.get("EMAIL_HOST_PASSWORD") or ""
+EMAIL_USE_TLS = _mail.get("EMAIL_USE_TLS", False)
+EMAIL_USE_SSL = _mail.get("EMAIL_USE_SSL", False)
+EMAIL_TIMEOUT = 10
+DEFAULT_FROM_EMAIL = config.mail_sender(PUBLIC_URL)
 
 ROOT_URLCONF = "solitaire_site.urls"
 ASGI_APPLICATION = "solitaire_site.asgi.application"
@@ -130,6 +164,7 @@ LOGGING = {
         "django": {"handlers": [], "level": "ERROR"},
         # These repeat a traceback every second of an outage, which the hub reports once.
         "channels_redis": {"level": "CRITICAL"},
+        "axes": {"level": "ERROR"},  # a mistyped password is no news; the admin lists the attempts
         "psycopg.pool": {"level": "ERROR"},
         "django.security.DisallowedHost": {"level": "CRITICAL"},
     },

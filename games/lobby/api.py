@@ -14,6 +14,7 @@ from games.races.options import Band
 from games.races.snapshot import RaceJson, public_json, race_json
 from games.rules import VARIANTS
 from games.schemas import GameKey, Page, Paging
+from games.standings.queries import rating_of
 
 router = Router(tags=["lobby"])
 
@@ -35,7 +36,7 @@ class CatalogueDeal(Schema):
 @router.post("quick", response=RaceJson, auth=SIGNED_IN)
 def find_rival(request: HttpRequest, choice: GameChoice) -> RaceJson:
     player = caller(request)
-    return race_json(request, race_now(player, choice.game, 0, limits.address_of(request)))
+    return race_json(request, race_now(player, choice.game, rating_of(player, choice.game), limits.address_of(request)))
 
 
 @router.get("lobby", response=Page[RaceJson])

@@ -38,6 +38,12 @@ def require_csrf(request: HttpRequest) -> None:
 
 
 def caller(request: HttpRequest) -> Player:
-    player: Player = request.auth  # type: ignore[attr-defined]  # set by ninja
+    player = caller_even_if_banned(request)
     refuse_if_banned(player)
+    return player
+
+
+def caller_even_if_banned(request: HttpRequest) -> Player:
+    """A ban takes away play, not a person's say over their own data."""
+    player: Player = request.auth  # type: ignore[attr-defined]  # set by ninja
     return player

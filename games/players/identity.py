@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.contrib.auth.models import User
 from django.http import HttpRequest
 from django.utils.functional import SimpleLazyObject
 from django.utils.translation import gettext as _
@@ -9,7 +10,7 @@ from django.utils.translation import gettext as _
 from games import limits
 from games.errors import Refused
 from games.players.models import Player
-from games.players.names import clean_name
+from games.players.names import MAX_NAME_LENGTH, clean_name
 from games.players.services import create_guest, rename_player, token_digest
 
 SESSION_KEY = "player_id"
@@ -24,12 +25,19 @@ def current_player(request: HttpRequest) -> Player | None:
             raise Refused("bad_token", _("This token is not valid. It may have been revoked."), 401)
         return player
     if request.user.is_authenticated:
-        # A user made on the command line has no player yet.
-        name = request.user.get_username()[:32]
-        return Player.objects.get_or_create(user=request.user, defaults={"name": name})[0]
-    if SESSION_KEY in request.session:
-        return Player.objects.filter(pk=request.session[SESSION_KEY], user=None).first()
-    return None
+        return player_of(request.user)
+    return session_guest(request)
+
+
+def player_of(user: User) -> Player:
+    # A user made on the command line has no player yet.
+    return Player.objects.get_or_create(user=user, defaults={"name": user.get_username()[:MAX_NAME_LENGTH]})[0]
+
+
+def session_guest(request: HttpRequest) -> Player | None:
+    if SESSION_KEY not in request.session:
+        return None
+    return Player.objects.filter(pk=request.session[SESSION_KEY], user=None, deleted=False, merged_into=None).first()
 
 
 def ensure_player(request: HttpRequest, name: str = "") -> Player:

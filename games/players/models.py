@@ -19,6 +19,9 @@ class Player(models.Model):
     # A ghost is its own player, so that people can race their own runs.
     ghost_of = models.OneToOneField("self", models.CASCADE, null=True, blank=True, related_name="ghost")
     banned = models.BooleanField(default=False)
+    # Both keep their rows, so that the races they sat in stay whole.
+    deleted = models.BooleanField(default=False)
+    merged_into = models.ForeignKey("self", models.PROTECT, null=True, blank=True, related_name="+")
     created_at = models.BigIntegerField(default=now_ms)
 
     class Meta:
@@ -26,6 +29,11 @@ class Player(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def listed(self) -> bool:
+        """May stand on leaderboards."""
+        return not (self.banned or self.deleted or self.merged_into_id)
 
 
 class Token(models.Model):

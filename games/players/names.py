@@ -29,5 +29,10 @@ def random_name() -> str:
     return f"{secrets.choice(_MOODS.split())} {secrets.choice(_ANIMALS.split())}"
 
 
+def is_random_name(name: str) -> bool:
+    mood, _space, animal = name.partition(" ")
+    return mood in _MOODS.split() and animal in _ANIMALS.split()
+
+
 def _is_invisible(char: str) -> bool:
     return char in _BLANK_LETTERS or unicodedata.category(char) in ("Cc", "Cf", "Cs")

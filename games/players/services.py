@@ -1,7 +1,7 @@
 import hashlib
 import secrets
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from games.errors import Refused
@@ -18,7 +18,13 @@ def rename_player(player: Player, name: str) -> None:
     if not cleaned:
         raise Refused("name_empty", _("A name needs at least one visible character."), 422)
     player.name = cleaned
-    Player.objects.filter(Q(pk=player.pk) | Q(ghost_of=player)).update(name=cleaned)
+    aliases_of(player).update(name=cleaned)
+
+
+def aliases_of(player: Player) -> QuerySet[Player]:
+    """Every row that carries the person's name: their own, the guests merged into it, and the ghosts of these."""
+    selves = Player.objects.filter(Q(pk=player.pk) | Q(merged_into=player)).values("pk")
+    return Player.objects.filter(Q(pk__in=selves) | Q(ghost_of__in=selves))
 
 
 def issue_token(player: Player, label: str = "") -> str:

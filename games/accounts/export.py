@@ -1,0 +1,95 @@
+"""Everything that the site holds about a player."""
+
+from collections import defaultdict
+
+from django.db.models import Q
+from pydantic import BaseModel, Field
+
+from games.accounts.throttling import DOWNLOADS
+from games.players.models import Player
+from games.races.models import Entry, Move, Status
+
+
+class TokenInfo(BaseModel):
+    id: int
+    label: str
+    created_at: int
+
+
+class Account(BaseModel):
+    id: int
+    name: str
+    username: str | None = Field(description="Null for a guest.")
+    email: str | None
+    created_at: int
+    banned: bool
+
+
+class ExportedRace(BaseModel):
+    code: str
+    game: str
+    kind: str
+    deal: int
+    autoplay: bool
+    undo: bool
+    starts_at: int
+    finished_at: int
+    voided: bool
+    result: str
+    place: int | None
+    ended_ms: int | None
+    home: int
+    assisted: bool
+    rating: int | None = Field(description="After the race, if it was rated.")
+    moves: list[str]
+    times_ms: list[int]
+
+
+class Export(BaseModel):
+    format: int
+    account: Account
+    tokens: list[TokenInfo]
+    races: list[ExportedRace] = Field(description="Finished races only, with the player's own moves.")
+
+
+_OF_RACE = ("code", "game", "kind", "autoplay", "undo", "starts_at", "finished_at", "voided")
+_OF_ENTRY = ("result", "place", "ended_ms", "home", "assisted")
+
+
+def account_of(player: Player) -> Account:
+    user = player.user
+    return Account(
+        id=player.pk,
+        name=player.name,
+        username=user.username if user else None,
+        email=(user.email or None) if user else None,
+        created_at=player.created_at,
+        banned=player.banned,
+    )
+
+
+def tokens_of(player: Player) -> list[TokenInfo]:
+    return [TokenInfo(**values) for values in player.tokens.order_by("pk").values(*TokenInfo.model_fields)]
+
+
+def export_data(player: Player) -> Export:
+    DOWNLOADS.spend(str(player.pk))
+    selves = Player.objects.filter(Q(pk=player.pk) | Q(merged_into=player))
+    entries = Entry.objects.filter(player__in=selves, race__status=Status.FINISHED)
+    finished = list(entries.select_related("race__deal", "finish").order_by("race__finished_at", "pk"))
+    logs = defaultdict(list)
+    moves = Move.objects.filter(entry__in=entries).order_by("entry_id", "seq")
+    for entry_id, move, time_ms in moves.values_list("entry_id", "move", "time_ms").iterator():
+        logs[entry_id].append((move, time_ms))
+    races = [
+        ExportedRace(
+            deal=entry.race.deal.number,
+            rating=round(entry.finish.rating) if hasattr(entry, "finish") and entry.finish.rated else None,
+            moves=[move for move, _time_ms in logs[entry.pk]],
+            times_ms=[time_ms for _move, time_ms in logs[entry.pk]],
+            **{name: getattr(entry.race, name) for name in _OF_RACE},
+            **{name: getattr(entry, name) for name in _OF_ENTRY},
+        )
+        for entry in finished
+    ]
+    return Export(format=1, account=account_of(player), tokens=tokens_of(player), races=races)

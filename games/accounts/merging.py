@@ -1,0 +1,76 @@
+"""Moving a guest's history into the account that they have logged in to. Every step is safe to repeat."""
+
+import contextlib
+
+from django.db import transaction
+from django.db.models import Exists, F, OuterRef, QuerySet
+
+from games.accounts.moderation import UNFINISHED
+from games.errors import Refused
+from games.lobby.models import Seek
+from games.players.models import Player
+from games.players.services import rename_player
+from games.races.locking import locked
+from games.races.models import Entry, Race, Room, Sighting
+from games.races.seating import leave_race
+from games.standings.filing import in_turns, refile
+
+_ROWS_AT_ONCE = 500
+
+
+def merge_guest(guest: Player, owner: Player) -> None:
+    """The guest's row stays, pointing to the owner. It keeps its ghost, and its seat where both sat in one race."""
+    # A token that someone left on a shared computer's guest must not become a key to the account.
+    guest.tokens.all().delete()
+    touched = set(guest.entries.values_list("race_id", flat=True))
+    touched |= _merge_sightings(guest, owner)
+    for race_id in list(guest.entries.filter(race__status__in=UNFINISHED).values_list("race_id", flat=True)):
+        _take_over_seat(race_id, guest, owner)
+    for batch in in_turns(list(_apart(guest, owner).values_list("pk", flat=True)), _ROWS_AT_ONCE):
+        with transaction.atomic():
+            Race.objects.filter(entries__in=batch).update(version=F("version") + 1)
+            Entry.objects.filter(pk__in=batch).update(player=owner)
+    with transaction.atomic():
+        Race.objects.filter(host=guest).exclude(status__in=UNFINISHED).update(host=owner)
+        Room.objects.filter(owner=guest).update(owner=owner)
+        for room in Room.objects.filter(removed=guest):
+            room.removed.add(owner)
+        Seek.objects.filter(player=guest).update(player=owner)
+        Player.objects.filter(pk=guest.pk).update(merged_into=owner)
+        rename_player(owner, owner.name)
+    refile(touched, [guest.pk, owner.pk])
+
+
+def _apart(player: Player, other: Player) -> QuerySet[Entry]:
+    """The player's seats in races that the other was not in."""
+    return player.entries.exclude(Exists(Entry.objects.filter(race=OuterRef("race"), player=other)))
+
+
+def _merge_sightings(guest: Player, owner: Player) -> set[int]:
+    """Where both met a deal, the later of them was not seeing it first. Gives the races that this changes."""
+    changed = set()
+    for first, second in ((guest, owner), (owner, guest)):
+        earlier = Sighting.objects.filter(player=first, deal=OuterRef("deal"), pk__lt=OuterRef("pk"))
+        repeats = Sighting.objects.filter(Exists(earlier), player=second).values("deal")
+        # In a race that both sat in, the cards were new to both: a merge must not unrate it for the others.
+        seats = _apart(second, first).filter(first_sight=True, race__deal__in=repeats)
+        for race_id in list(seats.values_list("race_id", flat=True)):
+            with locked(race_id) as table:
+                if entry := table.entry_of(second.pk):
+                    entry.first_sight = False
+            changed.add(race_id)
+    known = Sighting.objects.filter(player=owner, deal=OuterRef("deal"))
+    Sighting.objects.filter(~Exists(known), player=guest).update(player=owner)
+    return changed
+
+
+def _take_over_seat(race_id: int, guest: Player, owner: Player) -> None:
+    with locked(race_id) as table:
+        entry, seated_twice = table.entry_of(guest.pk), table.entry_of(owner.pk) is not None
+        if entry is not None and not seated_twice:
+            entry.player = owner
+        if table.race.host_id == guest.pk:
+            table.race.host_id = owner.pk
+    if seated_twice:
+        with contextlib.suppress(Refused):  # once it has started, the seat stays until time is up
+            leave_race(race_id, guest)

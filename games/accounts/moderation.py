@@ -1,0 +1,48 @@
+"""What the host can do. Ratings and boards follow each of these."""
+
+import contextlib
+from collections.abc import Collection
+
+from games.errors import Refused
+from games.players.models import Player
+from games.races.lifecycle import resign
+from games.races.locking import locked
+from games.races.models import Entry, Status
+from games.races.seating import leave_race
+from games.standings.filing import refile
+from games.standings.models import Finish, Flag
+
+UNFINISHED = (Status.WAITING, Status.COUNTDOWN, Status.RUNNING)
+
+
+def set_banned(player: Player, banned: bool) -> None:
+    """A banned player leaves the boards, and their races are rated as if they had not been there."""
+    player.banned = banned
+    player.save(update_fields=["banned"])
+    if banned:
+        withdraw_from_races(player)
+    contested = Finish.objects.filter(player=player, contested=True, ranked=True)
+    refile(contested.values_list("race_id", flat=True), [player.pk])
+
+
+def set_voided(race_ids: Collection[int], voided: bool) -> None:
+    for race_id in race_ids:
+        with locked(race_id) as table:
+            table.race.voided = voided
+    refile(race_ids)
+
+
+def review_flags(entry_ids: Collection[int], review: Flag.Review) -> None:
+    Flag.objects.filter(pk__in=entry_ids).update(review=review)
+    refile(set(Entry.objects.filter(pk__in=entry_ids).values_list("race_id", flat=True)))
+
+
+def withdraw_from_races(player: Player) -> None:
+    """So that nobody waits for a player who is gone."""
+    seats = Entry.objects.filter(player=player, result="", race__status__in=UNFINISHED)
+    for race_id in list(seats.values_list("race_id", flat=True)):
+        try:
+            leave_race(race_id, player)
+        except Refused:
+            with contextlib.suppress(Refused):  # during the countdown, a seat can only be left to time out
+                resign(race_id, player.pk)

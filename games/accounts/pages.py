@@ -1,0 +1,123 @@
+"""The account page, and the changes that are made from it."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth import logout, update_session_auth_hash
+from django.contrib.auth.models import User
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
+
+from games.accounts.access import form_page
+from games.accounts.export import export_data, tokens_of
+from games.accounts.forms import EmailForm, PasswordForm, confirms_deletion
+from games.accounts.services import delete_account
+from games.accounts.tokens import make_token, revoke_token
+from games.errors import Refused
+from games.players.identity import current_player, refuse_if_banned
+from games.players.models import Player
+from games.players.services import rename_player
+
+
+@require_safe
+@never_cache
+def account(request: HttpRequest) -> HttpResponse:
+    return _account_page(request, current_player(request))
+
+
+@require_POST
+def rename(request: HttpRequest) -> HttpResponse:
+    player = _player(request)
+    refuse_if_banned(player)
+    try:
+        rename_player(player, request.POST.get("name", ""))
+    except Refused as refusal:
+        messages.error(request, refusal.message)
+    else:
+        messages.success(request, _("Your name is changed."))
+    return redirect("account")
+
+
+@require_POST
+@never_cache
+def add_token(request: HttpRequest) -> HttpResponse:
+    player = _player(request)
+    try:
+        # No redirect: the secret would have to be stored to outlive it.
+        return _account_page(request, player, new_token=make_token(player, request.POST.get("label", "")))
+    except Refused as refusal:
+        messages.error(request, refusal.message)
+        return redirect("account")
+
+
+@require_POST
+def remove_token(request: HttpRequest, token_id: int) -> HttpResponse:
+    revoke_token(_player(request), token_id)
+    messages.success(request, _("The token is revoked."))
+    return redirect("account")
+
+
+@require_safe
+@never_cache
+def download(request: HttpRequest) -> HttpResponse:
+    headers = {"Content-Disposition": 'attachment; filename="solitaire-race-data.json"'}
+    return HttpResponse(export_data(_player(request)).model_dump_json(), "application/json", headers=headers)
+
+
+@form_page
+@never_cache
+def change_password(request: HttpRequest) -> HttpResponse:
+    form = PasswordForm(_user(request), request.POST or None)
+    if form.is_valid():
+        form.user.set_password(form.cleaned_data["new_password"])
+        form.user.save(update_fields=["password"])
+        update_session_auth_hash(request, form.user)
+        messages.success(request, _("Your password is changed, and your other devices are logged out."))
+        return redirect("account")
+    return render(request, "accounts/change.html", {"form": form, "heading": _("Change your password")})
+
+
+@form_page
+@never_cache
+def change_email(request: HttpRequest) -> HttpResponse:
+    user = _user(request)
+    form = EmailForm(user, request.POST or None, initial={"email": user.email})
+    if form.is_valid():
+        user.email = form.cleaned_data["email"]
+        user.save(update_fields=["email"])
+        messages.success(request, _("Your email address is saved.") if user.email else _("No email address is kept."))
+        return redirect("account")
+    return render(request, "accounts/change.html", {"form": form, "heading": _("Change your email address")})
+
+
+@form_page
+@never_cache
+def delete(request: HttpRequest) -> HttpResponse:
+    player, tried = _player(request), request.method == "POST"
+    if tried and confirms_deletion(player, request.POST.get("confirmation", "")):
+        delete_account(player)
+        logout(request)
+        messages.success(request, _("Your account is deleted."))
+        return redirect("account")
+    return render(request, "accounts/delete.html", {"me": player, "wrong": tried})
+
+
+def _account_page(request: HttpRequest, player: Player | None, **extra: Any) -> HttpResponse:
+    context = {"me": player, "tokens": tokens_of(player) if player else [], **extra}
+    return render(request, "accounts/account.html", context)
+
+
+def _player(request: HttpRequest) -> Player:
+    player = current_player(request)
+    if player is None:
+        raise Refused("unauthorized", _("Log in, or play a game, first."), 403)
+    return player
+
+
+def _user(request: HttpRequest) -> User:
+    if not isinstance(request.user, User):
+        raise Refused("unauthorized", _("Log in first."), 403)
+    return request.user

@@ -1,0 +1,48 @@
+"""Making and ending an account."""
+
+from axes.utils import reset as forget_login_attempts
+from django.contrib.admin.models import LogEntry
+from django.contrib.auth.hashers import make_password
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from games.accounts.moderation import withdraw_from_races
+from games.accounts.throttling import fold_username
+from games.errors import Refused
+from games.players.models import Player
+from games.players.names import is_random_name
+from games.players.services import aliases_of, create_guest, rename_player
+from games.standings.filing import refile
+
+# Stored, so it is in no one language.
+DELETED_NAME = "Deleted player"
+
+
+def sign_up(guest: Player | None, username: str, password: str, email: str) -> User:
+    """Give a guest, or a new player, an account. Raises IntegrityError if the username has just been taken."""
+    hashed = make_password(password)  # slow, so not under the write lock
+    with transaction.atomic():
+        user = User.objects.create(username=fold_username(username), password=hashed, email=email)
+        player = guest or create_guest()
+        if not Player.objects.filter(pk=player.pk, user=None, deleted=False, merged_into=None).update(user=user):
+            raise Refused("has_account", _("You already have an account."))
+        if is_random_name(player.name):
+            rename_player(player, username)
+    return user
+
+
+def delete_account(player: Player) -> None:
+    """Forget the person. Their seats and moves stay, nameless, so that their rivals' races are whole."""
+    withdraw_from_races(player)
+    with transaction.atomic():
+        aliases = list(aliases_of(player).values_list("pk", flat=True))
+        Player.objects.filter(pk__in=aliases).update(name=DELETED_NAME, deleted=True)
+        about_them = LogEntry.objects.filter(content_type__model="player", object_id__in=map(str, aliases))
+        about_them.update(object_repr=DELETED_NAME)
+        player.tokens.all().delete()
+        if player.user:
+            forget_login_attempts(username=fold_username(player.user.username))
+            LogEntry.objects.filter(content_type__model="user", object_id=str(player.user.pk)).delete()
+            player.user.delete()  # which ends every session
+    refile([], [player.pk])

@@ -1,0 +1,40 @@
+"""What django-axes counts by, and the limits that it does not cover."""
+
+import ipaddress
+import unicodedata
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.translation import gettext_lazy as _
+
+from games import limits
+from games.errors import Refused
+
+# axes locks a username at an address, so that one person's typing never locks out a whole classroom.
+# This one bounds an address that tries many usernames.
+LOGINS = limits.Limit(150, 600, _("Too many logins from your network. Try again in a minute."))
+PASSWORD_CHECKS = limits.Limit(10, 40, _("Too many tries at your password. Try again in a few minutes."))
+RESETS_BY_ADDRESS = limits.Limit(30, 60, _("Too many password resets from your network. Try again later."))
+RESETS_BY_EMAIL = limits.Limit(3, 3, _("Several links have been sent to that address. Check its inbox and spam."))
+DOWNLOADS = limits.Limit(5, 30, _("Your data has just been downloaded. Try again in a few minutes."))
+
+
+def fold_username(text: str) -> str:
+    return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", text).strip().casefold())
+
+
+def attempted_username(request: HttpRequest, credentials: dict[str, Any] | None) -> str:
+    return fold_username((credentials or {}).get("username") or request.POST.get("username", ""))[:150]
+
+
+def client_address(request: HttpRequest) -> str | None:
+    try:
+        return str(ipaddress.ip_network(limits.address_of(request)).network_address)
+    except ValueError:
+        return None
+
+
+def locked_out(request: HttpRequest, *_details: object) -> HttpResponse:
+    refusal = Refused("locked_out", str(_("Too many wrong passwords for that username. Try again in 15 minutes.")), 429)
+    return render(request, "refused.html", {"refusal": refusal}, status=refusal.status)

@@ -1,0 +1,71 @@
+from typing import Any
+
+from django.http import HttpRequest
+from ninja import Query, Router
+from pydantic import BaseModel
+
+from games.players.identity import current_player
+from games.races.lookup import find_race
+from games.schemas import GameKey, Id, Page, Paging
+from games.standings.boards import Board, read_board
+from games.standings.filters import BoardFilter, RaceFilter
+from games.standings.history import PastRace, read_history
+from games.standings.models import Finish
+from games.standings.profiles import Profile, Rival, find_person, read_profile, read_rivals
+from games.standings.queries import rating_history
+
+router = Router(tags=["standings"])
+
+
+class RatingChange(BaseModel):
+    id: int
+    finished_at: int
+    before: int
+    rating: int
+    change: int
+    provisional: bool
+
+
+@router.get("leaderboards/{game}", response=Board)
+def get_leaderboard(request: HttpRequest, game: GameKey, filters: Query[BoardFilter]) -> Board:
+    return read_board(request, current_player(request), game, filters)
+
+
+@router.get("players/{player_id}", response=Profile)
+def get_profile(request: HttpRequest, player_id: Id) -> Profile:
+    return read_profile(find_person(player_id))
+
+
+@router.get("players/{player_id}/races", response=Page[PastRace])
+def list_past_races(request: HttpRequest, player_id: Id, filters: Query[RaceFilter]) -> Page[PastRace]:
+    return read_history(find_person(player_id), current_player(request), filters)
+
+
+@router.get("players/{player_id}/rivals", response=Page[Rival])
+def list_rivals(request: HttpRequest, player_id: Id, paging: Query[Paging]) -> Page[Rival]:
+    return read_rivals(find_person(player_id), paging)
+
+
+@router.get("players/{player_id}/ratings/{game}", response=Page[RatingChange])
+def list_rating_history(request: HttpRequest, player_id: Id, game: GameKey, paging: Query[Paging]) -> dict[str, Any]:
+    """The earliest first."""
+    history = rating_history(find_person(player_id), game)
+    return {"items": [_change(finish) for finish in history[paging.window]], "count": history.count()}
+
+
+@router.get("races/{code}/ratings", response=Page[RatingChange])
+def list_rating_changes(request: HttpRequest, code: str, paging: Query[Paging]) -> dict[str, Any]:
+    """What the race did to each player's rating. Empty until it has finished, and if it is unrated."""
+    finishes = list(find_race(request, code).finishes.filter(rated=True).order_by("place", "pk"))
+    return {"items": [_change(finish) for finish in finishes[paging.window]], "count": len(finishes)}
+
+
+def _change(finish: Finish) -> RatingChange:
+    return RatingChange(
+        id=finish.player_id,
+        finished_at=finish.finished_at,
+        before=round(finish.before),
+        rating=round(finish.rating),
+        change=finish.change,
+        provisional=finish.provisional,
+    )

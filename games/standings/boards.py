@@ -1,0 +1,114 @@
+"""Reading a leaderboard."""
+
+from datetime import UTC, date, datetime
+
+from django.db.models import Count, Q, QuerySet
+from django.http import HttpRequest
+from django.utils.translation import gettext as _
+from pydantic import BaseModel, Field
+
+from games.clock import DAY_MS, now_ms
+from games.deals.models import Deal
+from games.errors import Refused
+from games.players.models import Player
+from games.races.lookup import find_race
+from games.races.models import Status
+from games.schemas import Page
+from games.standings.filters import BoardFilter
+from games.standings.models import Record
+from games.standings.queries import Embargo, circle_of
+from games.standings.records import daily_board, deal_board, rating_board, time_board
+from games.standings.skill import PROVISIONAL_RACES
+
+_PERIOD_DAYS = {"week": 7, "month": 30}
+
+
+class BoardRow(BaseModel):
+    """The rating board fills `rating`, `provisional` and `races`. The others describe one run."""
+
+    rank: int
+    id: int
+    name: str
+    finished_at: int
+    rating: int | None = None
+    provisional: bool | None = None
+    races: int | None = None
+    time_ms: int | None = None
+    moves: int | None = None
+    home: int | None = None
+    race: str | None = Field(default=None, description="Null on today's daily deal until the caller has played it.")
+
+
+class Board(Page[BoardRow]):
+    me: BoardRow | None = Field(description="The caller's row, on whichever page it is.")
+
+
+def today() -> date:
+    return datetime.fromtimestamp(now_ms() // 1000, UTC).date()
+
+
+def read_board(request: HttpRequest, viewer: Player | None, game: str, asked: BoardFilter) -> Board:
+    embargo = Embargo(viewer)
+    key = _board_key(request, game, asked, embargo)
+    days = None if asked.measure == "daily" else _PERIOD_DAYS.get(asked.period)
+    start = now_ms() - days * DAY_MS if days else 0
+    records = Record.objects.filter(board=key, since__lt=start, until__gte=start) if key else Record.objects.none()
+    own = records.filter(player=viewer).values("pk") if viewer else records.none()
+    if asked.among == "rivals":
+        records = records.filter(player__in=circle_of(viewer)) if viewer else records.none()
+
+    # The window is cut from the index alone, so the rows that it skips are never joined.
+    window = records.order_by("score", "until", "player_id").values("pk")[asked.window]
+    rows = _rows(Record.objects.filter(pk__in=window), asked.measure, embargo)
+    mine = _rows(Record.objects.filter(pk__in=own), asked.measure, embargo)
+    above = {
+        name: Count("pk", filter=Q(score__lt=found[0][0])) for name, found in (("page", rows), ("me", mine)) if found
+    }
+    counts = records.aggregate(all=Count("*"), **above)
+    for position, (score, row) in enumerate(rows):
+        # Equals share a rank, also across the edge of a page.
+        if position == 0:
+            row.rank = 1 + counts["page"]
+        else:
+            score_above, row_above = rows[position - 1]
+            row.rank = row_above.rank if score == score_above else asked.offset + position + 1
+    me = mine[0][1].model_copy(update={"rank": 1 + counts["me"]}) if mine else None
+    return Board(items=[row for _score, row in rows], count=counts["all"], me=me)
+
+
+def _board_key(request: HttpRequest, game: str, asked: BoardFilter, embargo: Embargo) -> str | None:
+    if asked.of_deal:
+        deal = _deal(request, game, asked)
+        # Today's deal looks like one that nobody has played, or trying numbers would find it.
+        if deal is None or embargo.covers(deal.pk, deal.hidden_until):
+            return None
+        return deal_board(deal.pk, asked.measure, asked.autoplay)
+    if asked.measure == "daily":
+        return daily_board(game, asked.day or today())
+    return rating_board(game) if asked.measure == "rating" else time_board(game, asked.autoplay)
+
+
+def _deal(request: HttpRequest, game: str, asked: BoardFilter) -> Deal | None:
+    if not asked.race:
+        return Deal.objects.filter(game=game, number=asked.deal or 0).first()
+    race = find_race(request, asked.race)
+    if race.game != game:
+        raise Refused("not_found", _("That race was of another game."), 404)
+    if race.status != Status.FINISHED:
+        raise Refused("not_finished", _("The records of a race’s deal are shown once it has finished."))
+    return race.deal
+
+
+def _rows(records: QuerySet[Record], measure: str, embargo: Embargo) -> list[tuple[int, BoardRow]]:
+    finish = ("rated_races", "time_ms", "moves", "home", "deal_id", "hidden_until", "race__code")
+    fields = ("score", "until", "player_id", "player__name", *(f"finish__{name}" for name in finish))
+    rows = []
+    for values in records.order_by("score", "until", "player_id").values_list(*fields):
+        score, until, player_id, name, races, time_ms, moves, home, deal_id, hidden_until, code = values
+        if measure == "rating":
+            details = {"rating": -score, "provisional": races < PROVISIONAL_RACES, "races": races}
+        else:
+            race = None if embargo.covers(deal_id, hidden_until) else code
+            details = {"time_ms": time_ms, "moves": moves, "home": home, "race": race}
+        rows.append((score, BoardRow(rank=0, id=player_id, name=name, finished_at=until, **details)))
+    return rows

@@ -1,0 +1,175 @@
+"""Turns finished races into standings: once as each finishes, and again when something about the past changes."""
+
+import time
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from datetime import UTC, date, datetime
+from itertools import groupby
+from typing import Any
+
+from django.db import transaction
+
+from games.clock import DAY_MS
+from games.races.models import Entry, Move, Race, Result, Status
+from games.races.sightings import is_rated, unranked_reason
+from games.rules import VARIANTS
+from games.standings import ratings
+from games.standings.models import Finish, Flag
+from games.standings.pace import inhuman_pace
+from games.standings.records import add_records, rebuild_records
+from games.standings.rivalries import add_meetings, rebuild_rivalries
+
+_RACES_AT_ONCE = 200
+_PLAYERS_AT_ONCE = 50
+_LIVE_BATCH = 40
+_RATING_FIELDS = ("before", "rating", "deviation", "rated_races")
+_FACTS = [field.attname for field in Finish._meta.concrete_fields if field.name not in _RATING_FIELDS]
+
+
+def file_race(race: Race) -> None:
+    """The hook for a race that is finishing, in its transaction."""
+    assert race.finished_at is not None
+    ladder = ratings.lock_ladders([race.game])[race.game]
+    entries = list(race.entries.select_related("player"))
+    held = {flag.entry_id for flag in _raise_flags(entries)}
+    finishes = Finish.objects.bulk_create(_finishes(race, entries, held))
+    add_records(finishes)
+    if len(finishes) > 1:
+        add_meetings(race.pk)
+    if any(finish.rated for finish in finishes):
+        resume_at = ratings.rate_from(race.game, race.finished_at, _LIVE_BATCH)
+        if resume_at is not None:
+            ratings.mark_stale(ladder, resume_at)
+    if ladder.stale_from is not None:
+        transaction.on_commit(ratings.start_sweep)
+
+
+def refile(race_ids: Iterable[int], player_ids: Iterable[int] = ()) -> None:
+    """Make the standings follow a change to these races or players. Call it once the change is committed."""
+    changed = set(player_ids)
+    for batch in in_turns(sorted(race_ids), _RACES_AT_ONCE):
+        changed |= _refile_races(batch)
+    for batch in in_turns(sorted(changed), _PLAYERS_AT_ONCE):
+        with transaction.atomic():
+            ratings.lock_ladders(VARIANTS)
+            rebuild_records(batch)
+            rebuild_rivalries(batch)
+    ratings.rate_stale_soon()
+
+
+def recompute_everything() -> int:
+    """Rebuild the standings from the stored races, and say how many there are. Safe while the site runs."""
+    race_ids = list(Race.objects.filter(status=Status.FINISHED).order_by("pk").values_list("pk", flat=True))
+    for batch in in_turns(race_ids, _RACES_AT_ONCE):
+        _refile_races(batch)
+    with transaction.atomic():
+        for ladder in ratings.lock_ladders(VARIANTS).values():
+            ratings.mark_stale(ladder, 0)
+    ratings.rate_all_stale()
+    refile([], Entry.objects.values_list("player_id", flat=True).distinct())
+    return len(race_ids)
+
+
+def in_turns(ids: Sequence[int], size: int) -> Iterator[Sequence[int]]:
+    """Batches, with a pause between them in which live races get the write lock."""
+    for start in range(0, len(ids), size):
+        if start:
+            time.sleep(ratings.PAUSE_S)
+        yield ids[start : start + size]
+
+
+@transaction.atomic
+def _refile_races(race_ids: Collection[int]) -> set[int]:
+    """Gives the players whose rows on the boards may have changed."""
+    ladders = ratings.lock_ladders(VARIANTS)
+    races = Race.objects.filter(pk__in=race_ids, status=Status.FINISHED).select_related("deal").defer("deal__layout")
+    seated = defaultdict(list)
+    for entry in Entry.objects.filter(race__in=race_ids, race__status=Status.FINISHED).select_related("player"):
+        seated[entry.race_id].append(entry)
+    stored = {finish.pk: finish for finish in Finish.objects.filter(race__in=race_ids)}
+    _raise_flags([entry for entries in seated.values() for entry in entries if entry.pk not in stored])
+    flags = Flag.objects.filter(entry__race__in=race_ids).exclude(review=Flag.Review.CLEARED)
+    held = set(flags.values_list("pk", flat=True))
+    wanted = {finish.pk: finish for race in races for finish in _finishes(race, seated[race.pk], held)}
+
+    changed = {pk for pk in stored.keys() | wanted.keys() if _facts(stored.get(pk)) != _facts(wanted.get(pk))}
+    Finish.objects.filter(pk__in=changed - wanted.keys()).delete()
+    for pk in changed & wanted.keys() & stored.keys():
+        if wanted[pk].rated:  # the old rating stands until the race is rated again
+            for name in _RATING_FIELDS:
+                setattr(wanted[pk], name, getattr(stored[pk], name))
+    Finish.objects.bulk_create(
+        [wanted[pk] for pk in changed & wanted.keys()],
+        update_conflicts=True,
+        unique_fields=["entry"],
+        update_fields=[name for name in (*_FACTS, *_RATING_FIELDS) if name != "entry_id"],
+    )
+    players = set()
+    for pk in changed:
+        versions = [finish for finish in (stored.get(pk), wanted.get(pk)) if finish]
+        players.update(finish.player_id for finish in versions)
+        if _rating_facts(stored.get(pk)) != _rating_facts(wanted.get(pk)):
+            ratings.mark_stale(ladders[versions[0].game], min(finish.finished_at for finish in versions))
+    return players
+
+
+def _facts(finish: Finish | None) -> list[Any] | None:
+    return [getattr(finish, name) for name in _FACTS] if finish else None
+
+
+def _rating_facts(finish: Finish | None) -> tuple[int, int, str, int] | None:
+    return (finish.player_id, finish.place, finish.result, finish.finished_at) if finish and finish.rated else None
+
+
+def _finishes(race: Race, entries: Sequence[Entry], held: Collection[int]) -> list[Finish]:
+    assert race.finished_at is not None
+    if race.voided:
+        return []
+    # A seat that stayed with a merged guest was its owner's second in this race.
+    people = [entry for entry in entries if entry.human and entry.player.merged_into_id is None]
+    ranked = unranked_reason(race, entries) is None
+    rated = is_rated(race, entries) and sum(not entry.player.banned for entry in people) > 1
+    return [
+        Finish(
+            entry_id=entry.pk,
+            race_id=race.pk,
+            player=entry.player,
+            deal_id=race.deal_id,
+            game=race.game,
+            kind=race.kind,
+            autoplay=race.autoplay,
+            finished_at=race.finished_at,
+            hidden_until=race.deal.hidden_until,
+            result=entry.result,
+            place=entry.place or len(entries),
+            home=entry.home,
+            moves=entry.seq,
+            time_ms=entry.time_ms,
+            contested=len(people) > 1,
+            first_sight=entry.first_sight,
+            assisted=entry.assisted,
+            held=entry.pk in held,
+            ranked=ranked,
+            rated=rated and not entry.player.banned,
+            day=_daily_attempt(race, entry),
+        )
+        for entry in people
+    ]
+
+
+def _daily_attempt(race: Race, entry: Entry) -> date | None:
+    ends_at = race.deal.hidden_until
+    if race.secret and entry.first_sight and (race.starts_at or 0) < ends_at:
+        return datetime.fromtimestamp((ends_at - DAY_MS) // 1000, UTC).date()
+    return None
+
+
+def _raise_flags(entries: Iterable[Entry]) -> list[Flag]:
+    wins = [entry.pk for entry in entries if entry.human and entry.result == Result.WON and not entry.assisted]
+    moves = Move.objects.filter(entry__in=wins).order_by("entry_id", "seq").values_list("entry_id", "move", "time_ms")
+    flags = [
+        Flag(entry_id=entry_id, mean_ms=pace.mean_ms, median_ms=pace.median_ms)
+        for entry_id, log in groupby(moves, key=lambda move: move[0])
+        if (pace := inhuman_pace([(move, time_ms) for _entry_id, move, time_ms in log]))
+    ]
+    return Flag.objects.bulk_create(flags, ignore_conflicts=True)

@@ -1,0 +1,55 @@
+"""What a caller may ask of a board or a profile. Pages and the API read the same parameters."""
+
+from datetime import date
+from typing import Annotated, Any, Literal, Self
+
+from ninja import Field
+from pydantic import BeforeValidator, model_validator
+
+from games.races.options import DealNumber
+from games.schemas import GameKey, Id, Paging
+
+
+def _fold(value: Any) -> Any:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+Folded = BeforeValidator(_fold)
+
+
+class BoardFilter(Paging):
+    by: Annotated[Literal["rating", "time", "daily", "moves"] | None, Folded] = Field(
+        None, description="`rating` by default, or `time` for one deal. `moves` needs `deal` or `race`."
+    )
+    period: Annotated[Literal["week", "month", "all"], Folded] = "all"
+    among: Annotated[Literal["everyone", "rivals"], Folded] = "everyone"
+    autoplay: bool = True
+    day: date | None = Field(None, description="For `daily`. Today (UTC) by default.")
+    deal: DealNumber = Field(None, description="One deal's board, by its number.")
+    race: str | None = Field(None, max_length=200, description="One deal's board, by the code of a finished race.")
+
+    @property
+    def of_deal(self) -> bool:
+        return bool(self.deal or self.race)
+
+    @property
+    def measure(self) -> str:
+        return self.by or ("time" if self.of_deal else "daily" if self.day else "rating")
+
+    @model_validator(mode="after")
+    def check(self) -> Self:
+        if self.deal and self.race:
+            raise ValueError("Give a deal or a race, not both")
+        if self.of_deal and self.measure not in ("time", "moves"):
+            raise ValueError("One deal's board goes by time or by moves")
+        if self.measure == "moves" and not self.of_deal:
+            raise ValueError("Fewest moves needs a deal or a race")
+        return self
+
+
+class RaceFilter(Paging):
+    game: GameKey | None = None
+    kind: Annotated[Literal["race", "quick", "practice", "daily", "challenge"] | None, Folded] = None
+    result: Annotated[Literal["won", "blocked", "resigned", "timeout"] | None, Folded] = None
+    rated: bool | None = None
+    rival: Id | None = None

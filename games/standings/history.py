@@ -1,0 +1,78 @@
+"""A player's past races."""
+
+from collections import defaultdict
+
+from django.db.models import Exists, F, OuterRef
+from pydantic import BaseModel, Field
+
+from games.players.models import Player
+from games.races.models import Entry
+from games.schemas import Page
+from games.standings.filters import RaceFilter
+from games.standings.models import Finish, Record
+from games.standings.queries import Embargo
+from games.standings.records import OPEN_BOARDS
+
+
+class Opponent(BaseModel):
+    id: int
+    name: str
+    kind: str
+    deleted: bool
+    place: int | None
+
+
+class PastRace(BaseModel):
+    race: str | None = Field(description="The code. Null if the race is unlisted or its deal hidden from the caller.")
+    game: str
+    kind: str
+    finished_at: int
+    autoplay: bool
+    result: str
+    place: int
+    time_ms: int | None
+    moves: int
+    home: int
+    assisted: bool
+    held: bool = Field(description="Kept off the boards as faster than hands can move.")
+    rating_change: int | None
+    opponents: list[Opponent]
+
+
+_OWN_FIELDS = PastRace.model_fields.keys() - {"race", "rating_change", "opponents"}
+
+
+def read_history(player: Player, viewer: Player | None, asked: RaceFilter) -> Page[PastRace]:
+    """The latest first."""
+    wanted = asked.model_dump(include={"game", "kind", "result", "rated"}, exclude_none=True)
+    finishes = Finish.objects.filter(player=player, **wanted)
+    if asked.rival:
+        finishes = finishes.filter(Exists(Finish.objects.filter(race=OuterRef("race"), player=asked.rival)))
+    newest_first = ("-finished_at", "-race_id")
+    # Not a deal's own boards: nearly every win leads one, and they are reached only by knowing the deal.
+    on_board = Record.objects.filter(OPEN_BOARDS, finish=OuterRef("pk"))
+    shown = list(
+        Finish.objects.filter(pk__in=finishes.order_by(*newest_first).values("pk")[asked.window])
+        .annotate(code=F("race__code"), public=F("race__public"), on_board=Exists(on_board))
+        .order_by(*newest_first)
+    )
+    seated = defaultdict(list)
+    entries = Entry.objects.filter(race__in=[finish.race_id for finish in shown]).order_by("place", "pk")
+    for race_id, *values in entries.values_list(
+        "race_id", "player_id", "player__name", "player__kind", "player__deleted", "place"
+    ):
+        seated[race_id].append(Opponent(**dict(zip(Opponent.model_fields, values, strict=True))))
+
+    embargo, items = Embargo(viewer), []
+    for finish in shown:
+        took_part = viewer is not None and any(each.id == viewer.pk for each in seated[finish.race_id])
+        listed = (finish.public or finish.on_board) and not embargo.covers(finish.deal_id, finish.hidden_until)
+        items.append(
+            PastRace(
+                race=finish.code if took_part or listed else None,
+                rating_change=finish.change if finish.rated else None,
+                opponents=[each for each in seated[finish.race_id] if each.id != player.pk],
+                **{name: getattr(finish, name) for name in _OWN_FIELDS},
+            )
+        )
+    return Page(items=items, count=finishes.count())

@@ -1,0 +1,143 @@
+from django.db import models
+
+from games.deals.models import Deal
+from games.players.models import Player
+from games.races.models import Entry, Race, Result
+from games.standings.skill import NEWCOMER, PROVISIONAL_RACES
+
+
+class Ladder(models.Model):
+    """One game's standings. Whoever changes them locks this row first."""
+
+    game = models.CharField(max_length=32, primary_key=True)
+    stale_from = models.BigIntegerField(null=True, blank=True)  # races that finished since then need rating again
+
+    def __str__(self) -> str:
+        return self.game
+
+
+class Finish(models.Model):
+    """A person's run in a finished race that was not voided, and what it counts for."""
+
+    entry = models.OneToOneField(Entry, models.CASCADE, primary_key=True, related_name="finish")
+    race = models.ForeignKey(Race, models.CASCADE, related_name="finishes", db_index=False)
+    player = models.ForeignKey(Player, models.CASCADE, related_name="finishes", db_index=False)
+    deal = models.ForeignKey(Deal, models.CASCADE, related_name="+", db_index=False)
+    game = models.CharField(max_length=32)
+    kind = models.CharField(max_length=10, choices=Race.Kind)
+    autoplay = models.BooleanField()
+    finished_at = models.BigIntegerField()
+    hidden_until = models.BigIntegerField()  # the deal's
+
+    result = models.CharField(max_length=10, choices=Result)
+    place = models.PositiveSmallIntegerField()
+    home = models.PositiveSmallIntegerField()
+    moves = models.PositiveIntegerField()
+    time_ms = models.PositiveIntegerField(null=True, blank=True)
+    contested = models.BooleanField()  # another person was in the race
+    first_sight = models.BooleanField()
+    assisted = models.BooleanField()
+    held = models.BooleanField()  # flagged, and not cleared by the host
+    ranked = models.BooleanField()
+    rated = models.BooleanField()
+    day = models.DateField(null=True, blank=True)  # set on the attempt that counts at that day's deal
+
+    # For a rated race: the rating before it, and how the player stood after it.
+    before = models.FloatField(default=NEWCOMER.rating)
+    rating = models.FloatField(default=NEWCOMER.rating)
+    deviation = models.FloatField(default=NEWCOMER.deviation)
+    rated_races = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        verbose_name_plural = "finishes"
+        indexes = [
+            models.Index(fields=["race", "player", "place"], name="finishes_of_race"),
+            # These two and the last hold all that a profile reads, so a long history is never fetched row by row.
+            models.Index(
+                fields=["player", "finished_at", "race", "game", "kind", "result", "place", "contested", "rated"],
+                name="finishes_of_player",
+            ),
+            models.Index(
+                fields=["player", "game", "autoplay", "time_ms", "first_sight", "assisted", "held", "day"],
+                name="times_of_player",
+            ),
+            models.Index(fields=["game", "finished_at", "race"], condition=models.Q(rated=True), name="rating_order"),
+            models.Index(
+                fields=["player", "game", "finished_at", "race", "rated_races", "rating", "rated"],
+                condition=models.Q(rated=True),
+                name="rating_history",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"Finish {self.pk}"
+
+    @property
+    def provisional(self) -> bool:
+        return self.rated_races < PROVISIONAL_RACES
+
+    @property
+    def change(self) -> int:
+        """The difference between the two figures that people saw."""
+        return round(self.rating) - round(self.before)
+
+
+class Record(models.Model):
+    """A player's row on a board, for every period that begins after `since` and no later than `until`.
+
+    A player keeps each run that no later one has beaten, so a board for any period is a plain filter, with no grouping.
+    """
+
+    board = models.CharField(max_length=64)
+    player = models.ForeignKey(Player, models.CASCADE, related_name="+", db_index=False)
+    finish = models.ForeignKey(Finish, models.CASCADE, related_name="records")
+    score = models.BigIntegerField()  # lower is better
+    since = models.BigIntegerField()
+    until = models.BigIntegerField()
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["board", "score", "until", "player", "since"], name="board_order"),
+            models.Index(fields=["player", "board", "until", "since", "score"], name="records_of_player"),
+        ]
+
+    def __str__(self) -> str:
+        return f"Record {self.pk}"
+
+
+class Rivalry(models.Model):
+    """A player's score against another. Each pair has two rows."""
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="+", db_index=False)
+    rival = models.ForeignKey(Player, models.CASCADE, related_name="+")
+    races = models.PositiveIntegerField()
+    wins = models.PositiveIntegerField()
+    losses = models.PositiveIntegerField()
+
+    class Meta:
+        verbose_name_plural = "rivalries"
+        constraints = [models.UniqueConstraint(fields=["player", "rival"], name="one_score_per_rival")]
+        indexes = [models.Index(fields=["player", "-races", "rival"], name="closest_rivals")]
+
+    def __str__(self) -> str:
+        return f"Rivalry {self.pk}"
+
+
+class Flag(models.Model):
+    """A win that was faster than hands can move, and what the host made of it."""
+
+    class Review(models.TextChoices):
+        PENDING = "pending"
+        CLEARED = "cleared"
+        REJECTED = "rejected"
+
+    entry = models.OneToOneField(Entry, models.CASCADE, primary_key=True, related_name="flag")
+    mean_ms = models.PositiveIntegerField("mean ms a move")
+    median_ms = models.PositiveIntegerField("median ms between moves")
+    review = models.CharField(max_length=10, choices=Review, default=Review.PENDING, db_index=True)
+
+    class Meta:
+        verbose_name = "flagged run"
+
+    def __str__(self) -> str:
+        return f"Flagged run {self.pk}"

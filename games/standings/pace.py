@@ -1,0 +1,31 @@
+"""Whether hands could have made a run. Pure."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from statistics import median_low
+from typing import NamedTuple
+
+from games.rules import RESTART, UNDO
+
+QUICKEST_MEAN_MS = 250
+QUICKEST_MEDIAN_MS = 60
+
+
+class Pace(NamedTuple):
+    mean_ms: int
+    median_ms: int
+
+
+def inhuman_pace(log: Sequence[tuple[str, int]]) -> Pace | None:
+    """The pace of a log of moves and times, if it is too fast. The median catches a long wait and then a burst."""
+    # A held key repeats an undo or sends cards home faster than anyone can choose a move.
+    times = [time_ms for move, time_ms in log if move not in (UNDO, RESTART)]
+    gaps = [after - before for (_, before), (move, after) in pairwise([("", 0), *log]) if _is_chosen(move)]
+    if not gaps:
+        return None
+    pace = Pace(times[-1] // len(times), max(0, median_low(gaps)))
+    return pace if pace.mean_ms < QUICKEST_MEAN_MS or pace.median_ms < QUICKEST_MEDIAN_MS else None
+
+
+def _is_chosen(move: str) -> bool:
+    return move not in (UNDO, RESTART) and not move.endswith("h")

@@ -1,0 +1,26 @@
+from django.test import Client
+
+from games.players.models import Player
+
+PASSWORD = "seven piles of cards"
+
+
+def browser_guest(name=""):
+    """A browser with a guest's session, and that guest."""
+    client = Client()
+    made = client.post("/api/v1/session", {"name": name}, content_type="application/json").json()
+    return client, Player.objects.get(pk=made["id"])
+
+
+def member(name="Ann", email=""):
+    client, player = browser_guest(name)
+    assert client.post("/account/signup", {"username": name, "password": PASSWORD, "email": email}).status_code == 302
+    return client, Player.objects.get(pk=player.pk)
+
+
+def log_in(client, username="Ann", password=PASSWORD, **fields):
+    return client.post("/account/login", {"username": username, "password": password, **fields})
+
+
+def whoami(client):
+    return client.get("/api/v1/me").json().get("id")

@@ -1,0 +1,81 @@
+import pytest
+from django.core.management import call_command
+
+from games.players.models import Player
+from games.races.challenges import accept_challenge, issue_challenge
+from games.races.models import Race
+from games.races.sightings import has_met, note_sight
+from games.standings.models import Finish
+from tests.accounts.shortcuts import browser_guest, log_in, member, whoami
+from tests.races.shortcuts import guest, run, win
+from tests.standings.shortcuts import client_of, column, end, everything, get, new_deal, play, seated, todays_deal
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture
+def owner():
+    return member("Ann")[1]
+
+
+@pytest.fixture
+def phone():
+    client, client.guest = browser_guest("Phone")
+    return client
+
+
+def test_a_guests_races_join_the_account_and_are_rated_as_one_history(clock, owner, phone):
+    bob, script, watched = guest("Bob"), client_of(phone.guest), new_deal()
+    for player in (owner, phone.guest, owner):
+        play(clock, {player: 60, bob: 70})
+    note_sight(phone.guest.pk, watched.pk)
+    log_in(phone)
+    assert (whoami(phone), whoami(script), column("races")) == (owner.pk, None, [("Ann", 3), ("Bob", 3)])
+    assert get(f"players/{phone.guest.pk}")["id"] == owner.pk
+    assert has_met(owner.pk, watched.pk)
+    merged = everything()
+    Finish.objects.all().delete()
+    call_command("recompute_ratings")
+    assert everything() == merged
+
+
+def test_racing_oneself_earns_nothing_and_costs_the_others_nothing(clock, owner, phone):
+    play(clock, {owner: 60, phone.guest: "resigned"})
+    shared = play(clock, {phone.guest: 50, guest("Bob"): 60, owner: 70})
+    log_in(phone)
+    assert column("rating") == [("Bob", 1561), ("Ann", 1439)]
+    assert shared.entries.count() == 3
+
+
+@pytest.mark.parametrize("guest_first", [True, False])
+def test_only_the_earlier_attempt_at_a_deal_counts(clock, owner, phone, guest_first):
+    deal = todays_deal()
+    first, second = (phone.guest, owner) if guest_first else (owner, phone.guest)
+    play(clock, {first: 200}, deal=deal)
+    play(clock, {second: 30}, deal=deal)
+    log_in(phone)
+    assert column("time_ms", by="time") == [("Ann", 200_000)]
+    assert Finish.objects.exclude(day=None).get().time_ms == 200_000
+
+
+def test_unfinished_races_rooms_and_challenges_carry_on(clock, owner, phone):
+    bob = guest("Bob")
+    challenge = issue_challenge(win(run(clock, seated([phone.guest])), phone.guest, 60_000), phone.guest)
+    haunted = accept_challenge(challenge, bob)
+    running, twice = run(clock, seated([phone.guest, bob])), seated([phone.guest, owner, bob])
+    log_in(phone)
+    twice = Race.objects.get(pk=twice.pk)
+    assert (twice.host, twice.room.owner) == (owner, owner)
+    assert {entry.player for entry in twice.entries.all()} == {owner, bob}
+    assert get(f"challenges/{challenge.code}")["player"] == owner.pk
+    assert [each["name"] for each in get(f"races/{haunted.code}")["players"]] == ["Bob", "Ann"]
+    end(running, {owner: 50, bob: 60})
+    assert column("rank") == [("Ann", 1), ("Bob", 2)]
+
+
+@pytest.mark.parametrize("banned", [True, False])
+def test_a_banned_guest_or_someone_elses_is_left_out(clock, owner, phone, banned):
+    play(clock, {phone.guest: 60})
+    Player.objects.filter(pk=phone.guest.pk).update(banned=banned)
+    log_in(phone, not_mine=not banned)
+    assert (whoami(phone), owner.entries.count()) == (owner.pk, 0)
