@@ -41,7 +41,7 @@ class Moderated(admin.ModelAdmin[Any]):
     def report(self, request: HttpRequest, rows: list[Any], what: str) -> None:
         for row in rows:
             self.log_change(request, row, what)
-        self.message_user(request, _("Done. After a change to old races, ratings can take a minute to follow."))
+        self.message_user(request, _("Done. After a change to old races, ratings can take a few minutes to follow."))
 
 
 @admin.register(User)
@@ -99,8 +99,7 @@ class PlayerAdmin(Moderated):
 class RaceAdmin(Moderated):
     """Shows no deal numbers, so that the host can play too."""
 
-    list_display = ["code", "game", "kind", "status", "players", "day", "voided", "replay"]
-    fields = readonly_fields = ["code", "game", "kind", "status", "players", "day", "voided", "replay"]
+    list_display = fields = readonly_fields = ("code", "game", "kind", "status", "players", "day", "voided", "replay")
     list_filter = ["voided", "status", "kind"]
     search_fields = ["=code", "entries__player__name"]
     actions = ["void", "restore"]
@@ -133,8 +132,7 @@ class RaceAdmin(Moderated):
 
 @admin.register(Flag)
 class FlagAdmin(Moderated):
-    list_display = ["player", "game", "seconds", "mean_ms", "median_ms", "review", "replay"]
-    fields = readonly_fields = ["player", "game", "seconds", "mean_ms", "median_ms", "review", "replay"]
+    list_display = fields = readonly_fields = ("player", "game", "seconds", "mean_ms", "median_ms", "review", "replay")
     list_filter = ["review", "entry__finish__ranked"]
     list_select_related = ["entry__player", "entry__race"]
     search_fields = ["entry__player__name", "=entry__race__code"]

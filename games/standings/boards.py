@@ -53,14 +53,14 @@ def read_board(request: HttpRequest, viewer: Player | None, game: str, asked: Bo
     days = None if asked.measure == "daily" else _PERIOD_DAYS.get(asked.period)
     start = now_ms() - days * DAY_MS if days else 0
     records = Record.objects.filter(board=key, since__lt=start, until__gte=start) if key else Record.objects.none()
-    own = records.filter(player=viewer).values("pk") if viewer else records.none()
+    own = records.filter(player=viewer) if viewer else records.none()
     if asked.among == "rivals":
         records = records.filter(player__in=circle_of(viewer)) if viewer else records.none()
 
     # The window is cut from the index alone, so the rows that it skips are never joined.
     window = records.order_by("score", "until", "player_id").values("pk")[asked.window]
     rows = _rows(Record.objects.filter(pk__in=window), asked.measure, embargo)
-    mine = _rows(Record.objects.filter(pk__in=own), asked.measure, embargo)
+    mine = _rows(own, asked.measure, embargo)
     above = {
         name: Count("pk", filter=Q(score__lt=found[0][0])) for name, found in (("page", rows), ("me", mine)) if found
     }

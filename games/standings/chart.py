@@ -20,7 +20,7 @@ def rating_chart(history: Sequence[tuple[int, float]]) -> Chart:
     """Takes races' times and the ratings after them. They are evenly spaced, as people play in bursts."""
     ratings = [NEWCOMER.rating, *(rating for _at, rating in history)]
     lowest, highest = round(min(ratings)), round(max(ratings))
-    step = 25 * max(1, math.ceil((highest - lowest) / 75))
+    step = 25 * 2 ** math.ceil(math.log2(max(1, (highest - lowest) / 100)))
     bottom = lowest // step * step
     top = max(math.ceil(highest / step) * step, bottom + step)
     points = " ".join(

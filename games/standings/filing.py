@@ -104,7 +104,7 @@ def _refile_races(race_ids: Collection[int]) -> set[int]:
         unique_fields=["entry"],
         update_fields=[name for name in (*_FACTS, *_RATING_FIELDS) if name != "entry_id"],
     )
-    players = set()
+    players: set[int] = set()
     for pk in changed:
         versions = [finish for finish in (stored.get(pk), wanted.get(pk)) if finish]
         players.update(finish.player_id for finish in versions)

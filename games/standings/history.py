@@ -58,10 +58,9 @@ def read_history(player: Player, viewer: Player | None, asked: RaceFilter) -> Pa
     )
     seated = defaultdict(list)
     entries = Entry.objects.filter(race__in=[finish.race_id for finish in shown]).order_by("place", "pk")
-    for race_id, *values in entries.values_list(
-        "race_id", "player_id", "player__name", "player__kind", "player__deleted", "place"
-    ):
-        seated[race_id].append(Opponent(**dict(zip(Opponent.model_fields, values, strict=True))))
+    columns = ("race_id", "player_id", "player__name", "player__kind", "player__deleted", "place")
+    for race_id, pk, name, kind, deleted, place in entries.values_list(*columns):
+        seated[race_id].append(Opponent(id=pk, name=name, kind=kind, deleted=deleted, place=place))
 
     embargo, items = Embargo(viewer), []
     for finish in shown:

@@ -12,5 +12,11 @@ def day_of(moment: int) -> date:
 
 
 @register.filter
+def last_digits(time_ms: int) -> str:
+    """What `race_time` leaves off, without which runs of different ranks could look equal."""
+    return f"{time_ms % 100:02}"
+
+
+@register.filter
 def signed(number: int) -> str:
     return f"{number:+}".replace("-", "−") if number else "±0"

@@ -1,0 +1,70 @@
+from tests.accounts.shortcuts import PASSWORD
+from tests.browser.player import PHONE
+from tests.browser.test_accessibility import audit
+
+_MAKE_HOST = """
+from django.contrib.auth.models import User
+from django.contrib.auth.tokens import default_token_generator
+host = User.objects.create_superuser("Host")
+print(f"{host.pk}.{default_token_generator.make_token(host)}")
+"""
+
+
+def submit(visitor, button, **fields):
+    for name, value in fields.items():
+        visitor.page.locator(f"input[name={name}]").fill(value)
+    visitor.click(button)
+
+
+def test_signing_up_logging_in_on_a_phone_that_has_played_and_leaving(person):
+    desk, phone = person(), person(PHONE)
+    desk.visit("/account")
+    desk.page.get_by_role("link", name="Make an account").click()
+    submit(desk, "Make my account", username="Wanderer", password="password")
+    desk.sees("too common")
+    audit(desk)
+    submit(desk, "Make my account", password=PASSWORD)
+    submit(desk, "Make a token", label="My bot")
+    desk.sees("Copy it now")
+    audit(desk)
+
+    phone.play_solo(name="Phone")
+    phone.resign()
+    phone.sees("Challenge a friend")
+    phone.visit("/account/login")
+    audit(phone)
+    submit(phone, "Log in", username="wanderer", password=PASSWORD)
+    phone.sees("now in your account")
+    audit(phone)
+    desk.page.get_by_role("link", name="Your profile").click()
+    desk.sees("Resigned", within=".past-races")
+
+    phone.page.get_by_role("link", name="Delete your account").click()
+    audit(phone)
+    submit(phone, "Delete my account for good", confirmation=PASSWORD)
+    phone.sees("Your account is deleted.")
+    desk.visit("/account")
+    desk.sees("You don’t need an account to play")
+
+
+def test_a_reset_link_and_the_admin_work_under_the_content_security_policy(person, server):
+    host, troll = person(), person()
+    troll.visit("/join")
+    troll.api("session", name="Troll")
+    key = server.manage("shell", "--verbosity=0", "--command", _MAKE_HOST).stdout.strip()
+    host.visit(f"/account/reset#{key}")
+    submit(host, "Save", new_password=PASSWORD)
+    host.sees("Your password is changed")
+    assert key.partition(".")[2] not in server.log
+
+    host.visit("/admin")
+    submit(host, "Log in", username="host", password=PASSWORD)
+    host.page.get_by_role("link", name="Players", exact=True).last.click()
+    host.page.get_by_role("row", name="Troll").get_by_role("checkbox").check()
+    host.sees("1 of")  # the admin's own scripts run
+    host.page.locator("select[name=action]").select_option("ban")
+    host.click("Go")
+    host.page.get_by_role("link", name="Troll").click()
+    host.sees("Change player")
+    troll.visit("/account")
+    troll.sees("has banned this player")

@@ -1,0 +1,36 @@
+from playwright.sync_api import expect
+
+from tests.browser.player import PHONE
+from tests.browser.test_accessibility import audit
+from tests.clients import Guest
+
+
+def test_a_guest_finds_their_first_race_on_the_board_and_on_their_profile(person, server):
+    ann, bob = person(PHONE), Guest(server, "Bob")
+    code = ann.host(deal=None)
+    bob.post(f"races/{code}/join")
+    socket = bob.connect(code)
+    socket.send("ready")
+    ann.click("I’m ready")
+    socket.state("running")
+    socket.send("resign")
+    socket.sync()
+    ann.resign()
+    socket.state("finished")
+
+    ann.visit("/leaderboards")
+    ann.page.get_by_role("link", name="My rivals").click()
+    expect(ann.page.locator("#board-rows tbody th")).to_have_text(["Ann You", "Bob"])
+    expect(ann.page.locator("tr.mine")).to_be_in_viewport()
+    audit(ann)
+    ann.page.get_by_role("link", name="Daily deal").click()
+    ann.sees("Play today’s deal")
+    audit(ann)
+    ann.page.go_back()
+    ann.page.locator("tr.mine a").click()
+    expect(ann.page.get_by_role("img", name="Rating over time")).to_be_visible()
+    expect(ann.page.get_by_role("link", name="Replay", exact=True)).to_have_attribute("href", f"/replays/{code}")
+    audit(ann)
+    ann.page.get_by_label("Result").select_option("won")
+    ann.click("Filter")
+    ann.sees("No race matches.")
