@@ -24,7 +24,7 @@ _POINTS = """(places) => {
   return places.map((name) => {
     const place = document.querySelector(`#board [data-place="${name}"]`);
     const [left, top] = [place.offsetLeft, place.offsetTop];
-    // Where cards are going, not where they are in mid-glide.
+    // Where cards are gliding to, not where they are now.
     const spots = cards.map((card) => new DOMMatrix(card.style.transform));
     const inside = spots.filter(({ e, f }) => e === left && f >= top && f < top + place.offsetHeight - height + 2);
     return [board.left + left + width / 2, board.top + Math.max(top, ...inside.map(({ f }) => f)) + height / 2];

@@ -156,4 +156,4 @@ def test_an_invite_works_over_plain_http_on_a_network(person, server):
     expect(ann.page).to_have_title(re.compile("has joined"))
     get_ready(ann, bob)
     bob.tap(*TUXEDO_WIN[:4])
-    expect(ann.page.locator(".lane:not(.mine) .score")).to_have_text(bob.page.locator(".mine .score").inner_text())
+    ann.sees(bob.page.locator(".mine .score").first.inner_text(), ".lane:not(.mine)")

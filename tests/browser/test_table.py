@@ -191,5 +191,5 @@ def test_teaching_and_preferences_are_remembered(person):
     expect(ann.page.locator("html")).to_have_css("color-scheme", "dark")
     faces = ann.page.locator(".card").evaluate_all("(cards) => cards.map((card) => card.style.backgroundImage)")
     assert len({re.search(r'color="(#\w+)', unquote(face))[1] for face in faces}) == 4
-    home, cell = ann.points("h", "a")
+    home, cell = ann.points("h", "g")
     assert home[0] < cell[0]

@@ -101,6 +101,10 @@ def test_race_now_pairs_two_people_and_offers_a_third_a_bot(person):
     for each in (ann, bob, cy):
         each.wait_for_cards()
     assert ann.page.url == bob.page.url != cy.page.url
+    bob.resign()
+    ann.sees("Resigned", "#lanes")
+    ann.resign()
+    ann.sees(re.compile(r"rating is now \d+ \([+-]?\d+\)"))
     cy.sees("bot", "#lanes")
     cy.resign()
     expect(cy.page.locator("#standings tr").first).to_contain_text(re.compile("1st.*bot"))

@@ -32,6 +32,8 @@ export class BoardView {
   /** @type {Set<string>} */ #held = new Set();
   /** @type {Record<string, Element[]>} */ #marked = {};
   #cards = new Map(DECK.map((card) => [card, h("div", { class: "card", "data-card": card })]));
+  /** Timers of the cards that wait their turn in a cascade. @type {Map<string, number>} */
+  #queued = new Map();
   #look = "";
   #landing = { timer: 0, at: 0 };
   #observer = new ResizeObserver(() => this.#resize());
@@ -155,7 +157,7 @@ export class BoardView {
   async celebrate() {
     const { layout } = this;
     if (!layout || reducedMotion()) return;
-    const wait = Math.max(0, this.#landing.at - performance.now());
+    await new Promise((landed) => setTimeout(landed, this.#landing.at - performance.now()));
     const leaps = DECK.map((card, index) => {
       const angle = (index / DECK.length) * 2 * Math.PI;
       const radius = Math.min(layout.width, layout.height) / 2 - layout.cardHeight * 0.6;
@@ -166,7 +168,7 @@ export class BoardView {
         { transform, offset: 0.25, easing: "linear" },
         { transform, offset: 0.75, easing: "ease-in" },
       ];
-      return this.#card(card).animate(frames, { duration: 1900, delay: wait + index * 10 }).finished;
+      return this.#card(card).animate(frames, { duration: 1900, delay: index * 10 }).finished;
     });
     await Promise.allSettled(leaps);
   }
@@ -241,15 +243,13 @@ export class BoardView {
       const old = before.get(card);
       const still = old?.x === spot.x && old.y === spot.y && old.z === spot.z && old.folded === spot.folded;
       if (still || this.#held.has(card)) continue;
-      const { style, classList } = this.#card(card);
       const delay = glides ? (followers.indexOf(card) + 1) * pace : 0;
       const flies = glides && old?.place !== spot.place;
-      const waits = delay ? ` ${delay}ms, z-index 0s ${delay}ms` : "";
-      style.transition = glides ? `transform ${GLIDE_MS}ms ease-out${waits}` : "none";
-      style.transform = `translate(${spot.x}px, ${spot.y}px)`;
-      style.zIndex = String(spot.z + (flies ? FLYING : 0));
-      classList.toggle("folded", Boolean(spot.folded));
-      classList.toggle("home", spot.place === HOME);
+      const move = () => this.#move(card, spot, glides, flies);
+      clearTimeout(this.#queued.get(card));
+      // Timers, not transition delays, so that a long cascade adds nothing to the move's first frame.
+      if (delay) this.#queued.set(card, setTimeout(move, delay));
+      else move();
       if (flies) this.#landing.at = Math.max(this.#landing.at, performance.now() + delay + GLIDE_MS);
     }
     const { opened } = this;
@@ -258,6 +258,16 @@ export class BoardView {
     clearTimeout(this.#landing.timer);
     if (glides) this.#landing.timer = setTimeout(() => this.#land(), this.#landing.at - performance.now());
     else this.#land();
+  }
+
+  /** @param {string} card @param {Spot} spot @param {boolean} glides @param {boolean} flies */
+  #move(card, spot, glides, flies) {
+    const { style, classList } = this.#card(card);
+    style.transition = glides ? `transform ${GLIDE_MS}ms ease-out` : "none";
+    style.transform = `translate(${spot.x}px, ${spot.y}px)`;
+    style.zIndex = String(spot.z + (flies ? FLYING : 0));
+    classList.toggle("folded", Boolean(spot.folded));
+    classList.toggle("home", spot.place === HOME);
   }
 
   /** Cards fly above the rest; once all have landed they take their own layer. */

@@ -11,11 +11,14 @@ const BUBBLE_MS = 3500;
 
 function makeLane() {
   const parts = { name: h("bdi", { class: "name" }), score: h("span", { class: "score" }), bar: h("i") };
+  // Stands in for the score where many players share a small screen.
+  const brief = h("span", { class: "score brief", "aria-hidden": "true" });
   const dot = h("span", { class: "dot", role: "img" });
   return {
     ...parts,
+    brief,
     dot,
-    item: h("li", { class: "lane" }, dot, parts.name, parts.score, h("span", { class: "track" }, parts.bar)),
+    item: h("li", { class: "lane" }, dot, parts.name, parts.score, brief, h("span", { class: "track" }, parts.bar)),
   };
 }
 
@@ -57,8 +60,9 @@ export class Lanes {
     lane.item.classList.toggle("away", !present);
     lane.dot.title = present ? gettext("Connected") : gettext("Not connected");
     setText(lane.name, mine ? gettext("You") : playerName(player));
-    const place = player.result === "won" && player.place ? `${formatPlace(player.place)} · ` : "";
-    setText(lane.score, place + standing(player));
+    const place = player.result === "won" && player.place ? formatPlace(player.place) : "";
+    setText(lane.score, place ? `${place} · ${standing(player)}` : standing(player));
+    setText(lane.brief, place || (player.result ? "✕" : String(player.home)));
     lane.bar.style.transform = `scaleX(${player.home / 52})`;
   }
 }

@@ -15,6 +15,7 @@ const WATCHERS_FOLLOW_AFTER_MS = 4000;
 
 export class Results {
   /** @type {Scene | undefined} */ #scene;
+  #askedForRating = false;
 
   /** @param {string} code */
   constructor(code) {
@@ -60,6 +61,10 @@ export class Results {
     showScoreboard(byId("result-score"), scene);
     byId("result-score").hidden ||= !finished;
     this.#showActions(scene);
+    if (finished && race.rated && me && !this.#askedForRating) {
+      this.#askedForRating = true;
+      showRating(race.code, me.id);
+    }
     if (!me && race.next && before && !before.race.next) {
       toast(gettext("Moving on to the next deal…"));
       setTimeout(() => goToRace({ code: race.next ?? race.code }), WATCHERS_FOLLOW_AFTER_MS);
@@ -73,11 +78,28 @@ export class Results {
     byId("rematch").hidden = !finished || !me;
     setText(byId("rematch"), rematchLabel(race));
     byId("challenge").hidden = !me;
-    byId("daily-board").hidden = race.kind !== "daily";
+    const board = race.kind === "daily" ? "by=daily" : `race=${race.code}&autoplay=${race.autoplay}`;
+    byId("records").hidden = !race.ranked;
+    byId("records").setAttribute("href", `/leaderboards/${race.game}?${board}`);
     byId("leave-room").hidden = !me || isOneOff(race) || race.players.filter(({ kind }) => kind === "human").length < 2;
     byId("follow").hidden = Boolean(me) || !race.next;
     byId("follow").setAttribute("href", `/r/${race.next}`);
   }
+}
+
+/** @param {string} code @param {number} player */
+async function showRating(code, player) {
+  /** @type {{items: {id: number, rating: number, change: number, provisional: boolean}[]}} */
+  const { items } = await api("GET", `races/${code}/ratings`).catch(() => ({ items: [] })); // the result stands without it
+  const mine = items.find(({ id }) => id === player);
+  if (!mine) return;
+  const values = { rating: mine.rating, change: mine.change.toLocaleString(undefined, { signDisplay: "exceptZero" }) };
+  const text = mine.provisional
+    ? gettext("Your provisional rating is now %(rating)s (%(change)s).", values)
+    : gettext("Your rating is now %(rating)s (%(change)s).", values);
+  setText(byId("result-rating"), text);
+  byId("result-rating").hidden = false;
+  byId("result-note").hidden = true;
 }
 
 /** These have no room to go on in. @param {Race} race */
