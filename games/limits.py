@@ -61,7 +61,7 @@ class Limit:
 
 GUESTS = Limit(120, 240, _("Too many new players from your network. Try again in a minute."))
 ROOMS = Limit(200, 1800, _("Too many new races from your network. Try again in a minute."))
-HINTS = Limit(300, 18_000, _("Too many hints from your network. Try again in a minute."))
+SOLVER = Limit(300, 18_000, _("Too many requests to the solver from your network. Try again in a minute."))
 WRONG_CODES = Limit(100, 600, _("Too many wrong codes from your network. Try again in a minute."))
 
 

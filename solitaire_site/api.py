@@ -29,6 +29,7 @@ api = SiteAPI(title="Solitaire Race", version="1", docs_url=None, urls_namespace
 api.add_router("", "games.players.api.router")
 api.add_router("", "games.races.api.router")
 api.add_router("", "games.lobby.api.router")
+api.add_router("", "games.replays.api.router")
 api.add_router("", "games.standings.api.router")
 api.add_router("", "games.accounts.api.router")
 

@@ -45,6 +45,7 @@ INSTALLED_APPS = [
     "games.deals",
     "games.races",
     "games.lobby",
+    "games.replays",
     "games.standings",
     "games.accounts",
     "games.pages",

@@ -8,6 +8,7 @@ urlpatterns = [
     path("healthz", health.healthz),
     path("metrics", health.metrics),
     path("", include("games.pages.urls")),
+    path("", include("games.replays.urls")),
     path("", include("games.standings.urls")),
     path("", include("games.accounts.urls")),
 ]

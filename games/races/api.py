@@ -87,13 +87,13 @@ def accept_rematch(request: HttpRequest, code: str) -> RaceJson:
 
 @router.post("races/{code}/hint", response=practice.Hint)
 def give_hint(request: HttpRequest, code: str) -> practice.Hint:
-    limits.HINTS.spend(limits.address_of(request))
+    limits.SOLVER.spend(limits.address_of(request))
     return practice.give_hint(find_race(request, code), caller(request))
 
 
 @router.post("races/{code}/check", response=practice.Check)
 def check_game(request: HttpRequest, code: str) -> practice.Check:
-    limits.HINTS.spend(limits.address_of(request))
+    limits.SOLVER.spend(limits.address_of(request))
     return practice.check_game(find_race(request, code), caller(request))
 
 

@@ -21,7 +21,7 @@ export async function api(method, route, body = {}) {
   const response = await fetch(`/api/v1/${route}`, {
     method,
     headers: { "Content-Type": "application/json", "X-CSRFToken": csrfToken() },
-    body: method === "GET" ? null : JSON.stringify(body),
+    body: method === "GET" ? null : body instanceof Blob ? body : JSON.stringify(body),
     signal: AbortSignal.timeout(60_000),
   }).catch(() => {
     throw new ApiError("offline", gettext("The site cannot be reached. Check your connection."));

@@ -1,0 +1,95 @@
+from typing import Any, Literal
+
+from django.http import HttpRequest
+from ninja import Query, Router
+from pydantic import BaseModel
+from typing_extensions import TypedDict
+
+from games import limits
+from games.deals import workers
+from games.errors import Refused
+from games.races.models import Race
+from games.replays.file import Replay, ReplayError
+from games.replays.post_mortems import request_study
+from games.replays.queries import find_replayable, recent_public_races, replay_of
+from games.replays.study import Study, open_file
+from games.schemas import Page, Paging
+
+router = Router(tags=["replays"])
+
+_FILE_BODY = {
+    "requestBody": {
+        "required": True,
+        "content": {"application/json": {"schema": {"$ref": "#/components/schemas/Replay"}}},
+    }
+}
+
+
+class PostMortemAnswer(BaseModel):
+    status: Literal["pending", "ready"]
+    study: Study | None
+
+
+class OpenedFile(BaseModel):
+    replay: Replay
+    start: dict[str, Any]
+    study: Study
+
+
+class Finisher(TypedDict):
+    id: int
+    name: str
+    kind: str
+    result: str
+    place: int | None
+    time_ms: int | None
+
+
+class RecentRace(TypedDict):
+    code: str
+    game: str
+    finished_at: int | None
+    players: list[Finisher]
+
+
+@router.get("races/{code}/replay", response=Replay)
+def get_replay(request: HttpRequest, code: str) -> Replay:
+    return replay_of(find_replayable(request, code))
+
+
+@router.get("races/{code}/post-mortem", response=PostMortemAnswer)
+def get_post_mortem(request: HttpRequest, code: str) -> dict[str, Any]:
+    study = request_study(find_replayable(request, code))
+    return {"status": "pending" if study is None else "ready", "study": study}
+
+
+@router.get("replays", response=Page[RecentRace])
+def list_recent_races(request: HttpRequest, paging: Query[Paging]) -> dict[str, Any]:
+    races = recent_public_races()
+    return {"items": [_summary(race) for race in races[paging.window]], "count": races.count()}
+
+
+@router.post("replays/open", response=OpenedFile, openapi_extra=_FILE_BODY)
+def open_replay_file(request: HttpRequest) -> dict[str, Any]:
+    """Check the replay file in the body. Nothing is stored."""
+    limits.SOLVER.spend(limits.address_of(request))
+    try:
+        replay, study = workers.analysis.run(open_file, request.body)
+    except ReplayError as error:
+        raise Refused("bad_replay", str(error), 422) from None
+    return {"replay": replay, "start": replay.new_game().start.to_json(), "study": study}
+
+
+def _summary(race: Race) -> RecentRace:
+    players = [
+        Finisher(
+            id=entry.player_id,
+            name=entry.player.name,
+            kind=entry.player.kind,
+            result=entry.result,
+            place=entry.place,
+            time_ms=entry.time_ms,
+        )
+        for entry in race.entries.all()
+    ]
+    return {"code": race.code, "game": race.game, "finished_at": race.finished_at, "players": players}

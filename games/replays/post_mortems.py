@@ -1,0 +1,46 @@
+"""Each race is studied once, in a solver process, when its replay is first opened."""
+
+import logging
+from concurrent.futures import Future
+from functools import partial
+
+from django.db import connection
+
+from games.clock import now_ms
+from games.deals import workers
+from games.races.models import Race
+from games.replays.models import PostMortem
+from games.replays.queries import replay_of
+from games.replays.study import Study, study_race
+
+logger = logging.getLogger(__name__)
+
+# A claim lapses, so that a study is taken up again if its process died.
+CLAIM_MS = 120_000
+
+# Apart from the pool for hints, which a long study would keep waiting.
+studies = workers.WorkerPool("studies", workers=1, waiting=8)
+
+
+def request_study(race: Race) -> Study | None:
+    """The race's study, or None while it is being worked out."""
+    row, now = PostMortem.objects.get_or_create(race=race)[0], now_ms()
+    if row.study is not None or row.claimed_until > now:
+        study: Study | None = row.study
+        return study
+    mine = PostMortem.objects.filter(race=race)
+    if mine.filter(claimed_until=row.claimed_until).update(claimed_until=now + CLAIM_MS):
+        try:
+            studies.submit(study_race, replay_of(race)).add_done_callback(partial(_store, race.pk))
+        except workers.Busy:
+            mine.update(claimed_until=0)  # the next request tries again
+    return None
+
+
+def _store(race_id: int, job: Future[Study]) -> None:
+    try:
+        PostMortem.objects.filter(race_id=race_id).update(study=job.result())
+    except Exception:
+        logger.exception("Race %s could not be studied", race_id)
+    finally:
+        connection.close()  # no request ends on the pool's thread to do it

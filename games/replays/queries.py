@@ -1,0 +1,51 @@
+from django.db.models import Prefetch, QuerySet
+from django.http import HttpRequest
+from django.utils.translation import gettext as _
+
+from games.errors import Refused
+from games.players.identity import current_player
+from games.races.log import read_log
+from games.races.lookup import find_race
+from games.races.models import Entry, Race, Status
+from games.races.sightings import may_see_deal, note_viewer
+from games.replays.file import FORMAT, Replay
+
+
+def find_replayable(request: HttpRequest, code: str) -> Race:
+    """A race whose moves the caller may see. They have then met its deal."""
+    race, viewer = find_race(request, code), current_player(request)
+    if race.status == Status.CANCELLED:
+        raise Refused("cancelled", _("This race was cancelled before it started, so it has no replay."))
+    if race.status != Status.FINISHED:
+        raise Refused("not_finished", _("The replay opens when the race has finished."))
+    if not may_see_deal(race, viewer.pk if viewer else None):
+        raise Refused("daily_hidden", _("This is today’s daily deal. Play it first, or come back tomorrow."), 403)
+    if race.secret:
+        note_viewer(request, viewer, race.deal_id)
+    return race
+
+
+def replay_of(race: Race) -> Replay:
+    players = []
+    for entry in race.entries.select_related("player").order_by("pk"):
+        log = read_log(entry.pk)
+        players.append(
+            {
+                "name": entry.player.name,
+                "result": entry.result,
+                "place": entry.place,
+                "moves": [move for move, _time in log],
+                "times_ms": [time_ms for _move, time_ms in log],
+                "ended_ms": entry.ended_ms,
+                "kind": entry.player.kind,
+                "assisted": entry.assisted,
+            }
+        )
+    settings = {"game": race.game, "autoplay": race.autoplay, "undo": race.undo, "time_limit_s": race.time_limit_s}
+    return Replay.model_validate({"format": FORMAT, "deal": race.deal.number, **settings, "players": players})
+
+
+def recent_public_races() -> QuerySet[Race]:
+    by_place = Entry.objects.select_related("player").order_by("place", "pk")
+    finished = Race.objects.filter(public=True, finished_at__isnull=False, voided=False)
+    return finished.prefetch_related(Prefetch("entries", by_place)).order_by("-finished_at")

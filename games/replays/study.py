@@ -1,0 +1,130 @@
+"""The post-mortem: where a race was won and lost. Runs in a solver process, so it needs no Django."""
+
+from collections.abc import Sequence
+from heapq import nlargest
+from itertools import groupby
+
+from typing_extensions import TypedDict
+
+from games import solver
+from games.replays.file import Replay, ReplayPlayer, parse_replay
+from games.replays.verify import check_replay
+from games.rules import RESTART, UNDO
+
+# A study runs a dozen searches for each player. What this leaves undecided is reported as unknown.
+SEARCH_LIMIT = 30_000
+_THINKS = 3
+_SHORTEST_THINK_MS = 2000
+
+
+class Think(TypedDict):
+    seq: int  # the log entry that ended it
+    from_ms: int
+    duration_ms: int
+
+
+class LosingMove(TypedDict):
+    seq: int
+    move: str
+    time_ms: int
+    winning_line: list[str]  # from the position before the move; its first move would have kept the game alive
+
+
+class RunStudy(TypedDict):
+    home: list[tuple[int, int]]  # a time and the cards home, at each change
+    thinks: list[Think]
+    verdict: str  # of the position that the player stopped in
+    losing_move: LosingMove | None
+
+
+class LeadChange(TypedDict):
+    time_ms: int
+    player: int  # an index into the players
+
+
+class Study(TypedDict):
+    players: list[RunStudy]
+    lead_changes: list[LeadChange]
+    verdict: str  # of the deal, under the race's autoplay setting
+    solution: list[str]
+
+
+def study_race(replay: Replay) -> Study:
+    study, start = study_times(replay), replay.new_game()
+    solution = solver.solve(start.variant, start.position, autoplay=replay.autoplay)
+    won = any(player.result == "won" for player in replay.players)
+    study["verdict"], study["solution"] = "winnable" if won else solution.verdict, list(solution.moves)
+    for run, player in zip(study["players"], replay.players, strict=True):
+        if player.result == "won":
+            continue
+        found = solver.find_losing_move(
+            start.variant, start.position, player.moves, autoplay=replay.autoplay, limit=SEARCH_LIMIT
+        )
+        run["verdict"] = found.verdict
+        if losing := found.losing_move:
+            seq = _standing_seqs(player.moves)[losing.number - 1]
+            time_ms, line = player.times_ms[seq - 1], list(losing.winning_line)
+            run["losing_move"] = {"seq": seq, "move": losing.move, "time_ms": time_ms, "winning_line": line}
+    return study
+
+
+def study_times(replay: Replay) -> Study:
+    """The part that needs no solver."""
+    runs: list[RunStudy] = [
+        {
+            "home": _cards_home(replay, player),
+            "thinks": _longest_thinks(player.times_ms),
+            "verdict": "winnable" if player.result == "won" else "unknown",
+            "losing_move": None,
+        }
+        for player in replay.players
+    ]
+    changes = lead_changes([run["home"] for run in runs])
+    return {"players": runs, "lead_changes": changes, "verdict": "unknown", "solution": []}
+
+
+def open_file(content: bytes) -> tuple[Replay, Study]:
+    replay = parse_replay(content)
+    check_replay(replay)
+    return replay, study_times(replay)
+
+
+def lead_changes(curves: Sequence[Sequence[tuple[int, int]]]) -> list[LeadChange]:
+    """Each time that a player other than the last leader gets strictly ahead of all the rest."""
+    if len(curves) < 2:
+        return []
+    home = [0] * len(curves)
+    changes: list[LeadChange] = []
+    events = [(time_ms, player, count) for player, curve in enumerate(curves) for time_ms, count in curve]
+    for time_ms, at_once in groupby(sorted(events, key=lambda event: event[0]), key=lambda event: event[0]):
+        for _time, player, count in at_once:
+            home[player] = count
+        leader = home.index(max(home))
+        if home.count(home[leader]) == 1 and (not changes or changes[-1]["player"] != leader):
+            changes.append({"time_ms": time_ms, "player": leader})
+    return changes
+
+
+def _cards_home(replay: Replay, player: ReplayPlayer) -> list[tuple[int, int]]:
+    game = replay.new_game()
+    curve = [(0, game.position.home)]
+    for move, time_ms in zip(player.moves, player.times_ms, strict=True):
+        game.replay([move])
+        if game.position.home != curve[-1][1]:
+            curve.append((time_ms, game.position.home))
+    return curve
+
+
+def _longest_thinks(times_ms: Sequence[int]) -> list[Think]:
+    pauses = [
+        Think(seq=seq, from_ms=earlier, duration_ms=later - earlier)
+        for seq, (earlier, later) in enumerate(zip([0, *times_ms], times_ms, strict=False), 1)
+        if later - earlier >= _SHORTEST_THINK_MS
+    ]
+    return nlargest(_THINKS, pauses, key=lambda think: think["duration_ms"])
+
+
+def _standing_seqs(log: Sequence[str]) -> list[int]:
+    """The log numbers of the moves that no undo or restart took back."""
+    labelled = [entry if entry in (UNDO, RESTART) else str(seq) for seq, entry in enumerate(log, 1)]
+    return [int(label) for label in solver.standing_line(labelled)]

@@ -1,0 +1,101 @@
+/** Cards home against time, with the playhead, the lead changes and the losing moves. */
+
+import { DECK, cardsHome } from "../board/cards.js";
+import { formatTime } from "../lib/format.js";
+import { gettext } from "../lib/i18n.js";
+
+/** @import {Playback} from "./playback.js" */
+/** @import {Study} from "./types.js" */
+
+const MARGIN = { left: 28, right: 14, top: 10, bottom: 24 };
+const TICKS_S = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 1200, 1800, 3600];
+
+/** @param {string} tag @param {Record<string, string | number>} attributes @param {(Node | string)[]} children */
+function shape(tag, attributes, ...children) {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
+  element.append(...children);
+  return element;
+}
+
+export class Chart {
+  /** @type {Study | null} */ #study = null;
+  #playhead = shape("line", { class: "playhead", y1: MARGIN.top });
+  #width = 0;
+
+  /** The chart shows the playback's tracks as they are now. @param {HTMLElement} element @param {Playback} playback */
+  constructor(element, playback) {
+    this.element = element;
+    this.playback = playback;
+    this.tracks = [...playback.tracks];
+    new ResizeObserver(() => this.#draw()).observe(element);
+    playback.addEventListener("change", () => this.#movePlayhead());
+    const seek = (/** @type {PointerEvent} */ event) => {
+      const x = event.clientX - element.getBoundingClientRect().left - MARGIN.left;
+      if (event.buttons) playback.seek((x / this.#width) * playback.duration);
+    };
+    element.addEventListener("pointerdown", seek);
+    element.addEventListener("pointermove", seek);
+  }
+
+  /** @param {Study} study */
+  annotate(study) {
+    this.#study = study;
+    this.#draw();
+  }
+
+  /** @param {number} time */
+  #x(time) {
+    return MARGIN.left + (time / this.playback.duration) * this.#width;
+  }
+
+  #movePlayhead() {
+    this.#playhead.setAttribute("transform", `translate(${this.#x(this.playback.time)})`);
+  }
+
+  #draw() {
+    const { clientWidth: width, clientHeight: height } = this.element;
+    if (!width) return;
+    const { duration } = this.playback;
+    const bottom = height - MARGIN.bottom;
+    this.#width = width - MARGIN.left - MARGIN.right;
+    const y = (/** @type {number} */ home) => bottom - (home / DECK.length) * (bottom - MARGIN.top);
+    /** @param {number} index @param {number} time */
+    const pointOf = (index, time) => {
+      const track = this.tracks[index];
+      return [this.#x(time), y(cardsHome(track.frames[track.seqAt(time)].position))];
+    };
+
+    const levels = [0, 13, 26, 39, 52].flatMap((home) => [
+      shape("line", { class: "grid", x1: MARGIN.left, x2: width - MARGIN.right, y1: y(home), y2: y(home) }),
+      shape("text", { x: MARGIN.left - 6, y: y(home) + 4, "text-anchor": "end" }, String(home)),
+    ]);
+    const tick = (TICKS_S.find((seconds) => (seconds * 1000 * this.#width) / duration >= 60) ?? duration) * 1000;
+    const times = Array.from({ length: Math.floor(duration / tick) + 1 }, (_, count) =>
+      shape("text", { x: this.#x(count * tick), y: height - 6, "text-anchor": "middle" }, formatTime(count * tick)),
+    );
+    const curves = this.tracks.map((track, index) => {
+      const steps = track.frames.map(({ position }, seq) => `H${this.#x(track.timeOf(seq))}V${y(cardsHome(position))}`);
+      const end = cardsHome(track.frames[track.moves.length].position) < DECK.length ? `H${this.#x(duration)}` : "";
+      return shape("path", { class: `curve colour-${index}`, d: `M${MARGIN.left} ${bottom}${steps.join("")}${end}` });
+    });
+    const leads = (this.#study?.lead_changes ?? []).map(({ time_ms: time, player }) => {
+      const [cx, cy] = pointOf(player, time);
+      return shape("circle", { class: `lead colour-${player}`, cx, cy, r: 5 });
+    });
+    const losses = (this.#study?.players ?? []).flatMap(({ losing_move: losing }, index) =>
+      losing
+        ? shape("path", {
+            class: `loss colour-${index}`,
+            d: `M${pointOf(index, losing.time_ms)}m-6-6 12 12m0-12-12 12`,
+          })
+        : [],
+    );
+
+    this.#playhead.setAttribute("y2", String(bottom));
+    this.#movePlayhead();
+    const label = gettext("Each player’s cards home against time. Dots are lead changes, and crosses losing moves.");
+    const parts = [...levels, ...times, this.#playhead, ...curves, ...leads, ...losses];
+    this.element.replaceChildren(shape("svg", { width, height, role: "img", "aria-label": label }, ...parts));
+  }
+}

@@ -1,0 +1,127 @@
+/** The post-mortem in words. Every moment that it names is a button that goes there. */
+
+import { describeMove } from "../board/speech.js";
+import { byId, fill, h, reducedMotion } from "../lib/dom.js";
+import { formatPlace, formatTime } from "../lib/format.js";
+import { gettext, ngettext } from "../lib/i18n.js";
+
+/** @import {Rules} from "../board/rules.js" */
+/** @import {Playback} from "./playback.js" */
+/** @import {Replay, ReplayPlayer, RunStudy, Study} from "./types.js" */
+
+const LISTED_LEADS = 12;
+
+/** @param {string} label @param {() => void} go */
+function moment(label, go) {
+  const onclick = () => {
+    go();
+    scrollTo({ top: 0, behavior: reducedMotion() ? "auto" : "smooth" });
+  };
+  return h("button", { onclick }, label);
+}
+
+/** @param {ReplayPlayer} player */
+function outcome({ result, times_ms: times, moves }) {
+  const results = {
+    won: gettext("Won in %(time)s", { time: formatTime(times.at(-1) ?? 0, { tenths: true }) }),
+    blocked: gettext("Blocked"),
+    resigned: gettext("Resigned"),
+    timeout: gettext("Out of time"),
+  };
+  const undos = moves.filter((move) => move === "undo").length;
+  const counts = [ngettext("%(count)s move", "%(count)s moves", moves.length)];
+  if (undos) counts.push(ngettext("%(count)s undo", "%(count)s undos", undos));
+  return [results[result], ...counts].join(" · ");
+}
+
+/** @param {Playback} playback @param {Rules} rules @param {number} index @param {RunStudy} run */
+function losingMove(playback, rules, index, { losing_move: losing }) {
+  if (!losing) return null;
+  const track = playback.tracks[index];
+  /** @param {string} move */
+  const inWords = (move) => {
+    const [source, target] = move.split("-");
+    return describeMove(rules.fitting(track.frames[losing.seq - 1].position, source, target)[0], target);
+  };
+  const [better] = losing.winning_line;
+  const words = { seq: losing.seq, time: formatTime(losing.time_ms), move: inWords(losing.move) };
+  return h(
+    "div",
+    { class: "notice stack tight" },
+    h("p", {}, gettext("The deal was lost at move %(seq)s (%(time)s): %(move)s.", words)),
+    h("p", {}, gettext("%(move)s would have kept it alive.", { move: inWords(better) })),
+    h(
+      "div",
+      { class: "moments" },
+      moment(gettext("The losing move"), () => playback.goTo(index, losing.seq)),
+      moment(gettext("The better move"), () => playback.goTo(index, losing.seq - 1, better)),
+    ),
+  );
+}
+
+/** What the solver proved about where a player stopped. @param {RunStudy} run @param {Study} study */
+function verdictOn({ verdict }, study) {
+  if (study.verdict === "unwinnable") return null;
+  if (verdict === "winnable") return gettext("The deal could still be won from where this game stopped.");
+  if (verdict === "unwinnable") return gettext("The last position was lost, but the solver could not tell since when.");
+  return gettext("The solver could not decide whether the last position was lost.");
+}
+
+/** @param {Playback} playback @param {Rules} rules @param {Replay} replay @param {Study | null} study
+ * @param {boolean} solved whether the solver had a part in the study */
+export function showReports(playback, rules, replay, study, solved) {
+  const reports = replay.players.map((player, index) => {
+    const run = study?.players[index];
+    const judged = solved && study && run && player.result !== "won";
+    const verdict = judged && !run.losing_move && verdictOn(run, study);
+    const thinks = (run?.thinks ?? []).map(({ seq, duration_ms: duration }) =>
+      moment(gettext("%(time)s before move %(seq)s", { time: formatTime(duration), seq }), () =>
+        playback.goTo(index, seq - 1, /-/.test(player.moves[seq - 1]) ? player.moves[seq - 1] : null),
+      ),
+    );
+    return h(
+      "section",
+      { class: "panel stack" },
+      h(
+        "div",
+        { class: "stack tight" },
+        h(
+          "div",
+          { class: "row" },
+          h("h2", {}, h("bdi", { class: `swatch colour-${index}` }, playback.tracks[index].name)),
+          h("span", { class: player.place === 1 ? "badge gold" : "badge" }, formatPlace(player.place)),
+          player.assisted && h("span", { class: "badge" }, gettext("Assisted")),
+        ),
+        h("p", { class: "muted" }, outcome(player)),
+      ),
+      judged && losingMove(playback, rules, index, run),
+      verdict && h("p", {}, verdict),
+      thinks.length > 0 && h("div", { class: "moments" }, h("h3", {}, gettext("Longest thinks")), ...thinks),
+    );
+  });
+  fill(byId("reports"), ...reports);
+
+  const leads = (study?.lead_changes ?? [])
+    .slice(-LISTED_LEADS)
+    .map(({ time_ms: time, player }) =>
+      moment(`${formatTime(time)} ${playback.tracks[player].name}`, () =>
+        playback.goTo(player, playback.tracks[player].seqAt(time)),
+      ),
+    );
+  fill(byId("leads"), h("h3", {}, gettext("Took the lead")), ...leads);
+  byId("leads").hidden = !leads.length;
+}
+
+/** @param {Study} study @param {() => void} showSolution */
+export function showSolverNote({ verdict, solution }, showSolution) {
+  const note = byId("study-note");
+  if (solution.length) {
+    const text = ngettext(
+      "The solver wins this deal in %(count)s move.",
+      "The solver wins this deal in %(count)s moves.",
+      solution.length,
+    );
+    fill(note, h("span", { class: "moments" }, text, moment(gettext("Compare with the solver"), showSolution)));
+  } else if (verdict === "unwinnable") fill(note, gettext("This deal could not be won with these settings."));
+  else fill(note, gettext("The solver found no line for this deal within its limit."));
+}

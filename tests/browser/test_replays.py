@@ -1,0 +1,91 @@
+import time
+
+from playwright.sync_api import expect
+
+from games.rules import VARIANTS
+from games.solver import solve
+from tests.browser.player import PHONE, get_ready
+from tests.browser.test_accessibility import audit
+from tests.clients import TUXEDO_WIN, Guest, start_race
+from tests.replays.lines import losing_line
+
+
+def followed_places(visitor):
+    return visitor.page.locator(".followed .place").evaluate_all("(all) => all.map((each) => each.ariaLabel)")
+
+
+def test_from_the_finish_to_the_leaderboard_to_the_losing_move_and_on(person):
+    ann, bob = person(), person()
+    line = None
+    while not line:  # nearly every hard deal can be lost by filling the cells
+        code = ann.host(name="Annika", deal=None, difficulty="hard", autoplay=True)
+        bob.join(f"/r/{code}", "Boris")
+        get_ready(ann, bob)
+        deal = ann.page.request.get(f"{ann.origin}/api/v1/races/{code}").json()["deal"]
+        line = losing_line(deal)
+    bob.type_moves(*line)
+    lost_position = bob.places()
+    for move in solve(VARIANTS["tuxedo"], VARIANTS["tuxedo"].deal(deal)).moves:
+        time.sleep(0.45)  # any quicker and the win is held for review
+        ann.type_moves(move)
+    bob.resign()
+    bob.sees("Rematch")
+
+    bob.visit("/leaderboards/tuxedo?by=time")
+    bob.page.get_by_role("row").filter(has_text="Annika").get_by_role("link", name="Replay").click()
+    bob.sees(f"The deal was lost at move {len(line)}")
+    audit(bob)
+    losing = bob.page.request.get(f"{bob.origin}/api/v1/races/{code}/post-mortem").json()["study"]["players"][1]
+    bob.page.get_by_role("radio", name="Boris").check()
+    bob.page.get_by_label("Time in the race").fill(str(losing["losing_move"]["time_ms"]))
+    assert followed_places(bob) == lost_position
+
+    bob.click("The better move")
+    before = followed_places(bob)
+    bob.click("Play from here")
+    bob.wait_for_cards()
+    assert bob.places() == before
+    bob.type_moves(*losing["losing_move"]["winning_line"])
+    expect(bob.page.locator("#board .card.home")).to_have_count(52)
+
+
+def test_the_viewer_on_a_phone_by_keys_link_and_file(person, server, tmp_path):
+    guests = Guest(server, "<b>Ann</b>"), Guest(server, "Bob")
+    code, (hers, his) = start_race(*guests, public=True)
+    his.play(["1-a", "undo", "2-b"])
+    hers.play(TUXEDO_WIN)
+    his.send("resign")
+    his.state("finished")
+
+    visitor = person(PHONE)
+    page, note = visitor.page, visitor.page.locator(".followed .note")
+    visitor.visit("/replays")
+    audit(visitor)
+    page.locator(f'a[href="/replays/{code}"]').click()
+    visitor.sees("<b>Ann</b>", "#boards")
+    expect(page.locator("#boards figure").filter(visible=True)).to_have_count(1)
+    for key in ("2", "Home", "ArrowRight", "ArrowRight"):
+        page.keyboard.press(key)
+    expect(note).to_have_text("2. Move undone")
+    visitor.visit(page.get_by_label("Link to this moment").input_value())
+    expect(note).to_have_text("2. Move undone")
+    page.keyboard.press("1")
+    page.keyboard.press("Space")
+    expect(page.locator(".followed .count")).to_have_text("52/52")
+    visitor.click("Compare with the solver")
+    visitor.sees("Solver", ".followed")
+    audit(visitor)
+
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download the replay").click()
+    text = download.value.path().read_text()
+    visitor.visit("/replays/open")
+    (tmp_path / "bad.json").write_text(text.replace('"2-b"', '"a-b"'))
+    page.get_by_label("Replay file").set_input_files(tmp_path / "bad.json")
+    visitor.sees("('a-b') is illegal")
+    audit(visitor)
+    (tmp_path / "good.json").write_text(text, "utf-16")
+    page.get_by_label("Replay file").set_input_files(tmp_path / "good.json")
+    visitor.sees("The deal", ".followed")
+    page.keyboard.press("End")
+    expect(page.locator(".followed .count")).to_have_text("52/52")
