@@ -32,7 +32,7 @@ def check_replay(replay: Replay) -> None:
 
 def printable(name: str) -> str:
     """A name that cannot steer a terminal."""
-    return "".join(char if char.isprintable() else "\ufffd" for char in name)
+    return "".join(char if char.isprintable() or char in "\u200c\u200d" else "\ufffd" for char in name)
 
 
 def _label(number: int, player: ReplayPlayer) -> str:

@@ -66,9 +66,9 @@ def test_the_viewer_on_a_phone_by_keys_link_and_file(person, server, tmp_path):
     expect(page.locator("#boards figure").filter(visible=True)).to_have_count(1)
     for key in ("2", "Home", "ArrowRight", "ArrowRight"):
         page.keyboard.press(key)
-    expect(note).to_have_text("2. Move undone")
+    expect(note).to_have_text("#2 · Move undone")
     visitor.visit(page.get_by_label("Link to this moment").input_value())
-    expect(note).to_have_text("2. Move undone")
+    expect(note).to_have_text("#2 · Move undone")
     page.keyboard.press("1")
     page.keyboard.press("Space")
     expect(page.locator(".followed .count")).to_have_text("52/52")

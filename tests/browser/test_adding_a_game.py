@@ -1,0 +1,39 @@
+import json
+import re
+import shutil
+import sys
+
+from tests.browser.player import PHONE, get_ready
+from tests.server import ROOT, Server
+
+
+def test_following_the_guide_gives_a_game_that_can_be_raced(tmp_path, person):
+    copy = tmp_path / "project"
+    for name in ("games", "solitaire_site", "templates", "seeds"):
+        shutil.copytree(ROOT / name, copy / name)
+    shutil.copy(ROOT / "manage.py", copy)
+    guide = (ROOT / "docs/adding-a-game.md").read_text()
+    module, import_line, list_line = re.findall(r"```python\n(.*?)```", guide, re.DOTALL)
+    (copy / "games/rules/parlour.py").write_text(module)
+    registry = copy / "games/rules/registry.py"
+    registry.write_text(import_line + registry.read_text().replace("SKIPPY_CELLS,\n", f"SKIPPY_CELLS,\n{list_line}"))
+
+    with Server(tmp_path / "data", [sys.executable, copy / "manage.py"]) as site:
+        ann, bob = person(origin=site.url), person(PHONE, origin=site.url)
+        ann.visit("/")
+        ann.page.get_by_role("radio", name="Parlour").check()
+        ann.click("Race a friend")
+        ann.page.wait_for_url("**/r/*")
+        bob.join(ann.page.url)
+        get_ready(ann, bob)
+        code = ann.page.url.rpartition("/")[2]
+        deal = ann.page.request.get(f"{site.url}/api/v1/races/{code}").json()["deal"]
+        line = json.loads(site.manage("solve", "parlour", str(deal), "--json").stdout)["moves"]
+        ann.click("Skip")
+        ann.drag(*line)
+        bob.resign()
+        bob.sees("Rematch")
+
+        players = ann.page.request.get(f"{site.url}/api/v1/races/{code}/replay").json()["players"]
+        assert [(player["result"], player["moves"]) for player in players] == [("won", line), ("resigned", [])]
+        assert ann.page.request.get(f"{site.url}/api/v1/leaderboards/parlour").json()["count"] == 2
