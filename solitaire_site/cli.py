@@ -5,6 +5,7 @@ import sys
 
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
+from django.db import OperationalError
 
 USAGE = """Usage: solitaire COMMAND [options]
 
@@ -27,3 +28,6 @@ def main() -> None:
         execute_from_command_line(sys.argv)
     except ImproperlyConfigured as error:
         sys.exit(str(error))
+    except OperationalError as error:
+        cause = str(error).partition("\n")[0]
+        sys.exit(f"The database cannot be used: {cause}. Are DATABASE_URL and SOLITAIRE_DATA_DIR set as for the site?")

@@ -57,5 +57,5 @@ def _hold_seats(finished: Table, table: Table) -> None:
         player = entry.player
         if player.kind == Player.Kind.BOT:
             seat_bot(table, player)
-        elif entry.human and not (entry.left or player.banned or table.entry_of(player.pk)):
+        elif entry.human and player.listed and not (entry.left or table.entry_of(player.pk)):
             seat(table, player, held=True)

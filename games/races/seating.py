@@ -6,6 +6,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from games.errors import Refused
+from games.players.identity import refuse_if_banned
 from games.players.models import Player
 from games.races.events import announce_change
 from games.races.lifecycle import begin_countdown, cancel, changing
@@ -32,6 +33,7 @@ def join_race(race_id: int, player: Player, *, ready: bool = False) -> None:
 def set_ready(race_id: int, player_id: int | None, ready: bool) -> None:
     with changing(race_id) as table:
         entry = table.require_entry(player_id)
+        refuse_if_banned(entry.player)  # the socket may be older than the ban
         if ready and table.race.status in (Status.COUNTDOWN, Status.RUNNING):
             return  # a repeat, perhaps after reconnecting
         require_waiting(table)

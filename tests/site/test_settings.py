@@ -28,6 +28,11 @@ def test_a_wrong_setting_is_named_in_one_line(tmp_path, name, value):
     assert (result.returncode, name in line, "hunter2" in line) == (1, True, False)
 
 
+def test_a_command_with_no_site_to_work_on_says_so(tmp_path):
+    (line,) = Server(tmp_path).manage("prune").stderr.splitlines()
+    assert "SOLITAIRE_DATA_DIR" in line
+
+
 def test_a_port_in_use_is_a_plain_error(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         result = Server(tmp_path).manage("serve", "--port", str(taken.getsockname()[1]))
