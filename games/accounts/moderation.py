@@ -44,5 +44,5 @@ def withdraw_from_races(player: Player) -> None:
         try:
             leave_race(race_id, player)
         except Refused:
-            with contextlib.suppress(Refused):  # during the countdown, a seat can only be left to time out
+            with contextlib.suppress(Refused):  # a seat in a countdown resigns as the cards are shown
                 resign(race_id, player.pk)

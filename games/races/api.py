@@ -10,7 +10,7 @@ from games.races import challenges, hosting, practice, rematches, seating
 from games.races.challenges import ChallengeJson, challenge_json
 from games.races.lookup import find_challenge, find_race
 from games.races.options import OptionChanges, Options, Pace
-from games.races.sightings import claim_session_sight
+from games.races.sightings import claim_session_sights
 from games.races.snapshot import RaceJson, race_json
 from games.rules import VARIANTS
 from games.rules.export import export_rules
@@ -111,11 +111,13 @@ def get_challenge(request: HttpRequest, code: str) -> ChallengeJson:
 def accept_challenge(request: HttpRequest, code: str) -> RaceJson:
     limits.ROOMS.spend(limits.address_of(request))
     challenge, player = find_challenge(request, code), caller(request)
-    claim_session_sight(request, player, challenge.entry.race.deal_id)
+    claim_session_sights(request, player)
     return race_json(request, challenges.accept_challenge(challenge, player))
 
 
 @router.post("daily/{game}", response=RaceJson)
 def enter_daily(request: HttpRequest, game: GameKey) -> RaceJson:
     limits.ROOMS.spend(limits.address_of(request))
-    return race_json(request, hosting.enter_daily(caller(request), game))
+    player = caller(request)
+    claim_session_sights(request, player)
+    return race_json(request, hosting.enter_daily(player, game))

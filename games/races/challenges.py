@@ -15,7 +15,7 @@ from games.races.models import Challenge, Entry, Race, Status
 from games.races.opponents import ghost_player, script_ghost
 from games.races.options import Options
 from games.races.seating import seat
-from games.races.sightings import has_met, is_embargoed
+from games.races.sightings import has_met, is_embargoed, would_spoil
 
 _LISTED_ATTEMPTS = 100
 
@@ -74,7 +74,7 @@ def accept_challenge(challenge: Challenge, player: Player) -> Race:
 def challenge_json(request: HttpRequest, code: str) -> ChallengeJson:
     challenge = find_challenge(request, code)
     run, race, viewer = challenge.entry, challenge.entry.race, current_player(request)
-    spoils_nothing = has_met(viewer.pk if viewer else None, race.deal_id)
+    spoils_nothing = viewer is not None and has_met(viewer.pk, race.deal_id) and not would_spoil(race, viewer.pk)
     finished = challenge.races.filter(status=Status.FINISHED).prefetch_related("entries__player").order_by("-pk")
     return {
         "code": challenge.code,

@@ -121,6 +121,8 @@ def _show_cards(table: Table) -> None:
             entry.home = game.position.home
         if game.result:
             _end_run(entry, game.result, 0)
+        elif entry.human and not entry.player.listed:  # banned, deleted or merged during the countdown
+            _end_run(entry, Result.RESIGNED, 0)
 
 
 def _play_script(race: Race, entry: Entry, until_ms: int) -> None:

@@ -42,6 +42,7 @@ def script_bot(race: Race, entry: Entry) -> None:
 
 
 def script_ghost(race: Race, entry: Entry, original: Entry) -> None:
+    entry.assisted = original.assisted
     timed_out = original.result == Result.TIMEOUT
     Script.objects.create(
         entry=entry,

@@ -20,8 +20,9 @@ def prune(before: int) -> Pruned:
     """Delete races that were cancelled, and guests with no race, that were made before this time."""
     races = _delete(Race.objects.filter(status=Status.CANCELLED, created_at__lt=before))
     _delete(Room.objects.filter(races=None))
-    guests = Player.objects.filter(kind=Player.Kind.HUMAN, user=None, banned=False, entries=None, created_at__lt=before)
-    return Pruned(races, _delete(guests))
+    # Merged and deleted players may have no seats left, but ghosts and other players still point to them.
+    guests = Player.objects.filter(kind=Player.Kind.HUMAN, user=None, banned=False, deleted=False, merged_into=None)
+    return Pruned(races, _delete(guests.filter(entries=None, created_at__lt=before)))
 
 
 def _delete(rows: QuerySet[Any]) -> int:

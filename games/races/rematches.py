@@ -53,9 +53,10 @@ def _make_successor(race: Race, player: Player) -> Race:
 
 
 def _hold_seats(finished: Table, table: Table) -> None:
+    removed = set(table.race.room.removed.values_list("pk", flat=True))
     for entry in finished.entries:
         player = entry.player
         if player.kind == Player.Kind.BOT:
             seat_bot(table, player)
-        elif entry.human and player.listed and not (entry.left or table.entry_of(player.pk)):
+        elif entry.human and player.listed and not (entry.left or player.pk in removed or table.entry_of(player.pk)):
             seat(table, player, held=True)

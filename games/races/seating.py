@@ -58,17 +58,11 @@ def add_bot(race_id: int, host: Player, pace: str) -> None:
 
 
 def leave_race(race_id: int, player: Player) -> None:
-    with changing(race_id) as table:
-        race, entry = table.race, table.entry_of(player.pk)
-        if race.status == Status.FINISHED:
-            if entry is not None:
-                entry.left = True
-            if race.next is not None and race.next.status in (Status.WAITING, Status.FINISHED):
-                leave_race(race.next.pk, player)
-        elif entry is not None and race.status != Status.CANCELLED:
-            require_waiting(table)
-            _unseat(table, entry)
-            _start_if_all_ready(table)
+    """Leave a waiting race or, given a finished one, whichever race its room has reached."""
+    following: int | None = race_id
+    while following is not None:
+        with changing(following) as table:
+            following = _leave(table, player)
 
 
 def remove_player(race_id: int, host: Player, player_id: int) -> None:
@@ -118,6 +112,21 @@ def require_waiting(table: Table) -> None:
 def require_host(table: Table, player_id: int | None) -> None:
     if player_id is None or table.race.host_id != player_id:
         raise Refused("not_host", _("Only the host can do that."), 403)
+
+
+def _leave(table: Table, player: Player) -> int | None:
+    """Gives the room's next race, if that has to be left too."""
+    race, entry = table.race, table.entry_of(player.pk)
+    if race.status == Status.FINISHED:
+        if entry is not None:
+            entry.left = True
+        if race.next is not None and race.next.status in (Status.WAITING, Status.FINISHED):
+            return race.next.pk
+    elif entry is not None and race.status != Status.CANCELLED:
+        require_waiting(table)
+        _unseat(table, entry)
+        _start_if_all_ready(table)
+    return None
 
 
 def _accept(table: Table, entry: Entry, *, ready: bool) -> None:

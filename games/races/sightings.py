@@ -1,12 +1,12 @@
-"""Who has met which deal, and what follows: what a race counts for, and who may see a daily deal."""
+"""Who has met which deal, and who may be shown one."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from django.http import HttpRequest
 
 from games.clock import now_ms
 from games.players.models import Player
-from games.races.models import Entry, Race, Sighting
+from games.races.models import Race, Sighting, Status
 
 _SESSION_KEY = "deals_seen"
 _REMEMBERED_DEALS = 100
@@ -30,10 +30,10 @@ def note_viewer(request: HttpRequest, player: Player | None, deal_id: int) -> No
         request.session[_SESSION_KEY] = [*seen, deal_id][-_REMEMBERED_DEALS:]
 
 
-def claim_session_sight(request: HttpRequest, player: Player, deal_id: int) -> None:
-    """Carry over a sighting from before the visitor became a player."""
-    if deal_id in request.session.get(_SESSION_KEY, []):
-        note_sight(player.pk, deal_id)
+def claim_session_sights(request: HttpRequest, player: Player) -> None:
+    """Carry over the sightings from before the visitor became a player."""
+    seen = request.session.pop(_SESSION_KEY, [])
+    Sighting.objects.bulk_create([Sighting(player=player, deal_id=pk) for pk in seen], ignore_conflicts=True)
 
 
 def has_met(player_id: int | None, deal_id: int) -> bool:
@@ -49,21 +49,10 @@ def may_see_deal(race: Race, player_id: int | None) -> bool:
     return race.dealt and (not is_embargoed(race) or has_met(player_id, race.deal_id))
 
 
-def unranked_reason(race: Race, entries: Sequence[Entry]) -> str | None:
-    """Why the race counts for no leaderboard. None when it does count."""
-    humans = [entry for entry in entries if entry.human]
-    reasons = {
-        "voided": race.voided,
-        "chosen": not race.secret,
-        "bot": any(entry.player.kind == Player.Kind.BOT for entry in entries),
-        "open_boards": race.open_boards,
-        "assisted": any(entry.assisted for entry in humans),
-        "seen": not all(entry.first_sight for entry in humans),
-    }
-    return next((reason for reason, holds in reasons.items() if holds), None)
-
-
-def is_rated(race: Race, entries: Sequence[Entry]) -> bool:
-    """Ratings need two people. While the race waits, an empty seat may yet take one."""
-    empty_seats = race.seats - len(entries) if race.status == "waiting" else 0
-    return unranked_reason(race, entries) is None and sum(entry.human for entry in entries) + empty_seats > 1
+def would_spoil(race: Race, player_id: int | None) -> bool:
+    """This finished race's moves and solution would help in a running race on the same secret deal."""
+    running = race.deal.races.filter(secret=True, status=Status.RUNNING)
+    # Racers see the number, so they can have a copy solved. But a daily deal is always being raced by someone.
+    if not race.secret and not race.deal.hidden_until:
+        return running.exists()
+    return player_id is not None and running.filter(entries__player=player_id, entries__result="").exists()

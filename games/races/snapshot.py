@@ -9,8 +9,9 @@ from typing_extensions import TypedDict
 from games.links import site_origin
 from games.players.identity import current_player
 from games.races.models import Entry, Race
+from games.races.ranking import is_rated, unranked_reason
 from games.races.scores import RoomJson, room_json
-from games.races.sightings import is_embargoed, is_rated, may_see_deal, note_viewer, unranked_reason
+from games.races.sightings import is_embargoed, may_see_deal, note_viewer
 
 
 class PlayerJson(TypedDict):
@@ -109,11 +110,11 @@ def public_json(race: Race, entries: Sequence[Entry], origin: str = "") -> RaceJ
 
 
 def race_json(request: HttpRequest, race: Race) -> RaceJson:
-    """The race as it now stands, for the caller. Learning a secret deal's number counts as meeting it."""
+    """The race as it now stands, for the caller. Learning the deal's number counts as meeting it."""
     race, entries = load_snapshot(race.pk)
     data = public_json(race, entries, site_origin(request))
     viewer = current_player(request)
-    if race.secret and may_see_deal(race, viewer.pk if viewer else None):
+    if may_see_deal(race, viewer.pk if viewer else None):
         data["deal"] = race.deal.number
         note_viewer(request, viewer, race.deal_id)
     return data

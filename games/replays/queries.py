@@ -7,7 +7,7 @@ from games.players.identity import current_player
 from games.races.log import read_log
 from games.races.lookup import find_race
 from games.races.models import Entry, Race, Status
-from games.races.sightings import may_see_deal, note_viewer
+from games.races.sightings import may_see_deal, note_viewer, would_spoil
 from games.replays.file import FORMAT, Replay
 
 
@@ -18,10 +18,12 @@ def find_replayable(request: HttpRequest, code: str) -> Race:
         raise Refused("cancelled", _("This race was cancelled before it started, so it has no replay."))
     if race.status != Status.FINISHED:
         raise Refused("not_finished", _("The replay opens when the race has finished."))
-    if not may_see_deal(race, viewer.pk if viewer else None):
+    viewer_id = viewer.pk if viewer else None
+    if not may_see_deal(race, viewer_id):
         raise Refused("daily_hidden", _("This is today’s daily deal. Play it first, or come back tomorrow."), 403)
-    if race.secret:
-        note_viewer(request, viewer, race.deal_id)
+    if would_spoil(race, viewer_id):
+        raise Refused("deal_in_play", _("This deal is being raced. The replay opens once that race ends."), 403)
+    note_viewer(request, viewer, race.deal_id)
     return race
 
 

@@ -11,7 +11,7 @@ from django.db import transaction
 
 from games.clock import DAY_MS
 from games.races.models import Entry, Move, Race, Result, Status
-from games.races.sightings import is_rated, unranked_reason
+from games.races.ranking import is_rated, unranked_reason
 from games.rules import VARIANTS
 from games.standings import ratings
 from games.standings.models import Finish, Flag

@@ -1,9 +1,12 @@
 import pytest
 from django.core.management import call_command
 
+from games.accounts.services import delete_account
+from games.clock import now_ms
 from games.players.models import Player
 from games.races.challenges import accept_challenge, issue_challenge
 from games.races.models import Race
+from games.races.pruning import prune
 from games.races.sightings import has_met, note_sight
 from games.standings.models import Finish
 from tests.accounts.shortcuts import browser_guest, log_in, member, whoami
@@ -79,3 +82,16 @@ def test_a_banned_guest_or_someone_elses_is_left_out(clock, owner, phone, banned
     Player.objects.filter(pk=phone.guest.pk).update(banned=banned)
     log_in(phone, not_mine=not banned)
     assert (whoami(phone), owner.entries.count()) == (owner.pk, 0)
+
+
+@pytest.mark.parametrize("deleted", [False, True])
+def test_pruning_keeps_merged_guests_and_their_ghosts(clock, owner, phone, deleted):
+    if not deleted:
+        challenge = issue_challenge(win(run(clock, seated([phone.guest])), phone.guest, 60_000), phone.guest)
+        accept_challenge(challenge, guest())
+    log_in(phone)
+    if deleted:
+        delete_account(owner)
+    idle = guest()
+    assert prune(now_ms() + 1).guests == 1
+    assert list(Player.objects.filter(pk__in=[idle.pk, phone.guest.pk])) == [phone.guest]

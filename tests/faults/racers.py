@@ -125,5 +125,10 @@ class Races:
             assert racer.final["you"]["position"] == game.position.to_json()
             assert racer.final["race"]["players"] == stored["race"]["players"]
             assert by_id(stored["race"])[racer.guest.id]["result"] == "won"
+            changes = racer.guest.get(f"races/{racer.code}/ratings")["items"]
+            assert sorted(change["id"] for change in changes) == sorted(by_id(stored["race"]))
+            history = racer.guest.get(f"players/{racer.guest.id}/ratings/tuxedo")["items"]
+            assert history == [change for change in changes if change["id"] == racer.guest.id]
+            assert history[0]["before"] == 1500
         for each in self.servers:
             assert "Traceback" not in each.log, each.log

@@ -77,6 +77,14 @@ def test_a_ghost_keeps_the_times_of_its_run(clock):
 
 
 @pytest.mark.django_db
+def test_the_ghost_of_an_assisted_run_says_so(clock):
+    runner = guest()
+    original = finish(clock, create_race(runner, Options(game="tuxedo", deal=2, practice=True, moves=["1-a"])))
+    race = accept_challenge(issue_challenge(original, runner), guest())
+    assert list(race.entries.order_by("pk").values_list("assisted", flat=True)) == [False, True]
+
+
+@pytest.mark.django_db
 def test_a_ghost_resigns_when_its_run_did(clock):
     runner = guest()
     original = advance(clock, run(clock, create_race(runner, Options(game="tuxedo", deal=2, seats=1))), 9000)

@@ -2,13 +2,15 @@
 
 import pytest
 
+from games.accounts.moderation import set_banned
 from games.races.hosting import create_race
 from games.races.lifecycle import WAITING_LIMIT_MS, settle
 from games.races.models import Race
 from games.races.options import Options
-from games.races.seating import join_race, set_ready, stand_in_as_host
+from games.races.rematches import accept_rematch
+from games.races.seating import join_race, leave_race, remove_player, set_ready, stand_in_as_host
 from tests.clients import Guest, Visitor, begin, by_id, start_race
-from tests.races.shortcuts import finish, guest
+from tests.races.shortcuts import advance, finish, guest, win
 
 
 def resign_in_order(sockets):
@@ -155,3 +157,37 @@ def test_finishing_sets_off_its_hooks_once(settings, clock):
     race = finish(clock, create_race(guest(), Options(game="tuxedo", deal=1, seats=1)))
     settle(race.pk)
     assert finished_races == [[1]]
+
+
+@pytest.mark.django_db
+def test_a_removed_player_gets_no_seat_when_the_rematch_is_made_again(clock):
+    host, pest = guest(), guest()
+    race = create_race(host, Options(game="tuxedo", deal=1))
+    join_race(race.pk, pest)
+    following = accept_rematch(finish(clock, race), host)
+    remove_player(following.pk, host, pest.pk)
+    advance(clock, following, WAITING_LIMIT_MS)
+    again = accept_rematch(Race.objects.get(pk=race.pk), host)
+    assert [entry.player for entry in again.entries.all()] == [host]
+
+
+@pytest.mark.django_db
+def test_leaving_follows_a_room_of_any_length(clock):
+    host = guest()
+    waiting = create_race(host, Options(game="tuxedo", deal=1))
+    fields = {"room": waiting.room, "deal": waiting.deal, "game": "tuxedo", "status": "finished"}
+    ids = range(waiting.pk + 1, waiting.pk + 1100)
+    Race.objects.bulk_create(Race(pk=pk, code=str(pk), next_id=pk - 1, **fields) for pk in ids)
+    leave_race(ids[-1], host)
+    assert Race.objects.get(pk=waiting.pk).status == "cancelled"
+
+
+@pytest.mark.django_db
+def test_nobody_waits_for_a_player_who_was_banned_during_the_countdown(clock):
+    host, cheat = guest(), guest()
+    race = create_race(host, Options(game="tuxedo", deal=2))
+    join_race(race.pk, cheat, ready=True)
+    set_ready(race.pk, host.pk, True)
+    set_banned(cheat, True)
+    race = win(advance(clock, race, 3000), host, 60_000)
+    assert (race.status, race.entries.get(player=cheat).result) == ("finished", "resigned")

@@ -75,7 +75,9 @@ def test_todays_daily_replay_is_only_for_those_who_have_played(server):
     socket.state("finished")
     for route in ("replay", "post-mortem"):
         assert bob.refusal("GET", f"races/{code}/{route}") == (403, "daily_hidden")
-    begin(bob.post("daily/skippy")["code"], bob)
+    (his,) = begin(bob.post("daily/skippy")["code"], bob)
+    his.send("resign")
+    his.state("finished")
     assert bob.get(f"races/{code}/replay")["deal"] == ann.get(f"races/{code}/replay")["deal"]
 
 

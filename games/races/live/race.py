@@ -234,7 +234,7 @@ class LiveRace:
 
     def _note_watchers(self, sockets: list[Socket] | set[Socket]) -> None:
         view = self.audience.view
-        if view is None or not view.race.secret or view.json["deal"] is None:
+        if view is None or view.json["deal"] is None:
             return
         watchers = {socket.player_id for socket in sockets if socket.player_id and not socket.seated} - self._sighted
         if watchers:

@@ -1,0 +1,70 @@
+"""Roundabout ways to a deal's solution, or to a second first sight of it."""
+
+import pytest
+
+from games.races.challenges import issue_challenge
+from games.races.hosting import create_race, enter_daily
+from games.races.options import Options
+from tests.clients import Guest, Visitor, begin, start_race
+from tests.races.shortcuts import finish, guest
+
+
+def give_up(socket):
+    socket.send("resign")
+    socket.state("finished")
+
+
+def test_a_copy_of_a_deal_keeps_its_solution_until_the_race_is_over(server):
+    ann = Guest(server)
+    _, (racing,) = start_race(ann, deal=None)
+    copy, (socket,) = start_race(ann, deal=racing.opening["race"]["deal"], seats=2, bot="fast")
+    give_up(socket)
+    for viewer in (ann, Visitor(server)):
+        for route in ("replay", "post-mortem"):
+            assert viewer.refusal("GET", f"races/{copy}/{route}") == (403, "deal_in_play")
+    give_up(racing)
+    assert ann.get(f"races/{copy}/replay")["players"][1]["result"] == "won"
+
+
+def test_earlier_runs_at_the_daily_deal_open_when_ones_own_ends(server):
+    ann, bob, cy = Guest(server), Guest(server), Guest(server)
+    code = ann.post("daily/skippy")["code"]
+    give_up(*begin(code, ann))
+    link = ann.post(f"races/{code}/challenge")["code"]
+    attempt = bob.post(f"challenges/{link}/accept")["code"]
+    give_up(*begin(attempt, bob))
+
+    (racing,) = begin(cy.post(f"challenges/{link}/accept")["code"], cy)
+    assert cy.get(f"challenges/{link}")["attempts"][0]["race"] is None
+    assert cy.refusal("GET", f"races/{attempt}/replay") == (403, "deal_in_play")
+    assert ann.get(f"races/{attempt}/replay")["deal"] == racing.opening["race"]["deal"]
+    give_up(racing)
+    assert cy.get(f"challenges/{link}")["attempts"][1]["race"] == attempt
+    assert len(cy.get(f"races/{attempt}/replay")["players"]) == 2
+
+
+def test_meeting_a_deal_under_its_number_uses_up_its_first_sight(server):
+    ann, watcher, reader, replayer, stranger = (Guest(server) for _ in range(5))
+    code, (socket,) = start_race(ann, deal=None)
+    give_up(socket)
+    link = ann.post(f"races/{code}/challenge")["code"]
+    copy, (socket,) = start_race(ann, deal=socket.opening["race"]["deal"])
+    watcher.connect(copy).state("running")
+    give_up(socket)
+    reader.get(f"races/{copy}")
+    replayer.get(f"races/{copy}/replay")
+    accepted = [player.post(f"challenges/{link}/accept") for player in (watcher, reader, replayer, stranger)]
+    assert [race["unranked_reason"] for race in accepted] == ["seen", "seen", "seen", None]
+
+
+@pytest.mark.django_db
+@pytest.mark.parametrize("way_in", ["daily/tuxedo", "challenges/{}/accept"])
+def test_what_a_visitor_saw_still_counts_once_they_play(clock, client, way_in):
+    ann = guest()
+    daily = finish(clock, enter_daily(ann, "tuxedo"))
+    copy = finish(clock, create_race(ann, Options(game="tuxedo", deal=daily.deal.number, seats=1)))
+    client.get("/account/login")  # any page with a form gives a browser its first cookie
+    assert client.get(f"/replays/{copy.code}").status_code == 200
+    client.post("/api/v1/session", {}, "application/json")
+    race = client.post(f"/api/v1/{way_in.format(issue_challenge(daily, ann).code)}").json()
+    assert race["unranked_reason"] == "seen"
