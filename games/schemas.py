@@ -1,10 +1,11 @@
 """Pieces that every part of the API shares."""
 
-from typing import Annotated, Generic, TypeVar
+from typing import Annotated, Any, Generic, TypeVar
 
 from ninja import Schema
-from pydantic import AfterValidator, BaseModel, Field, WithJsonSchema
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, ValidationError, WithJsonSchema
 
+from games.errors import Refused
 from games.rules import VARIANTS, get_variant
 
 Item = TypeVar("Item")
@@ -14,6 +15,19 @@ def _game_key(name: str) -> str:
     return get_variant(name).key
 
 
+def _fold(value: Any) -> Any:
+    return (value.strip().lower() or None) if isinstance(value, str) else value
+
+
+def invalid(error: ValidationError) -> Refused:
+    """The first thing that is wrong, with the field's name."""
+    problem = error.errors()[0]
+    return Refused(
+        "invalid", ": ".join([*map(str, problem["loc"][:1]), problem["msg"].removeprefix("Value error, ")]), 422
+    )
+
+
+Folded = BeforeValidator(_fold)  # any case, and blank for none
 GameKey = Annotated[str, AfterValidator(_game_key), WithJsonSchema({"type": "string", "examples": list(VARIANTS)})]
 Id = Annotated[int, Field(ge=1, lt=2**63)]
 

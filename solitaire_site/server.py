@@ -13,7 +13,7 @@ from daphne.http_protocol import WebRequest
 from django.conf import settings
 from twisted.internet import defer, reactor
 
-from games.deals.services import start_background_work
+from games.deals.pool import start_refilling
 from games.races.live.frames import MAX_FRAME_BYTES
 from games.races.live.hub import running_hub
 
@@ -89,7 +89,7 @@ class Server(daphne.server.Server):  # type: ignore[misc]  # daphne has no types
 
     def _start_work(self) -> None:
         running_hub()
-        start_background_work()
+        start_refilling()
         # A full collection pauses every race, so spare it the objects that start-up made, and run it less often.
         gc.freeze()
         gc.set_threshold(20_000, 20, 20)

@@ -12,13 +12,13 @@ from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
 from games.accounts.moderation import review_flags, set_banned, set_voided
+from games.clock import day_of
 from games.errors import Refused
 from games.players.models import Player
 from games.players.names import clean_name
 from games.players.services import rename_player
 from games.races.models import Race
 from games.standings.models import Flag
-from games.standings.templatetags.standings import day_of
 
 admin.site.site_header = admin.site.site_title = "Solitaire Race"
 admin.site.unregister(User)

@@ -11,6 +11,7 @@ from games.accounts.services import delete_account
 from games.accounts.tokens import make_token, revoke_token
 from games.errors import Refused
 from games.players.auth import SIGNED_IN, caller_even_if_banned
+from games.players.identity import bearer_token
 from games.players.services import token_digest
 from games.schemas import Id, Page, Paging
 
@@ -65,6 +66,6 @@ def delete_me(request: HttpRequest, deletion: Deletion) -> Status[None]:
     if not confirms_deletion(player, deletion.confirmation):
         raise Refused("unconfirmed", _("Confirm with the account’s password, or with the guest’s name."), 403)
     delete_account(player)
-    if "Authorization" not in request.headers:
+    if bearer_token(request) is None:
         logout(request)
     return Status(204, None)

@@ -5,13 +5,12 @@ import contextlib
 from django.db import transaction
 from django.db.models import Exists, F, OuterRef, QuerySet
 
-from games.accounts.moderation import UNFINISHED
 from games.errors import Refused
 from games.lobby.models import Seek
 from games.players.models import Player
 from games.players.services import rename_player
 from games.races.locking import locked
-from games.races.models import Entry, Race, Room, Sighting
+from games.races.models import UNFINISHED, Entry, Race, Room, Sighting
 from games.races.seating import leave_race
 from games.standings.filing import in_turns, refile
 

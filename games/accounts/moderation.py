@@ -7,12 +7,10 @@ from games.errors import Refused
 from games.players.models import Player
 from games.races.lifecycle import resign
 from games.races.locking import locked
-from games.races.models import Entry, Status
+from games.races.models import UNFINISHED, Entry
 from games.races.seating import leave_race
 from games.standings.filing import refile
 from games.standings.models import Finish, Flag
-
-UNFINISHED = (Status.WAITING, Status.COUNTDOWN, Status.RUNNING)
 
 
 def set_banned(player: Player, banned: bool) -> None:

@@ -67,6 +67,7 @@ def refill_pool() -> None:
 
 
 def start_refilling() -> None:
+    """The server calls this from its event loop, so it must not block."""
     if _started.acquire(blocking=False):
         threading.Thread(target=_keep_full, name="deal-pool", daemon=True).start()
 

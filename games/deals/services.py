@@ -1,13 +1,12 @@
 """Gets the deal for a race. These may wait for the solver, so call them outside any transaction."""
 
 import contextlib
-from datetime import UTC, datetime
 
 from django.db import transaction
 from django.utils.translation import gettext as _
 
 from games import solver
-from games.clock import DAY_MS, now_ms
+from games.clock import DAY_MS, day_of, now_ms
 from games.deals import pool, workers
 from games.deals.models import DailyDeal, Deal, Difficulty, PooledDeal, Verdict
 from games.errors import Refused
@@ -46,7 +45,7 @@ def draw_secret_deal(variant: Variant, difficulty: str | None = None) -> Deal:
 def daily_deal(variant: Variant) -> DailyDeal:
     """Today's deal, drawn by whoever asks first."""
     day_number = now_ms() // DAY_MS
-    day = datetime.fromtimestamp(day_number * DAY_MS / 1000, UTC).date()
+    day = day_of(day_number * DAY_MS)
     if daily := DailyDeal.objects.select_related("deal").filter(game=variant.key, day=day).first():
         return daily
     deal = draw_secret_deal(variant, Difficulty.MEDIUM.value)
@@ -56,11 +55,6 @@ def daily_deal(variant: Variant) -> DailyDeal:
     if not created:
         deal.delete()
     return daily
-
-
-def start_background_work() -> None:
-    """Called once by the server as it starts, from its event loop, so it must not block."""
-    pool.start_refilling()
 
 
 def _unless_met(variant: Variant, pooled: PooledDeal) -> Deal | None:

@@ -18,15 +18,19 @@ SESSION_KEY = "player_id"
 
 def current_player(request: HttpRequest) -> Player | None:
     """The caller, or None for a visitor who has not played yet. A bad token is refused."""
-    scheme, _space, secret = request.headers.get("Authorization", "").strip().partition(" ")
-    if scheme.lower() == "bearer":
-        player = Player.objects.filter(tokens__digest=token_digest(secret.strip())).first()
+    if (secret := bearer_token(request)) is not None:
+        player = Player.objects.filter(tokens__digest=token_digest(secret)).first()
         if player is None:
             raise Refused("bad_token", _("This token is not valid. It may have been revoked."), 401)
         return player
     if request.user.is_authenticated:
         return player_of(request.user)
     return session_guest(request)
+
+
+def bearer_token(request: HttpRequest) -> str | None:
+    scheme, _space, secret = request.headers.get("Authorization", "").strip().partition(" ")
+    return secret.strip() if scheme.lower() == "bearer" else None
 
 
 def player_of(user: User) -> Player:

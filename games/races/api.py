@@ -6,7 +6,7 @@ from ninja import Router, Schema
 
 from games import limits
 from games.players.auth import SIGNED_IN, caller
-from games.races import challenges, hosting, practice, rematches, seating
+from games.races import challenges, editing, hosting, practice, rematches, seating
 from games.races.challenges import ChallengeJson, challenge_json
 from games.races.lookup import find_challenge, find_race
 from games.races.options import OptionChanges, Options, Pace
@@ -47,7 +47,7 @@ def get_race(request: HttpRequest, code: str) -> RaceJson:
 def change_options(request: HttpRequest, code: str, changes: OptionChanges) -> RaceJson:
     limits.ROOMS.spend(limits.address_of(request))
     race = find_race(request, code)
-    hosting.change_options(race, caller(request), changes)
+    editing.change_options(race, caller(request), changes)
     return race_json(request, race)
 
 

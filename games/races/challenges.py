@@ -11,7 +11,7 @@ from games.players.models import Player
 from games.races.codes import CHALLENGE_CODE_LENGTH, new_code
 from games.races.hosting import opening_race
 from games.races.lookup import find_challenge
-from games.races.models import Challenge, Entry, Race, Status
+from games.races.models import UNFINISHED, Challenge, Entry, Race, Status
 from games.races.opponents import ghost_player, script_ghost
 from games.races.options import Options
 from games.races.seating import seat
@@ -57,8 +57,7 @@ def issue_challenge(race: Race, player: Player) -> Challenge:
 
 def accept_challenge(challenge: Challenge, player: Player) -> Race:
     """The player's race against the ghost: one that is under way, or a new one."""
-    unfinished = (Status.WAITING, Status.COUNTDOWN, Status.RUNNING)
-    if begun := challenge.races.filter(entries__player=player, status__in=unfinished).first():
+    if begun := challenge.races.filter(entries__player=player, status__in=UNFINISHED).first():
         return begun
     original = challenge.entry.race
     options = Options.of(

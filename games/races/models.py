@@ -20,6 +20,9 @@ class Status(models.TextChoices):
     CANCELLED = "cancelled"
 
 
+UNFINISHED = (Status.WAITING, Status.COUNTDOWN, Status.RUNNING)
+
+
 class Result(models.TextChoices):
     WON = "won"
     BLOCKED = "blocked"

@@ -8,11 +8,7 @@ from games.deals.numbers import parse_number
 from games.races.log import MAX_LOG_LENGTH
 from games.races.models import Race
 from games.rules import MAX_DEAL
-from games.schemas import GameKey
-
-
-def _fold(value: Any) -> Any:
-    return (value.strip().lower() or None) if isinstance(value, str) else value
+from games.schemas import Folded, GameKey
 
 
 def _read_number(value: Any) -> Any:
@@ -24,8 +20,8 @@ def _read_number(value: Any) -> Any:
     return value
 
 
-Pace = Annotated[Literal["relaxed", "steady", "fast"], BeforeValidator(_fold)]
-Band = Annotated[Literal["easy", "medium", "hard"] | None, BeforeValidator(_fold)]
+Pace = Annotated[Literal["relaxed", "steady", "fast"], Folded]
+Band = Annotated[Literal["easy", "medium", "hard"] | None, Folded]
 DealNumber = Annotated[Annotated[int, Field(ge=1, le=MAX_DEAL)] | None, BeforeValidator(_read_number)]
 
 

@@ -1,13 +1,11 @@
 """Reading a leaderboard."""
 
-from datetime import UTC, date, datetime
-
 from django.db.models import Count, Q, QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 from pydantic import BaseModel, Field
 
-from games.clock import DAY_MS, now_ms
+from games.clock import DAY_MS, now_ms, today
 from games.deals.models import Deal
 from games.errors import Refused
 from games.players.models import Player
@@ -41,10 +39,6 @@ class BoardRow(BaseModel):
 
 class Board(Page[BoardRow]):
     me: BoardRow | None = Field(description="The caller's row, on whichever page it is.")
-
-
-def today() -> date:
-    return datetime.fromtimestamp(now_ms() // 1000, UTC).date()
 
 
 def read_board(request: HttpRequest, viewer: Player | None, game: str, asked: BoardFilter) -> Board:

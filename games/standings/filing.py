@@ -3,13 +3,13 @@
 import time
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from datetime import UTC, date, datetime
+from datetime import date
 from itertools import groupby
 from typing import Any
 
 from django.db import transaction
 
-from games.clock import DAY_MS
+from games.clock import DAY_MS, day_of
 from games.races.models import Entry, Move, Race, Result, Status
 from games.races.ranking import is_rated, unranked_reason
 from games.rules import VARIANTS
@@ -160,7 +160,7 @@ def _finishes(race: Race, entries: Sequence[Entry], held: Collection[int]) -> li
 def _daily_attempt(race: Race, entry: Entry) -> date | None:
     ends_at = race.deal.hidden_until
     if race.secret and entry.first_sight and (race.starts_at or 0) < ends_at:
-        return datetime.fromtimestamp((ends_at - DAY_MS) // 1000, UTC).date()
+        return day_of(ends_at - DAY_MS)
     return None
 
 

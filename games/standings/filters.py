@@ -1,20 +1,13 @@
 """What a caller may ask of a board or a profile. Pages and the API read the same parameters."""
 
 from datetime import date
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal, Self
 
 from ninja import Field
-from pydantic import BeforeValidator, model_validator
+from pydantic import model_validator
 
 from games.races.options import DealNumber
-from games.schemas import GameKey, Id, Paging
-
-
-def _fold(value: Any) -> Any:
-    return value.strip().lower() if isinstance(value, str) else value
-
-
-Folded = BeforeValidator(_fold)
+from games.schemas import Folded, GameKey, Id, Paging
 
 
 class BoardFilter(Paging):

@@ -11,12 +11,13 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 from pydantic import ValidationError
 
+from games.clock import today
 from games.errors import Refused
 from games.players.identity import current_player
 from games.players.models import Player
 from games.rules import VARIANTS, UnknownGameError, get_variant
-from games.schemas import Paging
-from games.standings.boards import read_board, today
+from games.schemas import Paging, invalid
+from games.standings.boards import read_board
 from games.standings.chart import rating_chart
 from games.standings.filters import BoardFilter, RaceFilter
 from games.standings.history import read_history
@@ -123,9 +124,7 @@ def _read_filter(request: HttpRequest, kind: type[Filter], per_page: int) -> Fil
     try:
         return kind.model_validate({**given, "limit": per_page, "offset": (number - 1) * per_page})
     except ValidationError as error:
-        problem = error.errors()[0]
-        message = ": ".join([*map(str, problem["loc"][:1]), problem["msg"].removeprefix("Value error, ")])
-        raise Refused("invalid", message, 422) from None
+        raise invalid(error) from None
 
 
 def _page(count: int, asked: Paging) -> Page[int]:

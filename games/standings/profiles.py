@@ -11,12 +11,12 @@ from django.db.models import Case, Count, Q, QuerySet, When
 from django.utils.translation import gettext as _
 from pydantic import BaseModel, Field
 
+from games.clock import today
 from games.errors import Refused
 from games.players.models import Player
 from games.races.models import Result
 from games.rules import VARIANTS
 from games.schemas import Page, Paging
-from games.standings.boards import today
 from games.standings.models import Finish, Record, Rivalry
 from games.standings.records import rating_board
 

@@ -43,7 +43,7 @@ def hidden():
 
 def refill():
     """The background thread fills the pool, and a draw wakes it to do so again."""
-    services.start_background_work()
+    pool.start_refilling()
     counts = []
     for _ in range(2):
         end = time.monotonic() + 30

@@ -3,40 +3,17 @@
 import contextlib
 import json
 import os
-import shutil
 import subprocess
 import sys
-import tempfile
 from pathlib import Path
 
 import pytest
 
-from tests.programs import require_program
 
-
-@contextlib.contextmanager
-def postgresql():
-    programs = Path(require_program("initdb", install="apt-get install postgresql")).resolve().parent
-    user = "postgres" if os.geteuid() == 0 else None  # it refuses to run as root
-    with tempfile.TemporaryDirectory() as folder:
-        if user:
-            shutil.chown(folder, user)
-
-        def run(program, *arguments):
-            command = [programs / program, "-D", f"{folder}/data", *arguments]
-            subprocess.run(command, user=user, cwd=folder, check=True, stdout=subprocess.DEVNULL)
-
-        run("initdb", "--no-sync", "--auth=trust", "--username=postgres", "--encoding=UTF8")
-        run("pg_ctl", "start", "--log", f"{folder}/log", "-o", f"-k {folder} -h '' -F")
-        try:
-            yield f"postgres://postgres@/{folder}/postgres"
-        finally:
-            run("pg_ctl", "stop", "--mode=immediate")
-
-
-@pytest.mark.parametrize("database", [lambda: contextlib.nullcontext(""), postgresql], ids=["sqlite", "postgresql"])
-def test_processes_share_the_catalogue_the_pool_and_the_daily_deal(database, tmp_path):
-    with database() as url, contextlib.ExitStack() as stack:
+@pytest.mark.parametrize("database", ["sqlite", "postgres"])
+def test_processes_share_the_catalogue_the_pool_and_the_daily_deal(database, tmp_path, request):
+    url = request.getfixturevalue("postgres").new_database() if database == "postgres" else ""
+    with contextlib.ExitStack() as stack:
         settings = {
             "DATABASE_URL": url,
             "SOLITAIRE_DATA_DIR": str(tmp_path),

@@ -6,10 +6,9 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from games.accounts.moderation import review_flags
-from games.clock import DAY_MS, now_ms
+from games.clock import DAY_MS, now_ms, today
 from games.races.challenges import accept_challenge, issue_challenge
 from games.races.models import Sighting
-from games.standings.boards import today
 from games.standings.models import Flag
 from tests.races.shortcuts import guest, run, win
 from tests.standings.shortcuts import board, client_of, column, end, get, new_deal, play, seated, todays_deal

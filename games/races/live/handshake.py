@@ -13,7 +13,7 @@ from django.http import HttpRequest
 from games import limits
 from games.errors import Refused
 from games.links import site_origin
-from games.players.identity import current_player, refuse_if_banned
+from games.players.identity import bearer_token, current_player, refuse_if_banned
 from games.races.lookup import find_race
 
 
@@ -32,8 +32,7 @@ def identify(scope: dict[str, Any]) -> Visitor:
     except DisallowedHost:
         raise Refused("bad_host", "This site does not answer to that name.", 400) from None
     session_key = request.COOKIES.get(settings.SESSION_COOKIE_NAME)
-    has_token = request.headers.get("Authorization", "").strip().lower().startswith("bearer")
-    if session_key and not has_token and not _is_own_origin(request):
+    if session_key and bearer_token(request) is None and not _is_own_origin(request):
         raise Refused("bad_origin", "A cookie is accepted only from this site's own pages.", 403)
     request.session = import_module(settings.SESSION_ENGINE).SessionStore(session_key)
     request.user = get_user(request)

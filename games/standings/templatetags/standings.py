@@ -1,14 +1,9 @@
-from datetime import UTC, date, datetime
-
 from django import template
 
+from games.clock import day_of
+
 register = template.Library()
-
-
-@register.filter
-def day_of(moment: int) -> date:
-    """The UTC day of a time since the epoch."""
-    return datetime.fromtimestamp(moment // 1000, UTC).date()
+register.filter(day_of)
 
 
 @register.filter
