@@ -1,12 +1,12 @@
 """Keeps a crowd of HTTP requests from slowing the races, which share the interpreter with them."""
 
 import asyncio
-import json
 import re
 from collections.abc import Awaitable, Callable
 from typing import Any
 
 from games.deals.workers import Busy
+from solitaire_site.screening import send_refusal
 
 Application = Callable[[Any, Any, Any], Awaitable[None]]
 
@@ -28,7 +28,8 @@ class Admission:
     async def __call__(self, scope: dict[str, Any], receive: Any, send: Any) -> None:
         needs_solver = bool(_SOLVER_ROUTES.fullmatch(scope["path"]))
         if needs_solver and self._solver_requests >= _SOLVER_REQUESTS:
-            await _answer_busy(send)
+            await asyncio.sleep(_BUSY_PAUSE_S)
+            await send_refusal(send, Busy(), (b"retry-after", b"1"))
             return
         self._solver_requests += needs_solver
         try:
@@ -38,11 +39,3 @@ class Admission:
             await request
         finally:
             self._solver_requests -= needs_solver
-
-
-async def _answer_busy(send: Any) -> None:
-    await asyncio.sleep(_BUSY_PAUSE_S)
-    headers = [(b"content-type", b"application/json"), (b"retry-after", b"1")]
-    body = json.dumps({"error": "busy", "message": Busy().message})
-    await send({"type": "http.response.start", "status": 429, "headers": headers})
-    await send({"type": "http.response.body", "body": body.encode()})

@@ -10,10 +10,12 @@ pages = get_asgi_application()
 from channels.routing import ProtocolTypeRouter, URLRouter  # noqa: E402
 from django.urls import re_path  # noqa: E402
 
+from games.errors import Refused  # noqa: E402
 from games.races.live.consumer import RaceConsumer  # noqa: E402
 from games.races.live.hub import running_hub  # noqa: E402
 from solitaire_site.admission import Admission  # noqa: E402
 from solitaire_site.proxy import as_seen_from_outside  # noqa: E402
+from solitaire_site.screening import screened, send_refusal  # noqa: E402
 
 
 async def refuse_socket(scope: dict[str, Any], receive: Any, send: Any) -> None:
@@ -29,4 +31,9 @@ router = ProtocolTypeRouter(
 
 async def application(scope: dict[str, Any], receive: Any, send: Any) -> None:
     running_hub()
-    await router(as_seen_from_outside(scope), receive, send)
+    try:
+        scope = screened(as_seen_from_outside(scope))
+    except Refused as refusal:
+        await (send_refusal(send, refusal) if scope["type"] == "http" else refuse_socket(scope, receive, send))
+    else:
+        await router(scope, receive, send)

@@ -5,6 +5,7 @@ from django.utils.translation import gettext as _
 from typing_extensions import TypedDict
 
 from games import solver
+from games.clock import now_ms
 from games.deals import workers
 from games.errors import Refused
 from games.players.models import Player
@@ -63,7 +64,7 @@ def _assistable_entry(race: Race, player: Player) -> Entry:
         raise Refused("not_running", _("This game is not in play."))
     # Racers see the deal's number, so they could otherwise open it as practice in a second tab.
     others = race.deal.races.filter(status__in=(Status.COUNTDOWN, Status.RUNNING)).exclude(pk=race.pk)
-    ranked_elsewhere = Q(secret=True, deal__hidden_until=0)
+    ranked_elsewhere = Q(secret=True, deal__hidden_until__lte=now_ms())
     if others.filter(ranked_elsewhere | (Q(entries__player=player) & ~Q(kind=Race.Kind.PRACTICE))).exists():
         raise Refused("deal_in_play", _("This deal is being raced. The solver can help once that race ends."), 403)
     return entry

@@ -52,7 +52,7 @@ def may_see_deal(race: Race, player_id: int | None) -> bool:
 def would_spoil(race: Race, player_id: int | None) -> bool:
     """This finished race's moves and solution would help in a running race on the same secret deal."""
     running = race.deal.races.filter(secret=True, status=Status.RUNNING)
-    # Racers see the number, so they can have a copy solved. But a daily deal is always being raced by someone.
-    if not race.secret and not race.deal.hidden_until:
+    # Racers see the number, so they can have a copy solved. But today's daily deal is always being raced by someone.
+    if not race.secret and race.deal.hidden_until <= now_ms():
         return running.exists()
     return player_id is not None and running.filter(entries__player=player_id, entries__result="").exists()

@@ -13,7 +13,7 @@ from tests.faults.racers import Races
 def write_lock(server):
     with contextlib.closing(sqlite3.connect(server.data_dir / "solitaire.sqlite3", timeout=30)) as other:
         other.execute("BEGIN IMMEDIATE")
-        yield
+        yield other
 
 
 def test_kill_and_restart(own_server):
@@ -68,3 +68,19 @@ def test_the_file_is_locked_and_then_its_disk_is_full(own_server):
         resource.prlimit(pid, resource.RLIMIT_FSIZE, (unlimited, unlimited))
         races.wait_for_acks()
         races.finish(own_server)
+
+
+def test_a_resend_is_acked_though_another_process_stored_the_move_first(server):
+    ann = Guest(server)
+    code, (lost,) = start_race(ann)
+    with write_lock(server) as other:
+        lost.send("move", seq=1, move="1-a")
+        lost.sync()
+        lost.close()
+        again = ann.connect(code)
+        again.send("move", seq=1, move="1-a")
+        again.sync()
+        (entry,) = other.execute("UPDATE races_entry SET seq = 1 WHERE player_id = ? RETURNING id", [ann.id]).fetchone()
+        other.execute("INSERT INTO races_move (entry_id, seq, move, time_ms) VALUES (?, 1, '1-a', 5)", [entry])
+        other.commit()
+    assert again.next("ack", timeout=10)["seq"] == 1

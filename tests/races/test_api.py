@@ -52,6 +52,22 @@ def test_every_refusal_has_one_shape(server):
         assert (answer.status_code in (400, 422), set(answer.json())) == (True, {"error", "message"})
 
 
+def test_odd_headers_are_read_or_refused(servers):
+    server, csrf = servers[0], {"Cookie": f"csrftoken={'t' * 32}", "X-CSRFToken": "t" * 32}
+    damaged = {"Cookie": r'sessionid="abcdefgh\000"'}
+    for headers, status in [
+        ({"Content-Type": "application/x-www-form-urlencoded; charset=utf-16"}, 200),
+        ({"Content-Type": "text/plain; charset*=nope''%41"}, 200),
+        ({"Content-Type": "multipart/form-data; boundary=x; charset=rot13"}, 400),
+        ({"Host": "a b"}, 400),
+        (damaged, 400),
+    ]:
+        answer = httpx.post(f"{server.url}/account/login?a=%41", headers=csrf | headers, trust_env=False)
+        assert answer.status_code == status, headers
+    with pytest.raises(InvalidStatus, match="HTTP 403"):
+        Socket(server, Guest(server).host(), damaged, origin=server.url)
+
+
 @pytest.mark.parametrize("content", [b" " * 5_000_000, iter([b" " * 100_000] * 50)], ids=["declared", "chunked"])
 def test_a_large_body_is_refused(server, content):
     answer = Visitor(server).request("POST", "guests", content=content)

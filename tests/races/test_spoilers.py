@@ -2,11 +2,15 @@
 
 import pytest
 
-from games.races.challenges import issue_challenge
+from games.clock import DAY_MS
+from games.errors import Refused
+from games.races.challenges import accept_challenge, issue_challenge
 from games.races.hosting import create_race, enter_daily
 from games.races.options import Options
+from games.races.practice import give_hint
+from games.races.sightings import would_spoil
 from tests.clients import Guest, Visitor, begin, start_race
-from tests.races.shortcuts import finish, guest
+from tests.races.shortcuts import finish, guest, run
 
 
 def give_up(socket):
@@ -68,3 +72,16 @@ def test_what_a_visitor_saw_still_counts_once_they_play(clock, client, way_in):
     client.post("/api/v1/session", {}, "application/json")
     race = client.post(f"/api/v1/{way_in.format(issue_challenge(daily, ann).code)}").json()
     assert race["unranked_reason"] == "seen"
+
+
+@pytest.mark.django_db
+def test_a_past_daily_deal_is_guarded_like_any_other(clock):
+    ann, accomplice = guest(), guest()
+    daily = finish(clock, enter_daily(ann, "tuxedo"))
+    clock.advance(DAY_MS)
+    options = Options(game="tuxedo", deal=daily.deal.number, practice=True)
+    solved, copy = finish(clock, create_race(accomplice, options)), run(clock, create_race(accomplice, options))
+    run(clock, accept_challenge(issue_challenge(daily, ann), guest()))
+    assert would_spoil(solved, None)
+    with pytest.raises(Refused, match="being raced"):
+        give_hint(copy, accomplice)

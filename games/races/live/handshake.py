@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 from django.conf import settings
 from django.contrib.auth import get_user
-from django.core.exceptions import DisallowedHost
 from django.core.handlers.asgi import ASGIRequest
 from django.http import HttpRequest
 
@@ -27,10 +26,6 @@ class Visitor(NamedTuple):
 def identify(scope: dict[str, Any]) -> Visitor:
     scheme = "https" if scope.get("scheme") in ("https", "wss") else "http"
     request = ASGIRequest({**scope, "method": "GET", "scheme": scheme}, BytesIO())
-    try:
-        request.get_host()
-    except DisallowedHost:
-        raise Refused("bad_host", "This site does not answer to that name.", 400) from None
     session_key = request.COOKIES.get(settings.SESSION_COOKIE_NAME)
     if session_key and bearer_token(request) is None and not _is_own_origin(request):
         raise Refused("bad_origin", "A cookie is accepted only from this site's own pages.", 403)

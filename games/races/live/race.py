@@ -145,18 +145,21 @@ class LiveRace:
             raise
         after = seat.loaded
         dropped = seat.start_over(view.race.new_game())
-        for socket in self.audience.players.sockets:
-            if socket.player_id == seat.player_id:
-                socket.known_seq, socket.awaits_ack = after, False
+        own = [socket for socket in self.audience.players.sockets if socket.player_id == seat.player_id]
+        # A client that reconnected has sent the same moves again, and waits for an answer too.
+        waiting = {socket: socket.known_seq for socket in own if socket.awaits_ack}
+        for socket in own:
+            socket.known_seq, socket.awaits_ack = after, False
         self._apply(view, tails)
         # With nothing new in the database, the same run would only fail again.
         rejection = None if seat.loaded > after or seat.result else Rejection("out_of_order", _("It was not stored."))
         for seq, (step, _before, sender) in enumerate(dropped, after + 1):
             received_at = (view.race.starts_at or 0) + step.time_ms
-            # Once one move is out, the rest were meant for a position that never came about.
-            rejection = rejection or self.play(sender, seq, step.move, received_at)
-            if rejection:
-                self.reject(sender, seq, rejection)
+            for socket in dict.fromkeys([sender, *(socket for socket, sent in waiting.items() if sent >= seq)]):
+                # Once one move is out, the rest were meant for a position that never came about.
+                rejection = rejection or self.play(socket, seq, step.move, received_at)
+                if rejection:
+                    self.reject(socket, seq, rejection)
 
     def hear_progress(self, player_id: int, seq: int, home: int) -> None:
         seat = self.seats.get(player_id)
