@@ -2,6 +2,7 @@
 
 import shutil
 import tempfile
+import time
 from itertools import pairwise
 from statistics import median, quantiles
 
@@ -14,7 +15,7 @@ from tests.server import Server
 
 CPU_SLOWDOWN = 4
 DELAY_MS = 300
-PAUSE_MS = 150  # between taps: a very fast player
+PRESS_S, PAUSE_S = 0.06, 0.14  # five taps a second: a very fast player
 SHORTEST_REPORTED_MS = 16
 
 # The Event Timing API runs from the input to the frame that shows its effect, in steps of 8 ms. It leaves out the
@@ -64,12 +65,18 @@ def slow_phone(browser: Browser, origin: str, game: str, delay_ms: int = 0) -> t
     return player, devtools
 
 
+def tap(devtools: CDPSession, x: float, y: float) -> None:
+    devtools.send("Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": [{"x": x, "y": y}]})
+    time.sleep(PRESS_S)
+    devtools.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    time.sleep(PAUSE_S)
+
+
 def measure_moves(browser: Browser, origin: str, game: str, delay_ms: int) -> None:
-    player, _ = slow_phone(browser, origin, game, delay_ms)
+    player, devtools = slow_phone(browser, origin, game, delay_ms)
     for move in winning_line(game)[1]:
         for point in player.points(*move.split("-")):
-            player.page.touchscreen.tap(*point)
-            player.page.wait_for_timeout(PAUSE_MS)
+            tap(devtools, *point)
     player.sees("You won!")
     seen = player.page.evaluate("({ acks: seen.acks, taps: seen.taps.map((time) => seen.slow[time] ?? 0) })")
     drawn = [max(duration, SHORTEST_REPORTED_MS) for duration in seen["taps"][1::2]]

@@ -21,7 +21,8 @@ def person(browser, server):
     """Makes people, each with a browser profile of their own. None of them may meet a script or CSP error."""
     people = []
 
-    def make(*arguments, origin=server.url, **options):
+    def make(*arguments, origin=server.url, moving=False, **options):
+        options["reduced_motion"] = "no-preference" if moving else "reduce"  # stillness is much quicker
         people.append(Person(browser, origin, *arguments, **options))
         return people[-1]
 

@@ -24,7 +24,7 @@ _POINTS = """(places) => {
   return places.map((name) => {
     const place = document.querySelector(`#board [data-place="${name}"]`);
     const [left, top] = [place.offsetLeft, place.offsetTop];
-    // Where cards are gliding to, not where they are now.
+    // Where cards are gliding to. One that waits its turn in a cascade still counts, as it does to the eye.
     const spots = cards.map((card) => new DOMMatrix(card.style.transform));
     const inside = spots.filter(({ e, f }) => e === left && f >= top && f < top + place.offsetHeight - height + 2);
     return [board.left + left + width / 2, board.top + Math.max(top, ...inside.map(({ f }) => f)) + height / 2];
@@ -61,6 +61,9 @@ class Person:
 
     def click(self, name):
         self.button(name).click()
+
+    def follow(self, name):
+        self.page.get_by_role("link", name=name, exact=True).first.click()
 
     def sees(self, text, within="body"):
         expect(self.page.locator(within).get_by_text(text).filter(visible=True).first).to_be_visible()

@@ -7,12 +7,13 @@ from tests.server import ROOT
 
 AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
 PAGES = ["/", "/new", "/join?code=nope", "/lobby", "/daily", "/practice", "/rules/skippy", "/r/nope", "/nowhere"]
+PAGES += ["/account", "/account/forgot", "/account/reset", "/leaderboards?by=time"]
 
-_AUDIT = """async () => {
+_AUDIT = """async (options) => {
   for (const animation of document.getAnimations()) {
     if (animation.effect.getTiming().iterations !== Infinity) animation.finish();
   }
-  const { violations } = await axe.run({ resultTypes: ["violations"] });
+  const { violations } = await axe.run({ resultTypes: ["violations"], ...options });
   return violations.filter(({ impact }) => ["serious", "critical"].includes(impact))
     .flatMap(({ id, nodes }) => nodes.map(({ target, failureSummary }) => `${id} ${target}: ${failureSummary}`));
 }"""
@@ -25,9 +26,10 @@ def audit(visitor):
     page = visitor.page
     if not page.evaluate("'axe' in window"):
         page.evaluate(AXE.read_text())
-    for scheme in ("light", "dark"):
+    # The themes differ only in their colours.
+    for scheme, options in (("light", {}), ("dark", {"runOnly": ["cat.color"]})):
         page.emulate_media(color_scheme=scheme)
-        assert page.evaluate(_AUDIT) == [], (page.url, scheme)
+        assert page.evaluate(_AUDIT, options) == [], (page.url, scheme)
     assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"], page.url
 
 
@@ -61,3 +63,6 @@ def test_every_stage_of_a_race(person):
     ann.click("Challenge a friend")
     ann.sees("Your challenge is ready")
     audit(ann)
+    bob.follow("Ann")
+    bob.visit(f"{bob.page.url}/rivals")
+    audit(bob)

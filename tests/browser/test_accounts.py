@@ -27,6 +27,9 @@ def test_signing_up_logging_in_on_a_phone_that_has_played_and_leaving(person):
     submit(desk, "Make a token", label="My bot")
     desk.sees("Copy it now")
     audit(desk)
+    for page in ("password", "email", ""):
+        desk.visit(f"/account/{page}".rstrip("/"))
+        audit(desk)
 
     phone.play_solo(name="Phone")
     phone.resign()

@@ -19,7 +19,7 @@ def test_following_the_guide_gives_a_game_that_can_be_raced(tmp_path, person):
     registry.write_text(import_line + registry.read_text().replace("SKIPPY_CELLS,\n", f"SKIPPY_CELLS,\n{list_line}"))
 
     with Server(tmp_path / "data", [sys.executable, copy / "manage.py"]) as site:
-        ann, bob = person(origin=site.url), person(PHONE, origin=site.url)
+        ann, bob = person(origin=site.url, moving=True), person(PHONE, origin=site.url)
         ann.visit("/")
         ann.page.get_by_role("radio", name="Parlour").check()
         ann.click("Race a friend")

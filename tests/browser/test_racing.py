@@ -1,5 +1,6 @@
 """Two people race, from the home page to a rematch, whatever happens to the connection."""
 
+import json
 import re
 
 import pytest
@@ -7,7 +8,7 @@ from playwright.sync_api import expect
 
 from games.rules import VARIANTS
 from tests.browser.player import PHONE, get_ready
-from tests.clients import TUXEDO_WIN, Visitor
+from tests.clients import TUXEDO_WIN, Guest, Visitor, begin
 from tests.fixtures import winning_line
 from tests.server import Server, wait_until
 
@@ -19,7 +20,7 @@ def stored_moves(server, code):
 @pytest.mark.parametrize("game", VARIANTS)
 def test_from_the_home_page_to_a_rematch(person, game):
     deal, moves = winning_line(game)
-    ann, bob = person(), person(PHONE)
+    ann, bob = person(moving=True), person(PHONE, moving=True)
     ann.visit("/")
     ann.page.get_by_label(VARIANTS[game].name, exact=True).check()
     ann.click("Race a friend")
@@ -126,6 +127,62 @@ def test_an_offline_tab_gives_way_to_moves_made_elsewhere(person, server):
     assert stored_moves(server, code) == [1]
 
 
+def test_an_idle_tab_sends_the_moves_of_one_that_was_closed_offline(person, server):
+    ann = person()
+    code = ann.play_solo()
+    idle, ann.page = ann.page, ann.new_tab()
+    ann.visit(idle.url)
+    ann.wait_for_cards()
+    ann.context.set_offline(True)
+    ann.type_moves(*TUXEDO_WIN[:3])
+    position = ann.places()
+    ann.page.close()
+    ann.context.set_offline(False)
+    wait_until(lambda: ann.places(idle) == position, "the idle tab to catch up")
+    wait_until(lambda: stored_moves(server, code) == [3], "the moves")
+
+
+@pytest.mark.parametrize("fault", [4429, 4503, "silence"])
+def test_moves_arrive_once_after_a_socket_fails(person, server, fault):
+    """The first move is stored but never acked, and the second never arrives."""
+    sockets = []
+
+    def intercept(socket):
+        upstream = socket.connect_to_server()
+        sockets.append(socket)
+        if len(sockets) == 1:
+            upstream.on_message(lambda text: json.loads(text)["type"] in ("ack", "pong") or socket.send(text))
+            socket.on_message(lambda text: json.loads(text).get("seq") == 2 or upstream.send(text))
+
+    ann = person()
+    ann.page.clock.install()
+    ann.page.route_web_socket(re.compile("/ws/"), intercept)
+    code = ann.play_solo()
+    ann.type_moves(*TUXEDO_WIN[:2])
+    position = ann.places()
+    wait_until(lambda: ann.places() and stored_moves(server, code) == [1], "the first move")
+    if fault != "silence":
+        sockets[0].close(code=fault)
+    while len(sockets) == 1:
+        ann.page.clock.fast_forward(1000)
+    wait_until(lambda: ann.places() == position and stored_moves(server, code) == [2], "the second move")
+    expect(ann.page.locator("#offline")).to_be_empty()
+
+
+def test_when_time_runs_out_the_most_cards_home_win(person, server):
+    ann, bob = person(), Guest(server, "Bob")
+    code = ann.host(time_limit_s=5)
+    bob.post(f"races/{code}/join")
+    ann.click("I’m ready")
+    [socket] = begin(code, bob)
+    socket.play(TUXEDO_WIN[:-1])
+    ann.sees(re.compile(r"0:0\d left"))
+    ann.sees("Bob won")
+    expect(ann.page.locator("#standings tr")).to_have_text([re.compile(f"{place}.*Out of time") for place in "12"])
+    expect(ann.page.locator("#clock")).to_have_text("0:05")
+    expect(ann.page.locator("#board")).to_have_attribute("inert", "")
+
+
 def test_the_clock_is_the_servers_whatever_the_device_says(person):
     ann = person()
     ann.page.clock.set_system_time("2001-01-01")
@@ -156,4 +213,5 @@ def test_an_invite_works_over_plain_http_on_a_network(person, server):
     expect(ann.page).to_have_title(re.compile("has joined"))
     get_ready(ann, bob)
     bob.tap(*TUXEDO_WIN[:4])
-    ann.sees(bob.page.locator(".mine .score").first.inner_text(), ".lane:not(.mine)")
+    bob.sees("5/52", ".lane.mine")
+    ann.sees("5/52", ".lane:not(.mine)")

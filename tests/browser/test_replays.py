@@ -31,6 +31,8 @@ def test_from_the_finish_to_the_leaderboard_to_the_losing_move_and_on(person):
     bob.resign()
     bob.sees("Rematch")
 
+    bob.follow("Leaderboard")
+    bob.sees("Annika", "#board-rows")
     bob.visit("/leaderboards/tuxedo?by=time")
     bob.page.get_by_role("row").filter(has_text="Annika").get_by_role("link", name="Replay").click()
     bob.sees(f"The deal was lost at move {len(line)}")
@@ -40,6 +42,10 @@ def test_from_the_finish_to_the_leaderboard_to_the_losing_move_and_on(person):
     bob.page.get_by_label("Time in the race").fill(str(losing["losing_move"]["time_ms"]))
     assert followed_places(bob) == lost_position
 
+    bob.follow("Records for this deal")
+    bob.sees("Annika", "#board-rows")
+    audit(bob)
+    bob.page.go_back()
     bob.click("The better move")
     before = followed_places(bob)
     bob.click("Play from here")

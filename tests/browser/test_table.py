@@ -12,6 +12,7 @@ from games.rules.cards import RANKS
 from tests.browser.player import PHONE
 from tests.clients import TUXEDO_WIN
 from tests.fixtures import rows, winning_line
+from tests.server import wait_until
 
 SIZES = [(360, 640), (640, 360), (768, 1024), (1280, 800), (1920, 1080)]
 
@@ -63,6 +64,8 @@ def with_tall_pile(game):
 
 
 def deal_instead(player, position):
+    """The server knows another deal, so it hears of no moves."""
+
     def intercept(socket):
         def relay(text):
             frame = json.loads(text)
@@ -70,7 +73,9 @@ def deal_instead(player, position):
                 frame["you"]["start"] = position
             socket.send(json.dumps(frame))
 
-        socket.connect_to_server().on_message(relay)
+        upstream = socket.connect_to_server()
+        upstream.on_message(relay)
+        socket.on_message(lambda text: json.loads(text)["type"] == "move" or upstream.send(text))
 
     player.page.route_web_socket(re.compile("/ws/"), intercept)
     player.page.reload()
@@ -79,7 +84,7 @@ def deal_instead(player, position):
 
 @pytest.mark.parametrize("game", VARIANTS)
 def test_the_deal_and_the_tallest_pile_fit_every_screen(person, game):
-    ann = person(PHONE, reduced_motion="reduce")
+    ann = person(PHONE)
     ann.host(game, bot="relaxed")
     ann.click("Start")
     ann.wait_for_cards()
@@ -122,14 +127,14 @@ def test_a_game_is_won_by_keyboard_alone(person):
 
 
 def test_targets_light_up_and_an_illegal_drop_slides_back_with_the_reason(person):
-    ann = person()
+    ann = person(moving=True)
     ann.play_solo(autoplay=False)
     dealt, card = ann.places(), ann.page.locator('[data-card="5S"]')
     before = card.bounding_box()
     ann.drag("1-2")
     ann.sees("A card must go on one of its own suit", "#toast")
-    expect(card).to_have_css("z-index", "8")
-    assert (ann.places(), card.bounding_box()) == (dealt, before)
+    wait_until(lambda: card.bounding_box() == before, "the card to slide back")
+    assert ann.places() == dealt
 
     ann.page.mouse.click(*ann.points("7")[0])
     expect(ann.page.locator(".chosen")).to_have_attribute("data-card", "AS")
@@ -142,7 +147,7 @@ def test_targets_light_up_and_an_illegal_drop_slides_back_with_the_reason(person
 
 
 def test_a_touch_drag_survives_turning_the_phone_and_never_scrolls(person):
-    ann = person(PHONE)
+    ann = person(PHONE, moving=True)
     ann.play_solo()
     screen = ann.context.new_cdp_session(ann.page)
 
@@ -157,6 +162,38 @@ def test_a_touch_drag_survives_turning_the_phone_and_never_scrolls(person):
     touch("touchEnd")
     expect(ann.page.locator('[data-place="c"]')).to_have_attribute("aria-label", "cell 3: 5 of spades")
     assert ann.page.evaluate("[scrollX, scrollY, visualViewport.scale]") == [0, 0, 1]
+
+
+def test_a_cascade_never_swallows_the_next_move(person):
+    """The page's timers are stopped, so that the cards which went home still lie on their pile."""
+    position = VARIANTS["tuxedo"].deal(1).to_json()
+    rest = [card for pile in position["piles"] for card in pile if card[0] not in "A2K"]
+    stacked = ["KC", "KD", "2C", "2D", "2H", "2S", "AC", "AD", "AH", "AS", "KH"]
+    position["piles"] = [stacked, [*rest[:8], "KS"], *(rest[8 + slot :: 5] for slot in range(5))]
+    ann = person(PHONE, moving=True)
+    ann.page.clock.install()
+    ann.play_solo()
+    deal_instead(ann, position)
+    ann.page.clock.pause_at(ann.page.evaluate("Date.now() / 1000 + 1"))
+    for play in (ann.drag, ann.tap, ann.type_moves):
+        play("1-a")
+        expect(ann.page.locator(".card.home")).to_have_count(0)
+        play("1-b")
+        assert {"pile 1: King of clubs", "cell 2: King of diamonds"} <= set(ann.places()), play.__name__
+        expect(ann.page.locator(".card.home")).to_have_count(8)
+        ann.page.keyboard.type("zz")
+
+
+def test_a_second_tap_that_slides_a_little_still_tries_the_move(person):
+    ann = person()
+    ann.play_solo(autoplay=False)
+    first, (x, y) = ann.points("1", "2")
+    ann.page.mouse.click(*first)
+    ann.page.mouse.move(x, y)
+    ann.page.mouse.down()
+    ann.page.mouse.move(x + 9, y)
+    ann.page.mouse.up()
+    ann.sees("A card must go on one of its own suit", "#toast")
 
 
 def test_a_blocked_player_is_told_and_only_then(person):
@@ -189,7 +226,7 @@ def test_teaching_and_preferences_are_remembered(person):
     expect(ann.page.locator("#coach")).to_be_hidden()
     expect(ann.button("Mute")).to_have_attribute("aria-pressed", "true")
     expect(ann.page.locator("html")).to_have_css("color-scheme", "dark")
-    faces = ann.page.locator(".card").evaluate_all("(cards) => cards.map((card) => card.style.backgroundImage)")
+    faces = ann.page.locator(".card > *").evaluate_all("(faces) => faces.map((face) => face.style.backgroundImage)")
     assert len({re.search(r'color="(#\w+)', unquote(face))[1] for face in faces}) == 4
     home, cell = ann.points("h", "g")
     assert home[0] < cell[0]

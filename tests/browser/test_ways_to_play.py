@@ -5,7 +5,8 @@ import re
 from playwright.sync_api import expect
 
 from tests.browser.player import PHONE
-from tests.clients import TUXEDO_DEAL, TUXEDO_WIN
+from tests.browser.test_accessibility import audit
+from tests.clients import TUXEDO_DEAL, TUXEDO_WIN, Guest, begin
 from tests.fixtures import rows
 
 
@@ -64,7 +65,12 @@ def test_the_daily_deal_is_one_attempt(person):
     attempt = ann.page.url
     ann.resign()
     ann.sees("You resigned")
+    ann.follow("Leaderboard")
+    expect(ann.page.get_by_role("link", name="Daily deal")).to_have_attribute("aria-current", re.compile("."))
     ann.visit("/daily")
+    ann.follow("See who was fastest")
+    expect(ann.page.get_by_role("link", name="Daily deal")).to_have_attribute("aria-current", re.compile("."))
+    ann.page.go_back()
     ann.click("See your result")
     ann.page.wait_for_url(attempt)
 
@@ -77,6 +83,7 @@ def test_a_friend_races_the_ghost_of_a_run_and_both_see_the_outcome(person):
     ann.sees("Your challenge is ready")
     bob.visit(ann.page.get_by_label("Invite link").input_value())
     bob.sees("The time to beat is")
+    audit(bob)
     bob.page.get_by_label("Your name").fill("Bob")
     bob.click("Accept the challenge")
     bob.click("Start")
@@ -86,6 +93,7 @@ def test_a_friend_races_the_ghost_of_a_run_and_both_see_the_outcome(person):
     bob.sees("Ann (ghost) won")
     ann.page.reload()
     expect(ann.page.get_by_role("listitem").filter(has_text="Bob")).to_contain_text("Lost to the run")
+    audit(ann)
 
 
 def test_race_now_pairs_two_people_and_offers_a_third_a_bot(person):
@@ -108,6 +116,26 @@ def test_race_now_pairs_two_people_and_offers_a_third_a_bot(person):
     cy.sees("bot", "#lanes")
     cy.resign()
     expect(cy.page.locator("#standings tr").first).to_contain_text(re.compile("1st.*bot"))
+
+
+def test_a_points_series_counts_the_rivals_beaten(person, server):
+    ann, rivals = person(PHONE), [Guest(server, "Bob"), Guest(server, "Cy")]
+    code = ann.host(seats=3, series="points", length=2)
+    for rival in rivals:
+        rival.post(f"races/{code}/join")
+    ann.click("I’m ready")
+    for deal in (1, 2):
+        for rival, socket in zip(rivals, begin(code, *rivals), strict=True):
+            socket.send("resign")
+            ann.sees("Resigned", f".lane:has-text('{rival.name}')")
+        ann.resign()
+        expect(ann.page.locator("#result-score tbody td:last-child")).to_have_text([str(2 * deal), str(deal), "0"])
+        if deal == 1:
+            ann.click("Next deal")
+            ann.sees("Points over 2 deals", "#room")
+            code = ann.page.url.rpartition("/")[2]
+    expect(ann.page.locator("#result-score .mine")).to_contain_text("Wins the series")
+    audit(ann)
 
 
 def test_a_series_carries_its_players_and_a_watcher_from_the_lobby(person):

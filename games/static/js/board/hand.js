@@ -1,5 +1,6 @@
 /** The player's hand: which cards are picked up, and what putting them down does. Pointer and keyboard share it. */
 
+import { afterFrame } from "../lib/dom.js";
 import { gettext } from "../lib/i18n.js";
 import { announce, toast } from "../lib/notices.js";
 import { playSound } from "../lib/sound.js";
@@ -8,9 +9,6 @@ import { cardName, describeEntry, placeName } from "./speech.js";
 
 /** @import {Game} from "./game.js" */
 /** @import {BoardView} from "./view.js" */
-
-/** Sound and speech wait, so that the cards are drawn first. @param {() => void} action */
-const afterFrame = (action) => requestAnimationFrame(() => setTimeout(action));
 
 export class Hand {
   /** The game being played; null locks the board. @type {Game | null} */ game = null;
@@ -40,6 +38,7 @@ export class Hand {
       return [];
     }
     this.source = place;
+    this.view.deck.hurry(place);
     this.targets = game.rules.targets(game.position, place);
     this.view.mark("chosen", { cards, targets: this.targets });
     if (!quiet) {
@@ -87,6 +86,7 @@ export class Hand {
       this.#refuse(outcome.refusal);
       return false;
     }
+    this.view.deck.letGo();
     this.view.show(outcome.position, outcome);
     this.view.hint(null);
     this.drop();

@@ -5,7 +5,7 @@ import { DECK, HOME, SUITS, cardAtHeight, cellPlace, pilePlace } from "./cards.j
 /** @import {Position} from "./cards.js" */
 /** @import {Rules} from "./rules.js" */
 /** @typedef {{x: number, y: number, width: number, height: number}} Box */
-/** @typedef {{x: number, y: number, z: number, place: string, folded?: boolean}} Spot */
+/** @typedef {{x: number, y: number, z: number, place: string, folded?: boolean}} Spot `z` is 0 at the foot of a stack */
 /**
  * @typedef {object} Layout
  * @property {number} width
@@ -126,7 +126,7 @@ function fan(layout, place, count, built) {
     const spot = {
       x,
       y: Math.round(top),
-      z: index + 1,
+      z: index,
       place,
       folded: index >= firstFolded && index < firstFolded + folded,
     };
@@ -146,7 +146,7 @@ function spreadOpen(layout, place, count) {
   return Array.from({ length: count }, (_, index) => ({
     x: Math.round(x + Math.floor(index / perColumn) * (cardWidth + gap)),
     y: Math.round(y + (index % perColumn) * strip),
-    z: 120 + index,
+    z: DECK.length + index,
     place,
   }));
 }
@@ -165,12 +165,12 @@ export function placeCards(layout, rules, position, opened = null) {
   });
   position.cells.forEach((card, slot) => {
     const { x, y } = layout.places[cellPlace(slot)];
-    if (card) spots.set(card, { x, y, z: 1, place: cellPlace(slot) });
+    if (card) spots.set(card, { x, y, z: 0, place: cellPlace(slot) });
   });
   for (const suit of SUITS) {
     const { x, y } = layout.foundations[suit];
     for (let height = 0; height < position.foundations[suit]; height++) {
-      spots.set(cardAtHeight(position, suit, height), { x, y, z: 100 + height, place: HOME });
+      spots.set(cardAtHeight(position, suit, height), { x, y, z: height, place: HOME });
     }
   }
   return spots;

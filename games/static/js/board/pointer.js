@@ -10,11 +10,15 @@ import { distanceTo } from "./layout.js";
  * @property {{x: number, y: number}} from
  * @property {{place: string, card: string | null} | null} hit
  * @property {{x: number, y: number}} grip where the cards are held, in card widths, so that it outlasts a resize
+ * @property {string | null} chosen the place that was chosen when it began
  * @property {string[]} cards empty until the press becomes a drag
  */
 
 const DRAG_AFTER_PX = 6;
 const DOUBLE_TAP_MS = 400;
+
+/** @param {Press["from"]} one @param {Press["from"]} other */
+const apart = (one, other) => Math.hypot(one.x - other.x, one.y - other.y);
 
 /** @param {Hand} hand */
 export function listenToPointer(hand) {
@@ -30,17 +34,18 @@ export function listenToPointer(hand) {
     return { x: event.clientX - box.left, y: event.clientY - box.top };
   }
 
-  /** @param {Press} pressed */
-  function lift(pressed) {
+  /** A press that has moved becomes a drag. @param {Press} pressed @param {{x: number, y: number}} point */
+  function lift(pressed, point) {
     const { hit, from } = pressed;
-    if (!hit?.card || !view.layout) return;
+    if (pressed.cards.length || !hit || !view.layout || apart(from, point) <= DRAG_AFTER_PX) return;
+    if (!hand.game || hit.place === HOME || !cardsAt(hand.game.position, hit.place).length) return;
     const run = hand.pick(hit.place, { quiet: true });
-    if (!run.length) return;
-    // A finger that lands on a buried card still gets the cards that can move.
-    pressed.cards = run.slice(Math.max(0, run.indexOf(hit.card)));
-    const spot = view.spots.get(pressed.cards[0]) ?? from;
-    const { cardWidth } = view.layout;
-    pressed.grip = { x: (from.x - spot.x) / cardWidth, y: Math.max(0.2, (from.y - spot.y) / cardWidth) };
+    // A finger on a buried card still gets the cards that can move, and so does one where a card has just flown from.
+    pressed.cards = run.slice(hit.card ? Math.max(0, run.indexOf(hit.card)) : -1);
+    const spot = view.deck.spots.get(pressed.cards[0]) ?? from;
+    const { cardWidth, cardHeight } = view.layout;
+    const down = Math.min(from.y - spot.y, cardHeight);
+    pressed.grip = { x: (from.x - spot.x) / cardWidth, y: Math.max(0.2, down / cardWidth) };
   }
 
   /** Where a drop would land: a legal place under the pointer or near the card, else whatever is under the pointer.
@@ -70,6 +75,9 @@ export function listenToPointer(hand) {
     else hand.choose(place);
   }
 
+  // Otherwise each tap is followed by mouse events, hovering and focus, all ahead of the frame that shows the move.
+  element.addEventListener("touchstart", (event) => event.cancelable && event.preventDefault(), { passive: false });
+
   element.addEventListener("pointerdown", (event) => {
     if (event.button !== 0 || (!event.isPrimary && press?.cards.length)) return;
     // With two thumbs, the second often lands before the first has lifted.
@@ -79,14 +87,14 @@ export function listenToPointer(hand) {
     // A screen reader's press may name a place's button and have no position.
     const place = event.target instanceof HTMLElement ? event.target.dataset.place : undefined;
     const hit = view.at(from.x, from.y) ?? (place ? { place, card: null } : null);
-    press = { id: event.pointerId, from, hit, grip: { x: 0, y: 0 }, cards: [] };
+    press = { id: event.pointerId, from, hit, chosen: hand.source, grip: { x: 0, y: 0 }, cards: [] };
     element.setPointerCapture(event.pointerId);
   });
 
   element.addEventListener("pointermove", (event) => {
     if (press?.id !== event.pointerId || !view.layout) return;
     const point = pointOf(event);
-    if (!press.cards.length && Math.hypot(point.x - press.from.x, point.y - press.from.y) > DRAG_AFTER_PX) lift(press);
+    lift(press, point);
     if (!press.cards.length || hand.source !== press.hit?.place) return;
     const { cardWidth } = view.layout;
     view.hold(press.cards, point.x - press.grip.x * cardWidth, point.y - press.grip.y * cardWidth);
@@ -98,15 +106,20 @@ export function listenToPointer(hand) {
     if (press?.id !== event.pointerId) return;
     const pressed = press;
     press = null;
+    const point = pointOf(event);
+    lift(pressed, point);
     if (!pressed.cards.length) return tap(pressed.hit, event.timeStamp);
     if (hand.source !== pressed.hit?.place) return;
-    const point = pointOf(event);
     const target = aim(pressed, point);
+    // A tap that slid a little is still a tap, and may be the second of a move.
+    if (apart(pressed.from, point) < 3 * DRAG_AFTER_PX && (!target || target === hand.source)) {
+      if (pressed.chosen) hand.pick(pressed.chosen, { quiet: true });
+      else hand.drop();
+      view.release();
+      return tap(pressed.hit, event.timeStamp);
+    }
     if (target && target !== hand.source) return void hand.play(`${hand.source}-${target}`);
-    // A tap that slid a little is still a tap.
-    const slid = Math.hypot(point.x - pressed.from.x, point.y - pressed.from.y) < 3 * DRAG_AFTER_PX;
-    if (slid) view.release();
-    else hand.drop();
+    hand.drop();
   });
 
   // Turning a phone may cancel the touch. The cards go back but stay chosen, so one tap finishes the move.

@@ -4,7 +4,7 @@ import { gettext, ngettext } from "../lib/i18n.js";
 import { HOME, cardsAt, cardsHome, isPile, neededCards, slotOf } from "./cards.js";
 
 /** @import {Position} from "./cards.js" */
-/** @import {Played} from "./rules.js" */
+/** @import {Played, Rules} from "./rules.js" */
 
 /** @type {Record<string, string>} */
 const RANK_NAMES = { A: gettext("Ace"), T: "10", J: gettext("Jack"), Q: gettext("Queen"), K: gettext("King") };
@@ -42,8 +42,14 @@ export function describePlace(position, place) {
 }
 
 /** @param {string} card @param {string} target */
-export const describeMove = (card, target) =>
+const describeMove = (card, target) =>
   gettext("%(card)s to %(place)s", { card: cardName(card), place: placeName(target) });
+
+/** A legal move that has not been played. @param {Rules} rules @param {Position} position @param {string} move */
+export function describeMoveIn(rules, position, move) {
+  const [source, target] = move.split("-");
+  return describeMove(rules.fitting(position, source, target)[0], target);
+}
 
 /** @param {string} entry @param {Played} played */
 export function describeEntry(entry, { cards, followers }) {

@@ -3,19 +3,16 @@
 import { h, reducedMotion } from "../lib/dom.js";
 import { gettext } from "../lib/i18n.js";
 import { preferences } from "../lib/preferences.js";
-import { faceImage, foundationImage } from "./art.js";
-import { DECK, HOME, SUITS, cardsAt, isCell, neededCards, placesOf } from "./cards.js";
+import { foundationImage } from "./art.js";
+import { HOME, SUITS, cardsAt, isCell, neededCards, placesOf } from "./cards.js";
+import { Deck } from "./deck.js";
 import { distanceTo, layOut, placeCards } from "./layout.js";
 import { describePlace, rankName } from "./speech.js";
 
 /** @import {Position} from "./cards.js" */
-/** @import {Box, Layout, Spot} from "./layout.js" */
+/** @import {Box, Layout} from "./layout.js" */
 /** @import {Rules} from "./rules.js" */
 /** @typedef {{cards?: string[], targets?: string[]}} Marks */
-
-const GLIDE_MS = 170;
-const FLYING = 200;
-const HELD = 400;
 
 /** @param {HTMLElement} element @param {Box} box */
 function fit(element, { x, y, width, height }) {
@@ -25,17 +22,11 @@ function fit(element, { x, y, width, height }) {
 export class BoardView {
   /** @type {Position | undefined} */ position;
   /** @type {Layout | undefined} */ layout;
-  /** @type {Map<string, Spot>} */ spots = new Map();
+  deck = new Deck();
   /** The folded pile that is spread open. @type {string | null} */ opened = null;
   /** @type {Map<string, HTMLElement>} */ places = new Map();
   /** @type {Map<string, HTMLElement>} */ #outlines = new Map();
-  /** @type {Set<string>} */ #held = new Set();
   /** @type {Record<string, Element[]>} */ #marked = {};
-  #cards = new Map(DECK.map((card) => [card, h("div", { class: "card", "data-card": card })]));
-  /** Timers of the cards that wait their turn in a cascade. @type {Map<string, number>} */
-  #queued = new Map();
-  #look = "";
-  #landing = { timer: 0, at: 0 };
   #observer = new ResizeObserver(() => this.#resize());
   #onPreferences = () => this.#resize();
 
@@ -71,10 +62,7 @@ export class BoardView {
         element.setAttribute("aria-label", describePlace(position, place));
       }
     }
-    this.#toggle(
-      "needed",
-      neededCards(position).map((card) => this.#card(card)),
-    );
+    this.#toggle("needed", this.#elementsOf(neededCards(position)));
   }
 
   /** Spread a folded pile open, or with null close it. @param {string | null} place */
@@ -86,7 +74,7 @@ export class BoardView {
 
   /** @param {string} place */
   isFolded(place) {
-    return [...this.spots.values()].some((spot) => spot.place === place && spot.folded);
+    return [...this.deck.spots.values()].some((spot) => spot.place === place && spot.folded);
   }
 
   /** Light up cards and target places, in place of the last marks of that kind.
@@ -95,17 +83,14 @@ export class BoardView {
     const { position } = this;
     if (!position) return;
     const landing = (/** @type {string | undefined} */ top, /** @type {string} */ outline) =>
-      (top ? this.#card(top) : this.#outlines.get(outline)) ?? [];
+      (top ? this.deck.card(top) : this.#outlines.get(outline)) ?? [];
     const goingHome = neededCards(position).filter((card) => cards.includes(card));
     const landings = targets.flatMap((place) =>
       place === HOME
         ? goingHome.flatMap(([, suit]) => landing(this.#topAtHome(suit), `home-${suit}`))
         : landing(cardsAt(position, place).at(-1), place),
     );
-    this.#toggle(
-      kind,
-      cards.map((card) => this.#card(card)),
-    );
+    this.#toggle(kind, this.#elementsOf(cards));
     this.#toggle(`${kind}-target`, landings);
   }
 
@@ -118,25 +103,13 @@ export class BoardView {
 
   /** Carry cards with the first one's corner at a point. @param {string[]} cards @param {number} x @param {number} y */
   hold(cards, x, y) {
-    cards.forEach((card, index) => {
-      const { style, classList } = this.#card(card);
-      if (!this.#held.has(card)) {
-        this.#held.add(card);
-        classList.add("held");
-        style.zIndex = String(HELD + index);
-      }
-      style.transform = `translate(${x}px, ${y + index * (this.layout?.strip ?? 0)}px)`;
-    });
+    cards.forEach((card, index) => this.deck.hold(card, x, y + index * (this.layout?.strip ?? 0)));
   }
 
   /** Let held cards glide to where they belong. */
   release() {
-    if (!this.#held.size) return;
-    for (const card of this.#held) {
-      this.#card(card).classList.remove("held");
-      this.spots.delete(card);
-    }
-    this.#held.clear();
+    if (!this.deck.held.size) return;
+    this.deck.letGo();
     this.#draw([], true);
   }
 
@@ -144,43 +117,29 @@ export class BoardView {
   at(x, y) {
     const { layout } = this;
     if (!layout) return null;
-    const size = { width: layout.cardWidth, height: layout.cardHeight };
-    const [hit] = [...this.spots]
-      .filter(([, spot]) => distanceTo({ ...spot, ...size }, x, y) === 0)
+    const [hit] = [...this.deck.spots]
+      .filter(
+        ([, spot]) => x >= spot.x && x <= spot.x + layout.cardWidth && y >= spot.y && y <= spot.y + layout.cardHeight,
+      )
       .sort(([, one], [, other]) => other.z - one.z);
     if (hit) return { place: hit[1].place, card: hit[0] };
     const place = Object.keys(layout.places).find((name) => distanceTo(layout.places[name], x, y) <= layout.gap);
     return place ? { place, card: null } : null;
   }
 
-  /** The cards leap from home into a ring, and fall back. Resolves when they have. */
+  /** Resolves when the show is over. */
   async celebrate() {
-    const { layout } = this;
-    if (!layout || reducedMotion()) return;
-    await new Promise((landed) => setTimeout(landed, this.#landing.at - performance.now()));
-    const leaps = DECK.map((card, index) => {
-      const angle = (index / DECK.length) * 2 * Math.PI;
-      const radius = Math.min(layout.width, layout.height) / 2 - layout.cardHeight * 0.6;
-      const x = (layout.width - layout.cardWidth) / 2 + radius * Math.sin(angle);
-      const y = (layout.height - layout.cardHeight) / 2 - radius * Math.cos(angle);
-      const transform = `translate(${x}px, ${y}px) rotate(${angle}rad)`;
-      const frames = [
-        { transform, offset: 0.25, easing: "linear" },
-        { transform, offset: 0.75, easing: "ease-in" },
-      ];
-      return this.#card(card).animate(frames, { duration: 1900, delay: index * 10 }).finished;
-    });
-    await Promise.allSettled(leaps);
+    if (this.layout && !reducedMotion()) await this.deck.leap(this.layout);
   }
 
-  /** @param {string} card */
-  #card(card) {
-    return /** @type {HTMLElement} */ (this.#cards.get(card));
+  /** @param {string[]} cards */
+  #elementsOf(cards) {
+    return cards.map((card) => this.deck.card(card));
   }
 
   /** @param {string} suit */
   #topAtHome(suit) {
-    return [...this.spots].findLast(([card, spot]) => spot.place === HOME && card[1] === suit)?.[0];
+    return [...this.deck.spots].findLast(([card, spot]) => spot.place === HOME && card[1] === suit)?.[0];
   }
 
   /** @param {string} className @param {Element[]} elements */
@@ -209,7 +168,8 @@ export class BoardView {
       this.#outlines.set(`home-${suit}`, outline);
     }
     this.places.get(HOME)?.setAttribute("title", gettext("Home starts at %(rank)s", { rank: rankName(position.base) }));
-    this.element.replaceChildren(...this.#outlines.values(), ...this.#cards.values(), ...this.places.values());
+    const layer = (/** @type {Map<string, HTMLElement>} */ parts) => h("div", { class: "layer" }, ...parts.values());
+    this.element.replaceChildren(layer(this.#outlines), this.deck.element, layer(this.places));
     this.#resize();
   }
 
@@ -217,11 +177,7 @@ export class BoardView {
     const { clientWidth: width, clientHeight: height, style } = this.element;
     if (!this.position || !width || !height) return;
     const layout = layOut(width, height, this.position, Boolean(preferences.leftHanded));
-    const look = /** @type {const} */ ([layout.compact, Boolean(preferences.fourColour)]);
-    if (String(look) !== this.#look) {
-      for (const [card, element] of this.#cards) element.style.backgroundImage = faceImage(card, ...look);
-    }
-    this.#look = String(look);
+    this.deck.paint(layout.compact, Boolean(preferences.fourColour));
     this.layout = layout;
     style.setProperty("--card-width", `${layout.cardWidth}px`);
     style.setProperty("--card-height", `${layout.cardHeight}px`);
@@ -234,44 +190,10 @@ export class BoardView {
 
   /** @param {string[]} followers @param {boolean} animate */
   #draw(followers, animate) {
-    if (!this.layout || !this.position) return;
-    const before = this.spots;
-    const glides = animate && !reducedMotion();
-    const pace = Math.min(70, 900 / (followers.length || 1));
-    this.spots = placeCards(this.layout, this.rules, this.position, this.opened);
-    for (const [card, spot] of this.spots) {
-      const old = before.get(card);
-      const still = old?.x === spot.x && old.y === spot.y && old.z === spot.z && old.folded === spot.folded;
-      if (still || this.#held.has(card)) continue;
-      const delay = glides ? (followers.indexOf(card) + 1) * pace : 0;
-      const flies = glides && old?.place !== spot.place;
-      const move = () => this.#move(card, spot, glides, flies);
-      clearTimeout(this.#queued.get(card));
-      // Timers, not transition delays, so that a long cascade adds nothing to the move's first frame.
-      if (delay) this.#queued.set(card, setTimeout(move, delay));
-      else move();
-      if (flies) this.#landing.at = Math.max(this.#landing.at, performance.now() + delay + GLIDE_MS);
-    }
-    const { opened } = this;
+    const { layout, position, opened } = this;
+    if (!layout || !position) return;
+    this.deck.arrange(placeCards(layout, this.rules, position, opened), followers, animate && !reducedMotion());
     this.element.classList.toggle("dimmed", Boolean(opened));
-    this.#toggle("opened", opened ? cardsAt(this.position, opened).map((card) => this.#card(card)) : []);
-    clearTimeout(this.#landing.timer);
-    if (glides) this.#landing.timer = setTimeout(() => this.#land(), this.#landing.at - performance.now());
-    else this.#land();
-  }
-
-  /** @param {string} card @param {Spot} spot @param {boolean} glides @param {boolean} flies */
-  #move(card, spot, glides, flies) {
-    const { style, classList } = this.#card(card);
-    style.transition = glides ? `transform ${GLIDE_MS}ms ease-out` : "none";
-    style.transform = `translate(${spot.x}px, ${spot.y}px)`;
-    style.zIndex = String(spot.z + (flies ? FLYING : 0));
-    classList.toggle("folded", Boolean(spot.folded));
-    classList.toggle("home", spot.place === HOME);
-  }
-
-  /** Cards fly above the rest; once all have landed they take their own layer. */
-  #land() {
-    for (const [card, spot] of this.spots) if (!this.#held.has(card)) this.#card(card).style.zIndex = String(spot.z);
+    this.#toggle("opened", opened ? this.#elementsOf(cardsAt(position, opened)) : []);
   }
 }

@@ -39,4 +39,8 @@ export function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
 
-export const reducedMotion = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
+/** For whatever can wait until the cards are drawn. @param {() => void} action */
+export const afterFrame = (action) => requestAnimationFrame(() => setTimeout(action));
+
+const stillness = matchMedia("(prefers-reduced-motion: reduce)");
+export const reducedMotion = () => stillness.matches;

@@ -1,6 +1,6 @@
 /** Hints, and "can this still be won?", in practice. */
 
-import { describeMove } from "../board/speech.js";
+import { describeMoveIn } from "../board/speech.js";
 import { ApiError, api, onRequest } from "../lib/api.js";
 import { byId } from "../lib/dom.js";
 import { gettext } from "../lib/i18n.js";
@@ -37,10 +37,9 @@ export function offerAssistance(code, hand, run) {
     const { verdict, move } = (await ask("hint")) ?? {};
     if (verdict === "unwinnable") return check();
     if (!move || !hand.game) return;
-    const [source, target] = move.split("-");
     hand.drop();
     hand.view.hint(move);
-    toast(describeMove(hand.game.rules.fitting(hand.game.position, source, target)[0], target));
+    toast(describeMoveIn(hand.game.rules, hand.game.position, move));
   }
 
   onRequest(byId("hint"), hint);

@@ -1,11 +1,10 @@
 /** The race page: turns the server's frames into what each part of the page shows. */
 
-import { isForTable, keyOf } from "../board/keyboard.js";
 import { Rules } from "../board/rules.js";
-import { byId, dialogById, pageData, setText } from "../lib/dom.js";
+import { byId, pageData, setText } from "../lib/dom.js";
 import { gettext, ngettext } from "../lib/i18n.js";
 import { announce, toast } from "../lib/notices.js";
-import { preferences, setPreference } from "../lib/preferences.js";
+import { preferences } from "../lib/preferences.js";
 import { showClock } from "./clock.js";
 import { Connection } from "./connection.js";
 import { showHelp } from "./help.js";
@@ -17,6 +16,7 @@ import { Results } from "./results.js";
 import { Room } from "./room.js";
 import { Run } from "./run.js";
 import { Table } from "./table.js";
+import { offerTools, showTools } from "./tools.js";
 import { dealName, ratedNote, seriesName } from "./words.js";
 
 /** @import {Scene} from "./types.js" */
@@ -67,8 +67,8 @@ const FRAMES = {
     const before = scene;
     if (before && race.version < before.race.version && !freshSocket) return;
     const me = race.players.find((/** @type {{id: number}} */ { id }) => id === myId);
-    // The cookie now belongs to someone else: the player joined or logged in from another tab.
-    if (you && !me) return location.reload();
+    // The cookie now belongs to someone else: the player joined, or logged in or out, from another tab.
+    if (you ? !me : table) return location.reload();
     scene = { race, me, connected };
     const game = page.games[race.game];
     if (!rules || rules.data.key !== race.game) {
@@ -78,7 +78,7 @@ const FRAMES = {
     if (you && me) {
       const run = table?.run ?? new Run(code, me.id, (frame) => connection.send(frame));
       table ??= new Table(code, rules, run, game.base_varies, showOwnGame);
-      if (freshSocket) run.resendFromAck();
+      if (freshSocket) run.forgetSent();
       const dropped = run.sync(rules, race, you, Boolean(me.result));
       if (dropped) reportDropped(dropped, Boolean(me.result));
     }
@@ -161,7 +161,7 @@ function show() {
   if (!byId("table").hidden) showTable(scene, rules);
 }
 
-/** After the player's move, redraw only what it can have changed: this is on the way to the next frame. */
+/** After the player's move, redraw only what it can have changed. */
 function showOwnGame() {
   showConnection();
   if (!scene) return;
@@ -171,24 +171,13 @@ function showOwnGame() {
 
 /** @param {Scene} shown @param {Rules} game */
 function showTable(shown, game) {
-  const { race, me } = shown;
+  const { race } = shown;
   setText(byId("table-title"), game.data.name);
   setText(byId("table-subtitle"), [dealName(race), seriesName(race)].filter(Boolean).join(" · "));
   byId("countdown").hidden = race.status !== "countdown";
   setText(byId("countdown-note"), ratedNote(race));
 
-  const racing = Boolean(me && !me.result);
-  const offered = {
-    undo: racing && race.undo,
-    restart: racing && race.undo,
-    hint: racing && race.kind === "practice",
-    check: racing && race.kind === "practice",
-    resign: racing,
-    react: me && race.players.some((player) => player !== me && player.kind === "human"),
-  };
-  for (const [id, wanted] of Object.entries(offered)) byId(id).toggleAttribute("hidden", !wanted);
-  for (const id of ["hint", "check", "resign"]) byId(id).toggleAttribute("disabled", race.status !== "running");
-
+  showTools(shown);
   if (race.status === "finished") liveBoards.clear();
   table?.show(shown);
   lanes.show(shown, table?.home);
@@ -196,23 +185,6 @@ function showTable(shown, game) {
   showClock(shown, connection.now());
 }
 
-const toggleSound = () => setPreference("sound", !preferences.sound);
-const showMute = () => byId("mute").setAttribute("aria-pressed", String(!preferences.sound));
-showMute();
-addEventListener("preferences", showMute);
-byId("mute").addEventListener("click", toggleSound);
-byId("resign-now").addEventListener("click", () => send({ type: "resign" }));
+offerTools(send);
 offerReactions(send);
-
-document.addEventListener("keydown", (event) => {
-  if (!isForTable(event) || event.ctrlKey || event.metaKey || byId("table").hidden) return;
-  const key = keyOf(event);
-  if (key === "m") toggleSound();
-  if (key === "n" && !byId("hint").hidden) byId("hint").click();
-  if (key === "?") {
-    dialogById("help").showModal();
-    byId("keys").scrollIntoView();
-  }
-});
-
 setInterval(() => scene && showClock(scene, connection.now()), 100);

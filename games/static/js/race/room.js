@@ -3,8 +3,8 @@
 import { api, attempt, onRequest } from "../lib/api.js";
 import { all, byId, dialogById, fill, h, setText } from "../lib/dom.js";
 import { gettext } from "../lib/i18n.js";
-import { OptionsForm } from "./options.js";
 import { showScoreboard } from "./scoreboard.js";
+import { offerSettings } from "./settings.js";
 import { DIFFICULTIES, dealName, limitName, playerName, ratedNote, seriesName } from "./words.js";
 
 /** @import {Player, Race, Scene} from "./types.js" */
@@ -50,7 +50,7 @@ export class Room {
     onRequest(byId("leave"), () => api("POST", `${this.route}/leave`).then(() => location.assign("/")));
     for (const button of all("[data-bot]"))
       onRequest(button, () => api("POST", `${this.route}/bots`, { pace: button.dataset.bot }));
-    this.#offerOptions();
+    offerSettings(this.route, () => this.#scene?.race);
     setInterval(() => this.#seekRival(), QUICK_POLL_MS);
     setTimeout(() => {
       this.#waitedLong = true;
@@ -150,31 +150,6 @@ export class Room {
     );
   }
 
-  #offerOptions() {
-    const dialog = dialogById("options-dialog");
-    /** @type {Record<string, unknown>} */
-    let shown = {};
-    // Only what changed is sent: the form cannot show a chosen number, which the server keeps until the start.
-    const options = new OptionsForm(async (values) => {
-      const changes = Object.fromEntries(Object.entries(values).filter(([name, value]) => value !== shown[name]));
-      if ("series" in changes || "length" in changes)
-        Object.assign(changes, { series: values.series, length: values.length });
-      if (options.field("secret").checked) changes.deal = null;
-      if (Object.keys(changes).length) await api("PATCH", this.route, changes);
-      dialog.close();
-    });
-    byId("edit-options").addEventListener("click", () => {
-      if (!this.#scene) return;
-      const { race } = this.#scene;
-      options.form.reset();
-      options.show(race);
-      options.field("deal").placeholder = race.secret ? gettext("Secret") : gettext("As chosen");
-      byId("back-to-secret").hidden = race.secret;
-      shown = options.values();
-      dialog.showModal();
-    });
-  }
-
   async #seekRival() {
     const { race, me } = this.#scene ?? {};
     if (!me || race?.kind !== "quick" || race.status !== "waiting" || race.players.length >= race.seats) return;
@@ -189,7 +164,7 @@ function title({ race, me }, game) {
   const host = race.players.find(({ id }) => id === race.host);
   if (race.kind === "daily") return gettext("Today’s deal of %(game)s", { game });
   if (race.kind === "quick") return gettext("Race now: %(game)s", { game });
-  if (race.room.round > 1) return gettext("%(game)s, deal %(round)s", { game, round: race.room.round });
+  if (race.room.round > 1) return gettext("%(game)s, round %(round)s", { game, round: race.room.round });
   if (!me && host) return gettext("%(name)s invites you to race at %(game)s", { name: host.name, game });
   return race.seats === 1 ? gettext("A solo game of %(game)s", { game }) : gettext("A race at %(game)s", { game });
 }

@@ -30,8 +30,10 @@ export class Run {
    * @param {Rules} rules @param {Race} race @param {You} you @param {boolean} over no more moves will be taken
    * @returns {number} how many of our moves had to go */
   sync(rules, race, you, over) {
-    /** @type {string[]} */
-    const ours = (this.game?.log ?? load(this.key, [])).slice(0, this.#refusedAt);
+    /** @type {string[][]} */
+    const [played, stored] = [this.game?.log ?? [], load(this.key, [])];
+    // What is stored may go further: another tab played on while offline, and was closed.
+    const ours = (beginsWith(stored, played) ? stored : played).slice(0, this.#refusedAt);
     const log = !over && beginsWith(ours, you.moves) ? ours : you.moves;
     if (this.game?.log.length !== log.length || !beginsWith(this.game.log, log)) {
       const game = new Game(rules, you.start, race);
@@ -69,9 +71,9 @@ export class Run {
     this.#refusedAt = Math.min(this.#refusedAt, seq - 1);
   }
 
-  /** What left on the last socket may not have arrived. */
-  resendFromAck() {
-    this.#sent = 0;
+  /** On a new socket, only the next sync says what the server has. */
+  forgetSent() {
+    this.#sent = this.acked = 0;
   }
 
   /** Resolves once the server has every move. @returns {Promise<void>} */

@@ -5,7 +5,7 @@ import { Hand } from "../board/hand.js";
 import { listenToKeyboard } from "../board/keyboard.js";
 import { listenToPointer } from "../board/pointer.js";
 import { BoardView } from "../board/view.js";
-import { byId, dialogById, setText } from "../lib/dom.js";
+import { afterFrame, byId, dialogById, setText } from "../lib/dom.js";
 import { gettext } from "../lib/i18n.js";
 import { playSound } from "../lib/sound.js";
 import { offerAssistance } from "./assistance.js";
@@ -27,7 +27,7 @@ export class Table {
       run.flush();
       hideBanner();
       if (run.game?.won) this.#celebrate();
-      onPlayed();
+      afterFrame(onPlayed);
     });
     listenToPointer(this.hand);
     listenToKeyboard(this.hand);

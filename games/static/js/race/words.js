@@ -18,7 +18,7 @@ const UNRANKED = {
 /** @type {Record<string, string>} */
 export const DIFFICULTIES = { easy: gettext("Easy"), medium: gettext("Medium"), hard: gettext("Hard") };
 
-const RESULTS = { blocked: gettext("Blocked"), resigned: gettext("Resigned"), timeout: gettext("Out of time") };
+export const RESULTS = { blocked: gettext("Blocked"), resigned: gettext("Resigned"), timeout: gettext("Out of time") };
 
 /** @param {Race} race */
 export function ratedNote(race) {
@@ -49,7 +49,7 @@ export const limitName = (seconds) =>
     ? ngettext("%(count)s second", "%(count)s seconds", seconds)
     : ngettext("%(count)s minute", "%(count)s minutes", seconds / 60);
 
-/** A bot's name says what it is; a ghost bears its maker's. @param {Player} player */
+/** A bot's name says what it is; a ghost bears its maker's. @param {{name: string, kind: string}} player */
 export const playerName = ({ name, kind }) => (kind === "ghost" ? gettext("%(name)s (ghost)", { name }) : name);
 
 /** A winner's time, another result, or the cards home so far. @param {Player} player */

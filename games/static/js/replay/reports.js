@@ -1,9 +1,10 @@
 /** The post-mortem in words. Every moment that it names is a button that goes there. */
 
-import { describeMove } from "../board/speech.js";
+import { describeMoveIn } from "../board/speech.js";
 import { byId, fill, h, reducedMotion } from "../lib/dom.js";
 import { formatPlace, formatTime } from "../lib/format.js";
 import { gettext, ngettext } from "../lib/i18n.js";
+import { RESULTS } from "../race/words.js";
 
 /** @import {Rules} from "../board/rules.js" */
 /** @import {Playback} from "./playback.js" */
@@ -24,9 +25,7 @@ function moment(label, go) {
 function outcome({ result, times_ms: times, moves }) {
   const results = {
     won: gettext("Won in %(time)s", { time: formatTime(times.at(-1) ?? 0, { tenths: true }) }),
-    blocked: gettext("Blocked"),
-    resigned: gettext("Resigned"),
-    timeout: gettext("Out of time"),
+    ...RESULTS,
   };
   const undos = moves.filter((move) => move === "undo").length;
   const counts = [ngettext("%(count)s move", "%(count)s moves", moves.length)];
@@ -38,11 +37,8 @@ function outcome({ result, times_ms: times, moves }) {
 function losingMove(playback, rules, index, { losing_move: losing }) {
   if (!losing) return null;
   const track = playback.tracks[index];
-  /** @param {string} move */
-  const inWords = (move) => {
-    const [source, target] = move.split("-");
-    return describeMove(rules.fitting(track.frames[losing.seq - 1].position, source, target)[0], target);
-  };
+  const { position } = track.frames[losing.seq - 1];
+  const inWords = (/** @type {string} */ move) => describeMoveIn(rules, position, move);
   const [better] = losing.winning_line;
   const words = { seq: losing.seq, time: formatTime(losing.time_ms), move: inWords(losing.move) };
   return h(

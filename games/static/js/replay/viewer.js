@@ -6,6 +6,7 @@ import { api, onRequest } from "../lib/api.js";
 import { byId, fill, h } from "../lib/dom.js";
 import { gettext } from "../lib/i18n.js";
 import { goToRace } from "../lib/starts.js";
+import { playerName } from "../race/words.js";
 import { addBoard } from "./boards.js";
 import { Chart } from "./chart.js";
 import { wireControls } from "./controls.js";
@@ -23,10 +24,9 @@ export class Viewer {
     this.rules = rules;
     this.replay = replay;
     this.newGame = () => new Game(rules, start, replay);
-    const tracks = replay.players.map(({ name, kind, moves, times_ms: times }) => {
-      const label = kind === "ghost" ? gettext("%(name)s (ghost)", { name }) : name;
-      return new Track(label, this.newGame(), moves, times);
-    });
+    const tracks = replay.players.map(
+      (player) => new Track(playerName(player), this.newGame(), player.moves, player.times_ms),
+    );
     // Nothing happens between the last move and the time limit, so that wait is left out.
     const ends = replay.players.map(
       (player) => (player.result !== "timeout" && player.ended_ms) || (player.times_ms.at(-1) ?? 0),

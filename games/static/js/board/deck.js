@@ -1,0 +1,130 @@
+/** The 52 cards on the screen, and how they get from spot to spot. */
+
+import { h } from "../lib/dom.js";
+import { faceImage } from "./art.js";
+import { DECK, HOME } from "./cards.js";
+
+/** @import {Layout, Spot} from "./layout.js" */
+
+const GLIDE_MS = 170;
+// The negative delay has a card well on its way in the very first frame.
+const GLIDE = `transform ${GLIDE_MS + 20}ms ease-out -20ms`;
+const CASCADE_STEP_MS = 70;
+const LONGEST_CASCADE_MS = 900;
+
+export class Deck {
+  /** Where each card is, or is going. @type {Map<string, Spot>} */ spots = new Map();
+  /** @type {Set<string>} */ held = new Set();
+  // The face is a child, so that tinting a card does not paint its picture again.
+  #cards = new Map(DECK.map((card) => [card, h("div", { class: "card", "data-card": card }, h("div"))]));
+  element = h("div", { class: "layer deck" }, ...this.#cards.values());
+  /** A card that moves goes above all others and stays there, so landing costs no frame. @type {Map<string, number>} */
+  #levels = new Map();
+  #topLevel = 0;
+  /** Cards that wait their turn in a cascade. @type {Map<string, {timer: number, from?: string, go: () => void}>} */
+  #waiting = new Map();
+  #landsAt = 0;
+  #look = "";
+
+  /** @param {string} card */
+  card(card) {
+    return /** @type {HTMLElement} */ (this.#cards.get(card));
+  }
+
+  /** @param {boolean} compact @param {boolean} fourColour */
+  paint(compact, fourColour) {
+    const look = String([compact, fourColour]);
+    if (look === this.#look) return;
+    this.#look = look;
+    for (const [card, { firstChild }] of this.#cards) {
+      /** @type {HTMLElement} */ (firstChild).style.backgroundImage = faceImage(card, compact, fourColour);
+    }
+  }
+
+  /** `followers` go last, one after another.
+   * @param {Map<string, Spot>} spots each stack from the bottom up @param {string[]} followers @param {boolean} glides */
+  arrange(spots, followers, glides) {
+    const before = this.spots;
+    const pace = glides ? Math.min(CASCADE_STEP_MS, LONGEST_CASCADE_MS / (followers.length || 1)) : 0;
+    this.spots = spots;
+    let below = 0;
+    for (const [card, spot] of spots) {
+      const old = before.get(card);
+      const level = this.#levels.get(card) ?? 0;
+      const rises = old?.place !== spot.place || old.z !== spot.z || (spot.z > 0 && level <= below);
+      below = rises ? this.#raise(card) : level;
+      const still = !rises && old?.x === spot.x && old.y === spot.y && old.folded === spot.folded;
+      if (still || this.held.has(card)) continue;
+      const delay = (followers.indexOf(card) + 1) * pace;
+      const go = () => this.#move(card, spot, glides);
+      if (delay) {
+        // Timers, not transition delays, so that a long cascade adds nothing to the move's first frame.
+        clearTimeout(this.#waiting.get(card)?.timer);
+        this.#waiting.set(card, { timer: setTimeout(go, delay), from: old?.place, go });
+      } else go();
+      this.#landsAt = Math.max(this.#landsAt, performance.now() + delay + GLIDE_MS);
+    }
+  }
+
+  /** Send off the cards that still wait on a place, so that it shows what it holds. @param {string} place */
+  hurry(place) {
+    for (const { from, go } of this.#waiting.values()) if (from === place) go();
+  }
+
+  /** @param {string} card @param {number} x @param {number} y */
+  hold(card, x, y) {
+    const { style, classList } = this.card(card);
+    if (!this.held.has(card)) {
+      this.held.add(card);
+      classList.add("held");
+      style.zIndex = String(this.#raise(card));
+    }
+    style.transform = `translate(${x}px, ${y}px)`;
+  }
+
+  /** The cards that were held move at the next `arrange`. */
+  letGo() {
+    for (const card of this.held) {
+      this.card(card).classList.remove("held");
+      this.spots.delete(card);
+    }
+    this.held.clear();
+  }
+
+  /** Once all have landed, the cards leap into a ring and fall back. @param {Layout} layout */
+  async leap({ width, height, cardWidth, cardHeight }) {
+    await new Promise((landed) => setTimeout(landed, this.#landsAt - performance.now()));
+    const radius = Math.min(width, height) / 2 - cardHeight * 0.6;
+    const leaps = DECK.map((card, index) => {
+      const angle = (index / DECK.length) * 2 * Math.PI;
+      const x = (width - cardWidth) / 2 + radius * Math.sin(angle);
+      const y = (height - cardHeight) / 2 - radius * Math.cos(angle);
+      const transform = `translate(${x}px, ${y}px) rotate(${angle}rad)`;
+      const frames = [
+        { transform, offset: 0.25, easing: "linear" },
+        { transform, offset: 0.75, easing: "ease-in" },
+      ];
+      this.card(card).style.zIndex = String(this.#raise(card));
+      return this.card(card).animate(frames, { duration: 1900, delay: index * 10 }).finished;
+    });
+    await Promise.allSettled(leaps);
+  }
+
+  /** @param {string} card */
+  #raise(card) {
+    this.#levels.set(card, ++this.#topLevel);
+    return this.#topLevel;
+  }
+
+  /** @param {string} card @param {Spot} spot @param {boolean} glides */
+  #move(card, spot, glides) {
+    clearTimeout(this.#waiting.get(card)?.timer);
+    this.#waiting.delete(card);
+    const { style, classList } = this.card(card);
+    style.transition = glides ? GLIDE : "none";
+    style.transform = `translate(${spot.x}px, ${spot.y}px)`;
+    style.zIndex = String(this.#levels.get(card));
+    classList.toggle("folded", Boolean(spot.folded));
+    classList.toggle("home", spot.place === HOME);
+  }
+}

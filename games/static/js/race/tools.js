@@ -1,0 +1,43 @@
+/** The buttons and keys around the board that play no move. */
+
+import { isForTable, keyOf } from "../board/keyboard.js";
+import { byId, dialogById } from "../lib/dom.js";
+import { preferences, setPreference } from "../lib/preferences.js";
+
+/** @import {Scene} from "./types.js" */
+
+/** @param {Scene} scene */
+export function showTools({ race, me }) {
+  const racing = Boolean(me && !me.result);
+  const offered = {
+    undo: racing && race.undo,
+    restart: racing && race.undo,
+    hint: racing && race.kind === "practice",
+    check: racing && race.kind === "practice",
+    resign: racing,
+    react: me && race.players.some((player) => player !== me && player.kind === "human"),
+  };
+  for (const [id, wanted] of Object.entries(offered)) byId(id).toggleAttribute("hidden", !wanted);
+  for (const id of ["hint", "check", "resign"]) byId(id).toggleAttribute("disabled", race.status !== "running");
+}
+
+/** @param {(frame: object) => void} send */
+export function offerTools(send) {
+  const toggleSound = () => setPreference("sound", !preferences.sound);
+  const showMute = () => byId("mute").setAttribute("aria-pressed", String(!preferences.sound));
+  showMute();
+  addEventListener("preferences", showMute);
+  byId("mute").addEventListener("click", toggleSound);
+  byId("resign-now").addEventListener("click", () => send({ type: "resign" }));
+
+  document.addEventListener("keydown", (event) => {
+    if (!isForTable(event) || event.ctrlKey || event.metaKey || byId("table").hidden) return;
+    const key = keyOf(event);
+    if (key === "m") toggleSound();
+    if (key === "n" && !byId("hint").hidden) byId("hint").click();
+    if (key === "?") {
+      dialogById("help").showModal();
+      byId("keys").scrollIntoView();
+    }
+  });
+}
