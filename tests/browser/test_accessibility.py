@@ -27,7 +27,7 @@ def audit(visitor):
     if not page.evaluate("'axe' in window"):
         page.evaluate(AXE.read_text())
     # The themes differ only in their colours.
-    for scheme, options in (("light", {}), ("dark", {"runOnly": ["cat.color"]})):
+    for scheme, options in (("light", {}), ("dark", {"runOnly": ["color-contrast", "link-in-text-block"]})):
         page.emulate_media(color_scheme=scheme)
         assert page.evaluate(_AUDIT, options) == [], (page.url, scheme)
     assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"], page.url

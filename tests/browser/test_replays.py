@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 from games.rules import VARIANTS
 from games.solver import solve
+from games.standings.pace import QUICKEST_MEAN_MS, QUICKEST_MEDIAN_MS
 from tests.browser.player import PHONE, get_ready
 from tests.browser.test_accessibility import audit
 from tests.clients import TUXEDO_WIN, Guest, start_race
@@ -23,11 +24,15 @@ def test_from_the_finish_to_the_leaderboard_to_the_losing_move_and_on(person):
         get_ready(ann, bob)
         deal = ann.page.request.get(f"{ann.origin}/api/v1/races/{code}").json()["deal"]
         line = losing_line(deal)
+    began = time.monotonic()
     bob.type_moves(*line)
     lost_position = bob.places()
-    for move in solve(VARIANTS["tuxedo"], VARIANTS["tuxedo"].deal(deal)).moves:
-        time.sleep(0.45)  # any quicker and the win is held for review
+    *moves, last = solve(VARIANTS["tuxedo"], VARIANTS["tuxedo"].deal(deal)).moves
+    for move in moves:  # any quicker and the win is held for review
         ann.type_moves(move)
+        time.sleep(2 * QUICKEST_MEDIAN_MS / 1000)
+    time.sleep(max(0, began + (len(moves) + 2) * QUICKEST_MEAN_MS / 1000 - time.monotonic()))
+    ann.type_moves(last)
     bob.resign()
     bob.sees("Rematch")
 
