@@ -90,9 +90,10 @@ class Server(daphne.server.Server):  # type: ignore[misc]  # daphne has no types
     def _start_work(self) -> None:
         running_hub()
         start_refilling()
-        # A full collection pauses every race, so spare it the objects that start-up made, and run it less often.
+        # A full collection pauses every race, so spare it the objects that start-up made. It must still come round
+        # every few hundred races, since only it frees closed connections.
         gc.freeze()
-        gc.set_threshold(20_000, 20, 20)
+        gc.set_threshold(10_000, 5, 3)
         # A move gives up the GIL at each system call, and by default waits 5 ms for it behind a rendering page.
         sys.setswitchinterval(0.0005)
         self._on_ready()
