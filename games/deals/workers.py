@@ -143,7 +143,7 @@ class _Worker:
         return worker_process.receive(self._process.stdout)
 
 
-# Whatever a visitor can ask for at will: hints, post-mortems, the verdict on a typed number.
+# Whatever a visitor can ask for at will: hints, checks, the verdict on a typed number.
 analysis = WorkerPool("analysis", workers=2, waiting=8)
 # Secret deals have a worker and a queue of their own, so no flood of hints can keep a race waiting.
 dealing = WorkerPool("dealing", workers=1, waiting=64)

@@ -111,6 +111,19 @@ def test_a_log_has_a_longest_length(ann):
     assert socket.next("rejected")["reason"] == "log_full"
 
 
+def test_revoking_a_token_closes_its_socket_and_no_other(server):
+    ann = Guest(server)
+    code = ann.host()
+    (first_token,) = ann.get("me/tokens")["items"]
+    second = Visitor(server, {"Authorization": f"Bearer {ann.post('me/tokens')['token']}"})
+    revoked, kept = ann.connect(code), second.connect(code)
+    assert second.request("DELETE", f"me/tokens/{first_token['id']}").is_success
+    with pytest.raises(ConnectionClosed) as closed:
+        revoked.next("ack")
+    assert closed.value.rcvd.code == 4403
+    assert kept.sync()
+
+
 def test_handshakes_that_fail(server):
     code = Guest(server).host()
     bad_token = Visitor(server, {"Authorization": "Bearer nonsense"})

@@ -7,12 +7,15 @@ from typing import Any, NamedTuple
 from django.conf import settings
 from django.contrib.auth import get_user
 from django.core.handlers.asgi import ASGIRequest
+from django.db.models import Q
 from django.http import HttpRequest
 
 from games import limits
 from games.errors import Refused
 from games.links import site_origin
 from games.players.identity import bearer_token, current_player, refuse_if_banned
+from games.players.models import Player, Token
+from games.players.services import token_digest
 from games.races.lookup import find_race
 
 
@@ -21,6 +24,7 @@ class Visitor(NamedTuple):
     player_id: int | None
     address: str
     origin: str
+    token_digest: str | None
 
 
 def identify(scope: dict[str, Any]) -> Visitor:
@@ -35,7 +39,22 @@ def identify(scope: dict[str, Any]) -> Visitor:
     if player is not None:
         refuse_if_banned(player)
     race = find_race(request, scope["url_route"]["kwargs"]["code"], settled=False)
-    return Visitor(race.pk, player.pk if player else None, limits.address_of(request), site_origin(request))
+    digest = token_digest(token) if (token := bearer_token(request)) else None
+    return Visitor(race.pk, player.pk if player else None, limits.address_of(request), site_origin(request), digest)
+
+
+def find_lapsed(visitors: list[Visitor]) -> set[Visitor]:
+    """Those whose token was revoked, or who were banned or deleted, since they connected."""
+    lapsed = set()
+    for start in range(0, len(visitors), 500):
+        batch = visitors[start : start + 500]
+        players = Player.objects.filter(pk__in={visitor.player_id for visitor in batch})
+        gone = set(players.filter(Q(banned=True) | Q(deleted=True)).values_list("pk", flat=True))
+        digests = {visitor.token_digest for visitor in batch if visitor.token_digest}
+        tokens = Token.objects.filter(digest__in=digests)
+        revoked = digests - set(tokens.values_list("digest", flat=True)) if tokens.count() < len(digests) else set()
+        lapsed |= {visitor for visitor in batch if visitor.player_id in gone or visitor.token_digest in revoked}
+    return lapsed
 
 
 def _is_own_origin(request: HttpRequest) -> bool:

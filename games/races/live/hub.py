@@ -12,6 +12,7 @@ from games.races.lifecycle import due_races, settle
 from games.races.live import metrics
 from games.races.live.database import Database, DatabaseAway
 from games.races.live.frames import encode
+from games.races.live.handshake import Visitor, find_lapsed
 from games.races.live.journal import Journal
 from games.races.live.race import LiveRace
 from games.races.live.relay import News, Relay
@@ -25,6 +26,8 @@ logger = logging.getLogger(__name__)
 
 SWEEP_S = 2
 HOST_AWAY_S = 60
+_EVICT_S = 5
+_NOT_ALLOWED = 4403
 # Shorter than any countdown, so that a new deadline is always seen before it passes.
 _DEADLINE_POLL_MS = 500
 
@@ -37,6 +40,7 @@ class Hub:
         self.relay = Relay(self._hear)
         self.races: dict[int, LiveRace] = {}
         self.open_sockets: Counter[str] = Counter()  # by caller
+        self.identified: dict[Socket, Visitor] = {}
         self.stopping = False
         self._hostless_since: dict[int, float] = {}
 
@@ -45,7 +49,7 @@ class Hub:
         events.listeners.append(lambda race_id: loop.call_soon_threadsafe(self._changed_here, race_id))
         metrics.SOCKETS.set_function(lambda: sum(list(self.open_sockets.values())))
         metrics.RACES.set_function(lambda: len(self.races))
-        jobs = [self.journal.commit_batch, self.postman.deliver, self._meet_deadlines, self._sweep]
+        jobs = [self.journal.commit_batch, self.postman.deliver, self._meet_deadlines, self._sweep, self._evict]
         for job in jobs + ([self.relay.publish, self.relay.listen] if self.relay.enabled else []):
             spawn(forever(job))
 
@@ -122,6 +126,14 @@ class Hub:
         for race_id in race_ids:
             if race_id not in marks or self.races[race_id].is_behind(*marks[race_id]):
                 self.races[race_id].refresh()
+
+    async def _evict(self) -> None:
+        """Close the sockets that could not connect now."""
+        await asyncio.sleep(_EVICT_S)
+        lapsed = await self.database.read(find_lapsed, list(self.identified.values()))
+        for socket, visitor in self.identified.items():
+            if visitor in lapsed:
+                socket.close(_NOT_ALLOWED)
 
     def _replace_absent_hosts(self) -> None:
         now, hostless = time.monotonic(), {}
