@@ -71,6 +71,7 @@ def test_the_viewer_on_a_phone_by_keys_link_and_file(person, server, tmp_path):
     visitor = person(PHONE)
     page, note = visitor.page, visitor.page.locator(".followed .note")
     visitor.visit("/replays")
+    visitor.sees("just now")
     audit(visitor)
     page.locator(f'a[href="/replays/{code}"]').click()
     visitor.sees("<b>Ann</b>", "#boards")

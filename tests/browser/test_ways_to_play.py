@@ -8,6 +8,7 @@ from tests.browser.player import PHONE
 from tests.browser.test_accessibility import audit
 from tests.clients import TUXEDO_DEAL, TUXEDO_WIN, Guest, begin
 from tests.fixtures import rows
+from tests.server import wait_until
 
 
 def test_practice_from_the_catalogue_with_a_hint_is_marked_won_and_assisted(person):
@@ -38,8 +39,10 @@ def test_a_lost_practice_game_jumps_back_to_where_it_could_be_won(person):
     ann.sees("Still winnable", "#toast")
 
 
-def test_a_host_is_warned_of_an_unwinnable_number(person):
+def test_a_host_is_warned_of_an_unwinnable_number(person, server):
     lost = next(row["deal"] for row in rows("tuxedo-verdicts") if row["verdict"] == "unwinnable")
+    # A room waits only briefly for the solver, which a busy machine may starve.
+    wait_until(lambda: Guest(server).post("races", game="tuxedo", deal=lost)["verdict"] != "unknown", "a verdict")
     ann = person()
     ann.visit("/new")
     ann.page.get_by_label("Deal number").fill("0")

@@ -1,3 +1,4 @@
+from datetime import UTC, datetime, timedelta
 from functools import cache
 from pathlib import Path
 
@@ -25,6 +26,12 @@ def preload_modules(*folders: str) -> SafeString:
     root = Path(settings.STATICFILES_DIRS[0])
     paths = [f"{folder}/{file.name}" for folder in folders for file in sorted((root / folder).glob("*.js"))]
     return format_html_join("", '<link rel="modulepreload" href="{}">', ((static(path),) for path in paths))
+
+
+@register.filter
+def is_recent(moment: datetime) -> bool:
+    """Too recent for `timesince`, which would say "0 minutes"."""
+    return datetime.now(UTC) - moment < timedelta(minutes=1)
 
 
 @register.filter
