@@ -1,13 +1,12 @@
 """Pages of the practice catalogue and the daily deals."""
 
-from datetime import UTC, datetime
-
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from games.clock import today
 from games.deals.queries import catalogue_deals
 from games.lobby.queries import won_deals
 from games.pages.choices import DIFFICULTIES, choices, game_or_404
@@ -47,7 +46,7 @@ def catalogue(request: HttpRequest, game: str) -> HttpResponse:
 @require_safe
 @never_cache
 def daily(request: HttpRequest) -> HttpResponse:
-    today = datetime.now(UTC).date()
-    begun = daily_attempts(current_player(request), today)
+    day = today()
+    begun = daily_attempts(current_player(request), day)
     attempts = [(variant, begun.get(key)) for key, variant in VARIANTS.items()]
-    return render(request, "deals/daily.html", {"today": today, "attempts": attempts})
+    return render(request, "deals/daily.html", {"today": day, "attempts": attempts})

@@ -1,3 +1,5 @@
+from playwright.sync_api import expect
+
 from tests.accounts.shortcuts import PASSWORD
 from tests.browser.player import PHONE
 from tests.browser.test_accessibility import audit
@@ -42,10 +44,13 @@ def test_signing_up_logging_in_on_a_phone_that_has_played_and_leaving(person):
     desk.page.get_by_role("link", name="Your profile").click()
     desk.sees("Resigned", within=".past-races")
 
+    desk.host(name="")
+    desk.sees("Invite a friend")
     phone.page.get_by_role("link", name="Delete your account").click()
     audit(phone)
     submit(phone, "Delete my account for good", confirmation=PASSWORD)
     phone.sees("Your account is deleted.")
+    expect(desk.page.locator("#my-name")).to_have_text("Account")  # the open room lets go of the player
     desk.visit("/account")
     desk.sees("You don’t need an account to play")
 

@@ -4,6 +4,7 @@ const PING_EVERY_MS = 5000;
 const SILENCE_MS = 5000;
 const LONGEST_PAUSE_MS = 3000;
 const CLOSED_FOR_RATE = 4429;
+const CLOSED_TO_PLAYER = 4403;
 
 export class Connection {
   /** True from a socket's first `state` until it is lost. */
@@ -53,7 +54,11 @@ export class Connection {
     this.#close();
     const socket = (this.#socket = new WebSocket(this.url));
     socket.onmessage = (event) => this.#receive(JSON.parse(event.data));
-    socket.onclose = (event) => this.#lose(event.code === CLOSED_FOR_RATE ? LONGEST_PAUSE_MS : 0);
+    socket.onclose = ({ code }) => {
+      // Banned or deleted: the page belongs to someone who can no longer play, and trying again would not help.
+      if (code === CLOSED_TO_PLAYER) location.reload();
+      else this.#lose(code === CLOSED_FOR_RATE ? LONGEST_PAUSE_MS : 0);
+    };
     this.#expectAnswer(2 * SILENCE_MS);
   }
 
