@@ -28,8 +28,8 @@ def draw_icons(browser):
 def draw_preview(browser, origin):
     visitor = Person(browser, origin, (1200, 630), bypass_csp=True)
     visitor.visit("/")
-    flat = ".hero { height: 578px; padding-top: 70px; background-image: none } nav, .you, #choice { visibility: hidden }"
-    visitor.page.add_style_tag(content=flat + "#choice { height: 6rem }")
+    hero = ".hero { height: 578px; padding-top: 70px; background-image: none }"
+    visitor.page.add_style_tag(content=hero + "nav, .you, #choice { visibility: hidden } #choice { height: 6rem }")
     visitor.page.screenshot(path=IMAGES / "preview.png")
 
 
