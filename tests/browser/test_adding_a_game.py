@@ -13,10 +13,10 @@ def test_following_the_guide_gives_a_game_that_can_be_raced(tmp_path, person):
         shutil.copytree(ROOT / name, copy / name)
     shutil.copy(ROOT / "manage.py", copy)
     guide = (ROOT / "docs/adding-a-game.md").read_text()
-    module, import_line, list_line = re.findall(r"```python\n(.*?)```", guide, re.DOTALL)
+    module, import_line = re.findall(r"```python\n(.*?)```", guide, re.DOTALL)
     (copy / "games/rules/parlour.py").write_text(module)
     registry = copy / "games/rules/registry.py"
-    registry.write_text(import_line + registry.read_text().replace("SKIPPY_CELLS,\n", f"SKIPPY_CELLS,\n{list_line}"))
+    registry.write_text(import_line + registry.read_text().replace("SKIPPY_CELLS,\n", "SKIPPY_CELLS,\nPARLOUR,\n"))
 
     with Server(tmp_path / "data", [sys.executable, copy / "manage.py"]) as site:
         ann, bob = person(origin=site.url, moving=True), person(PHONE, origin=site.url)
