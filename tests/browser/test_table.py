@@ -230,3 +230,17 @@ def test_teaching_and_preferences_are_remembered(person):
     assert len({re.search(r'color="(#\w+)', unquote(face))[1] for face in faces}) == 4
     home, cell = ann.points("h", "g")
     assert home[0] < cell[0]
+
+
+def test_the_celebration_leaves_the_last_rank_on_top(person):
+    ann = person(moving=True)
+    ann.play_solo("skippy")
+    deal, line = winning_line("skippy")
+    ann.type_moves(*line)
+    ann.sees("All cards home!")
+    expect(ann.page.locator(".celebrating")).to_have_count(0)
+    stacked = ann.page.locator("#board .card").evaluate_all(
+        "(all) => all.sort((one, other) => one.style.zIndex - other.style.zIndex).map((card) => card.dataset.card)"
+    )
+    top_of_suit = {suit: rank for rank, suit in stacked}
+    assert set(top_of_suit.values()) == {RANKS[VARIANTS["skippy"].deal(deal).base - 1]} != {"K"}

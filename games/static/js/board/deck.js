@@ -95,7 +95,8 @@ export class Deck {
   async leap({ width, height, cardWidth, cardHeight }) {
     await new Promise((landed) => setTimeout(landed, this.#landsAt - performance.now()));
     const radius = Math.min(width, height) / 2 - cardHeight * 0.6;
-    const leaps = DECK.map((card, index) => {
+    // In stacking order, since home does not end on a King in every game.
+    const leaps = [...this.spots.keys()].map((card, index) => {
       const angle = (index / DECK.length) * 2 * Math.PI;
       const x = (width - cardWidth) / 2 + radius * Math.sin(angle);
       const y = (height - cardHeight) / 2 - radius * Math.cos(angle);
