@@ -18,6 +18,7 @@ from games.races.live.frames import MAX_FRAME_BYTES
 from games.races.live.hub import running_hub
 
 _DRAIN_S = 10
+_CLOSES_PER_COLLECTION = 5000
 
 
 class BoundedRequest(WebRequest):  # type: ignore[misc]  # daphne has no types
@@ -70,6 +71,7 @@ class Server(daphne.server.Server):  # type: ignore[misc]  # daphne has no types
         self.endpoints: list[str] = []  # the socket is bound already, so that a port in use is a plain error
         self._listener = listener
         self._on_ready = on_ready
+        self._closed = 0
 
     def _take_over(self) -> None:
         build = self.http_factory.buildProtocol
@@ -90,13 +92,19 @@ class Server(daphne.server.Server):  # type: ignore[misc]  # daphne has no types
     def _start_work(self) -> None:
         running_hub()
         start_refilling()
-        # A full collection pauses every race, so spare it the objects that start-up made. It must still come round
-        # every few hundred races, since only it frees closed connections.
+        # A full collection pauses every race, so spare it the objects that start-up made, and leave its timing to
+        # `protocol_disconnected`: moves allocate steadily, but only closed connections leave old garbage.
         gc.freeze()
-        gc.set_threshold(10_000, 5, 3)
+        gc.set_threshold(5000, 2, 1000)
         # A move gives up the GIL at each system call, and by default waits 5 ms for it behind a rendering page.
         sys.setswitchinterval(0.0005)
         self._on_ready()
+
+    def protocol_disconnected(self, protocol: Any) -> None:
+        super().protocol_disconnected(protocol)
+        self._closed += 1
+        if self._closed % _CLOSES_PER_COLLECTION == 0:
+            gc.collect()
 
     def kill_all_applications(self) -> defer.Deferred[None]:
         return defer.Deferred.fromFuture(asyncio.ensure_future(self._stop_gracefully()))

@@ -83,7 +83,7 @@ def main(kind: str, port: str) -> None:
             await send({"type": "http.response.body"})
 
     gc.freeze()  # as the site does
-    gc.set_threshold(10_000, 5, 3)
+    gc.set_threshold(5000, 2, 1000)
     daphne.server.Server(application, endpoints=[f"tcp:port={port}:interface=127.0.0.1:backlog=2048"]).run()
 
 
