@@ -26,7 +26,7 @@ export class Table {
     this.hand = new Hand(this.view, () => {
       run.flush();
       hideBanner();
-      if (run.game?.won) this.#celebrate();
+      if (run.game?.won) afterFrame(() => this.#celebrate());
       afterFrame(onPlayed);
     });
     listenToPointer(this.hand);
