@@ -23,7 +23,6 @@ class Table:
     def __init__(self, race: Race, entries: list[Entry]) -> None:
         self.race = race
         self.entries = entries
-        self.touched = False  # set it for a change that is kept outside the race's and entries' own rows
 
     @property
     def humans(self) -> list[Entry]:
@@ -59,7 +58,7 @@ def locked(race_id: int) -> Iterator[Table]:
                 entry.save(update_fields=fields)
                 changed.update(fields)
         reseated = entries_before.keys() != {entry.pk for entry in table.entries}
-        if table.touched or reseated or changed - _PROGRESS_FIELDS:
+        if reseated or changed - _PROGRESS_FIELDS:
             race.version += 1
             race.save(update_fields=_differences(race, race_before))
         if race.status == Status.FINISHED != race_before["status"]:
