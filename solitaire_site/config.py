@@ -11,6 +11,8 @@ from urllib.parse import SplitResult, unquote, urlsplit
 import environ
 from django.core.exceptions import ImproperlyConfigured
 
+from games.waits import WAITS
+
 _SWITCH = {"on": True, "true": True, "yes": True, "1": True, "off": False, "false": False, "no": False, "0": False}
 
 
@@ -85,14 +87,14 @@ def database(data_dir: Path) -> dict[str, Any]:
         options: dict[str, Any] = {
             # A deferred transaction that later writes fails at once instead of waiting for the lock.
             "transaction_mode": "IMMEDIATE",
-            "timeout": 5,
+            "timeout": WAITS.database,
             # In WAL mode only FULL syncs each commit, and an ack must outlive a power cut.
             "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
         }
     else:
         options = {
             # Each request has its own thread, so without a pool each would open its own connection.
-            "pool": {"min_size": 2, "max_size": 16, "timeout": 5, "reconnect_timeout": 4},
+            "pool": {"min_size": 2, "max_size": 16, "timeout": WAITS.database, "reconnect_timeout": 4},
             "connect_timeout": 5,
             "tcp_user_timeout": 15_000,
         }

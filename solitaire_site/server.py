@@ -16,6 +16,7 @@ from twisted.internet import defer, reactor
 from games.deals.pool import start_refilling
 from games.races.live.frames import MAX_FRAME_BYTES
 from games.races.live.hub import running_hub
+from games.waits import WAITS
 from solitaire_site.garbage import tune_collector
 
 _DRAIN_S = 10
@@ -64,8 +65,8 @@ class Server(daphne.server.Server):  # type: ignore[misc]  # daphne has no types
             websocket_max_message_size=256 * 1024,
             websocket_max_frame_size=MAX_FRAME_BYTES,
             # A peer that has vanished or stopped reading is dropped within the sum of these.
-            ping_interval=10,
-            ping_timeout=15,
+            ping_interval=WAITS.ping_interval,
+            ping_timeout=WAITS.ping_timeout,
             websocket_handshake_timeout=20,
             ready_callable=self._take_over,
         )

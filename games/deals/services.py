@@ -11,8 +11,9 @@ from games.deals import pool, workers
 from games.deals.models import DailyDeal, Deal, Difficulty, PooledDeal, Verdict
 from games.errors import Refused
 from games.rules import Variant
+from games.waits import WAITS
 
-VERDICT_WAIT_S = 2.0
+VERDICT_WAIT_S = WAITS.verdict
 
 
 def numbered_deal(variant: Variant, number: int) -> Deal:

@@ -21,13 +21,14 @@ from django.utils.translation import gettext as _
 
 from games.deals import worker_process
 from games.errors import Refused
+from games.waits import WAITS
 
 logger = logging.getLogger(__name__)
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
-LONGEST_WAIT_S = 30.0
+LONGEST_WAIT_S = WAITS.solver
 
 
 class Busy(Refused):

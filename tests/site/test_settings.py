@@ -18,6 +18,7 @@ from tests.server import Server, free_port
         ("REDIS_URL", "redis://:hunter2@CLOSED/0"),
         ("SOLITAIRE_PUBLIC_URL", "solitaire.example.org"),
         ("SOLITAIRE_RATE_LIMITS", "sometimes"),
+        ("SOLITAIRE_WAITS", "nap=3"),
         ("SOLITAIRE_DATA_DIR", "/dev/null/site"),
     ],
 )

@@ -17,6 +17,7 @@ from games.races.live.handshake import Visitor, identify
 from games.races.live.hub import running_hub
 from games.races.live.race import LiveRace, Rejection
 from games.races.live.sockets import Send, Socket
+from games.waits import WAITS
 
 FRAME_BURST, FRAMES_PER_SECOND = 1500, 100
 REACTION_BURST, REACTIONS_PER_SECOND = 5, 0.5
@@ -25,7 +26,6 @@ SOCKETS_PER_ADDRESS = 600  # for watchers who are not players
 
 # daphne lets an application close only with 1000 or a code from 3000 up.
 TOO_LARGE, TOO_MUCH, DATABASE_AWAY = 4413, 4429, 4503
-_STORE_WAIT_S = 8
 
 
 class RaceConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]  # Channels has no types
@@ -145,7 +145,7 @@ class RaceConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]  # Channels ha
         seat = self.race.seats.get(self.socket.player_id or 0)
         if seat is not None and seat.pending:
             try:
-                await asyncio.wait_for(seat.drained(), _STORE_WAIT_S)
+                await asyncio.wait_for(seat.drained(), WAITS.store)
             except TimeoutError:  # unread frames must not pile up for as long as the database is away
                 raise DatabaseAway from None
 

@@ -21,12 +21,12 @@ from games.races.live.tasks import forever, spawn
 from games.races.live.view import load_marks
 from games.races.models import Status
 from games.races.seating import stand_in_as_host
+from games.waits import WAITS
 
 logger = logging.getLogger(__name__)
 
-SWEEP_S = 2
-HOST_AWAY_S = 60
-_EVICT_S = 5
+SWEEP_S = WAITS.sweep
+HOST_AWAY_S = WAITS.host_away
 _NOT_ALLOWED = 4403
 # Shorter than any countdown, so that a new deadline is always seen before it passes.
 _DEADLINE_POLL_MS = 500
@@ -129,7 +129,7 @@ class Hub:
 
     async def _evict(self) -> None:
         """Close the sockets that could not connect now."""
-        await asyncio.sleep(_EVICT_S)
+        await asyncio.sleep(WAITS.evict)
         lapsed = await self.database.read(find_lapsed, list(self.identified.values()))
         for socket, visitor in self.identified.items():
             if visitor in lapsed:

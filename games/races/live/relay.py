@@ -10,12 +10,13 @@ from typing import Any
 
 from channels.layers import get_channel_layer
 
+from games.waits import WAITS
+
 logger = logging.getLogger(__name__)
 
 _GROUP = "races"
 _GATHER_S = 0.02
 _SEND_TIMEOUT_S = 2
-_PRESENCE_LIFE_S = 7
 
 News = dict[str, Any]
 
@@ -83,7 +84,7 @@ class Relay:
                 self._take_in(news)
 
     def _take_in(self, news: News) -> None:
-        expiry = time.monotonic() + _PRESENCE_LIFE_S
+        expiry = time.monotonic() + WAITS.presence
         for race_id, players in news.get("presence", ()):
             self._presence[race_id][news["process"]] = (expiry, players)
         try:

@@ -1,0 +1,42 @@
+"""The site's long waits, in seconds. SOLITAIRE_WAITS changes any of them, as in `sweep=0.5,host_away=10`."""
+
+import math
+import os
+from dataclasses import dataclass, fields
+
+from django.core.exceptions import ImproperlyConfigured
+
+
+@dataclass
+class Waits:
+    """Each is a row of the table in docs/hosting.md."""
+
+    database: float = 5  # for SQLite's write lock, or for a pooled connection
+    evict: float = 5  # between looks for sockets whose session or token has ended
+    host_away: float = 60
+    ping_interval: float = 10
+    ping_timeout: float = 15
+    presence: float = 7  # how long another process's word on who is connected holds; several sweeps
+    solver: float = 30
+    store: float = 8  # for held moves to be stored, before their socket is closed
+    sweep: float = 2
+    verdict: float = 2  # for a chosen deal's verdict, before the room opens without it
+
+
+def read_waits(setting: str) -> Waits:
+    names = [field.name for field in fields(Waits)]
+    changed = {}
+    for item in filter(None, "".join(setting.split()).split(",")):
+        name, _, seconds = item.partition("=")
+        if name not in names:
+            raise ImproperlyConfigured(f"SOLITAIRE_WAITS has no {name!r}. The waits are {', '.join(names)}.")
+        try:
+            changed[name] = float(seconds)
+        except ValueError:
+            changed[name] = math.nan
+        if not 0 < changed[name] < math.inf:
+            raise ImproperlyConfigured(f"SOLITAIRE_WAITS: {name} must be seconds above 0, as in {name}=1.5")
+    return Waits(**changed)
+
+
+WAITS = read_waits(os.environ.get("SOLITAIRE_WAITS", ""))
