@@ -15,7 +15,7 @@ from games.accounts.moderation import review_flags, set_banned, set_voided
 from games.clock import day_of
 from games.errors import Refused
 from games.players.models import Player
-from games.players.names import clean_name
+from games.players.names import person_name
 from games.players.services import rename_player
 from games.races.models import Race
 from games.standings.models import Flag
@@ -61,12 +61,9 @@ class AccountAdmin(UserAdmin[User]):
 class RenameForm(forms.ModelForm[Player]):
     def clean_name(self) -> str:
         try:
-            name = clean_name(self.cleaned_data["name"])
+            return person_name(self.cleaned_data["name"])
         except Refused as refusal:
             raise forms.ValidationError(refusal.message) from None
-        if not name:
-            raise forms.ValidationError(_("A name needs at least one visible character."))
-        return name
 
 
 @admin.register(Player)

@@ -11,12 +11,9 @@ from games.accounts.moderation import withdraw_from_races
 from games.accounts.throttling import fold_username
 from games.errors import Refused
 from games.players.models import Player
-from games.players.names import is_random_name
+from games.players.names import DELETED_NAME, is_random_name, is_reserved
 from games.players.services import aliases_of, create_guest, rename_player
 from games.standings.filing import refile
-
-# Stored, so it is in no one language.
-DELETED_NAME = "Deleted player"
 
 
 def sign_up(guest: Player | None, username: str, password: str, email: str) -> User:
@@ -27,7 +24,7 @@ def sign_up(guest: Player | None, username: str, password: str, email: str) -> U
         player = guest or create_guest()
         if not Player.objects.filter(pk=player.pk, user=None, deleted=False, merged_into=None).update(user=user):
             raise Refused("has_account", _("You already have an account."))
-        if is_random_name(player.name):
+        if is_random_name(player.name) and not is_reserved(username):
             rename_player(player, username)
     return user
 

@@ -1,28 +1,82 @@
+"""What may be a name, and which names look alike."""
+
 import secrets
 import unicodedata
 
+import regex
+from confusable_homoglyphs.confusables import confusables_data
 from django.utils.translation import gettext as _
 
 from games.errors import Refused
 
 MAX_NAME_LENGTH = 32
+# Stored, so these are in no one language.
+DELETED_NAME = "Deleted player"
+BOT_NAMES = ("Relaxed bot", "Steady bot", "Fast bot")
 
-# Persian, Indic scripts and emoji need the joiners. Other format characters hide or reorder the text around them.
-_JOINERS = "\u200c\u200d"
-_BLANK_LETTERS = "\u115f\u1160\u3164\uffa0\u2800"
+# The listed characters are symbols and letters that fonts draw as nothing.
+_UNSEEN = (
+    r"[\p{Default_Ignorable_Code_Point}\p{Cc}\p{Cf}\p{Cs}\p{Noncharacter_Code_Point}"
+    r"\u2800\u303f\ufffc\U00013441\U00013442\U00016fe4\U0001d159]"
+)
+_INVISIBLE = regex.compile(_UNSEEN)
+_NEEDED_OR_INVISIBLE = regex.compile(
+    rf"""(?V1)(?P<needed>
+        (?<=\p{{Extended_Pictographic}}) [\ufe0e\ufe0f]                        # an emoji's style
+      | (?<=[0-9\#*]) \ufe0f (?=\u20e3)                                        # a keycap
+      | (?<=\U0001f3f4) [\U000e0061-\U000e007a]{{5}} \U000e007f                # the flag of Wales
+      | (?<=\p{{Extended_Pictographic}} [\ufe0f\p{{Emoji_Modifier}}]?) \u200d (?=\p{{Extended_Pictographic}})
+      | (?<=[\p{{Han}}\p{{Mongolian}}\p{{Myanmar}}--{_UNSEEN}]) [\p{{Variation_Selector}}\u180e--\ufe0e\ufe0f]
+      | (?<=\p{{ccc=Virama}}) [\u200c\u200d]                                   # Indic conjuncts
+      | (?<=[\p{{L}}--\p{{Latin}}\p{{Greek}}\p{{Cyrillic}}\p{{Han}}{_UNSEEN}] [\p{{M}}--{_UNSEEN}]*)
+        [\u200c\u200d] (?=[\p{{L}}\p{{M}}--{_UNSEEN}])                         # joining, as in Persian
+    ) | {_UNSEEN}""",
+    regex.VERBOSE,
+)
+_WITHOUT_BASE = regex.compile(r"(?<=^| )[\p{M}\u200c\u200d]+")
+_SAME_STROKES = str.maketrans("i1|0", "lllo")
 _MOODS = "Bold Brave Bright Calm Clever Daring Eager Gentle Jolly Keen Lucky Merry Nimble Quiet Sunny Swift"
 _ANIMALS = "Badger Crane Falcon Finch Fox Gecko Hare Heron Ibis Koala Lynx Marten Otter Panda Puffin Wren"
 
 
+def visible(text: str) -> str:
+    """The text, trimmed, without what cannot be seen. Gives "" when nothing is left."""
+    kept = _NEEDED_OR_INVISIBLE.sub(lambda found: found["needed"] or "", " ".join(text.split()))
+    return unicodedata.normalize("NFC", " ".join(_WITHOUT_BASE.sub("", kept).split()))
+
+
 def clean_name(text: str) -> str:
-    """Trim a name and drop what cannot be seen. Gives "" when nothing is left."""
-    spaced = " ".join(unicodedata.normalize("NFC", text).split())
-    kept = "".join(char for char in spaced if char in _JOINERS or not _is_invisible(char))
-    name = " ".join(kept.split()).strip(_JOINERS + " ")
+    """The visible part of a name or a token's label, if it is short enough."""
+    name = visible(text)
     if len(name) > MAX_NAME_LENGTH:
         message = _("A name can have at most %(count)d characters.") % {"count": MAX_NAME_LENGTH}
         raise Refused("name_too_long", message, 422)
     return name
+
+
+def person_name(text: str) -> str:
+    """The name that a person gets by typing this, if they may have it."""
+    name = clean_name(text)
+    if not name:
+        raise Refused("name_empty", _("A name needs at least one visible character."), 422)
+    if is_reserved(name):
+        message = _("The site itself uses “%(name)s”, so it would confuse other players. Choose another name.")
+        raise Refused("name_reserved", message % {"name": name}, 422)
+    return name
+
+
+def is_reserved(name: str) -> bool:
+    """Whether the name could be taken for one that the site gives: to the viewer, a bot, a ghost or nobody."""
+    shape = look(name)
+    reserved = ("You", _("You"), DELETED_NAME, *BOT_NAMES)
+    ghostly = ("(ghost)", _("(ghost)"))
+    return shape in map(look, reserved) or any(look(mark) in shape for mark in ghostly)
+
+
+def look(name: str) -> str:
+    """Equal for names that differ only in case, spacing, invisible characters or letters of the same shape."""
+    letters = "".join(unicodedata.normalize("NFKD", _INVISIBLE.sub("", visible(name))).split())
+    return "".join(map(_ascii_twin, letters)).casefold().translate(_SAME_STROKES)
 
 
 def random_name() -> str:
@@ -34,5 +88,8 @@ def is_random_name(name: str) -> bool:
     return mood in _MOODS.split() and animal in _ANIMALS.split()
 
 
-def _is_invisible(char: str) -> bool:
-    return char in _BLANK_LETTERS or unicodedata.category(char) in ("Cc", "Cf", "Cs")
+def _ascii_twin(char: str) -> str:
+    if char.isascii():
+        return char
+    twins: list[str] = [twin["c"] for twin in confusables_data.get(char, ())]
+    return next((twin for twin in twins if twin.isascii()), char)

@@ -2,23 +2,20 @@ import hashlib
 import secrets
 
 from django.db.models import Q, QuerySet
-from django.utils.translation import gettext as _
 
-from games.errors import Refused
 from games.players.models import Player, Token
-from games.players.names import clean_name, random_name
+from games.players.names import clean_name, person_name, random_name
 
 
 def create_guest(name: str = "") -> Player:
-    return Player.objects.create(name=clean_name(name) or random_name())
+    return Player.objects.create(name=person_name(name) if clean_name(name) else random_name())
 
 
 def rename_player(player: Player, name: str) -> None:
-    cleaned = clean_name(name)
-    if not cleaned:
-        raise Refused("name_empty", _("A name needs at least one visible character."), 422)
-    player.name = cleaned
-    aliases_of(player).update(name=cleaned)
+    # A name that they already have stays theirs, even if nobody could choose it today.
+    if name != player.name:
+        player.name = person_name(name)
+    aliases_of(player).update(name=player.name)
 
 
 def aliases_of(player: Player) -> QuerySet[Player]:

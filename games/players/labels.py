@@ -1,0 +1,43 @@
+"""What to call each of several players, so that no two look alike. Reads no database."""
+
+from collections.abc import Iterable, Sequence
+from itertools import chain, count
+from typing import TYPE_CHECKING
+
+from django.utils.translation import gettext as _
+
+from games.players.names import DELETED_NAME, is_reserved, look, visible
+
+if TYPE_CHECKING:
+    from games.players.models import Player
+
+
+def labels(players: Sequence["Player"]) -> dict[int, str]:
+    """Each player's label, by id. A label depends only on those before it, so a newcomer changes nobody's."""
+    unique = {player.pk: player for player in players}
+    own = (_own_label(player.name, player.kind, deleted=player.deleted) for player in unique.values())
+    return dict(zip(unique, _told_apart(own), strict=True))
+
+
+def label_names(players: Iterable[tuple[str, str]]) -> list[str]:
+    """The same for pairs of a name and a kind, which is all that a replay file holds."""
+    return _told_apart(_own_label(name, kind, deleted=name == DELETED_NAME) for name, kind in players)
+
+
+def _own_label(name: str, kind: str, *, deleted: bool) -> str:
+    shown = visible(name) or _("Nameless")
+    if kind == "ghost":
+        return _("%(name)s (ghost)") % {"name": shown}
+    if kind != "bot" and not deleted and is_reserved(shown):
+        return _("%(name)s (player)") % {"name": shown}
+    return shown
+
+
+def _told_apart(names: Iterable[str]) -> list[str]:
+    by_look: dict[str, str] = {}
+    for name in names:
+        for label in chain([name], (f"{name} ({number})" for number in count(2))):
+            if (shape := look(label)) not in by_look:
+                by_look[shape] = label
+                break
+    return list(by_look.values())
