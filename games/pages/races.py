@@ -10,9 +10,9 @@ from django.utils.translation import ngettext
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from games.errors import Refused
 from games.links import site_origin
 from games.pages.choices import all_board_data, choices
+from games.pages.joining import join as join
 from games.pages.templatetags.pages import race_time
 from games.players.identity import current_player
 from games.races.challenges import ChallengeJson, challenge_json
@@ -25,20 +25,6 @@ from games.rules import VARIANTS
 @require_safe
 def new_race(request: HttpRequest) -> HttpResponse:
     return render(request, "races/new.html", choices())
-
-
-@require_safe
-def join(request: HttpRequest) -> HttpResponse:
-    typed = request.GET.get("code", "").strip()
-    if not typed:
-        return render(request, "races/join.html")
-    try:
-        # A whole invite link may be pasted in place of its code.
-        race = find_race(request, typed.partition("?")[0].rstrip("/").rpartition("/")[2])
-    except Refused as refusal:
-        context = {"code": typed[:200], "problem": refusal.message}
-        return render(request, "races/join.html", context, status=refusal.status)
-    return redirect("race", race.code)
 
 
 @require_safe

@@ -2,14 +2,14 @@ from django.urls import path
 from django.views.decorators.cache import cache_control
 from django.views.i18n import JavaScriptCatalog
 
-from games.pages import deals, races, site
+from games.pages import deals, joining, races, site
 
 urlpatterns = [
     path("", site.home, name="home"),
     path("rules", site.rules, name="rules-index"),
     path("rules/<str:game>", site.rules, name="rules"),
     path("new", races.new_race, name="new-race"),
-    path("join", races.join, name="join"),
+    path("join", joining.join, name="join"),
     path("lobby", races.lobby, name="lobby"),
     path("r/<str:code>", races.race_page, name="race"),
     path("r/<str:code>/", races.race_page),
