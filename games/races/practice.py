@@ -26,6 +26,7 @@ class Check(TypedDict):
     verdict: str
     lost_since: int | None
     undos: int | None
+    lost_seq: int | None
 
 
 def give_hint(race: Race, player: Player) -> Hint:
@@ -50,8 +51,14 @@ def check_game(race: Race, player: Player) -> Check:
     )
     _mark_assisted(race, entry)
     lost_since = found.losing_move.number if found.losing_move else None
-    undos = len(solver.standing_line(log)) - lost_since + 1 if lost_since else None
-    return {"seq": len(log), "verdict": found.verdict, "lost_since": lost_since, "undos": undos}
+    doomed = solver.standing_seqs(log)[lost_since - 1 :] if lost_since else []
+    return {
+        "seq": len(log),
+        "verdict": found.verdict,
+        "lost_since": lost_since,
+        "undos": len(doomed) or None,
+        "lost_seq": doomed[0] if doomed else None,
+    }
 
 
 def _assistable_entry(race: Race, player: Player) -> Entry:

@@ -9,7 +9,6 @@ from typing_extensions import TypedDict
 from games import solver
 from games.replays.file import Replay, ReplayPlayer, parse_replay
 from games.replays.verify import check_replay
-from games.rules import RESTART, UNDO
 
 # A study runs a dozen searches for each player. What this leaves undecided is reported as unknown.
 SEARCH_LIMIT = 30_000
@@ -62,7 +61,7 @@ def study_race(replay: Replay) -> Study:
         )
         run["verdict"] = found.verdict
         if losing := found.losing_move:
-            seq = _standing_seqs(player.moves)[losing.number - 1]
+            seq = solver.standing_seqs(player.moves)[losing.number - 1]
             time_ms, line = player.times_ms[seq - 1], list(losing.winning_line)
             run["losing_move"] = {"seq": seq, "move": losing.move, "time_ms": time_ms, "winning_line": line}
     return study
@@ -122,9 +121,3 @@ def _longest_thinks(times_ms: Sequence[int]) -> list[Think]:
         if later - earlier >= _SHORTEST_THINK_MS
     ]
     return nlargest(_THINKS, pauses, key=lambda think: think["duration_ms"])
-
-
-def _standing_seqs(log: Sequence[str]) -> list[int]:
-    """The log numbers of the moves that no undo or restart took back."""
-    labelled = [entry if entry in (UNDO, RESTART) else str(seq) for seq, entry in enumerate(log, 1)]
-    return [int(label) for label in solver.standing_line(labelled)]

@@ -4,7 +4,7 @@ from games.solver.difficulty import BAND_BY_SIXTH, DIFFICULTIES, Assessment, Dif
 from games.solver.hints import hint
 from games.solver.lines import wins
 from games.solver.outcome import Verdict
-from games.solver.post_mortem import LosingMove, PostMortem, find_losing_move, standing_line
+from games.solver.post_mortem import LosingMove, PostMortem, find_losing_move, standing_line, standing_seqs
 from games.solver.solution import WORK_LIMIT, Solution, solve
 
 __all__ = [
@@ -24,5 +24,6 @@ __all__ = [
     "rate",
     "solve",
     "standing_line",
+    "standing_seqs",
     "wins",
 ]

@@ -42,6 +42,13 @@ def standing_line(log: Iterable[str]) -> list[str]:
     return line
 
 
+def standing_seqs(log: Iterable[str]) -> list[int]:
+    """The number in the log, from 1, of each move of the standing line. Players see moves counted this way."""
+    entries = enumerate(map(normalize_entry, log), 1)
+    numbered = (entry if entry in (UNDO, RESTART) else str(seq) for seq, entry in entries)
+    return [int(seq) for seq in standing_line(numbered)]
+
+
 def find_losing_move(
     variant: Variant, start: Position, log: Sequence[str], *, autoplay: bool = True, limit: int = WORK_LIMIT
 ) -> PostMortem:

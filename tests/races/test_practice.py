@@ -29,7 +29,8 @@ def test_following_hints_wins(server, game, autoplay):
 
 def test_the_check_finds_the_way_back(ann):
     code, (socket,) = start_race(ann, deal=1, practice=True)
-    assert ann.post(f"races/{code}/check") == {"seq": 0, "verdict": "winnable", "lost_since": None, "undos": None}
+    not_lost = {"lost_since": None, "undos": None, "lost_seq": None}
+    assert ann.post(f"races/{code}/check") == {"seq": 0, "verdict": "winnable", **not_lost}
     game = Game(VARIANTS["tuxedo"], VARIANTS["tuxedo"].deal(1))
     while None in game.position.cells:  # filling every cell from the last pile
         game.replay(
