@@ -3,6 +3,8 @@
 import contextlib
 import json
 import time
+from http.cookiejar import CookieJar, DefaultCookiePolicy
+from http.cookies import SimpleCookie
 
 import httpx
 from websockets.sync.client import connect
@@ -10,7 +12,8 @@ from websockets.sync.client import connect
 from tests.fixtures import winning_line
 
 TUXEDO_DEAL, TUXEDO_WIN = winning_line("tuxedo")
-_http = httpx.Client(trust_env=False, timeout=30, limits=httpx.Limits(max_keepalive_connections=0))
+_no_cookies = CookieJar(DefaultCookiePolicy(allowed_domains=[]))  # everyone shares this client
+_http = httpx.Client(trust_env=False, timeout=30, limits=httpx.Limits(max_keepalive_connections=0), cookies=_no_cookies)
 _open_sockets = contextlib.ExitStack()
 
 
@@ -90,6 +93,10 @@ class Visitor:
         headers = self.headers | options.pop("headers", {})
         return _http.request(method, f"{self.server.url}/api/v1/{path}", headers=headers, **options)
 
+    def open(self, path):
+        """A page, with no redirect followed."""
+        return _http.get(self.server.url + path, headers=self.headers)
+
     def get(self, path):
         return self._json(self.request("GET", path))
 
@@ -119,6 +126,39 @@ class Guest(Visitor):
     def host(self, **options):
         """Make a race, by default on the deal that TUXEDO_WIN wins, and return its code."""
         return self.post("races", **{"game": "tuxedo", "deal": TUXEDO_DEAL, "countdown_s": 1, **options})["code"]
+
+
+class Browser(Guest):
+    """Is known by a session cookie, as the site's own pages are, and can send their forms."""
+
+    def __init__(self, server, session=""):
+        self.server, self.session = server, session
+
+    @property
+    def headers(self):
+        csrf = "c" * 32
+        cookie = f"csrftoken={csrf}" + (f"; sessionid={self.session}" if self.session else "")
+        return {"Cookie": cookie, "X-CSRFToken": csrf, "Origin": self.server.url}
+
+    def as_guest(self, name=""):
+        guest = self.post("session", name=name)
+        self.id, self.name = guest["id"], guest["name"]
+        return self
+
+    def request(self, method, path, **options):
+        return self._keep_cookie(super().request(method, path, **options))
+
+    def open(self, path):
+        return self._keep_cookie(super().open(path))
+
+    def submit(self, path, **fields):
+        return self._keep_cookie(_http.post(self.server.url + path, headers=self.headers, data=fields))
+
+    def _keep_cookie(self, response):
+        for header in response.headers.get_list("Set-Cookie"):
+            if "sessionid" in (cookie := SimpleCookie(header)):
+                self.session = cookie["sessionid"].value
+        return response
 
 
 def start_race(*guests, **options):

@@ -1,0 +1,82 @@
+"""The site that release 1 made, served by today's code from the moment at which it was stopped."""
+
+import contextlib
+import json
+import re
+import sqlite3
+from pathlib import Path
+
+import psycopg
+
+from tests.clients import Browser, Visitor
+from tests.clocked import Clock
+from tests.server import Server
+
+RECORDED = Path(__file__).parent / "recorded"
+SECRET_KEY = "only for the recorded site, whose sessions are signed with it"
+# Sessions go by the machine's clock, not the site's, and would lapse 400 days after the recording.
+_KEEP_SESSIONS = "UPDATE django_session SET expire_date = '2200-01-01 00:00:00'"
+
+# Answers that were wrong, or gave too much away: a pattern for the line that reports the change, and its reason.
+CORRECTED = {
+    r"\.version: was \d+, is \d+$": "a version may rise",
+}
+
+
+def recorded(name):
+    return json.loads((RECORDED / f"{name}.json").read_text())
+
+
+def answer_to(question, people):
+    name, route = question.split()
+    response = people[name].request("GET", route)
+    return {"status": response.status_code, "body": json.loads(response.text.replace(people[name].server.url, ""))}
+
+
+def differences(old, new, where=""):
+    """Where `new` fails to hold all of `old`. It may have more fields."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        for key, value in old.items():
+            yield from differences(value, new.get(key, "(missing)"), f"{where}.{key}")
+    elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+        for index, pair in enumerate(zip(old, new, strict=True)):
+            yield from differences(*pair, f"{where}.{index}")
+    elif old != new:
+        yield f"{where}: was {old!r}, is {new!r}"
+
+
+def breaks(old, new, where):
+    changes = differences(old, new, where)
+    return [change for change in changes if not any(re.search(pattern, change) for pattern in CORRECTED)]
+
+
+class OldSite(Server):
+    """`people`, `races` and `challenges` go by their names in `story.py`."""
+
+    def __init__(self, folder, postgres=None):
+        self.facts = facts = recorded("site")
+        self.clock = Clock(folder / "clock")
+        self.clock.set(facts["now_at"])
+        env = {"DATABASE_URL": _restore_postgres(postgres)} if postgres else _restore_sqlite(folder)
+        super().__init__(folder, self.clock.command(), SECRET_KEY=SECRET_KEY, **env)
+        self.races, self.challenges = facts["races"], facts["challenges"]
+        self.people = {name: self._person(**keys) for name, keys in facts["people"].items()}
+
+    def _person(self, id, session=None, token=None):
+        person = Browser(self, session) if session else Visitor(self, {"Authorization": f"Bearer {token}"})
+        person.id, person.token = id, token
+        return person
+
+
+def _restore_sqlite(folder):
+    with contextlib.closing(sqlite3.connect(folder / "solitaire.sqlite3")) as database:
+        database.executescript((RECORDED / "sqlite.sql").read_text() + _KEEP_SESSIONS)
+    return {}
+
+
+def _restore_postgres(postgres):
+    url = postgres.new_database()
+    with psycopg.connect(url) as database:
+        database.execute((RECORDED / "postgres.sql").read_text())
+        database.execute(f"SET search_path = public; {_KEEP_SESSIONS}")
+    return url
