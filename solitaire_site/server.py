@@ -14,6 +14,7 @@ from django.conf import settings
 from twisted.internet import defer, reactor
 
 from games.deals.pool import start_refilling
+from games.deals.verdicts import start_finding_verdicts
 from games.races.live.frames import MAX_FRAME_BYTES
 from games.races.live.hub import running_hub
 from games.waits import WAITS
@@ -94,6 +95,7 @@ class Server(daphne.server.Server):  # type: ignore[misc]  # daphne has no types
     def _start_work(self) -> None:
         running_hub()
         start_refilling()
+        start_finding_verdicts()
         tune_collector()
         # A move gives up the GIL at each system call, and by default waits 5 ms for it behind a rendering page.
         sys.setswitchinterval(0.0005)

@@ -1,14 +1,12 @@
 """Gets the deal for a race. These may wait for the solver, so call them outside any transaction."""
 
-import contextlib
-
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from games import solver
 from games.clock import DAY_MS, day_of, now_ms
-from games.deals import pool, workers
+from games.deals import pool
 from games.deals.models import DailyDeal, Deal, Difficulty, PooledDeal, Verdict
+from games.deals.verdicts import find_verdict
 from games.errors import Refused
 from games.rules import Variant
 from games.waits import WAITS
@@ -17,14 +15,11 @@ VERDICT_WAIT_S = WAITS.verdict
 
 
 def numbered_deal(variant: Variant, number: int) -> Deal:
-    """The deal that a host asked for by number. Its verdict stays unknown if the solver has no time for it."""
+    """The deal that a host asked for by number. If the solver has no time for it now, its verdict comes later."""
     defaults = {"layout": variant.deal(number).to_json(), "rules_version": variant.version}
     deal = Deal.objects.get_or_create(game=variant.key, number=number, defaults=defaults)[0]
     if deal.verdict == Verdict.UNKNOWN:
-        with contextlib.suppress(workers.Busy):
-            found = workers.wait_for(workers.analysis.submit(solver.assess, variant, deal.start), VERDICT_WAIT_S)
-            deal.verdict, deal.solution, deal.difficulty = found.verdict, " ".join(found.moves), found.difficulty or ""
-            deal.save(update_fields=["verdict", "solution", "difficulty"])
+        find_verdict(deal, VERDICT_WAIT_S)
     return deal
 
 

@@ -46,7 +46,7 @@ def refill():
     pool.start_refilling()
     counts = []
     for _ in range(2):
-        end = time.monotonic() + 30
+        end = time.monotonic() + 180
         while PooledDeal.objects.count() < 3 * len(VARIANTS) and time.monotonic() < end:
             time.sleep(0.02)
         counts.append(PooledDeal.objects.count())

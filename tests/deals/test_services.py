@@ -5,12 +5,14 @@ import pytest
 
 from games import solver
 from games.clock import DAY_MS
-from games.deals import pool, services, workers
+from games.deals import pool, services, verdicts, workers
 from games.deals.models import Deal, PooledDeal
 from games.errors import Refused
 from games.rules import VARIANTS
+from tests.clients import Guest
 from tests.deals import jobs
 from tests.deals.test_workers import eventually
+from tests.server import Server, wait_until
 
 pytestmark = pytest.mark.django_db
 TUXEDO, SKIPPY = VARIANTS["tuxedo"], VARIANTS["skippy"]
@@ -93,6 +95,24 @@ def test_a_flood_of_hints_stops_no_race_from_being_made(flooded, tmp_path):
     (tmp_path / "gate").touch()
     workers.analysis.close()
     assert is_proven(services.numbered_deal(TUXEDO, 1))
+
+
+def test_a_verdict_that_had_to_wait_is_found_later(flooded, tmp_path):
+    deal = services.numbered_deal(SKIPPY, 2042986)
+    with pytest.raises(workers.Busy):
+        verdicts.find_owed_verdicts()
+    (tmp_path / "gate").touch()
+    workers.analysis.close()
+    verdicts.find_owed_verdicts()
+    assert (deal.verdict, Deal.objects.get().verdict) == ("unknown", "unwinnable")
+
+
+def test_a_room_that_opened_without_its_verdict_gets_it(tmp_path):
+    with Server(tmp_path, waits="verdict=0.000001") as site:
+        ann = Guest(site)
+        race = ann.post("races", game="tuxedo", deal=16)
+        assert race["verdict"] == "unknown"
+        wait_until(lambda: ann.get(f"races/{race['code']}")["verdict"] == "unwinnable", "the verdict", timeout=120)
 
 
 def test_the_daily_deal_changes_at_midnight_utc(monkeypatch):

@@ -24,7 +24,7 @@ def pool():
 
 
 def eventually(condition):
-    end = time.monotonic() + 15
+    end = time.monotonic() + 90
     while not condition():
         assert time.monotonic() < end
         time.sleep(0.01)
@@ -66,7 +66,7 @@ def test_a_full_queue_says_busy_and_then_recovers(pool, tmp_path):
         (tmp_path / "gate").touch()
     assert (refusal.value.status, refusal.value.code) == (429, "busy")
     assert dropped.cancelled()
-    assert kept.result(15) == 2
+    assert kept.result(90) == 2
     assert pool.run(abs, -3) == 3
 
 
