@@ -5,6 +5,8 @@ import resource
 import sqlite3
 import time
 
+import pytest
+
 from tests.clients import Guest, Visitor, begin, shuffling, start_race
 from tests.faults.racers import Races
 
@@ -40,8 +42,9 @@ def test_a_graceful_stop_stores_the_moves_it_holds(own_server):
         socket.send_moves(shuffling(100))
         socket.sync()
         own_server.process.terminate()
-        time.sleep(1)
-        assert socket.received("ack") == []
+        with pytest.raises(TimeoutError):
+            socket.next("ack", timeout=1)
+        assert own_server.process.poll() is None
     socket.acked(100)
     assert own_server.process.wait(30) == 0
     assert ann.connect(code, own_server.start()).next("state")["you"]["moves"] == shuffling(100)

@@ -55,8 +55,13 @@ def test_a_guesser_learns_nothing_and_locks_no_player_out(site):
     ann = Guest(site)
     code, guesser = ann.host(), behind("192.0.2.4", Visitor(site))
     assert set(statuses_until_refused(lambda _: guesser.request("GET", "races/AAAAAA"), 200)) == {404}
-    statuses = {guesser.request("GET", f"races/{each}").status_code for each in ["AAAAAA", code] * 3}
-    assert 429 in statuses
+
+    def right_code_is_refused():
+        # The allowance grows back, and a wrong code uses up what has.
+        guesser.request("GET", "races/AAAAAA")
+        return guesser.request("GET", f"races/{code}").status_code == 429
+
+    assert any(right_code_is_refused() for _ in range(5))
     assert behind("192.0.2.4", ann).get(f"races/{code}")["code"] == code
 
 

@@ -1,6 +1,7 @@
 """The solver against plain exhaustive search. Every rule that drops a move or merges positions is in play here."""
 
 from collections import Counter
+from dataclasses import replace
 from random import Random
 
 import pytest
@@ -42,9 +43,11 @@ def test_the_table_allows_exactly_the_legal_moves(variant):
     for _ in range(15):
         now = late_position(variant, dice)
         table = table_for(variant, now, autoplay=True)
-        for _ in range(0 if table.builds_chains and variant.autoplay_lead < 12 else 10):
+        # Where piles are chains the table sends home all that it can, however slow the game's own autoplay.
+        rules = replace(variant, autoplay_lead=12) if table.builds_chains else variant
+        for _ in range(10):
             state = state_of(now)
-            following = [play_move(variant, now, move, autoplay=True) for move in legal_moves(variant, now)]
+            following = [play_move(rules, now, move, autoplay=True) for move in legal_moves(variant, now)]
             steps = [(card, onto) for card in range(52) for onto in (*range(52), *range(SPACE, CELL + 2))]
             assert {table.play(state, *step) for step in steps if table.allows(state, *step)} == {
                 state_of(after) for after in following
