@@ -5,6 +5,8 @@ import sys
 import time
 from pathlib import Path
 
+ROOT = Path(__file__).resolve().parents[1]
+
 
 class Clock:
     """A running clock that a test can move, for every process that reads the same file."""
@@ -25,7 +27,7 @@ class Clock:
     def set(self, moment):
         self.advance(moment - self.now())
 
-    def command(self, checkout=Path(__file__).resolve().parents[1]):
+    def command(self, checkout=ROOT):
         """For `Server`."""
         return sys.executable, __file__, str(checkout), str(self.path)
 

@@ -6,6 +6,13 @@ from tests import clients
 from tests.server import Server
 from tests.services import Postgres, Redis
 
+_SLOWEST = ("tests/faults/", "tests/browser/", "tests/site/", "tests/release_1/")
+
+
+def pytest_collection_modifyitems(items):
+    """The slowest files go first, so that no worker begins one when the others are done."""
+    items.sort(key=lambda item: [*map(item.nodeid.startswith, _SLOWEST), True].index(True))
+
 
 @pytest.fixture(autouse=True)
 def _close_sockets():
@@ -29,9 +36,9 @@ def server(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def cluster(tmp_path_factory, postgres):
-    """Two processes on PostgreSQL and Redis, started at the same moment on an empty database."""
+    """Two processes on PostgreSQL and Redis."""
     with Redis() as redis:
-        folder, env = tmp_path_factory.mktemp("cluster"), {"DATABASE_URL": postgres.new_database()}
+        folder, env = tmp_path_factory.mktemp("cluster"), {"DATABASE_URL": postgres.new_site()}
         servers = [Server(folder, REDIS_URL=redis.url, **env).launch() for _ in range(2)]
         try:
             yield [running.wait_until_healthy() for running in servers]

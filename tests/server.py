@@ -1,6 +1,7 @@
 """Real `solitaire serve` processes that a test can kill and restart."""
 
 import os
+import shutil
 import socket
 import subprocess
 import sys
@@ -8,6 +9,8 @@ import time
 from pathlib import Path
 
 import httpx
+
+from tests import prepared
 
 ROOT = Path(__file__).resolve().parents[1]
 
@@ -27,7 +30,10 @@ def wait_until(condition, what, timeout=40):
 
 
 class Server:
-    def __init__(self, data_dir, command=(sys.executable, str(ROOT / "manage.py")), **env):
+    """With no database yet, and unless `empty`, it starts on a prepared one. `waits` are those of `games.waits`."""
+
+    def __init__(self, data_dir, command=(sys.executable, str(ROOT / "manage.py")), *, empty=False, waits="", **env):
+        self.empty = empty
         self.data_dir = Path(data_dir)
         self.data_dir.mkdir(parents=True, exist_ok=True)
         self.command = list(command)
@@ -36,6 +42,7 @@ class Server:
         self.log_path = self.data_dir / f"server-{self.port}.log"
         inherited = {name: value for name, value in os.environ.items() if name != "DJANGO_SETTINGS_MODULE"}
         self.env = inherited | {"SOLITAIRE_DATA_DIR": str(data_dir), "SOLITAIRE_RATE_LIMITS": "off"} | env
+        self.env["SOLITAIRE_WAITS"] = f"{self.env.get('SOLITAIRE_WAITS', '')},{waits}"
         self.process = None
 
     def __enter__(self):
@@ -49,6 +56,9 @@ class Server:
         return self.log_path.read_text()
 
     def launch(self, *arguments, **popen_options):
+        file = self.data_dir / "solitaire.sqlite3"
+        if not (self.empty or self.env.get("DATABASE_URL") or file.exists()):
+            shutil.copy(prepared.sqlite_file(), file)
         with self.log_path.open("a") as log:
             command = [*self.command, "serve", "--port", str(self.port), *arguments]
             self.process = subprocess.Popen(

@@ -5,11 +5,13 @@ import shutil
 import subprocess
 import tempfile
 import uuid
+from functools import cached_property
 from pathlib import Path
 
 import psycopg
 import redis
 
+from tests import prepared
 from tests.programs import require_program
 from tests.server import free_port, wait_until
 
@@ -72,11 +74,21 @@ class Postgres:
         if Path(self.folder, "postmaster.pid").exists():
             self._run("pg_ctl", "stop", "--wait", "--mode=immediate")
 
-    def new_database(self):
+    def new_site(self):
+        """The URL of a prepared database."""
+        return self.new_database(self._template)
+
+    @cached_property
+    def _template(self):
+        with tempfile.TemporaryDirectory() as folder:
+            prepared.prepare(folder, url := self.new_database())
+        return url.rpartition("/")[2]
+
+    def new_database(self, template="template1"):
         """The URL of an empty database."""
         name, server = f"site_{uuid.uuid4().hex}", f"postgres://solitaire@127.0.0.1:{self.port}"
         with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+            connection.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
         return f"{server}/{name}"
 
     def _run(self, program, *arguments):

@@ -18,8 +18,8 @@ def own_server(tmp_path):
 
 @pytest.fixture
 def own_cluster(tmp_path, redis, own_postgres):
-    env = {"DATABASE_URL": own_postgres.new_database(), "REDIS_URL": redis.url}
-    servers = [Server(tmp_path, **env).launch() for _ in range(2)]
+    env = {"DATABASE_URL": own_postgres.new_site(), "REDIS_URL": redis.url}
+    servers = [Server(tmp_path, waits="database=2", **env).launch() for _ in range(2)]
     try:
         yield [running.wait_until_healthy() for running in servers]
     finally:

@@ -144,8 +144,8 @@ def main(checkout):
     folder = Path(tempfile.mkdtemp())
     clock = Clock(folder / "clock")
     env = {"SECRET_KEY": SECRET_KEY, "PYTHONPATH": str(checkout), "PYTHONDONTWRITEBYTECODE": "1"}
-    record_interfaces(Server(folder / "new", clock.command(checkout), **env), checkout)
-    with Server(folder / "site", clock.command(checkout), **env) as server:
+    record_interfaces(Server(folder / "new", clock.command(checkout), empty=True, **env), checkout)
+    with Server(folder / "site", clock.command(checkout), empty=True, **env) as server:
         record_site(server, clock)
         assert server.stop() == 0
     dump(server)

@@ -7,7 +7,7 @@ from tests.server import ROOT, Server
 
 def test_schemathesis_finds_no_server_error(tmp_path, postgres):
     # PostgreSQL is the stricter database about NUL characters and the sizes of numbers.
-    with Server(tmp_path, DATABASE_URL=postgres.new_database()) as site:
+    with Server(tmp_path, DATABASE_URL=postgres.new_site()) as site:
         ann = Guest(site)
         finished, (socket,) = start_race(ann)
         socket.play(TUXEDO_WIN)

@@ -5,6 +5,7 @@ import pytest
 
 from games.links import origin_for
 from solitaire_site.proxy import as_seen_from_outside
+from tests.clients import Guest
 from tests.server import Server, free_port
 
 
@@ -48,11 +49,15 @@ def test_the_deployment_check_is_clean_with_an_https_address(tmp_path):
     assert stat.S_IMODE((tmp_path / "secret_key").stat().st_mode) == 0o600
 
 
-def test_two_processes_start_at_once_on_a_new_sqlite_file(tmp_path):
-    servers = [Server(tmp_path).launch() for _ in range(2)]
+@pytest.mark.parametrize("database", ["sqlite", "postgres"])
+def test_two_processes_start_at_once_on_an_empty_database(tmp_path, database, request):
+    url = request.getfixturevalue("postgres").new_database() if database == "postgres" else ""
+    servers = [Server(tmp_path, empty=True, DATABASE_URL=url).launch() for _ in range(2)]
     try:
         for server in servers:
-            assert "Traceback" not in server.wait_until_healthy().log
+            server.wait_until_healthy()
+        assert Guest(servers[1]).post(f"races/{Guest(servers[0]).host(deal=None)}/join")["verdict"] == "winnable"
+        assert "Traceback" not in servers[0].log + servers[1].log
     finally:
         for server in servers:
             server.kill()

@@ -23,7 +23,7 @@ def test_a_race_from_the_wheel(tmp_path):
     pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--no-index", "--target", installed]
     subprocess.run([*pip, wheel], check=True)
 
-    with Server(tmp_path / "data", [installed / "bin/solitaire"], PYTHONPATH=str(installed)) as site:
+    with Server(tmp_path / "data", [installed / "bin/solitaire"], empty=True, PYTHONPATH=str(installed)) as site:
         where = site.manage("shell", "-v0", "-c", "from django.conf import settings; print(settings.SEEDS_DIR)")
         assert where.stdout.startswith(str(installed))
         ann, bob = Guest(site), Guest(site)

@@ -1,0 +1,21 @@
+"""`pool.jsonl` holds random deals that the site's solver proved, in the form of a catalogue."""
+
+from pathlib import Path
+
+import django
+
+django.setup()
+
+from django.db import connection  # noqa: E402
+
+from games.deals.catalogue_file import read_entries  # noqa: E402
+from games.deals.models import PooledDeal  # noqa: E402
+from games.rules import VARIANTS  # noqa: E402
+from solitaire_site.startup import prepare_database  # noqa: E402
+
+prepare_database()
+entries = read_entries(Path(__file__).with_name("pool.jsonl").read_bytes()).values()
+PooledDeal.objects.bulk_create(
+    PooledDeal(**entry._asdict(), rules_version=VARIANTS[entry.game].version) for entry in entries
+)
+connection.close()  # which empties SQLite's write-ahead log into the one file
