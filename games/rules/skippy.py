@@ -15,7 +15,7 @@ def _skippy(*, key: str, name: str, summary: str, cells: int, cell_guide: tuple[
                 "and goes up, from King round to Ace."
             ),
             gettext_noop("On a pile, a card goes on any card that is one rank higher, and a King goes on an Ace."),
-            gettext_noop("Cards move one at a time, and a card that is home stays there."),
+            gettext_noop("Cards move one at a time. A covered card stays put, and so does a card that is home."),
             *cell_guide,
             gettext_noop("Any card can fill an empty pile."),
             gettext_noop("With autoplay on, a card goes home by itself once every card two ranks below it is home."),

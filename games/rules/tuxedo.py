@@ -10,7 +10,7 @@ TUXEDO = Variant(
     guide=(
         gettext_noop("Get all 52 cards home. Each suit goes up from Ace to King, and a card that is home stays there."),
         gettext_noop("On a pile, a card goes on the next higher card of its own suit. A King never goes on an Ace."),
-        gettext_noop("A run that is down in suit moves as one, however long it is."),
+        gettext_noop("A covered card stays put, but a run on top that is down in suit moves as one, however long."),
         gettext_noop("Each of the seven cells holds one card. From a cell, a card goes to a pile or home."),
         gettext_noop("Only a King, or a run led by one, can fill an empty pile."),
         gettext_noop("With autoplay on, every card that can go home does so after your move."),

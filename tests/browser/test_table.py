@@ -198,7 +198,8 @@ def test_a_cascade_never_swallows_the_next_move(person):
 def test_a_second_tap_that_slides_a_little_still_tries_the_move(person):
     ann = person()
     ann.play_solo(autoplay=False)
-    first, (x, y) = ann.points("1", "2")
+    first, (x, _y) = ann.points("1", "2")
+    y = ann.page.locator('[data-place="2"]').bounding_box()["y"] + 8  # on a covered card, so no change of mind
     ann.page.mouse.click(*first)
     ann.page.mouse.move(x, y)
     ann.page.mouse.down()

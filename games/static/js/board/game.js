@@ -40,8 +40,17 @@ export class Game {
     return outcome;
   }
 
-  /** Where a double tap sends a card: home, else onto a pile, else to the cheapest free place. @param {string} source */
-  bestTarget(source) {
+  /** The legal targets from a place; with a card, only those that it would go to as well.
+   * @param {string} source @param {string | null} card */
+  targets(source, card = null) {
+    const { position, rules } = this;
+    const targets = rules.targets(position, source);
+    return card ? targets.filter((target) => rules.fitting(position, source, target).includes(card)) : targets;
+  }
+
+  /** Where a double tap sends a card: home, else onto a pile, else to the cheapest free place.
+   * @param {string} source @param {string | null} card */
+  bestTarget(source, card = null) {
     const { position, rules } = this;
     // A space that takes any card is worth more than a cell; one that takes few is there to be used.
     const spaceCost = rules.data.space_rules.length ? 2 : 4;
@@ -50,8 +59,7 @@ export class Game {
       if (isCell(target)) return 3;
       return cardsAt(position, target).length ? 1 : spaceCost;
     };
-    return rules
-      .targets(position, source)
+    return this.targets(source, card)
       .filter((target) => !rules.onlyShiftsPile(position, source, target))
       .sort((one, other) => cost(one) - cost(other))
       .at(0);

@@ -78,7 +78,7 @@ export function listenToKeyboard(hand) {
     if (place) {
       showKeys(keys);
       view.open(shift && view.isFolded(place) ? place : null);
-      if (place === source) hand.send(place);
+      if (place === source) hand.send(place, hand.card);
       else hand.choose(place);
       setWalking(false);
     } else if (key in ARROWS) {
@@ -89,7 +89,7 @@ export function listenToKeyboard(hand) {
     else if (key === "c" && source) {
       const cells = [...keys.values()].filter(isCell);
       const cell = cells.find((name) => !cardsAt(position, name).length) ?? cells[0];
-      if (cell) hand.play(`${source}-${cell}`);
+      if (cell) hand.put(cell);
     } else if (key === "z" || key === "backspace") hand.play("undo");
     else if (key === "escape") {
       view.open(null);

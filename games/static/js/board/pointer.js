@@ -1,6 +1,6 @@
 /** Mouse, touch and pen: drag, tap then tap, and double tap. */
 
-import { HOME, cardsAt } from "./cards.js";
+import { HOME, cardsAt, isCell, isPile } from "./cards.js";
 import { distanceTo } from "./layout.js";
 
 /** @import {Hand} from "./hand.js" */
@@ -10,11 +10,12 @@ import { distanceTo } from "./layout.js";
  * @property {{x: number, y: number}} from
  * @property {{place: string, card: string | null} | null} hit
  * @property {{x: number, y: number}} grip where the cards are held, in card widths, so that it outlasts a resize
- * @property {string | null} chosen the place that was chosen when it began
+ * @property {{place: string | null, card: string | null}} chosen what was picked up when it began
  * @property {string[]} cards empty until the press becomes a drag
  */
 
 const DRAG_AFTER_PX = 6;
+const SLIDING_TAP_PX = 18;
 const DOUBLE_TAP_MS = 400;
 
 /** @param {Press["from"]} one @param {Press["from"]} other */
@@ -39,8 +40,11 @@ export function listenToPointer(hand) {
     const { hit, from } = pressed;
     if (pressed.cards.length || !hit || !view.layout || apart(from, point) <= DRAG_AFTER_PX) return;
     if (!hand.game || hit.place === HOME || !cardsAt(hand.game.position, hit.place).length) return;
-    const run = hand.pick(hit.place, { quiet: true });
-    // A finger on a buried card still gets the cards that can move, and so does one where a card has just flown from.
+    const covered = hand.isCovered(hit.place, hit.card);
+    if (covered && apart(from, point) < SLIDING_TAP_PX) return;
+    const run = hand.pick(hit.place, { quiet: true, card: hit.card });
+    if (covered) return void (pressed.hit = null);
+    // A finger where a card has just flown from gets the card that is free now.
     pressed.cards = run.slice(hit.card ? Math.max(0, run.indexOf(hit.card)) : -1);
     const spot = view.deck.spots.get(pressed.cards[0]) ?? from;
     const { cardWidth, cardHeight } = view.layout;
@@ -58,7 +62,12 @@ export function listenToPointer(hand) {
     const [x, y] = [point.x + (0.5 - grip.x) * cardWidth, point.y - grip.y * cardWidth + cardHeight / 2];
     const away = (/** @type {string} */ place) => distanceTo(places[place], x, y);
     const [nearest] = hand.targets.filter((place) => away(place) < cardWidth * 0.4).sort((a, b) => away(a) - away(b));
-    return nearest ?? under;
+    if (!nearest) return under;
+    // A near miss is forgiven, but a card that was brought to one place never lands in another. Cells are all alike.
+    if (under && isCell(under) && isCell(nearest)) return nearest;
+    if (under && !(isPile(under) && isPile(nearest))) return under;
+    const nearer = Object.keys(places).filter((place) => place !== hand.source && away(place) < away(nearest));
+    return nearer.length ? (under ?? nearer[0]) : nearest;
   }
 
   /** @param {Press["hit"]} hit @param {number} at */
@@ -70,9 +79,10 @@ export function listenToPointer(hand) {
     if (!hit) return hand.drop();
     const { place, card } = hit;
     const buried = card && place !== HOME && view.position && cardsAt(view.position, place).at(-1) !== card;
-    if (place === hand.source && quick) hand.send(place);
+    const again = place === hand.source && (!card || !hand.card || card === hand.card);
+    if (again && quick) hand.send(place, card ?? hand.card);
     else if (!hand.source && buried && place !== wasOpen && view.isFolded(place)) view.open(place);
-    else hand.choose(place);
+    else hand.choose(place, card);
   }
 
   // Otherwise each tap is followed by mouse events, hovering and focus, all ahead of the frame that shows the move.
@@ -87,7 +97,8 @@ export function listenToPointer(hand) {
     // A screen reader's press may name a place's button and have no position.
     const place = event.target instanceof HTMLElement ? event.target.dataset.place : undefined;
     const hit = view.at(from.x, from.y) ?? (place ? { place, card: null } : null);
-    press = { id: event.pointerId, from, hit, chosen: hand.source, grip: { x: 0, y: 0 }, cards: [] };
+    const chosen = { place: hand.source, card: hand.card };
+    press = { id: event.pointerId, from, hit, chosen, grip: { x: 0, y: 0 }, cards: [] };
     element.setPointerCapture(event.pointerId);
   });
 
@@ -112,13 +123,14 @@ export function listenToPointer(hand) {
     if (hand.source !== pressed.hit?.place) return;
     const target = aim(pressed, point);
     // A tap that slid a little is still a tap, and may be the second of a move.
-    if (apart(pressed.from, point) < 3 * DRAG_AFTER_PX && (!target || target === hand.source)) {
-      if (pressed.chosen) hand.pick(pressed.chosen, { quiet: true });
+    if (apart(pressed.from, point) < SLIDING_TAP_PX && (!target || target === hand.source)) {
+      const { place, card } = pressed.chosen;
+      if (place) hand.pick(place, { quiet: true, card });
       else hand.drop();
       view.release();
       return tap(pressed.hit, event.timeStamp);
     }
-    if (target && target !== hand.source) return void hand.play(`${hand.source}-${target}`);
+    if (target && target !== hand.source) return void hand.put(target);
     hand.drop();
   });
 
@@ -137,6 +149,6 @@ export function listenToPointer(hand) {
     press = null;
     const { x, y } = pointOf(event);
     const hit = view.at(x, y);
-    if (hit?.card) hand.send(hit.place);
+    if (hit?.card) hand.send(hit.place, hit.card);
   });
 }
