@@ -12,8 +12,15 @@ export function toast(text) {
   box.togglePopover?.(false);
   box.togglePopover?.(true);
   announce(text);
+  timeToast();
+}
+
+/** A toast's time runs only while it can be read. */
+function timeToast() {
+  const box = byId("toast");
   clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => box.replaceChildren(), 2000 + 40 * text.length);
+  if (!document.hidden)
+    toastTimer = setTimeout(() => box.replaceChildren(), 2000 + 40 * (box.textContent ?? "").length);
 }
 
 /** For screen readers only. @param {string} text */
@@ -38,5 +45,6 @@ export function flagTab(text) {
 }
 
 document.addEventListener("visibilitychange", () => {
+  timeToast();
   if (!document.hidden) document.title = title;
 });

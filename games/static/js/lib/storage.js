@@ -20,3 +20,14 @@ export function save(key, value) {
     // The value still holds for as long as the page is open.
   }
 }
+
+/** The keys that begin with some text. @param {string} start */
+export function keysFrom(start) {
+  try {
+    return Object.keys(localStorage)
+      .filter((key) => key.startsWith(PREFIX + start))
+      .map((key) => key.slice(PREFIX.length));
+  } catch {
+    return [];
+  }
+}
