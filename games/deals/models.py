@@ -1,5 +1,7 @@
 from django.db import models
+from django.utils.translation import gettext as _
 
+from games.errors import Refused
 from games.rules import VARIANTS, Position, Variant
 
 
@@ -36,11 +38,21 @@ class Deal(models.Model):
 
     @property
     def variant(self) -> Variant:
+        self.require_current_rules()
         return VARIANTS[self.game]
 
     @property
     def start(self) -> Position:
         return Position.from_json(self.layout)
+
+    def require_current_rules(self) -> None:
+        """Under other rules, its verdict, its solution and the moves played on it could all be wrong."""
+        current = VARIANTS[self.game].version
+        if self.rules_version != current:
+            message = _(
+                "This deal was stored under version %(stored)d of the rules, and this site plays version %(current)d."
+            )
+            raise Refused("other_rules", message % {"stored": self.rules_version, "current": current})
 
 
 class DailyDeal(models.Model):

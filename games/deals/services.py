@@ -18,6 +18,7 @@ def numbered_deal(variant: Variant, number: int) -> Deal:
     """The deal that a host asked for by number. If the solver has no time for it now, its verdict comes later."""
     defaults = {"layout": variant.deal(number).to_json(), "rules_version": variant.version}
     deal = Deal.objects.get_or_create(game=variant.key, number=number, defaults=defaults)[0]
+    deal.require_current_rules()
     if deal.verdict == Verdict.UNKNOWN:
         find_verdict(deal, VERDICT_WAIT_S)
     return deal
@@ -43,6 +44,7 @@ def daily_deal(variant: Variant) -> DailyDeal:
     day_number = now_ms() // DAY_MS
     day = day_of(day_number * DAY_MS)
     if daily := DailyDeal.objects.select_related("deal").filter(game=variant.key, day=day).first():
+        daily.deal.require_current_rules()
         return daily
     deal = draw_secret_deal(variant, Difficulty.MEDIUM.value)
     deal.hidden_until = (day_number + 1) * DAY_MS

@@ -1,5 +1,6 @@
 """Holds a replay to the rules. Needs no Django."""
 
+import unicodedata
 from itertools import pairwise
 
 from games.races.places import Outcome, places
@@ -12,6 +13,8 @@ _ENDINGS = {
     "blocked": _("the result is %(result)s, but the moves end blocked with undo off"),
     None: _("the result is %(result)s, but the moves leave the game still in play"),
 }
+_STEERING = ("Cc", "Cs", "Zl", "Zp")
+_REORDERING = ("LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI")
 
 
 def check_replay(replay: Replay) -> None:
@@ -24,6 +27,10 @@ def check_replay(replay: Replay) -> None:
             raise _about(number, player, fault) from None
     if len(outcomes) == 1 and replay.players[0].result != "won":
         return  # a run cut out of a race: with no rivals its place is not shown, and cannot be worked out
+    # Older files place a race against a ghost like any other.
+    against_ghost = any(player.kind == "ghost" for player in replay.players)
+    if against_ghost and [player.place for player in replay.players] == places(outcomes, by_distance=True):
+        return
     if any(player.result == "resigned" and player.ended_ms is None for player in replay.players):
         # Nothing says who resigned first, so the stated order among them stands.
         outcomes = [
@@ -38,7 +45,11 @@ def check_replay(replay: Replay) -> None:
 
 def printable(name: str) -> str:
     """A name that cannot steer a terminal."""
-    return "".join(char if char.isprintable() or char in "\u200c\u200d" else "\ufffd" for char in name)
+    return "".join("\ufffd" if _steers(char) else char for char in name)
+
+
+def _steers(char: str) -> bool:
+    return unicodedata.category(char) in _STEERING or unicodedata.bidirectional(char) in _REORDERING
 
 
 def _about(number: int, player: ReplayPlayer, fault: ReplayError) -> ReplayError:
@@ -77,3 +88,5 @@ def _check_times(replay: Replay, player: ReplayPlayer) -> None:
             raise ReplayError(message, number=number, time=later, earlier=earlier)
         if replay.time_limit_s and later > replay.time_limit_s * 1000:
             raise ReplayError(_("move %(number)d is at %(time)d ms, after the time limit"), number=number, time=later)
+    if replay.time_limit_s and (player.ended_ms or 0) > replay.time_limit_s * 1000:
+        raise ReplayError(_("the game ends at %(end)d ms, after the time limit"), end=player.ended_ms)

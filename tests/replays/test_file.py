@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from games.replays.file import MAX_FILE_BYTES, ReplayError
 from games.replays.study import lead_changes, open_file
+from games.replays.verify import printable
 from tests.clients import TUXEDO_DEAL, TUXEDO_WIN
 from tests.server import Server
 
@@ -96,6 +97,35 @@ def test_ordinary_variation_reads_the_same(content):
 )
 def test_a_fault_is_named(content, message):
     assert message in fault(content)
+
+
+@pytest.mark.parametrize("result", ["resigned", "timeout"])
+def test_a_game_ends_within_the_time_limit(result):
+    def ending_at(time_ms):
+        return changed(time_limit_s=900, players=[{**REPLAY["players"][0], "result": result, "ended_ms": time_ms}])
+
+    for time_ms in (5000, 900_000):  # a last call ends a game early
+        assert open_file(ending_at(time_ms))[0].players[0].ended_ms == time_ms
+    assert "the game ends at 900001 ms, after the time limit" in fault(ending_at(900_001))
+
+
+def test_a_race_against_a_ghost_is_placed_in_either_order():
+    def placed(first, second, kind="ghost"):
+        far = {"kind": kind, "moves": TUXEDO_WIN[:-1], "times_ms": [0] * (len(TUXEDO_WIN) - 1), "ended_ms": 10}
+        late = {"moves": [], "times_ms": [], "ended_ms": 20}
+        runs = [{**far, "place": first}, {**late, "place": second}]
+        return changed(players=[{"name": "Sam", "result": "resigned", **run} for run in runs])
+
+    for order in ([1, 2], [2, 1]):
+        assert [player.place for player in open_file(placed(*order))[0].players] == order
+    assert "the place is 1" in fault(placed(1, 1))
+    assert "the place is 1" in fault(placed(1, 2, "human"))
+
+
+def test_only_what_could_steer_a_terminal_is_replaced():
+    name = "Ann\u00a0Lee\u3000\U0001fae8\u200d"
+    assert printable(name) == name
+    assert printable("\x9b\n\u2028\u202e\u2066\ud800") == "\ufffd" * 6
 
 
 def test_a_lost_run_may_be_cut_out_of_its_race():
