@@ -1,22 +1,71 @@
 """“Got a code?”: from whatever was typed or pasted to its race or challenge."""
 
+import re
+from itertools import pairwise
+from typing import NamedTuple
+from urllib.parse import unquote
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
 from games.errors import Refused
-from games.races.lookup import find_race
+from games.races.codes import ALPHABET, CHALLENGE_CODE_LENGTH, RACE_CODE_LENGTH, normalize_code
+from games.races.lookup import find_challenge, find_race
+
+_MAX_TYPED = 2000
+# Each wrong guess counts against the visitor's network.
+_MAX_GUESSES = 4
+_ROUTES = {"r": "race", "c": "challenge", "replays": "replay"}
+_LINK = re.compile(rf"/({'|'.join(_ROUTES)})/([a-z0-9][a-z0-9-]*)", re.IGNORECASE | re.ASCII)
+
+
+class Guess(NamedTuple):
+    route: str
+    code: str
 
 
 @require_safe
 def join(request: HttpRequest) -> HttpResponse:
-    typed = request.GET.get("code", "").strip()
+    typed = request.GET.get("code", "").strip()[:_MAX_TYPED]
     if not typed:
         return render(request, "races/join.html")
-    try:
-        # A whole invite link may be pasted in place of its code.
-        race = find_race(request, typed.partition("?")[0].rstrip("/").rpartition("/")[2])
-    except Refused as refusal:
-        context = {"code": typed[:200], "problem": refusal.message}
-        return render(request, "races/join.html", context, status=refusal.status)
-    return redirect("race", race.code)
+    refusals = []
+    for route, code in _guesses(typed):
+        try:
+            (find_challenge if route == "challenge" else find_race)(request, code)
+        except Refused as refusal:
+            refusals.append(refusal)
+        else:
+            # Not the race's own code: a room's code must go on leading to whatever the room plays next.
+            return redirect(route, code)
+    told = max(refusals, key=lambda refusal: refusal.status)  # being over the limit matters most
+    return render(request, "races/join.html", {"code": typed, "problem": told.message}, status=told.status)
+
+
+def _guesses(typed: str) -> list[Guess]:
+    """What the text may lead to, the likeliest first. Never empty."""
+    guesses = [
+        Guess(_ROUTES[folder.lower()], normalize_code(code))
+        for folder, rest in _LINK.findall(unquote(typed))
+        for code in (rest, rest.partition("-")[0])
+    ]
+    if not guesses:
+        for code in _codes_among_words(typed) or [normalize_code(typed)]:
+            if len(code) == CHALLENGE_CODE_LENGTH:
+                guesses.append(Guess("challenge", code))
+            guesses.append(Guess("race", code))
+    return list(dict.fromkeys(guesses))[:_MAX_GUESSES]
+
+
+def _codes_among_words(typed: str) -> list[str]:
+    words = re.findall(r"[^\W_]+", typed)
+    halves = [first + second for first, second in pairwise(words) if len(first) == len(second)]
+    # Ordinary words can spell a code too, but seldom in capitals or with digits.
+    likeliest = sorted(
+        [*words, *halves, typed], key=lambda word: not word.isalnum() or (word.isalpha() and not word.isupper())
+    )
+    codes = map(normalize_code, likeliest)
+    return [
+        code for code in codes if RACE_CODE_LENGTH <= len(code) <= CHALLENGE_CODE_LENGTH and set(code) <= set(ALPHABET)
+    ]

@@ -15,7 +15,7 @@ from games.clock import today
 from games.errors import Refused
 from games.players.identity import current_player
 from games.players.models import Player
-from games.rules import VARIANTS, UnknownGameError, get_variant
+from games.rules import MAX_DEAL, VARIANTS, UnknownGameError, get_variant
 from games.schemas import Paging, invalid
 from games.standings.boards import read_board
 from games.standings.chart import rating_chart
@@ -51,6 +51,7 @@ def leaderboard(request: HttpRequest, game: str = "") -> HttpResponse:
         variant = get_variant(game or next(iter(VARIANTS)))
     except UnknownGameError as error:
         raise Refused("not_found", str(error), 404) from None
+    mistyped = _take_mistyped(request)
     viewer, asked = current_player(request), _read_filter(request, BoardFilter, ROWS_PER_PAGE)
     board = read_board(request, viewer, variant.key, asked)
     day = asked.day or today()
@@ -61,6 +62,7 @@ def leaderboard(request: HttpRequest, game: str = "") -> HttpResponse:
         "games": VARIANTS.values(),
         "game": variant,
         "asked": asked,
+        "mistyped": mistyped,
         "by": asked.measure,
         "periods": PERIODS.items(),
         "board": board,
@@ -74,7 +76,7 @@ def leaderboard(request: HttpRequest, game: str = "") -> HttpResponse:
         "provisional_races": PROVISIONAL_RACES,
         "awaits_review": viewer is not None and asked.measure != "rating" and waiting.exists(),
     }
-    return render(request, "standings/leaderboard.html", context)
+    return render(request, "standings/leaderboard.html", context, status=422 if mistyped else 200)
 
 
 @require_safe
@@ -114,6 +116,28 @@ def _game_cards(player: Player, played: list[GameFigures]) -> list[dict[str, Any
     histories = sampled_ratings(player, {each.game: each.rated_races for each in played}, CHART_POINTS)
     charts = {game: rating_chart(history) for game, history in histories.items()}
     return [{"game": VARIANTS[each.game], "figures": each, "chart": charts.get(each.game)} for each in played]
+
+
+def _take_mistyped(request: HttpRequest) -> dict[str, str] | None:
+    """Take a deal number or a day that cannot be read out of the query, so that the page and its links still work."""
+    problems = {
+        "deal": _("A deal number is from 1 to %(most)s.") % {"most": f"{MAX_DEAL:,}"},
+        "day": _("Write the day as year, month and day, such as %(day)s.") % {"day": today().isoformat()},
+    }
+    for field, problem in problems.items():
+        typed = request.GET.get(field, "").strip()
+        try:
+            BoardFilter.model_validate({field: typed or None})
+        except ValidationError:
+            query = request.GET.copy()
+            del query[field]
+            if field == "day":
+                query["by"] = "daily"
+            elif query.get("by") in ("moves", "daily"):
+                del query["by"]
+            request.GET = query  # type: ignore[assignment]  # `querystring` reads it
+            return {"field": field, "typed": typed[:20], "problem": problem}
+    return None
 
 
 def _read_filter(request: HttpRequest, kind: type[Filter], per_page: int) -> Filter:
