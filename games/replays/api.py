@@ -9,10 +9,11 @@ from typing_extensions import TypedDict
 from games import limits
 from games.deals import workers
 from games.errors import Refused
+from games.players.labels import label_names
 from games.races.models import Race
 from games.replays.file import Replay, ReplayError
 from games.replays.post_mortems import request_study
-from games.replays.queries import find_replayable, recent_public_races, replay_of
+from games.replays.queries import find_replayable, labelled_entries, recent_public_races, replay_of
 from games.replays.study import Study, open_file
 from games.schemas import Page, Paging
 
@@ -35,11 +36,13 @@ class OpenedFile(BaseModel):
     replay: Replay
     start: dict[str, Any]
     study: Study
+    labels: list[str] = []
 
 
 class Finisher(TypedDict):
     id: int
     name: str
+    label: str
     kind: str
     result: str
     place: int | None
@@ -78,7 +81,8 @@ def open_replay_file(request: HttpRequest) -> dict[str, Any]:
         replay, study = workers.analysis.run(open_file, request.body)
     except ReplayError as error:
         raise Refused("bad_replay", error.worded(gettext), 422) from None
-    return {"replay": replay, "start": replay.new_game().start.to_json(), "study": study}
+    labels = label_names((player.name, player.kind) for player in replay.players)
+    return {"replay": replay, "start": replay.new_game().start.to_json(), "study": study, "labels": labels}
 
 
 def _summary(race: Race) -> RecentRace:
@@ -86,11 +90,12 @@ def _summary(race: Race) -> RecentRace:
         Finisher(
             id=entry.player_id,
             name=entry.player.name,
+            label=label,
             kind=entry.player.kind,
             result=entry.result,
             place=entry.place,
             time_ms=entry.time_ms,
         )
-        for entry in race.entries.all()
+        for entry, label in labelled_entries(race)
     ]
     return {"code": race.code, "game": race.game, "finished_at": race.finished_at, "players": players}

@@ -4,6 +4,7 @@ from django.utils.translation import gettext as _
 
 from games.errors import Refused
 from games.players.identity import current_player
+from games.players.labels import labels
 from games.races.log import read_log
 from games.races.lookup import find_race
 from games.races.models import Entry, Race, Status
@@ -43,7 +44,12 @@ def replay_of(race: Race) -> Replay:
                 "assisted": entry.assisted,
             }
         )
-    settings = {"game": race.game, "autoplay": race.autoplay, "undo": race.undo, "time_limit_s": race.time_limit_s}
+    settings = {
+        "game": race.deal.variant.key,
+        "autoplay": race.autoplay,
+        "undo": race.undo,
+        "time_limit_s": race.time_limit_s,
+    }
     return Replay.model_validate({"format": FORMAT, "deal": race.deal.number, **settings, "players": players})
 
 
@@ -51,3 +57,10 @@ def recent_public_races() -> QuerySet[Race]:
     by_place = Entry.objects.select_related("player").order_by("place", "pk")
     finished = Race.objects.filter(public=True, finished_at__isnull=False, voided=False)
     return finished.prefetch_related(Prefetch("entries", by_place)).order_by("-finished_at")
+
+
+def labelled_entries(race: Race) -> list[tuple[Entry, str]]:
+    """A recent race's entries, by place. Labels go by the order of sitting down, as they did in the race."""
+    entries = list(race.entries.all())
+    called = labels([entry.player for entry in sorted(entries, key=lambda entry: entry.pk)])
+    return [(entry, called[entry.player_id]) for entry in entries]

@@ -110,3 +110,54 @@ def test_the_viewer_on_a_phone_by_keys_link_and_file(person, server, tmp_path):
     visitor.sees("Resigned · 0 moves")
     expect(page.get_by_text("1st")).to_have_count(0)
     assert page.evaluate("document.documentElement.scrollWidth") == PHONE[0]
+
+
+def test_namesakes_links_to_boards_and_stepping_past_the_end(person, server):
+    guests = Guest(server, "Sam"), Guest(server, "Sam")
+    code, (first, second) = start_race(*guests, public=True)
+    second.play(["1-a"])
+    first.play(TUXEDO_WIN)
+    time.sleep(2)  # the shortest pause that counts as a think
+    second.send("resign")
+    second.state("finished")
+
+    visitor = person(PHONE)
+    page, followed = visitor.page, visitor.page.locator(".followed figcaption bdi")
+    visitor.visit("/replays")
+    expect(page.locator(f'li:has(a[href="/replays/{code}"]) bdi')).to_have_text(["Sam", "Sam (2)"])
+    visitor.visit(f"/players/{guests[1].id}")
+    visitor.follow("Replay")
+    expect(followed).to_have_text("Sam (2)")
+    visitor.sees("before resigning", "#reports")
+
+    page.keyboard.press("End")
+    end = page.locator("#time").text_content()
+    visitor.click("Next move")
+    visitor.sees("That was the last move", "#toast")
+    expect(page.locator("#time")).to_have_text(end)
+
+    visitor.click("Compare with the solver")
+    for _ in range(3):
+        visitor.click("Next move")
+    position = followed_places(visitor)
+    visitor.visit(page.get_by_label("Link to this moment").input_value())
+    expect(followed).to_have_text("Solver")
+    assert followed_places(visitor) == position
+
+
+def test_check_and_the_replay_give_the_losing_move_one_number(person):
+    deal, line = next((deal, line) for deal in range(1, 50) if (line := losing_line(deal)))
+    ann = person()
+    code = ann.host(deal=deal, practice=True)
+    ann.wait_for_cards()
+    ann.type_moves("1-a")
+    ann.click("Undo")
+    ann.type_moves(*line)
+    ann.click("Check")
+    ann.sees(f"Lost since move {len(line) + 2}: ", "#banner")
+    move = ann.page.locator("#banner b").text_content().partition(": ")[2]
+    ann.resign()
+    ann.sees("Replay", "#result")
+    ann.visit(f"/replays/{code}")
+    ann.sees(f"The deal was lost at move {len(line) + 2} ")
+    ann.sees(f"): {move}.", "#reports")

@@ -1,5 +1,6 @@
 /** Hints, and "can this still be won?", in practice. */
 
+import { Game } from "../board/game.js";
 import { describeMoveIn } from "../board/speech.js";
 import { ApiError, api, onRequest } from "../lib/api.js";
 import { byId } from "../lib/dom.js";
@@ -9,6 +10,14 @@ import { hideBanner, showBanner } from "./banner.js";
 
 /** @import {Hand} from "../board/hand.js" */
 /** @import {Run} from "./run.js" */
+
+/** @param {Game} game @param {number} seq the losing move's number in the log, which is the replay's too */
+function lostSince(game, seq) {
+  const earlier = new Game(game.rules, game.start, game);
+  for (const entry of game.log.slice(0, seq - 1)) earlier.play(entry);
+  const move = describeMoveIn(game.rules, earlier.position, game.log[seq - 1]);
+  return gettext("Lost since move %(seq)s: %(move)s", { seq, move });
+}
 
 /** @param {string} code @param {Hand} hand @param {Run} run */
 export function offerAssistance(code, hand, run) {
@@ -23,13 +32,13 @@ export function offerAssistance(code, hand, run) {
   }
 
   async function check() {
-    const { verdict, lost_since: move, undos } = (await ask("check")) ?? {};
+    const { verdict, lost_seq: seq, undos } = (await ask("check")) ?? {};
     if (verdict === "winnable") toast(gettext("Still winnable"));
     if (verdict !== "unwinnable") return;
     /** @type {[string, () => void]} */
     const dismiss = [gettext("Play on"), hideBanner];
     const jumpBack = () => Array.from({ length: undos }).every(() => hand.play("undo"));
-    if (undos) showBanner(gettext("Lost since move %(move)s", { move }), [[gettext("Jump back"), jumpBack], dismiss]);
+    if (undos && hand.game) showBanner(lostSince(hand.game, seq), [[gettext("Jump back"), jumpBack], dismiss]);
     else showBanner(gettext("This position cannot be won"), [dismiss]);
   }
 

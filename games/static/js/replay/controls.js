@@ -3,7 +3,8 @@
 import { byId, setText } from "../lib/dom.js";
 import { formatTime } from "../lib/format.js";
 import { gettext } from "../lib/i18n.js";
-import { announce } from "../lib/notices.js";
+import { announce, toast } from "../lib/notices.js";
+import { keepAwake } from "../lib/wake-lock.js";
 
 /** @import {Playback} from "./playback.js" */
 
@@ -14,8 +15,8 @@ export function wireControls(playback) {
   const scrubber = /** @type {HTMLInputElement} */ (byId("scrubber"));
   const speed = /** @type {HTMLSelectElement} */ (byId("speed"));
   const step = (/** @type {number} */ entries) => {
-    playback.step(entries);
-    announce(playback.track.describe(playback.seq));
+    if (playback.step(entries)) announce(playback.track.describe(playback.seq));
+    else toast(gettext("That was the last move on this board"));
   };
   const changeSpeed = (notches = 0) => {
     speed.selectedIndex = Math.max(0, Math.min(speed.selectedIndex + notches, speed.length - 1));
@@ -32,6 +33,7 @@ export function wireControls(playback) {
 
   playback.addEventListener("change", () => {
     const time = formatTime(playback.time, { tenths: true });
+    keepAwake(playback.playing);
     scrubber.valueAsNumber = playback.time;
     if (!playback.playing) scrubber.setAttribute("aria-valuetext", time);
     setText(byId("time"), time);

@@ -6,35 +6,59 @@ import { byId, fill, pageData } from "../lib/dom.js";
 import { gettext } from "../lib/i18n.js";
 import { Viewer } from "./viewer.js";
 
+/** @import {Position} from "../board/cards.js" */
 /** @import {Playback} from "./playback.js" */
+/** @import {Replay, Study} from "./types.js" */
 
 const { rules, stored, max_bytes: maxBytes } = pageData("replay-data");
 
-/** @param {{replay: import("./types.js").Replay, start: import("../board/cards.js").Position}} opened */
-const open = ({ replay, start }) => new Viewer(new Rules(rules[replay.game]), replay, start);
+/** @param {{replay: Replay, start: Position, labels: string[]}} opened */
+const open = ({ replay, start, labels }) => new Viewer(new Rules(rules[replay.game]), replay, start, labels);
 
-/** Start at the moment in the address, and keep the shared link on the present one. @param {Playback} playback */
+const asked = new URLSearchParams(location.search);
+const whole = (/** @type {string} */ name) => Math.floor(Number(asked.get(name))) || 0;
+
+/** Keep the shared link on the present moment. @param {Playback} playback */
 function linkMoments(playback) {
-  const asked = new URLSearchParams(location.search);
-  const whole = (/** @type {string} */ name) => Math.floor(Number(asked.get(name))) || 0;
   const input = /** @type {HTMLInputElement} */ (byId("moment-link").querySelector("input"));
-  const [address, players] = [input.value, playback.tracks.length];
+  const address = input.value;
   playback.addEventListener("change", () => {
     const { followed, seq, time } = playback;
-    const board = followed < players ? `&board=${followed + 1}&move=${seq}` : "";
-    input.value = `${address}?ms=${Math.floor(time)}${board}`;
+    input.value = `${address}?ms=${Math.floor(time)}&board=${followed + 1}&move=${seq}`;
   });
-  const board = playback.tracks[whole("board") - 1] ? whole("board") - 1 : 0;
-  playback.goTo(board, whole("move"));
-  const time = whole("ms");
-  if (time > playback.time && (!asked.has("move") || playback.track.seqAt(time) === playback.seq)) playback.seek(time);
 }
 
-/** @param {Viewer} viewer */
-async function fetchStudy(viewer, pause = 300) {
-  const answer = await api("GET", `races/${stored.code}/post-mortem`).catch(() => null);
-  if (answer?.study) viewer.showStudy(answer.study, true);
-  else setTimeout(() => fetchStudy(viewer, Math.min(pause * 1.5, 10_000)), pause);
+/** Go to the moment in the address, or to its time alone if there is no such board. @param {Playback} playback */
+function goToAsked(playback) {
+  const board = asked.has("board") ? whole("board") - 1 : stored.board;
+  const byMove = asked.has("move") && playback.tracks[board];
+  playback.goTo(playback.tracks[board] ? board : stored.board, byMove ? whole("move") : 0);
+  const time = whole("ms");
+  if (time > playback.time && (!byMove || playback.track.seqAt(time) === playback.seq)) playback.seek(time);
+}
+
+/** @returns {Promise<Study>} */
+async function fetchStudy() {
+  for (let pause = 300; ; pause = Math.min(pause * 1.5, 10_000)) {
+    const answer = await api("GET", `races/${stored.code}/post-mortem`).catch(() => null);
+    if (answer?.study) return answer.study;
+    await new Promise((resolve) => setTimeout(resolve, pause));
+  }
+}
+
+async function openStored() {
+  const viewer = open(stored);
+  const { playback } = viewer;
+  linkMoments(playback);
+  goToAsked(playback);
+  // The solver's board comes last, and only with the study. By then the visitor may have gone to another moment.
+  let awaitsSolver = whole("board") === playback.tracks.length + 1;
+  playback.addEventListener("change", () => (awaitsSolver = false));
+  const study = await fetchStudy();
+  viewer.showStudy(study, true);
+  if (!awaitsSolver || !study.solution.length) return;
+  viewer.showSolution(study.solution);
+  goToAsked(playback);
 }
 
 /** @param {File} file */
@@ -54,11 +78,8 @@ async function openFile(file) {
   }
 }
 
-if (stored) {
-  const viewer = open(stored);
-  linkMoments(viewer.playback);
-  fetchStudy(viewer);
-} else {
+if (stored) openStored();
+else {
   const input = /** @type {HTMLInputElement} */ (byId("file"));
   input.addEventListener("change", async () => {
     if (input.files?.length) await openFile(input.files[0]);

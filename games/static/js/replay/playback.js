@@ -43,9 +43,16 @@ export class Playback extends EventTarget {
     this.#moveTo(within, hint);
   }
 
-  /** @param {number} entries */
+  /** @param {number} entries @returns {boolean} false if the track has no later entry */
   step(entries) {
+    if (entries > 0 && this.seq === this.track.moves.length) {
+      // The clock may be past this track's last entry, and must not go back to it.
+      this.#stop();
+      this.#moveTo(this.seq);
+      return false;
+    }
     this.goTo(this.followed, this.seq + entries);
+    return true;
   }
 
   /** @param {number} index */

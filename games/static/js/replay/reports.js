@@ -11,6 +11,8 @@ import { RESULTS } from "../race/words.js";
 /** @import {Replay, ReplayPlayer, RunStudy, Study} from "./types.js" */
 
 const LISTED_LEADS = 12;
+// As in games/replays/study.py, whose thinks all end in a move.
+const [LISTED_THINKS, SHORTEST_THINK_MS] = [3, 2000];
 
 /** @param {string | Node} label @param {() => void} go */
 function moment(label, go) {
@@ -55,6 +57,25 @@ function losingMove(playback, rules, index, { losing_move: losing }) {
   );
 }
 
+/** The pause that ended a game competes with those before a move.
+ * @param {Playback} playback @param {number} index @param {ReplayPlayer} player @param {RunStudy} run */
+function longestThinks(playback, index, { moves, times_ms: times, ended_ms: ended, result }, run) {
+  const last = { seq: moves.length + 1, duration_ms: (ended ?? 0) - (times.at(-1) ?? 0) };
+  const ending =
+    result === "resigned"
+      ? gettext("%(time)s before resigning", { time: formatTime(last.duration_ms) })
+      : gettext("%(time)s before time ran out", { time: formatTime(last.duration_ms) });
+  return [...run.thinks, ...(last.duration_ms >= SHORTEST_THINK_MS ? [last] : [])]
+    .sort((one, other) => other.duration_ms - one.duration_ms)
+    .slice(0, LISTED_THINKS)
+    .map(({ seq, duration_ms: duration }) =>
+      moment(
+        seq === last.seq ? ending : gettext("%(time)s before move %(seq)s", { time: formatTime(duration), seq }),
+        () => playback.goTo(index, seq - 1, moves[seq - 1]?.includes("-") ? moves[seq - 1] : null),
+      ),
+    );
+}
+
 /** What the solver proved about where a player stopped. @param {RunStudy} run @param {Study} study */
 function verdictOn({ verdict }, study) {
   if (study.verdict === "unwinnable") return null;
@@ -71,11 +92,7 @@ export function showReports(playback, rules, replay, study, solved) {
     const judged = solved && study && run && player.result !== "won";
     const verdict = judged && !run.losing_move && verdictOn(run, study);
     const placed = replay.players.length > 1 || player.result === "won";
-    const thinks = (run?.thinks ?? []).map(({ seq, duration_ms: duration }) =>
-      moment(gettext("%(time)s before move %(seq)s", { time: formatTime(duration), seq }), () =>
-        playback.goTo(index, seq - 1, /-/.test(player.moves[seq - 1]) ? player.moves[seq - 1] : null),
-      ),
-    );
+    const thinks = run ? longestThinks(playback, index, player, run) : [];
     return h(
       "section",
       { class: "panel stack" },

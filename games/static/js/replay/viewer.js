@@ -6,7 +6,6 @@ import { api, onRequest } from "../lib/api.js";
 import { byId, fill, h } from "../lib/dom.js";
 import { gettext } from "../lib/i18n.js";
 import { goToRace } from "../lib/starts.js";
-import { playerName } from "../race/words.js";
 import { addBoard } from "./boards.js";
 import { Chart } from "./chart.js";
 import { wireControls } from "./controls.js";
@@ -19,13 +18,13 @@ import { Track } from "./track.js";
 /** @import {Replay, Study} from "./types.js" */
 
 export class Viewer {
-  /** @param {Rules} rules @param {Replay} replay @param {Position} start */
-  constructor(rules, replay, start) {
+  /** @param {Rules} rules @param {Replay} replay @param {Position} start @param {string[]} labels */
+  constructor(rules, replay, start, labels) {
     this.rules = rules;
     this.replay = replay;
     this.newGame = () => new Game(rules, start, replay);
     const tracks = replay.players.map(
-      (player) => new Track(playerName(player), this.newGame(), player.moves, player.times_ms),
+      (player, index) => new Track(labels[index], this.newGame(), player.moves, player.times_ms),
     );
     // Nothing happens between the last move and the time limit, so that wait is left out.
     const ends = replay.players.map(
@@ -51,12 +50,12 @@ export class Viewer {
   showStudy(study, solved) {
     this.chart.annotate(study);
     showReports(this.playback, this.rules, this.replay, study, solved);
-    if (solved) showSolverNote(study, () => this.#showSolution(study.solution));
+    if (solved) showSolverNote(study, () => this.showSolution(study.solution));
     else fill(byId("study-note"), gettext("Use “Play from here” to ask the solver about any moment of this file."));
   }
 
   /** The solver's line gets a board of its own, paced to finish with the race. @param {string[]} moves */
-  #showSolution(moves) {
+  showSolution(moves) {
     const { playback } = this;
     const index = this.replay.players.length;
     if (!playback.tracks[index]) {
