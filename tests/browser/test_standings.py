@@ -22,6 +22,7 @@ def test_a_guest_finds_their_first_race_on_the_board_and_on_their_profile(person
     ann.page.get_by_role("link", name="My rivals").click()
     expect(ann.page.locator("#board-rows tbody th")).to_have_text(["Ann You", "Bob"])
     expect(ann.page.locator("tr.mine")).to_be_in_viewport()
+    assert ann.page.locator("#board-rows").bounding_box()["y"] < PHONE[1] / 2
     audit(ann)
     ann.page.get_by_role("link", name="Daily deal").click()
     ann.sees("Play today’s deal")
@@ -29,7 +30,8 @@ def test_a_guest_finds_their_first_race_on_the_board_and_on_their_profile(person
     ann.page.go_back()
     ann.page.locator("tr.mine a").click()
     expect(ann.page.get_by_role("img", name="Rating over time")).to_be_visible()
-    expect(ann.page.get_by_role("link", name="Replay", exact=True)).to_have_attribute("href", f"/replays/{code}")
+    replay = f"/replays/{code}?player={ann.page.url.rpartition('/')[2]}"
+    expect(ann.page.get_by_role("link", name="Replay", exact=True)).to_have_attribute("href", replay)
     audit(ann)
     ann.page.get_by_label("Result").select_option("won")
     ann.click("Filter")

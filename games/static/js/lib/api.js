@@ -15,6 +15,20 @@ const csrfToken = () =>
   document.querySelector("meta[name=csrf-token]")?.getAttribute("content") ??
   "";
 
+/** `navigator.cookieEnabled` is true in some browsers that block them. */
+function keepsCookies() {
+  document.cookie = "probe=1; SameSite=Strict";
+  const kept = /(?:^|; )probe=/.test(document.cookie);
+  document.cookie = "probe=; SameSite=Strict; Max-Age=0";
+  return kept;
+}
+
+/** The server words these two refusals for programmers. */
+const lostSession = () =>
+  keepsCookies()
+    ? gettext("This page is out of date. Reload it and try again.")
+    : gettext("Your browser is blocking cookies, which this site needs to keep your seat. Allow them, then reload.");
+
 /** Call the JSON API. A refusal or a lost connection throws an ApiError that a player can read.
  * @param {string} method @param {string} route under /api/v1/ @param {object} [body] @returns {Promise<any>} */
 export async function api(method, route, body = {}) {
@@ -28,6 +42,7 @@ export async function api(method, route, body = {}) {
   });
   const answer = await response.json().catch(() => null);
   if (response.ok) return answer;
+  if (["csrf", "unauthorized"].includes(answer?.error)) throw new ApiError(answer.error, lostSession());
   throw new ApiError(
     answer?.error ?? "failed",
     answer?.message ?? gettext("Something went wrong. Try again in a moment."),

@@ -18,7 +18,7 @@ export class LiveBoards {
     if (!view) {
       const board = h("div");
       byId("live-boards").append(
-        h("figure", { class: "live-board", tabindex: 0 }, h("figcaption", {}, playerName(player)), board),
+        h("figure", { class: "live-board", tabindex: 0 }, h("figcaption", {}, h("bdi", {}, playerName(player))), board),
       );
       byId("table").classList.add("watching");
       view = new BoardView(board, rules);
