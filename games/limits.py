@@ -35,6 +35,9 @@ class Bucket:
         self._left -= cost
         return True
 
+    def give_back(self) -> None:
+        self._left += 1
+
 
 class Limit:
     """A bucket for each caller."""
@@ -57,6 +60,12 @@ class Limit:
                 self._buckets.popitem(last=False)
             if not bucket.take(cost):
                 raise Refused("rate_limited", str(self.message), 429)
+
+    def refund(self, caller: str) -> None:
+        """Undo one `spend`, for something that then did not happen."""
+        with self._lock:
+            if bucket := self._buckets.get(caller):
+                bucket.give_back()
 
 
 GUESTS = Limit(120, 240, _("Too many new players from your network. Try again in a minute."))

@@ -14,6 +14,7 @@ from games.errors import Refused  # noqa: E402
 from games.races.live.consumer import RaceConsumer  # noqa: E402
 from games.races.live.hub import running_hub  # noqa: E402
 from solitaire_site.admission import Admission  # noqa: E402
+from solitaire_site.finishing import finishing_writes  # noqa: E402
 from solitaire_site.proxy import as_seen_from_outside  # noqa: E402
 from solitaire_site.screening import screened, send_refusal  # noqa: E402
 
@@ -25,7 +26,7 @@ async def refuse_socket(scope: dict[str, Any], receive: Any, send: Any) -> None:
 
 socket_routes: list[tuple[str, Any]] = [(r"^ws/races/(?P<code>[^/]+)/?$", RaceConsumer.as_asgi()), ("", refuse_socket)]
 router = ProtocolTypeRouter(
-    {"http": Admission(pages), "websocket": URLRouter([re_path(*route) for route in socket_routes])}
+    {"http": Admission(finishing_writes(pages)), "websocket": URLRouter([re_path(*route) for route in socket_routes])}
 )
 
 

@@ -61,6 +61,7 @@ MIDDLEWARE = [
     "solitaire_site.middleware.content_security_policy",
     "solitaire_site.paths.forgive_paths",
     "solitaire_site.middleware.RefusalMiddleware",
+    "games.accounts.repeats.answer_repeats",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -69,6 +70,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "axes.middleware.AxesMiddleware",
+    "games.accounts.keeping.keep_players",
 ]
 
 AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "games.accounts.backends.AnyCaseBackend"]
@@ -148,6 +150,7 @@ if REDIS_URL:
 # With no public address, friends reach the site by whatever name or address the machine has.
 ALLOWED_HOSTS = [urlsplit(PUBLIC_URL).hostname or "", "localhost", "127.0.0.1", "[::1]"] if PUBLIC_URL else ["*"]
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
+SESSION_ENGINE = "games.players.sessions"
 SESSION_COOKIE_AGE = 400 * 24 * 3600  # a guest's history hangs on this cookie; browsers allow no longer
 DATA_UPLOAD_MAX_MEMORY_SIZE = 4 * 1024 * 1024
 SECURE_CROSS_ORIGIN_OPENER_POLICY = None  # browsers complain of it over plain HTTP

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import secrets
 import time
 from http.cookiejar import CookieJar, DefaultCookiePolicy
 from http.cookies import SimpleCookie
@@ -132,13 +133,17 @@ class Browser(Guest):
     """Is known by a session cookie, as the site's own pages are, and can send their forms."""
 
     def __init__(self, server, session=""):
-        self.server, self.session = server, session
+        self.server = server
+        self.cookies = {"csrftoken": secrets.token_hex(16)} | ({"sessionid": session} if session else {})
+
+    @property
+    def session(self):
+        return self.cookies.get("sessionid")
 
     @property
     def headers(self):
-        csrf = "c" * 32
-        cookie = f"csrftoken={csrf}" + (f"; sessionid={self.session}" if self.session else "")
-        return {"Cookie": cookie, "X-CSRFToken": csrf, "Origin": self.server.url}
+        cookie = "; ".join(f"{name}={value}" for name, value in self.cookies.items() if value)
+        return {"Cookie": cookie, "X-CSRFToken": self.cookies["csrftoken"], "Origin": self.server.url}
 
     def as_guest(self, name=""):
         guest = self.post("session", name=name)
@@ -156,8 +161,7 @@ class Browser(Guest):
 
     def _keep_cookie(self, response):
         for header in response.headers.get_list("Set-Cookie"):
-            if "sessionid" in (cookie := SimpleCookie(header)):
-                self.session = cookie["sessionid"].value
+            self.cookies |= {name: cookie.value for name, cookie in SimpleCookie(header).items()}
         return response
 
 

@@ -1,14 +1,17 @@
 """Real `solitaire serve` processes that a test can kill and restart."""
 
+import contextlib
 import os
 import shutil
 import socket
+import sqlite3
 import subprocess
 import sys
 import time
 from pathlib import Path
 
 import httpx
+import psycopg
 
 from tests import prepared
 
@@ -97,6 +100,14 @@ class Server:
         """A graceful stop. Returns the exit code."""
         self.process.terminate()
         return self.process.wait(30)
+
+    def query(self, statement):
+        """Run SQL against this server's database, and give any rows."""
+        url = self.env.get("DATABASE_URL")
+        opened = psycopg.connect(url) if url else sqlite3.connect(self.data_dir / "solitaire.sqlite3", timeout=30)
+        with contextlib.closing(opened), opened:
+            cursor = opened.execute(statement)
+            return cursor.fetchall() if cursor.description else []
 
     def manage(self, *arguments):
         """Run a command against this server's data."""

@@ -10,7 +10,7 @@ for name in [*os.environ]:
         del os.environ[name]
 os.environ["SOLITAIRE_DATA_DIR"] = tempfile.mkdtemp(prefix="solitaire-tests-")
 # The solver has a low priority, so on a busy machine it needs far longer than a person would be kept waiting.
-os.environ["SOLITAIRE_WAITS"] = "verdict=25,solver=120"
+os.environ["SOLITAIRE_WAITS"] = "verdict=25,solver=120,evict=1"
 atexit.register(shutil.rmtree, os.environ["SOLITAIRE_DATA_DIR"], ignore_errors=True)
 
 from solitaire_site.settings import *  # noqa: E402, F403

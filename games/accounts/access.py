@@ -1,12 +1,13 @@
 """The pages for getting into an account: sign-up, login and password reset."""
 
-from urllib.parse import urlsplit
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
 
 from axes.utils import reset as forget_login_attempts
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login, logout
-from django.contrib.auth.forms import PasswordResetForm
 from django.contrib.auth.models import User
 from django.db import IntegrityError
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
@@ -14,17 +15,29 @@ from django.shortcuts import redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods, require_POST
+from django.views.decorators.http import require_http_methods
 
 from games import limits
 from games.accounts import services
 from games.accounts.forms import USERNAME_TAKEN, LogInForm, ResetForm, SignUpForm
+from games.accounts.mail import AskForResetForm
 from games.accounts.merging import merge_guest
 from games.accounts.throttling import RESETS_BY_ADDRESS, RESETS_BY_EMAIL, fold_username
 from games.errors import Refused
-from games.players.identity import SESSION_KEY, player_of, refuse_if_banned, session_guest
+from games.players.identity import player_of, refuse_if_banned, session_guest
 
 form_page = require_http_methods(["GET", "HEAD", "POST"])
+
+
+def account_button(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """For the target of a form on the account page. Opening its address leads back to that page."""
+
+    @form_page
+    @wraps(view)
+    def post_only(request: HttpRequest, **path: Any) -> HttpResponse:
+        return view(request, **path) if request.method == "POST" else redirect("account")
+
+    return post_only
 
 
 @form_page
@@ -32,7 +45,8 @@ form_page = require_http_methods(["GET", "HEAD", "POST"])
 def sign_up(request: HttpRequest) -> HttpResponse:
     if request.user.is_authenticated:
         return redirect("account")
-    form, guest = SignUpForm(request.POST or None), session_guest(request)
+    guest = session_guest(request)
+    form = SignUpForm(request.POST or None, initial={"name": guest.name if guest else ""})
     if guest:
         refuse_if_banned(guest)
     if form.is_valid():
@@ -66,7 +80,7 @@ def log_in(request: HttpRequest) -> HttpResponse:
     return render(request, "accounts/log_in.html", {"form": form, "played": played})
 
 
-@require_POST
+@account_button
 def log_out(request: HttpRequest) -> HttpResponse:
     if request.user.is_authenticated:  # a guest's session is their only key
         logout(request)
@@ -79,18 +93,16 @@ def ask_for_reset(request: HttpRequest) -> HttpResponse:
     if not can_send_resets():
         message = _("This site sends no mail. Its host can set a new password for you.")
         raise Refused("no_mail", message, 404)
-    form = PasswordResetForm(request.POST or None)
+    form = AskForResetForm(request.POST or None)
     if form.is_valid():
         RESETS_BY_ADDRESS.spend(limits.address_of(request))
-        RESETS_BY_EMAIL.spend(form.cleaned_data["email"].casefold())
-        form.save(
-            domain_override=urlsplit(settings.PUBLIC_URL).netloc,
-            subject_template_name="accounts/reset_subject.txt",
-            email_template_name="accounts/reset_mail.txt",
-            extra_email_context={"origin": settings.PUBLIC_URL},
-        )
-        messages.success(request, _("If an account has that address, a link is on its way. It works for an hour."))
-        return redirect("log-in")
+        RESETS_BY_EMAIL.spend(email := form.cleaned_data["email"].casefold())
+        if form.send_links():
+            messages.success(request, _("If an account has that address, a link is on its way. It works for an hour."))
+            return redirect("log-in")
+        RESETS_BY_EMAIL.refund(email)
+        form.add_error(None, _("The mail could not be sent. Try again later, or ask the host for a new password."))
+        return render(request, "accounts/ask_for_reset.html", {"form": form}, status=503)
     return render(request, "accounts/ask_for_reset.html", {"form": form})
 
 
@@ -115,7 +127,6 @@ def can_send_resets() -> bool:
 
 def _enter(request: HttpRequest, user: User) -> None:
     login(request, user, "games.accounts.backends.AnyCaseBackend")
-    request.session.pop(SESSION_KEY, None)
 
 
 def _go_on(request: HttpRequest) -> HttpResponse:

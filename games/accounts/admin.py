@@ -5,6 +5,7 @@ from typing import Any
 from django import forms
 from django.contrib import admin
 from django.contrib.auth.admin import GroupAdmin, UserAdmin
+from django.contrib.auth.forms import UserChangeForm
 from django.contrib.auth.models import Group, User
 from django.db.models import Model, QuerySet
 from django.http import HttpRequest
@@ -12,6 +13,7 @@ from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
 from games.accounts.moderation import review_flags, set_banned, set_voided
+from games.accounts.staff import FORMER_ADMIN, require_another_admin
 from games.clock import day_of
 from games.errors import Refused
 from games.players.models import Player
@@ -49,10 +51,24 @@ class RoleAdmin(GroupAdmin):
     filter_horizontal = ()  # Django's two-pane picker is mislabelled for screen readers
 
 
+class AccountForm(UserChangeForm[User]):
+    def clean(self) -> dict[str, Any] | None:
+        if not all(self.cleaned_data.get(right, True) for right in ("is_active", "is_staff", "is_superuser")):
+            try:
+                require_another_admin(self.instance)
+            except Refused as refusal:
+                raise forms.ValidationError(refusal.message) from None
+        return super().clean()
+
+
 @admin.register(User)
 class AccountAdmin(UserAdmin[User]):
+    form = AccountForm
     filter_horizontal = RoleAdmin.filter_horizontal
     readonly_fields = ["last_login", "date_joined"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
+        return super().get_queryset(request).exclude(username=FORMER_ADMIN)
 
     def has_delete_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
         return False  # it would leave a guest that nobody can reach

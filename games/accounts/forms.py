@@ -9,8 +9,9 @@ from django.contrib.auth.validators import UnicodeUsernameValidator
 from django.utils.translation import gettext_lazy as _
 
 from games.accounts.throttling import PASSWORD_CHECKS, fold_username
+from games.errors import Refused
 from games.players.models import Player
-from games.players.names import MAX_NAME_LENGTH, clean_name
+from games.players.names import MAX_NAME_LENGTH, clean_name, person_name
 
 USERNAME_TAKEN = _("That username is taken.")
 
@@ -39,9 +40,26 @@ class SignUpForm(forms.Form):
         label=_("Username"),
         max_length=MAX_NAME_LENGTH,
         validators=[UnicodeUsernameValidator(message=_("Use only letters, digits and @ . + - _ with no spaces."))],
+        help_text=_("Only for logging in. Other players never see it."),
     )
     password = _new_password(_("Password"))
+    name = forms.CharField(
+        label=_("The name that others see"),
+        max_length=1000,
+        required=False,
+        widget=forms.TextInput({"autocomplete": "off"}),
+        help_text=_("Shown in races and on leaderboards. You can change it at any time."),
+    )
     email = _email()
+
+    def clean_name(self) -> str:
+        """Blank keeps the name that they have."""
+        if not self.cleaned_data["name"] or "name" not in self.changed_data:
+            return ""
+        try:
+            return person_name(self.cleaned_data["name"])
+        except Refused as refusal:
+            raise forms.ValidationError(refusal.message) from None
 
     def clean_username(self) -> str:
         username: str = self.cleaned_data["username"]

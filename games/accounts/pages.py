@@ -1,5 +1,6 @@
 """The account page, and the changes that are made from it."""
 
+import contextlib
 from typing import Any
 
 from django.contrib import messages
@@ -9,12 +10,15 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_safe
 
-from games.accounts.access import form_page
+from games.accounts.access import account_button, form_page
 from games.accounts.export import export_data, tokens_of
 from games.accounts.forms import EmailForm, PasswordForm, confirms_deletion
+from games.accounts.keeping import guest_aside
+from games.accounts.repeats import Done
 from games.accounts.services import delete_account
+from games.accounts.throttling import fold_username
 from games.accounts.tokens import make_token, revoke_token
 from games.errors import Refused
 from games.players.identity import current_player, refuse_if_banned
@@ -28,7 +32,7 @@ def account(request: HttpRequest) -> HttpResponse:
     return _account_page(request, current_player(request))
 
 
-@require_POST
+@account_button
 def rename(request: HttpRequest) -> HttpResponse:
     player = _player(request)
     refuse_if_banned(player)
@@ -41,21 +45,23 @@ def rename(request: HttpRequest) -> HttpResponse:
     return redirect("account")
 
 
-@require_POST
+@account_button
 @never_cache
 def add_token(request: HttpRequest) -> HttpResponse:
     player = _player(request)
     try:
-        # No redirect: the secret would have to be stored to outlive it.
-        return _account_page(request, player, new_token=make_token(player, request.POST.get("label", "")))
+        # No redirect: the secret would have to be stored readably to outlive it.
+        return Done(_account_page(request, player, new_token=make_token(player, request.POST.get("label", ""))).content)
     except Refused as refusal:
         messages.error(request, refusal.message)
         return redirect("account")
 
 
-@require_POST
+@account_button
 def remove_token(request: HttpRequest, token_id: int) -> HttpResponse:
-    revoke_token(_player(request), token_id)
+    player = _player(request)
+    with contextlib.suppress(Refused):  # an earlier tap did it
+        revoke_token(player, token_id)
     messages.success(request, _("The token is revoked."))
     return redirect("account")
 
@@ -107,6 +113,9 @@ def delete(request: HttpRequest) -> HttpResponse:
 
 def _account_page(request: HttpRequest, player: Player | None, **extra: Any) -> HttpResponse:
     context = {"me": player, "tokens": tokens_of(player) if player else [], **extra}
+    if player and player.user:
+        context["name_is_username"] = fold_username(player.name) == fold_username(player.user.username)
+        context["guest_aside"] = guest_aside(request)
     return render(request, "accounts/account.html", context)
 
 

@@ -8,29 +8,32 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from games.accounts.moderation import withdraw_from_races
+from games.accounts.staff import hand_over_log, require_another_admin
 from games.accounts.throttling import fold_username
 from games.errors import Refused
 from games.players.models import Player
-from games.players.names import DELETED_NAME, is_random_name, is_reserved
+from games.players.names import DELETED_NAME
 from games.players.services import aliases_of, create_guest, rename_player
 from games.standings.filing import refile
 
 
-def sign_up(guest: Player | None, username: str, password: str, email: str) -> User:
+def sign_up(guest: Player | None, username: str, password: str, email: str, name: str = "") -> User:
     """Give a guest, or a new player, an account. Raises IntegrityError if the username has just been taken."""
     hashed = make_password(password)  # slow, so not under the write lock
     with transaction.atomic():
         user = User.objects.create(username=fold_username(username), password=hashed, email=email)
         player = guest or create_guest()
-        if not Player.objects.filter(pk=player.pk, user=None, deleted=False, merged_into=None).update(user=user):
+        if not Player.objects.filter(Player.IS_GUEST, pk=player.pk).update(user=user):
             raise Refused("has_account", _("You already have an account."))
-        if is_random_name(player.name) and not is_reserved(username):
-            rename_player(player, username)
+        if name:
+            rename_player(player, name)
     return user
 
 
 def delete_account(player: Player) -> None:
     """Forget the person. Their seats and moves stay, nameless, so that their rivals' races are whole."""
+    if player.user:
+        require_another_admin(player.user)
     withdraw_from_races(player)
     with transaction.atomic():
         aliases = list(aliases_of(player).values_list("pk", flat=True))
@@ -39,6 +42,8 @@ def delete_account(player: Player) -> None:
         about_them.update(object_repr=DELETED_NAME)
         player.tokens.all().delete()
         if player.user:
+            require_another_admin(player.user)  # again, now that it holds
+            hand_over_log(player.user)
             forget_login_attempts(username=fold_username(player.user.username))
             LogEntry.objects.filter(content_type__model="user", object_id=str(player.user.pk)).delete()
             player.user.delete()  # which ends every session

@@ -17,6 +17,7 @@ LOGINS = limits.Limit(150, 600, _("Too many logins from your network. Try again 
 PASSWORD_CHECKS = limits.Limit(10, 40, _("Too many tries at your password. Try again in a few minutes."))
 RESETS_BY_ADDRESS = limits.Limit(30, 60, _("Too many password resets from your network. Try again later."))
 RESETS_BY_EMAIL = limits.Limit(3, 3, _("Several links have been sent to that address. Check its inbox and spam."))
+RECEIPTS = limits.Limit(600, 3600, "")  # past it a form is still answered, but a repeat is not noticed
 DOWNLOADS = limits.Limit(5, 30, _("Your data has just been downloaded. Try again in a few minutes."))
 
 

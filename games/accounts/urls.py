@@ -19,5 +19,6 @@ urlpatterns = [
     path("account/data", pages.download, name="download-data"),
     path("account/delete", pages.delete, name="delete-account"),
     path("admin", RedirectView.as_view(pattern_name="admin:index")),
+    path("admin/logout/", access.log_out),
     path("admin/", admin.site.urls),
 ]

@@ -22,7 +22,7 @@ class SessionCookie(APIKeyCookie):
     param_name = settings.SESSION_COOKIE_NAME
 
     def authenticate(self, request: HttpRequest, key: str | None) -> Player | None:
-        if key is None:
+        if key is None and request.session.is_empty():  # a guest may have just been given a session
             return None
         require_csrf(request)
         return current_player(request)

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from games import limits
 from games.errors import Refused
 from games.players.models import Player
-from games.players.names import MAX_NAME_LENGTH, clean_name
+from games.players.names import clean_name, random_name
 from games.players.services import create_guest, rename_player, token_digest
 
 SESSION_KEY = "player_id"
@@ -34,14 +34,14 @@ def bearer_token(request: HttpRequest) -> str | None:
 
 
 def player_of(user: User) -> Player:
-    # A user made on the command line has no player yet.
-    return Player.objects.get_or_create(user=user, defaults={"name": user.get_username()[:MAX_NAME_LENGTH]})[0]
+    # A user made on the command line has no player yet. A username is never shown to others.
+    return Player.objects.get_or_create(user=user, defaults={"name": random_name()})[0]
 
 
 def session_guest(request: HttpRequest) -> Player | None:
     if SESSION_KEY not in request.session:
         return None
-    return Player.objects.filter(pk=request.session[SESSION_KEY], user=None, deleted=False, merged_into=None).first()
+    return Player.objects.filter(Player.IS_GUEST, pk=request.session[SESSION_KEY]).first()
 
 
 def ensure_player(request: HttpRequest, name: str = "") -> Player:

@@ -13,6 +13,9 @@ class Player(models.Model):
         BOT = "bot"
         GHOST = "ghost"
 
+    # Of people: those whom a session or a cookie may stand for with no login.
+    IS_GUEST = models.Q(user=None, deleted=False, merged_into=None)
+
     name = models.CharField(max_length=MAX_NAME_LENGTH)
     kind = models.CharField(max_length=8, choices=Kind, default=Kind.HUMAN)
     user = models.OneToOneField(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="player")

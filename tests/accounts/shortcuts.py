@@ -1,6 +1,9 @@
+from secrets import token_hex
+
 from django.test import Client
 
 from games.players.models import Player
+from tests.clients import Browser
 
 PASSWORD = "seven piles of cards"
 
@@ -24,3 +27,16 @@ def log_in(client, username="Ann", password=PASSWORD, **fields):
 
 def whoami(client):
     return client.get("/api/v1/me").json().get("id")
+
+
+def signed_up(server):
+    """A browser with a new account on a real server."""
+    browser = Browser(server).as_guest()
+    browser.username = token_hex(6)
+    assert browser.submit("/account/signup", username=browser.username, password=PASSWORD).status_code == 302
+    return browser
+
+
+def logged_in(browser, account):
+    assert browser.submit("/account/login", username=account.username, password=PASSWORD).status_code == 302
+    return browser

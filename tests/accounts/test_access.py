@@ -8,6 +8,7 @@ from django.test import Client
 
 from games import limits
 from games.accounts import backends
+from games.players.names import is_random_name
 from solitaire_site import config
 from tests.accounts.shortcuts import PASSWORD, browser_guest, log_in, member, whoami
 from tests.standings.shortcuts import column, play
@@ -20,8 +21,8 @@ def test_a_guest_signs_up_keeps_their_history_and_logs_in_elsewhere(clock):
     play(clock, {guest: 60})
     copied = Client()
     copied.cookies["sessionid"] = client.cookies["sessionid"].value
-    client.post("/account/signup", {"username": " Zoë ", "password": PASSWORD})
-    assert (whoami(client), whoami(copied), column("id", by="time")) == (guest.pk, None, [("Zoë", guest.pk)])
+    client.post("/account/signup", {"username": " Zoë ", "password": PASSWORD, "name": " Zed "})
+    assert (whoami(client), whoami(copied), column("id", by="time")) == (guest.pk, None, [("Zed", guest.pk)])
     client.post("/account/logout")
     assert whoami(client) is None
     log_in(client, "ZOË")
@@ -38,6 +39,8 @@ def test_a_guest_signs_up_keeps_their_history_and_logs_in_elsewhere(clock):
         ({"username": "\u3164"}, "ordinary letters"),
         ({"password": "short"}, "too short"),
         ({"password": "password123"}, "too common"),
+        ({"name": "Fast bot"}, "Choose another name"),
+        ({"name": "x" * 33}, "at most 32"),
         ({"email": "nope"}, "valid email"),
     ],
 )
@@ -45,6 +48,23 @@ def test_a_refused_sign_up_says_why(client, fields, complaint):
     member("Ann")
     assert complaint in client.post("/account/signup", {"username": "Bob", "password": PASSWORD, **fields}).text
     assert User.objects.count() == 1
+
+
+@pytest.mark.parametrize("username", ["ann@example.org", "You"])
+@pytest.mark.parametrize("was_guest", [True, False])
+def test_a_username_is_not_published(username, was_guest):
+    client = browser_guest()[0] if was_guest else Client()
+    assert client.post("/account/signup", {"username": username, "password": PASSWORD}).status_code == 302
+    assert is_random_name(client.get("/api/v1/me").json()["name"])
+    assert "same as your username" not in client.get("/account").text
+
+
+def test_an_admins_username_is_not_published(admin_client):
+    assert is_random_name(admin_client.get("/api/v1/me").json()["name"])
+
+
+def test_someone_whose_name_is_their_username_is_told():
+    assert "same as your username" in member("Ann")[0].get("/account").text
 
 
 @pytest.mark.parametrize("path", ["/account/login", "/admin/login/"])

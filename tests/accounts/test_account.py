@@ -103,6 +103,28 @@ def test_the_host_renames_bans_voids_and_reviews(clock, admin_client):
     assert column("rank") == [("Ann", 1), ("Bob", 2)]
 
 
+def test_the_only_admin_cannot_go_and_the_log_outlives_one_who_does():
+    (client, ann), troll = member("Zelda"), guest("Troll")
+    User.objects.update(is_staff=True, is_superuser=True)
+    client.post("/admin/players/player/", {"action": "ban", "_selected_action": troll.pk})
+    assert "only admin" in client.post("/account/delete", {"confirmation": PASSWORD}).text
+    refused = client.post("/api/v1/me/deletion", {"confirmation": PASSWORD}, "application/json")
+    assert (refused.status_code, refused.json()["error"]) == (409, "only_admin")
+    rights = {"is_active": "on", "is_staff": "on", "is_superuser": "on"}
+    for dropped in rights:
+        fields = {"username": "zelda", **{right: "on" for right in rights if right != dropped}}
+        assert "only admin" in client.post(f"/admin/auth/user/{ann.user_id}/change/", fields).text
+    assert whoami(client) == ann.pk
+
+    successor = Client()
+    successor.force_login(User.objects.create_superuser("bob"), "games.accounts.backends.AnyCaseBackend")
+    client.post("/account/delete", {"confirmation": PASSWORD})
+    history = successor.get(f"/admin/players/player/{troll.pk}/history/").text
+    assert (whoami(client), "Banned" in history, "Deleted admin" in history) == (None, True, True)
+    assert "zelda" not in stored_text().lower()
+    assert "Deleted admin" not in successor.get("/admin/auth/user/").text
+
+
 def test_only_staff_reach_the_admin():
     client, _ = member()
     assert client.get("/admin/players/player/").url.startswith("/admin/login/")

@@ -29,6 +29,9 @@ def test_signing_up_logging_in_on_a_phone_that_has_played_and_leaving(person):
     submit(desk, "Make a token", label="My bot")
     desk.sees("Copy it now")
     audit(desk)
+    desk.page.reload()
+    expect(desk.page.get_by_role("button", name="Revoke")).to_have_count(1)
+    expect(desk.page.get_by_text("Copy it now")).to_have_count(0)
     for page in ("password", "email", ""):
         desk.visit(f"/account/{page}".rstrip("/"))
         audit(desk)
@@ -53,6 +56,27 @@ def test_signing_up_logging_in_on_a_phone_that_has_played_and_leaving(person):
     expect(desk.page.locator("#my-name")).to_have_text("Account")  # the open room lets go of the player
     desk.visit("/account")
     desk.sees("You don’t need an account to play")
+
+
+def test_a_double_tap_makes_one_account_and_a_logout_reaches_the_race_in_another_tab(person, server):
+    ann = person()
+    ann.visit("/join")
+    guest = ann.api("session", name="Hasty")
+    ann.visit("/account/signup")
+    expect(ann.page.get_by_label("The name that others see")).to_have_value("Hasty")
+    ann.page.locator("input[name=username]").fill("hasty@example.org")
+    ann.page.locator("input[name=password]").fill(PASSWORD)
+    # The second comes while the first is still hashing the password.
+    ann.button("Make my account").evaluate("(button) => (button.click(), setTimeout(() => button.click(), 100))")
+    ann.sees("Your account is ready")
+    assert ann.api("session") == guest
+
+    ann.play_solo()
+    other = ann.new_tab()
+    other.goto(f"{server.url}/account")
+    other.get_by_role("button", name="Log out").click()
+    expect(ann.page.locator("#my-name")).to_have_text("Account")
+    expect(ann.button("Resign")).to_be_hidden()
 
 
 def test_a_reset_link_and_the_admin_work_under_the_content_security_policy(person, server):

@@ -96,8 +96,8 @@ def record_site(server, clock):
     }
     storage, ann = play_offline(story), story.people["Ann"]
     wait_until(lambda: ann.get(f"races/{story.races['rated']}/post-mortem")["study"], "the post-mortem", 200)
-    wait_until(lambda: not query(server, "SELECT 1 FROM standings_ladder WHERE stale_from IS NOT NULL"), "ratings")
-    wait_until(lambda: len(query(server, "SELECT 1 FROM deals_pooleddeal")) >= 45, "a full pool", 600)
+    wait_until(lambda: not server.query("SELECT 1 FROM standings_ladder WHERE stale_from IS NOT NULL"), "ratings")
+    wait_until(lambda: len(server.query("SELECT 1 FROM deals_pooleddeal")) >= 45, "a full pool", 600)
     pages = PAGES.format(**story.races, challenge=story.challenges["won_run"], ann=ann.id).split()
     assert [page for page in pages if ann.open(page).status_code >= 400] == []
     askers = {**story.people, "anyone": Visitor(server)}
@@ -106,14 +106,9 @@ def record_site(server, clock):
     save("site", {**facts, "line": story.lines["running"], "storage": storage, "pages": pages})
 
 
-def query(server, statement):
-    with contextlib.closing(sqlite3.connect(server.data_dir / "solitaire.sqlite3")) as database, database:
-        return database.execute(statement).fetchall()
-
-
 def dump(server):
     # The catalogue is most of the file, and `serve` loads it again.
-    query(server, "DELETE FROM deals_deal WHERE in_catalogue AND id NOT IN (SELECT deal_id FROM races_race)")
+    server.query("DELETE FROM deals_deal WHERE in_catalogue AND id NOT IN (SELECT deal_id FROM races_race)")
     file = server.data_dir / "solitaire.sqlite3"
     with contextlib.closing(sqlite3.connect(file)) as database:
         (RECORDED / "sqlite.sql").write_text("\n".join(database.iterdump()) + "\n")

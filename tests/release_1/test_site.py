@@ -79,6 +79,14 @@ def test_passwords_tokens_and_the_moderation_log_are_kept(site):
     assert "Troll" in admin.open("/admin/").text
 
 
+def test_an_email_address_that_became_a_name_is_hidden_and_still_logs_in(site):
+    laptop = Browser(site)
+    laptop.submit("/account/login", username="eve@example.org", password=PASSWORD)
+    assert laptop.get("me")["id"] == site.people["Eve"].id
+    for path in (f"/players/{site.people['Eve'].id}", "/leaderboards", f"/api/v1/races/{site.races['named_by_email']}"):
+        assert "example.org" not in site.people["Cy"].open(path).text
+
+
 def test_the_running_race_is_finished_and_rated(site):
     ann, bob, code, line = site.people["Ann"], site.people["Bob"], site.races["running"], site.facts["line"]
     before = ann.get(f"players/{ann.id}/ratings/tuxedo")["items"][-1]["rating"]

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 from django.conf import settings
 from django.contrib.auth import get_user
 from django.core.handlers.asgi import ASGIRequest
-from django.db.models import Q
 from django.http import HttpRequest
 
 from games import limits
@@ -16,6 +15,7 @@ from games.links import site_origin
 from games.players.identity import bearer_token, current_player, refuse_if_banned
 from games.players.models import Player, Token
 from games.players.services import token_digest
+from games.players.sessions import players_of_sessions
 from games.races.lookup import find_race
 
 
@@ -25,6 +25,7 @@ class Visitor(NamedTuple):
     address: str
     origin: str
     token_digest: str | None
+    session_key: str | None = None
 
 
 def identify(scope: dict[str, Any]) -> Visitor:
@@ -40,20 +41,26 @@ def identify(scope: dict[str, Any]) -> Visitor:
         refuse_if_banned(player)
     race = find_race(request, scope["url_route"]["kwargs"]["code"], settled=False)
     digest = token_digest(token) if (token := bearer_token(request)) else None
-    return Visitor(race.pk, player.pk if player else None, limits.address_of(request), site_origin(request), digest)
+    player_id, session = (player.pk if player else None), (session_key if player and not digest else None)
+    return Visitor(race.pk, player_id, limits.address_of(request), site_origin(request), digest, session)
 
 
 def find_lapsed(visitors: list[Visitor]) -> set[Visitor]:
-    """Those whose token was revoked, or who were banned or deleted, since they connected."""
+    """Those whose token or session has ended, or who were banned, deleted or merged, since they connected."""
     lapsed = set()
     for start in range(0, len(visitors), 500):
         batch = visitors[start : start + 500]
         players = Player.objects.filter(pk__in={visitor.player_id for visitor in batch})
-        gone = set(players.filter(Q(banned=True) | Q(deleted=True)).values_list("pk", flat=True))
-        digests = {visitor.token_digest for visitor in batch if visitor.token_digest}
-        tokens = Token.objects.filter(digest__in=digests)
-        revoked = digests - set(tokens.values_list("digest", flat=True)) if tokens.count() < len(digests) else set()
-        lapsed |= {visitor for visitor in batch if visitor.player_id in gone or visitor.token_digest in revoked}
+        allowed = set(players.filter(banned=False, deleted=False, merged_into=None).values_list("pk", flat=True))
+        tokens = Token.objects.filter(digest__in={visitor.token_digest for visitor in batch if visitor.token_digest})
+        holders = players_of_sessions({visitor.session_key for visitor in batch if visitor.session_key})
+        holders.update(tokens.values_list("digest", "player_id"))
+        for visitor in batch:
+            key = visitor.token_digest or visitor.session_key
+            if visitor.player_id and (
+                visitor.player_id not in allowed or (key and holders.get(key) != visitor.player_id)
+            ):
+                lapsed.add(visitor)
     return lapsed
 
 

@@ -1,0 +1,55 @@
+"""Django's database sessions, with renewal, and a way to learn whom many of them stand for."""
+
+from collections.abc import Collection
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.contrib import auth
+from django.contrib.auth.models import User
+from django.contrib.sessions.backends import db
+from django.contrib.sessions.models import Session
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from games.players.identity import SESSION_KEY
+from games.players.models import Player
+
+_RENEW_AFTER = timedelta(days=1)
+
+
+class SessionStore(db.SessionStore):  # the class's name is part of every stored session's signature
+    _ends_at: datetime | None = None
+
+    def load(self) -> dict[str, Any]:
+        if session := live_sessions([self.session_key or ""]).first():
+            self._ends_at = session.expire_date
+            return self.decode(session.session_data)
+        self._session_key = None
+        return {}
+
+    def renew(self) -> bool:
+        """Give a session that was read its whole life again, once a day at most. True if the cookie should follow."""
+        if self._ends_at is None or self._ends_at > self.get_expiry_date() - _RENEW_AFTER:
+            return False
+        # Saving would write back data that another request may have changed.
+        return bool(live_sessions([self.session_key or ""]).update(expire_date=self.get_expiry_date()))
+
+
+def live_sessions(keys: Collection[str]) -> QuerySet[Session]:
+    return Session.objects.filter(pk__in=keys, expire_date__gt=timezone.now())
+
+
+def players_of_sessions(keys: Collection[str]) -> dict[str, int | None]:
+    """For each session that has not ended, the id that `current_player` would find. It takes three queries."""
+    stored = {session.pk: session.get_decoded() for session in live_sessions(keys)}
+    user_ids = {data[auth.SESSION_KEY] for data in stored.values() if auth.SESSION_KEY in data}
+    users = User.objects.filter(pk__in=user_ids, is_active=True, player__isnull=False).select_related("player")
+    logins = {(str(user.pk), user.get_session_auth_hash()): user.player.pk for user in users}
+    guest_ids = {data[SESSION_KEY] for data in stored.values() if SESSION_KEY in data}
+    guests = set(Player.objects.filter(Player.IS_GUEST, pk__in=guest_ids).values_list("pk", flat=True))
+
+    def player_in(data: dict[str, Any]) -> int | None:
+        login = logins.get((data.get(auth.SESSION_KEY, ""), data.get(auth.HASH_SESSION_KEY, "")))
+        return login or (data[SESSION_KEY] if data.get(SESSION_KEY) in guests else None)
+
+    return {key: player_in(data) for key, data in stored.items()}
