@@ -66,7 +66,8 @@ class Postgres:
         shutil.rmtree(self.folder)
 
     def start(self):
-        options = f"-p {self.port} -h 127.0.0.1 -k {self.folder} -N 200"
+        # Tests crash PostgreSQL, never the machine, so what it has written needs no syncing.
+        options = f"-p {self.port} -h 127.0.0.1 -k {self.folder} -N 200 -c fsync=off"
         self._run("pg_ctl", "start", "--wait", "--log", f"{self.folder}/log", "-o", options)
 
     def stop(self):

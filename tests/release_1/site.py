@@ -20,6 +20,7 @@ _KEEP_SESSIONS = "UPDATE django_session SET expire_date = '2200-01-01 00:00:00'"
 # Answers that were wrong, or gave too much away: a pattern for the line that reports the change, and its reason.
 CORRECTED = {
     r"\.version: was \d+, is \d+$": "a version may rise",
+    r"^anyone games \.body\.items\.\d\.guide": "the guide is prose for people",
     r"\.name: was 'eve@example.org', is 'Player \d+'$": "sign-up had published her username",
 }
 
