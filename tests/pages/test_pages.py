@@ -11,7 +11,7 @@ from django.template.loader import render_to_string
 from games.errors import Refused
 from games.pages.templatetags.pages import race_time
 from games.rules import VARIANTS
-from tests.clients import Guest
+from tests.clients import Guest, start_race
 
 
 @pytest.fixture
@@ -85,3 +85,13 @@ def test_error_pages_need_no_request_and_no_database(name):
 
 def test_times_are_written_as_on_the_race_page():
     assert [race_time(ms) for ms in (0, 65_499, 3_723_000)] == ["0:00.0", "1:05.4", "1:02:03.0"]
+
+
+def test_a_profile_tells_apart_the_rivals_of_a_race(server, get):
+    ann = Guest(server, "Ann")
+    _code, sockets = start_race(ann, Guest(server, "Sam"), Guest(server, "Sam"))
+    for socket in sockets:
+        socket.play(["1-a"])
+        socket.send("resign")
+    sockets[0].state("finished")
+    assert "<bdi>Sam (2)</bdi>" in get(f"/players/{ann.id}").text

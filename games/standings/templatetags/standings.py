@@ -1,6 +1,8 @@
 from django import template
 
 from games.clock import day_of
+from games.players.labels import label_names
+from games.standings.history import Opponent
 
 register = template.Library()
 register.filter(day_of)
@@ -15,3 +17,8 @@ def last_digits(time_ms: int) -> str:
 @register.filter
 def signed(number: int) -> str:
     return f"{number:+}".replace("-", "−") if number else "±0"
+
+
+@register.filter
+def labelled(opponents: list[Opponent]) -> list[tuple[Opponent, str]]:
+    return list(zip(opponents, label_names((each.name, each.kind) for each in opponents), strict=True))
