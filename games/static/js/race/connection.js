@@ -39,7 +39,7 @@ export class Connection {
 
   /** @param {object} frame @returns {boolean} whether it left */
   send(frame) {
-    if (this.online) this.#socket?.send(JSON.stringify(frame));
+    if (this.online && this.#socket?.readyState === WebSocket.OPEN) this.#socket.send(JSON.stringify(frame));
     return this.online;
   }
 
