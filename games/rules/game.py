@@ -1,13 +1,14 @@
 """One player's game: a starting position and a log of moves, undos and restarts."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Literal, TypeAlias
 
 from games.rules import moves
-from games.rules.moves import Refusal, parse_move
-from games.rules.play import is_blocked, play_move
+from games.rules.moves import Move, Refusal, parse_move
+from games.rules.play import is_blocked, legal_moves, play_move
 from games.rules.position import Position
+from games.rules.sight import after_seeing, first_sight
 from games.rules.variant import Variant
 
 UNDO = "undo"
@@ -18,7 +19,7 @@ Status: TypeAlias = Literal["playing", "won", "blocked"]
 
 class IllegalLogError(ValueError):
     def __init__(self, number: int, entry: str, refusal: Refusal) -> None:
-        super().__init__(f"move {number} ({entry[:20]!r}) is illegal: {refusal.message}")
+        super().__init__(f"move {number} ({entry[:20]!r}) is illegal: {refusal.worded()}")
         self.number = number
         self.refusal = refusal
 
@@ -35,6 +36,7 @@ class Game:
         self.autoplay = autoplay
         self.undo = undo
         self.position = start
+        self.seen = first_sight(variant, start)
         self.log: list[str] = []
         self._earlier: list[Position] = []
 
@@ -42,14 +44,17 @@ class Game:
     def status(self) -> Status:
         if self.position.won:
             return "won"
-        return "blocked" if is_blocked(self.variant, self.position) else "playing"
+        return "blocked" if self._is_blocked() else "playing"
 
     @property
     def result(self) -> Literal["won", "blocked"] | None:
         """How the game has ended. A block ends it only when there is no undo to get out with."""
         if self.position.won:
             return "won"
-        return "blocked" if not self.undo and is_blocked(self.variant, self.position) else None
+        return "blocked" if not self.undo and self._is_blocked() else None
+
+    def legal_moves(self) -> Iterator[Move]:
+        return legal_moves(self.variant, self.position, autoplay=self.autoplay)
 
     def play(self, text: str) -> Refusal | None:
         """Log a move, `undo` or `restart`. A refusal changes nothing."""
@@ -67,6 +72,9 @@ class Game:
             if refusal := self.play(entry):
                 raise IllegalLogError(len(self.log) + 1, entry, refusal)
 
+    def _is_blocked(self) -> bool:
+        return is_blocked(self.variant, self.position, autoplay=self.autoplay)
+
     def _move(self, entry: str) -> Refusal | None:
         move = parse_move(entry)
         if isinstance(move, Refusal):
@@ -77,6 +85,8 @@ class Game:
         if self.undo:
             self._earlier.append(self.position)
         self.position = after
+        if after.down:
+            self.seen = after_seeing(self.variant, self.seen, after)
         return None
 
     def _take_back(self, entry: str) -> Refusal | None:

@@ -1,15 +1,29 @@
+from games.rules.freecell import FREECELL
+from games.rules.klondike import KLONDIKE, KLONDIKE_3
 from games.rules.skippy import SKIPPY, SKIPPY_CELLS
+from games.rules.spider import SPIDER, SPIDER_2
 from games.rules.tuxedo import TUXEDO
 from games.rules.variant import Variant
 
-VARIANTS: dict[str, Variant] = {
-    variant.key: variant
+CLASSICS = (FREECELL, KLONDIKE, KLONDIKE_3, SPIDER, SPIDER_2)
+
+
+class _Served(dict[str, Variant]):
+    """The games that the site offers. One that it does not offer yet is found by key, so that it reaches a worker."""
+
+    def __missing__(self, key: str) -> Variant:
+        return GAMES[key]
+
+
+VARIANTS: dict[str, Variant] = _Served(
+    (variant.key, variant)
     for variant in (
         TUXEDO,
         SKIPPY,
         SKIPPY_CELLS,
     )
-}
+)
+GAMES = VARIANTS | {variant.key: variant for variant in CLASSICS}
 
 
 class UnknownGameError(ValueError):

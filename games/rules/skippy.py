@@ -1,10 +1,12 @@
 from games.rules.cards import rank_of
 from games.rules.position import Position
 from games.rules.text import gettext_noop
-from games.rules.variant import BuildRule, Variant
+from games.rules.variant import BuildRule, Family, Variant
 
 
-def _skippy(*, key: str, name: str, summary: str, cells: int, cell_guide: tuple[str, ...] = ()) -> Variant:
+def _skippy(
+    *, key: str, name: str, short_name: str, summary: str, like: str, cells: int, cell_guide: tuple[str, ...] = ()
+) -> Variant:
     return Variant(
         key=key,
         name=name,
@@ -40,6 +42,10 @@ def _skippy(*, key: str, name: str, summary: str, cells: int, cell_guide: tuple[
         space_rules=(),
         longest_run=1,
         autoplay_lead=1,
+        family=Family("skippy", gettext_noop("Skippy")),
+        short_name=short_name,
+        like=like,
+        minutes=3,
     )
 
 
@@ -47,6 +53,8 @@ SKIPPY = _skippy(
     key="skippy",
     name=gettext_noop("Skippy"),
     summary=gettext_noop("Sixteen short piles. Build down in any suit, one card at a time."),
+    short_name=gettext_noop("No cells"),
+    like=gettext_noop("FreeCell, but in any suit and with no cells"),
     cells=0,
 )
 
@@ -54,6 +62,8 @@ SKIPPY_CELLS = _skippy(
     key="skippy-cells",
     name=gettext_noop("Skippy with cells"),
     summary=gettext_noop("Skippy with four cells to park cards in: the gentlest game."),
+    short_name=gettext_noop("With cells"),
+    like=gettext_noop("FreeCell, but in any suit"),
     cells=4,
     cell_guide=(gettext_noop("Each of the four cells holds one card. From a cell, a card goes to a pile or home."),),
 )

@@ -1,7 +1,8 @@
-from games.rules.cards import KING, rank_of, suit_of
+from games.rules.building import IN_SUIT, KINGS_ONLY, ONE_RANK_DOWN
+from games.rules.cards import KING, rank_of
 from games.rules.position import Position
 from games.rules.text import gettext_noop
-from games.rules.variant import BuildRule, SpaceRule, Variant
+from games.rules.variant import BuildRule, Variant
 
 TUXEDO = Variant(
     key="tuxedo",
@@ -23,16 +24,13 @@ TUXEDO = Variant(
     ),
     lay_out=lambda deck: Position.dealt(deck, piles=7, cells=7),
     build_rules=(
-        BuildRule(
-            lambda card, onto: suit_of(card) == suit_of(onto), gettext_noop("A card must go on one of its own suit")
-        ),
+        IN_SUIT,
         BuildRule(lambda card, onto: rank_of(card) != KING, gettext_noop("A King cannot go on another card")),
-        BuildRule(
-            lambda card, onto: rank_of(card) + 1 == rank_of(onto),
-            gettext_noop("A card must go on one that is one rank higher"),
-        ),
+        ONE_RANK_DOWN,
     ),
-    space_rules=(SpaceRule(lambda card: rank_of(card) == KING, gettext_noop("Only a King can fill an empty pile")),),
+    space_rules=(KINGS_ONLY,),
     longest_run=13,
     autoplay_lead=12,
+    like=gettext_noop("FreeCell, but in suit"),
+    minutes=4,
 )
