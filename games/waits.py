@@ -12,8 +12,9 @@ class Waits:
     """Each is a row of the table in docs/hosting.md."""
 
     database: float = 5  # for SQLite's write lock, or for a pooled connection
+    deserted: float = 30  # before a public room with no player connected leaves the lobby
     evict: float = 5  # between looks for sockets whose session or token has ended
-    host_away: float = 60
+    host_away: float = 60  # before a room stops waiting for its host, or for any player who has gone
     ping_interval: float = 10
     ping_timeout: float = 15
     presence: float = 7  # how long another process's word on who is connected holds; several sweeps

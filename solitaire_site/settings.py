@@ -53,6 +53,8 @@ INSTALLED_APPS = [
 
 # Each is called with the race, in the transaction that finishes it.
 RACE_FINISHED_HOOKS: list[str] = ["games.standings.filing.file_race"]
+# The same, when moves that came in time are stored only after the finish.
+RACE_AMENDED_HOOKS: list[str] = ["games.standings.filing.amend_race", "games.replays.post_mortems.forget_study"]
 
 MIDDLEWARE = [
     "django.middleware.gzip.GZipMiddleware",

@@ -183,5 +183,10 @@ def begin(code, *guests):
     return sockets
 
 
+def make_a_move(socket):
+    """In Tuxedo, on any deal. A race in which nobody moves counts for nothing."""
+    socket.play(["1-a"])
+
+
 def by_id(race):
     return {player["id"]: player for player in race["players"]}

@@ -45,11 +45,18 @@ class ExportedRace(BaseModel):
     times_ms: list[int]
 
 
+class ExportedRoom(BaseModel):
+    code: str
+    status: str
+    host: bool
+
+
 class Export(BaseModel):
     format: int
     account: Account
     tokens: list[TokenInfo]
     races: list[ExportedRace] = Field(description="Finished races only, with the player's own moves.")
+    rooms: list[ExportedRoom] = []
 
 
 _OF_RACE = ("code", "game", "kind", "autoplay", "undo", "starts_at", "finished_at", "voided")
@@ -92,4 +99,6 @@ def export_data(player: Player) -> Export:
         )
         for entry in finished
     ]
-    return Export(format=1, account=account_of(player), tokens=tokens_of(player), races=races)
+    memberships = player.memberships.order_by("pk").values_list("room__code", "status", "room__owner")
+    rooms = [ExportedRoom(code=code, status=status, host=owner == player.pk) for code, status, owner in memberships]
+    return Export(format=1, account=account_of(player), tokens=tokens_of(player), races=races, rooms=rooms)

@@ -6,19 +6,29 @@ from django.db import transaction
 from django.db.models import Exists, F, OuterRef, QuerySet
 
 from games.errors import Refused
-from games.lobby.models import Seek
 from games.players.models import Player
+from games.players.references import references_to_players
 from games.players.services import rename_player
 from games.races.locking import locked
-from games.races.models import UNFINISHED, Entry, Race, Room, Sighting
+from games.races.models import UNFINISHED, Entry, Member, Race, Room, Sighting
 from games.races.seating import leave_race
 from games.standings.filing import in_turns, refile
 
 _ROWS_AT_ONCE = 500
+# Every other column that points at the guest is turned to the owner.
+NOT_SIMPLY_MOVED = {
+    *("players.Player.ghost_of", "players.Player.merged_into", "players.Token.player"),
+    *("races.Entry.player", "races.Entry.played_as", "races.Sighting.player"),
+    *("standings.Finish.player", "standings.Finish.rated_as", "standings.Record.player"),
+    *("standings.Rivalry.player", "standings.Rivalry.rival"),
+}
 
 
 def merge_guest(guest: Player, owner: Player) -> None:
-    """The guest's row stays, pointing to the owner. It keeps its ghost, and its seat where both sat in one race."""
+    """The guest's row stays, pointing to the owner. It keeps its ghost, and its seat where both sat in one race.
+
+    It keeps its rating too: anyone could otherwise race as a new guest each time, and log in only after a win.
+    """
     # A token that someone left on a shared computer's guest must not become a key to the account.
     guest.tokens.all().delete()
     touched = set(guest.entries.values_list("race_id", flat=True))
@@ -28,13 +38,12 @@ def merge_guest(guest: Player, owner: Player) -> None:
     for batch in in_turns(list(_apart(guest, owner).values_list("pk", flat=True)), _ROWS_AT_ONCE):
         with transaction.atomic():
             Race.objects.filter(entries__in=batch).update(version=F("version") + 1)
-            Entry.objects.filter(pk__in=batch).update(player=owner)
+            Entry.objects.filter(pk__in=batch).update(player=owner, played_as=guest)
     with transaction.atomic():
-        Race.objects.filter(host=guest).exclude(status__in=UNFINISHED).update(host=owner)
-        Room.objects.filter(owner=guest).update(owner=owner)
-        for room in Room.objects.filter(removed=guest):
-            room.removed.add(owner)
-        Seek.objects.filter(player=guest).update(player=owner)
+        _merge_memberships(guest, owner)
+        for field in references_to_players():
+            if str(field) not in NOT_SIMPLY_MOVED:
+                field.model._base_manager.filter(**{field.name: guest}).update(**{field.name: owner})
         Player.objects.filter(pk=guest.pk).update(merged_into=owner)
         rename_player(owner, owner.name)
     refile(touched, [guest.pk, owner.pk])
@@ -63,13 +72,21 @@ def _merge_sightings(guest: Player, owner: Player) -> set[int]:
     return changed
 
 
+def _merge_memberships(guest: Player, owner: Player) -> None:
+    """Where both were in one room, the owner's place stands, unless the guest was removed."""
+    removed_from = guest.memberships.filter(status=Member.Status.REMOVED).values("room")
+    owner.memberships.filter(room__in=removed_from).delete()
+    guest.memberships.filter(room__in=owner.memberships.values("room")).delete()
+
+
 def _take_over_seat(race_id: int, guest: Player, owner: Player) -> None:
     with locked(race_id) as table:
         entry, seated_twice = table.entry_of(guest.pk), table.entry_of(owner.pk) is not None
         if entry is not None and not seated_twice:
-            entry.player = owner
+            entry.player, entry.played_as = owner, guest if table.race.dealt else None
         if table.race.host_id == guest.pk:
             table.race.host_id = owner.pk
     if seated_twice:
+        Room.objects.filter(races=race_id, owner=guest).update(owner=owner)
         with contextlib.suppress(Refused):  # once it has started, the seat stays until time is up
             leave_race(race_id, guest)

@@ -7,20 +7,20 @@ from games.errors import Refused
 from games.players.models import Player
 from games.races.lifecycle import resign
 from games.races.locking import locked
-from games.races.models import UNFINISHED, Entry
+from games.races.models import UNFINISHED, Entry, Room
 from games.races.seating import leave_race
 from games.standings.filing import refile
 from games.standings.models import Finish, Flag
 
 
 def set_banned(player: Player, banned: bool) -> None:
-    """A banned player leaves the boards, and their races are rated as if they had not been there."""
+    """A banned player leaves the boards, and their races count as if they had not been there."""
     player.banned = banned
     player.save(update_fields=["banned"])
     if banned:
         withdraw_from_races(player)
-    contested = Finish.objects.filter(player=player, contested=True, ranked=True)
-    refile(contested.values_list("race_id", flat=True), [player.pk])
+    shared = Finish.objects.filter(race__entries__player=player).exclude(player=player)
+    refile(set(shared.values_list("race_id", flat=True)), [player.pk])
 
 
 def set_voided(race_ids: Collection[int], voided: bool) -> None:
@@ -44,3 +44,4 @@ def withdraw_from_races(player: Player) -> None:
         except Refused:
             with contextlib.suppress(Refused):  # a seat in a countdown resigns as the cards are shown
                 resign(race_id, player.pk)
+    Room.objects.filter(owner=player).update(owner=None)  # whoever sits down next takes it over

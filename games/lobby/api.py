@@ -7,10 +7,10 @@ from games import limits
 from games.deals.queries import catalogue_deals
 from games.links import site_origin
 from games.lobby.pairing import race_now
-from games.lobby.queries import public_races, won_deals
+from games.lobby.queries import public_races, races_under_way, won_deals
 from games.players.auth import SIGNED_IN, caller
 from games.players.identity import current_player
-from games.races.options import Band
+from games.races.options import Band, LastCall
 from games.races.snapshot import RaceJson, public_json, race_json
 from games.rules import VARIANTS
 from games.schemas import GameKey, Page, Paging
@@ -21,6 +21,7 @@ router = Router(tags=["lobby"])
 
 class GameChoice(Schema):
     game: GameKey
+    last_call_s: LastCall = None
 
 
 class CatalogueFilter(Paging):
@@ -36,7 +37,8 @@ class CatalogueDeal(Schema):
 @router.post("quick", response=RaceJson, auth=SIGNED_IN)
 def find_rival(request: HttpRequest, choice: GameChoice) -> RaceJson:
     player = caller(request)
-    return race_json(request, race_now(player, choice.game, rating_of(player, choice.game), limits.address_of(request)))
+    rating, address = rating_of(player, choice.game), limits.address_of(request)
+    return race_json(request, race_now(player, choice.game, rating, address, choice.last_call_s))
 
 
 @router.get("lobby", response=Page[RaceJson])
@@ -45,6 +47,13 @@ def list_public_races(request: HttpRequest, paging: Query[Paging]) -> dict[str, 
     # Browsing the list is not meeting its deals, so it shows no numbers.
     items = [{**public_json(race, list(race.entries.all()), origin), "deal": None} for race in races[paging.window]]
     return {"items": items, "count": races.count()}
+
+
+@router.get("me/races", response=Page[RaceJson], auth=SIGNED_IN)
+def list_races_under_way(request: HttpRequest, paging: Query[Paging]) -> dict[str, Any]:
+    """The games that the caller has begun and not finished."""
+    races = races_under_way(caller(request))
+    return {"items": [race_json(request, race) for race in races[paging.window]], "count": races.count()}
 
 
 @router.get("catalogue/{game}", response=Page[CatalogueDeal])

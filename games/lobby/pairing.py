@@ -9,6 +9,7 @@ from games.lobby.models import Seek
 from games.players.models import Player
 from games.races.hosting import choose_deal, opening_race
 from games.races.lifecycle import cancel, changing
+from games.races.locking import one_at_a_time
 from games.races.models import Race, Status
 from games.races.options import Options
 from games.races.seating import join_race
@@ -19,8 +20,24 @@ RATING_RANGE = 200
 RATING_RANGE_PER_S = 150
 
 
-def race_now(player: Player, game: str, rating: float, address: str) -> Race:
+def race_now(player: Player, game: str, rating: float, address: str, last_call_s: int | None = None) -> Race:
     """The race that the player should be in: their own while they wait, or a rival's."""
+    with one_at_a_time(player):
+        if found := _seek(player, game, rating):
+            return found
+    limits.ROOMS.spend(address)
+    options = Options(game=game, public=True, countdown_s=5, last_call_s=last_call_s)
+    deal = choose_deal(options)  # which cannot be done under the lock
+    with one_at_a_time(player):
+        if found := _seek(player, game, rating):
+            return found
+        with opening_race(player, options, deal, kind=Race.Kind.QUICK) as table:
+            table.entries[0].ready = True
+        Seek.objects.create(race=table.race, player=player, rating=rating, seen_at=now_ms())
+    return table.race
+
+
+def _seek(player: Player, game: str, rating: float) -> Race | None:
     now = now_ms()
     own = _current_race(player, game, now)
     if own is not None and own.status != Status.WAITING:
@@ -28,10 +45,8 @@ def race_now(player: Player, game: str, rating: float, address: str) -> Race:
     for rival in _rivals(player, game, rating, own, now):
         with contextlib.suppress(Refused):  # someone else got there first
             return _pair(player, own, rival.race)
-    if own is None:
-        limits.ROOMS.spend(address)
-        own = _open_seek(player, game)
-    Seek.objects.update_or_create(race=own, defaults={"player": player, "rating": rating, "seen_at": now})
+    if own is not None:
+        Seek.objects.update_or_create(race=own, defaults={"player": player, "rating": rating, "seen_at": now})
     return own
 
 
@@ -49,6 +64,7 @@ def _current_race(player: Player, game: str, now: int) -> Race | None:
 
 def _rivals(player: Player, game: str, rating: float, own: Race | None, now: int) -> list[Seek]:
     seeks = Seek.objects.filter(race__game=game, race__status=Status.WAITING, seen_at__gte=now - GONE_AFTER_MS)
+    seeks = seeks.exclude(race__entries__away=True)
     if own is not None:
         # Only the later of two seekers moves, so they never swap races, and locks are always taken newest first.
         seeks = seeks.filter(race__lt=own)
@@ -70,10 +86,3 @@ def _pair(player: Player, own: Race | None, theirs: Race) -> Race:
         join_race(theirs.pk, player, ready=True)
         cancel(table)
         return theirs
-
-
-def _open_seek(player: Player, game: str) -> Race:
-    options = Options(game=game, public=True, countdown_s=5)
-    with opening_race(player, options, choose_deal(options), kind=Race.Kind.QUICK) as table:
-        table.entries[0].ready = True
-    return table.race

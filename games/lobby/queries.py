@@ -3,18 +3,26 @@ from django.db.models import Exists, OuterRef, Prefetch, QuerySet
 from games.clock import now_ms
 from games.deals.models import Deal
 from games.players.models import Player
+from games.races.kinds import kinds_that
 from games.races.models import Entry, Race, Result, Status
+from games.waits import WAITS
 
 
 def public_races() -> QuerySet[Race]:
-    """Rooms to join, then races to watch; the newest of each first."""
+    """Rooms to join, then races to watch; the newest of each first. Not those that every player has left."""
     return (
-        Race.objects.filter(public=True, due_at__gt=now_ms())
-        .exclude(kind=Race.Kind.QUICK, status=Status.WAITING)
+        Race.objects.filter(public=True, due_at__gt=now_ms(), attended_at__gt=now_ms() - WAITS.deserted * 1000)
+        .exclude(kind__in=kinds_that("pairing"), status=Status.WAITING)
         .select_related("deal", "room")
         .prefetch_related(Prefetch("entries", Entry.objects.select_related("player").order_by("pk")))
         .order_by("-status", "-pk")
     )
+
+
+def races_under_way(player: Player) -> QuerySet[Race]:
+    """Those whose clock is running on the player, the latest first."""
+    unfinished = Entry.objects.filter(player=player, result="").values("race")
+    return Race.objects.filter(pk__in=unfinished, status__in=(Status.COUNTDOWN, Status.RUNNING)).order_by("-pk")
 
 
 def won_deals(player: Player | None, game: str) -> set[int]:

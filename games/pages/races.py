@@ -30,16 +30,22 @@ def new_race(request: HttpRequest) -> HttpResponse:
 @require_safe
 @never_cache
 def race_page(request: HttpRequest, code: str) -> HttpResponse:
+    """A room's code opens the room as it is now, and any other its own race."""
     found = find_race(request, code)
     if found.code != code:
         return redirect("race", found.code)
+    if found.allows.room and found.room.code == code:
+        found = found.room.latest_race
     race, player, game = race_json(request, found), current_player(request), VARIANTS[found.game]
     context = {
         **choices(),
         **_race_preview(race, _(game.name)),
         "race": race,
         "game": game,
-        "page": {"code": code, "me": player.pk if player else None, "games": all_board_data()},
+        "last_deal": found.room.races.filter(status=Status.FINISHED).order_by("pk").last()
+        if race["allows"]["room"]
+        else None,
+        "page": {"code": found.code, "me": player.pk if player else None, "games": all_board_data()},
     }
     return render(request, "races/race.html", context)
 
@@ -48,10 +54,13 @@ def race_page(request: HttpRequest, code: str) -> HttpResponse:
 @never_cache
 def latest_race(request: HttpRequest, code: str) -> HttpResponse:
     """Takes someone with an old link past the deals that the room has played since."""
-    race = find_race(request, code)
-    while race.next is not None:
-        race = race.next
-    return redirect("race", race.code)
+    return redirect("race", find_race(request, code).room.latest_race.code)
+
+
+@require_safe
+@never_cache
+def under_way(request: HttpRequest) -> HttpResponse:
+    return render(request, "parts/under_way.html")
 
 
 @require_safe
@@ -86,7 +95,7 @@ def challenge_page(request: HttpRequest, code: str) -> HttpResponse:
 
 def _race_preview(race: RaceJson, game: str) -> dict[str, str]:
     """What a chat app shows for the link."""
-    host = next((player["name"] for player in race["players"] if player["id"] == race["host"]), None)
+    host = next((player["label"] for player in race["players"] if player["id"] == race["host"]), None)
     if host and race["status"] == Status.WAITING:
         return {
             "heading": _("%(name)s invites you to race at %(game)s") % {"name": host, "game": game},
@@ -99,6 +108,8 @@ def _race_preview(race: RaceJson, game: str) -> dict[str, str]:
 
 
 def _mark_to_beat(challenge: ChallengeJson) -> str:
+    if challenge["head_start"]:
+        return _("This run began in the middle of a game, so it cannot be raced.")
     if challenge["time_ms"] is not None:
         return _("The time to beat is %(time)s.") % {"time": race_time(challenge["time_ms"])}
     home = challenge["home"]

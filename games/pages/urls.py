@@ -10,6 +10,7 @@ urlpatterns = [
     path("rules/<str:game>", site.rules, name="rules"),
     path("new", races.new_race, name="new-race"),
     path("join", joining.join, name="join"),
+    path("under-way", races.under_way),
     path("lobby", races.lobby, name="lobby"),
     path("r/<str:code>", races.race_page, name="race"),
     path("r/<str:code>/", races.race_page),

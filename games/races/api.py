@@ -2,7 +2,7 @@ from typing import Any
 
 from django.http import HttpRequest
 from django.utils.translation import gettext
-from ninja import Router, Schema
+from ninja import Body, Router, Schema
 
 from games import limits
 from games.players.auth import SIGNED_IN, caller
@@ -27,6 +27,13 @@ class BotChoice(Schema):
     pace: Pace = "steady"
 
 
+class Arrival(Schema):
+    ready: bool = False
+
+
+_JUST_SIT = Arrival()
+
+
 @router.get("games", response=Page[dict[str, Any]], auth=None)
 def list_games(request: HttpRequest) -> dict[str, Any]:
     return {"items": [export_rules(variant, gettext) for variant in VARIANTS.values()], "count": len(VARIANTS)}
@@ -44,10 +51,10 @@ def get_race(request: HttpRequest, code: str) -> RaceJson:
 
 
 @router.patch("races/{code}", response=RaceJson)
-def change_options(request: HttpRequest, code: str, changes: OptionChanges) -> RaceJson:
+def change_options(request: HttpRequest, code: str, changes: OptionChanges, keep_score: bool = False) -> RaceJson:
     limits.ROOMS.spend(limits.address_of(request))
     race = find_race(request, code)
-    editing.change_options(race, caller(request), changes)
+    editing.change_options(race, caller(request), changes, keep_score=keep_score)
     return race_json(request, race)
 
 
@@ -83,6 +90,18 @@ def add_bot(request: HttpRequest, code: str, choice: BotChoice) -> RaceJson:
 def accept_rematch(request: HttpRequest, code: str) -> RaceJson:
     limits.ROOMS.spend(limits.address_of(request))
     return race_json(request, rematches.accept_rematch(find_race(request, code), caller(request)))
+
+
+@router.get("rooms/{code}", response=RaceJson, auth=None)
+def get_room(request: HttpRequest, code: str) -> RaceJson:
+    """The room's latest race. Any of its races' codes will do."""
+    return race_json(request, find_race(request, code).room.latest_race)
+
+
+@router.post("rooms/{code}/join", response=RaceJson)
+def enter_room(request: HttpRequest, code: str, arrival: Body[Arrival] = _JUST_SIT) -> RaceJson:
+    limits.ROOMS.spend(limits.address_of(request))
+    return race_json(request, rematches.enter_room(find_race(request, code).room, caller(request), ready=arrival.ready))
 
 
 @router.post("races/{code}/hint", response=practice.Hint)

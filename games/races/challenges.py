@@ -8,14 +8,16 @@ from games.errors import Refused
 from games.links import site_origin
 from games.players.identity import current_player
 from games.players.models import Player
+from games.races import secrecy
 from games.races.codes import CHALLENGE_CODE_LENGTH, new_code
 from games.races.hosting import opening_race
+from games.races.locking import one_at_a_time
 from games.races.lookup import find_challenge
 from games.races.models import UNFINISHED, Challenge, Entry, Race, Status
 from games.races.opponents import ghost_player, script_ghost
 from games.races.options import Options
 from games.races.seating import seat
-from games.races.sightings import has_met, is_embargoed, would_spoil
+from games.races.sightings import has_met
 
 _LISTED_ATTEMPTS = 100
 
@@ -42,6 +44,9 @@ class ChallengeJson(TypedDict):
     result: str
     time_ms: int | None
     home: int
+    assisted: bool
+    head_start: int
+    daily: bool
     attempts: list[Attempt]
 
 
@@ -52,28 +57,43 @@ def issue_challenge(race: Race, player: Player) -> Challenge:
     # Until then the ghost's replay would show moves that the race still hides.
     if race.status != Status.FINISHED:
         raise Refused("not_finished", _("You can challenge a friend once the race has finished."))
+    _refuse_head_start(entry)
     return Challenge.objects.get_or_create(entry=entry, defaults={"code": new_code(CHALLENGE_CODE_LENGTH)})[0]
 
 
 def accept_challenge(challenge: Challenge, player: Player) -> Race:
     """The player's race against the ghost: one that is under way, or a new one."""
-    if begun := challenge.races.filter(entries__player=player, status__in=UNFINISHED).first():
-        return begun
-    original = challenge.entry.race
-    options = Options.of(
-        original, seats=2, practice=False, public=False, open_boards=False, series="open", countdown_s=3
-    )
-    # Meeting today's daily deal this way uses up the player's attempt, so it counts as that attempt.
-    kind = Race.Kind.DAILY if is_embargoed(original) else Race.Kind.CHALLENGE
-    with opening_race(player, options, original.deal, kind=kind, challenge=challenge) as table:
-        script_ghost(table.race, seat(table, ghost_player(challenge.entry.player)), challenge.entry)
+    original, daily = challenge.entry.race, is_new_daily(challenge, player.pk)
+    _refuse_head_start(challenge.entry)
+    if not daily:
+        secrecy.require(secrecy.cards_withheld(original.deal, player.pk))
+    terms = {"seats": 2, "countdown_s": 3, "last_call_s": None, "series": "open"}
+    options = Options.of(original, practice=False, public=False, open_boards=False, **terms)
+    kind = Race.Kind.DAILY if daily else Race.Kind.CHALLENGE
+    with one_at_a_time(player):
+        if begun := challenge.races.filter(entries__player=player, status__in=UNFINISHED).first():
+            return begun
+        with opening_race(player, options, original.deal, kind=kind, challenge=challenge) as table:
+            script_ghost(table.race, seat(table, ghost_player(challenge.entry.player)), challenge.entry)
     return table.race
+
+
+def is_new_daily(challenge: Challenge, player_id: int | None) -> bool:
+    """Accepting would be the player's one attempt at today's deal."""
+    original = challenge.entry.race
+    return original.secret and bool(secrecy.cards_withheld(original.deal, player_id))
+
+
+def _refuse_head_start(entry: Entry) -> None:
+    if entry.head_start:
+        raise Refused("head_start", _("This run began in the middle of a game, so it cannot be raced."))
 
 
 def challenge_json(request: HttpRequest, code: str) -> ChallengeJson:
     challenge = find_challenge(request, code)
     run, race, viewer = challenge.entry, challenge.entry.race, current_player(request)
-    spoils_nothing = viewer is not None and has_met(viewer.pk, race.deal_id) and not would_spoil(race, viewer.pk)
+    viewer_id = viewer.pk if viewer else None
+    spoils_nothing = has_met(viewer_id, race.deal_id) and not secrecy.access(race.deal, viewer_id).runs
     finished = challenge.races.filter(status=Status.FINISHED).prefetch_related("entries__player").order_by("-pk")
     return {
         "code": challenge.code,
@@ -86,6 +106,9 @@ def challenge_json(request: HttpRequest, code: str) -> ChallengeJson:
         "result": run.result,
         "time_ms": run.time_ms,
         "home": run.home,
+        "assisted": run.assisted,
+        "head_start": run.head_start,
+        "daily": is_new_daily(challenge, viewer_id),
         "attempts": [_attempt(attempt, spoils_nothing) for attempt in finished[:_LISTED_ATTEMPTS]],
     }
 

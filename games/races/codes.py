@@ -15,6 +15,10 @@ def new_code(length: int) -> str:
     return "".join(secrets.choice(ALPHABET) for _ in range(length))
 
 
+def new_race_code() -> str:
+    return new_code(RACE_CODE_LENGTH)
+
+
 def normalize_code(typed: str) -> str:
     """Forgive case, spaces, dashes and a character mistaken for its look-alike."""
     plain = unicodedata.normalize("NFKC", typed[:100]).upper()

@@ -5,39 +5,61 @@ from typing import Any
 from django.utils.translation import gettext as _
 from pydantic import ValidationError
 
+from games.clock import now_ms
 from games.deals.models import Deal
 from games.errors import Refused
 from games.players.models import Player
-from games.races.hosting import choose_deal, successor_room
+from games.races.hosting import choose_deal
 from games.races.lifecycle import changing
 from games.races.locking import Table
 from games.races.models import Entry, Race
 from games.races.opponents import script_bot
 from games.races.options import OptionChanges, Options
-from games.races.seating import require_host, require_waiting
-from games.races.sightings import has_met
+from games.races.rooms import require_host
+from games.races.scores import room_json
+from games.races.seating import require_waiting
+from games.races.secrecy import cards_withheld
+from games.races.sightings import has_met, is_fresh
 from games.schemas import invalid
 
 
-def change_options(race: Race, host: Player, changes: OptionChanges) -> None:
+def change_options(race: Race, host: Player, changes: OptionChanges, *, keep_score: bool = False) -> None:
+    """With `keep_score`, a change that would start the room's score afresh is refused."""
     given = changes.model_dump(exclude_unset=True)
-    with changing(race.pk) as table:  # refuse before spending a deal, which cannot be drawn under the lock
-        _require_editable(table, host)
-    before, options = Options.of(race), _changed_options(race, given)
-    redraw = (options.game, options.deal, options.difficulty) != (before.game, before.deal, before.difficulty)
-    deal = choose_deal(options) if redraw else race.deal
-    with changing(race.pk) as table:
-        _require_editable(table, host)
-        if options.seats < len(table.entries):
-            raise Refused("too_few_seats", _("More players than that are already seated."))
-        if options != before:
-            _apply_options(table, options, deal)
+    drawn: dict[tuple[object, ...], Deal] = {}
+    while True:
+        with changing(race.pk) as table:
+            _require_editable(table, host)
+            before, options = Options.of(table.race), _changed_options(table.race, given)
+            if options.seats < len(table.entries):
+                raise Refused("too_few_seats", _("More players than that are already seated."))
+            restarts = _restarts_score(before, options)
+            if restarts and keep_score and room_json(table.race)["scores"]:
+                raise Refused("score_at_stake", _("That starts the score again from nothing."))
+            drawn[_dealing(before)] = table.race.deal
+            if deal := drawn.get(_dealing(options)):
+                if options != before:
+                    _apply_options(table, host, options, deal)
+                if restarts:
+                    table.race.match, table.race.round = table.race.match + 1, 1
+                return
+        # A deal cannot be drawn under the lock, and meanwhile the options may change again.
+        drawn[_dealing(options)] = choose_deal(options)
+
+
+def _dealing(options: Options) -> tuple[object, ...]:
+    return options.game, options.deal, options.difficulty
+
+
+def _restarts_score(before: Options, after: Options) -> bool:
+    """A series can be made longer. Any other terms might already have been decided by the score so far."""
+    return after.series != before.series or (after.length or 0) < (before.length or 0)
 
 
 def _require_editable(table: Table, host: Player) -> None:
     require_host(table, host.pk)
     require_waiting(table)
-    if table.race.kind not in (Race.Kind.RACE, Race.Kind.PRACTICE) or any(entry.seq for entry in table.entries):
+    if not table.race.allows.options or any(entry.seq for entry in table.entries):
         raise Refused("fixed_options", _("The options of this race are fixed."))
 
 
@@ -48,15 +70,14 @@ def _changed_options(race: Race, given: dict[str, Any]) -> Options:
         raise invalid(error) from None
 
 
-def _apply_options(table: Table, options: Options, deal: Deal) -> None:
+def _apply_options(table: Table, host: Player, options: Options, deal: Deal) -> None:
     race = table.race
+    if any(entry.player_id != host.pk and cards_withheld(deal, entry.player_id) for entry in table.humans):
+        raise Refused("daily_hidden", _("That is today’s daily deal, and someone here has not played it yet."), 403)
     race.deal = deal
     for name, value in options.race_fields().items():
         setattr(race, name, value)
-    if (options.series, options.length) != (race.room.series, race.room.length):
-        # The score so far was played under other terms.
-        race.room = successor_room(race.room, options)
-        race.round = 1
+    race.fresh, race.attended_at = is_fresh(race), now_ms()
     for entry in table.entries:
         _reconsider(race, entry)
 

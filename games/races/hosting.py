@@ -12,14 +12,15 @@ from games.deals.models import Deal
 from games.deals.services import daily_deal, draw_secret_deal, numbered_deal
 from games.errors import Refused
 from games.players.models import Player
-from games.races.codes import RACE_CODE_LENGTH, new_code
+from games.races.codes import new_race_code
 from games.races.lifecycle import WAITING_LIMIT_MS
-from games.races.locking import Table, locked
+from games.races.locking import Table, locked, one_at_a_time
 from games.races.log import append_locked
-from games.races.models import Race, Room, Status
+from games.races.models import Member, Race, Room, Status
 from games.races.opponents import bot_player, checked_steps
 from games.races.options import Options
 from games.races.seating import seat, seat_bot
+from games.races.sightings import is_fresh
 from games.rules import VARIANTS, IllegalLogError
 
 
@@ -36,11 +37,15 @@ def create_race(host: Player, options: Options) -> Race:
 def enter_daily(player: Player, game: str) -> Race:
     """The player's attempt at today's deal: the one they began, or a new one."""
     deal = daily_deal(VARIANTS[game]).deal
-    attempts = Race.objects.filter(deal=deal, secret=True, entries__player=player).exclude(status=Status.CANCELLED)
-    if begun := attempts.order_by("-entries__first_sight", "pk").first():
-        return begun
-    with opening_race(player, Options(game=game, seats=1, time_limit_s=3600), deal, kind=Race.Kind.DAILY) as table:
-        return table.race
+    options = Options(game=game, seats=1, time_limit_s=3600)
+    with one_at_a_time(player):
+        attempts = deal.races.filter(secret=True, entries__player=player).exclude(status=Status.CANCELLED)
+        if begun := attempts.order_by("-entries__first_sight", "pk").first():
+            return begun
+        # Dated within the deal's day, even if midnight passed while it was being drawn.
+        taken_up = min(now_ms(), deal.hidden_until - 1)
+        with opening_race(player, options, deal, kind=Race.Kind.DAILY, created_at=taken_up) as table:
+            return table.race
 
 
 def choose_deal(options: Options) -> Deal:
@@ -51,23 +56,31 @@ def choose_deal(options: Options) -> Deal:
 @contextmanager
 def opening_race(host: Player, options: Options, deal: Deal, **fields: Any) -> Iterator[Table]:
     """Make a race with the host seated, and hold it so that the caller can seat others before anyone sees it."""
-    with transaction.atomic():
-        if "room" not in fields:
-            fields["room"] = Room.objects.create(series=options.series, length=options.length, owner=host)
-        fields = {**options.race_fields(), "host": host, "deal": deal, "due_at": now_ms() + WAITING_LIMIT_MS, **fields}
-        with locked(_insert_race(fields).pk) as table:
-            seat(table, host)
-            yield table
+    with opening_table(options, deal, **{"host": host, **fields}) as table:
+        seat(table, host)
+        yield table
+
+
+@contextmanager
+def opening_table(options: Options, deal: Deal, **fields: Any) -> Iterator[Table]:
+    """The same with nobody seated. The race gets a room of its own unless it is given one."""
+    fields = {**options.race_fields(), "deal": deal, "due_at": now_ms() + WAITING_LIMIT_MS, **fields}
+    with transaction.atomic(), locked(_insert_race(fields).pk) as table:
+        yield table
 
 
 def _insert_race(fields: dict[str, Any]) -> Race:
     while True:
-        code = new_code(RACE_CODE_LENGTH)
+        race = Race(code=new_race_code(), **fields)
+        race.fresh = is_fresh(race)
         try:
             with transaction.atomic():
-                return Race.objects.create(code=code, **fields)
+                if "room" not in fields:
+                    race.room = Room.objects.create(code=race.code, owner=race.host)
+                race.save()
+                return race
         except IntegrityError:
-            if not Race.objects.filter(code=code).exists():
+            if not (Race.objects.filter(code=race.code).exists() or Room.objects.filter(code=race.code).exists()):
                 raise
 
 
@@ -81,11 +94,13 @@ def _start_after(table: Table, moves: list[str]) -> None:
         raise Refused("already_won", _("These moves already win the game, so there is nothing left to play."), 422)
     entry = table.entries[0]
     append_locked(entry, steps)
-    entry.assisted = True
+    entry.assisted, entry.head_start = True, len(steps)
 
 
 def successor_room(room: Room, options: Options) -> Room:
-    """The same people with a clean score."""
-    successor = Room.objects.create(series=options.series, length=options.length, owner_id=room.owner_id)
-    successor.removed.set(room.removed.all())
+    """Another room with the same host, closed to the same people."""
+    successor = Room.objects.create(owner_id=room.owner_id)
+    Member.objects.bulk_create(
+        Member(room=successor, player=each, status=Member.Status.REMOVED) for each in room.removed
+    )
     return successor

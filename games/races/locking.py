@@ -11,6 +11,7 @@ from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
 
 from games.errors import Refused
+from games.players.models import Player
 from games.races.events import announce_change
 from games.races.models import Entry, Race, Status
 
@@ -23,6 +24,7 @@ class Table:
     def __init__(self, race: Race, entries: list[Entry]) -> None:
         self.race = race
         self.entries = entries
+        self.room_changed = False  # the race's snapshot shows its room, so its version must then rise
 
     @property
     def humans(self) -> list[Entry]:
@@ -58,14 +60,23 @@ def locked(race_id: int) -> Iterator[Table]:
                 entry.save(update_fields=fields)
                 changed.update(fields)
         reseated = entries_before.keys() != {entry.pk for entry in table.entries}
-        if reseated or changed - _PROGRESS_FIELDS:
+        amended = race_before["status"] == Status.FINISHED and "seq" in changed
+        if reseated or amended or table.room_changed or changed - _PROGRESS_FIELDS:
             race.version += 1
             race.save(update_fields=_differences(race, race_before))
-        if race.status == Status.FINISHED != race_before["status"]:
-            for hook in settings.RACE_FINISHED_HOOKS:
-                import_string(hook)(race)
+        finished = race.status == Status.FINISHED != race_before["status"]
+        for hook in settings.RACE_FINISHED_HOOKS if finished else settings.RACE_AMENDED_HOOKS if amended else ():
+            import_string(hook)(race)
         if changed or race.version != race_before["version"]:
             transaction.on_commit(partial(announce_change, race_id))
+
+
+@contextmanager
+def one_at_a_time(player: Player) -> Iterator[None]:
+    """For looking up a player's race and making it if there is none, which a double tap does twice at once."""
+    with transaction.atomic():
+        Player.objects.select_for_update(no_key=True).filter(pk=player.pk).exists()
+        yield
 
 
 def _values(row: models.Model) -> dict[str, Any]:

@@ -7,13 +7,14 @@ from games import limits
 from games.clock import now_ms
 from games.errors import Refused
 from games.players.identity import current_player
+from games.races import events
 from games.races.codes import normalize_code
 from games.races.lifecycle import settle
 from games.races.models import Challenge, Race
 
 
 def find_race(request: HttpRequest, code: str, *, settled: bool = True) -> Race:
-    """The race, brought up to the present unless `settled` is false."""
+    """The race as it is stored. A server's hub settles races, so `settled` applies only outside one."""
     races = Race.objects.select_related("deal", "room")
     race = races.filter(code=normalize_code(code)).first()
     address = limits.address_of(request)
@@ -26,7 +27,7 @@ def find_race(request: HttpRequest, code: str, *, settled: bool = True) -> Race:
         # A guesser on the same network must not lock players out of their own race.
         if not race.entries.filter(player=current_player(request)).exists():
             raise
-    if settled and race.due_at is not None and race.due_at <= now_ms():
+    if settled and not events.listeners and race.due_at is not None and race.due_at <= now_ms():
         settle(race.pk)
         return races.get(pk=race.pk)
     return race

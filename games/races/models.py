@@ -3,6 +3,8 @@ from django.db import models
 from games.clock import now_ms
 from games.deals.models import Deal
 from games.players.models import Player
+from games.races.codes import new_race_code
+from games.races.kinds import KINDS, Allows
 from games.rules import Game
 
 
@@ -30,17 +32,60 @@ class Result(models.TextChoices):
     TIMEOUT = "timeout"
 
 
-class Room(models.Model):
-    """A chain of races with one score."""
+class Scoring(models.IntegerChoices):
+    """The edition of the rules for wins, ratings and boards. A race keeps the one that it finished under."""
 
-    series = models.CharField(max_length=8, choices=Series, default=Series.OPEN)
-    length = models.PositiveSmallIntegerField(null=True, blank=True)
-    # Hosts whichever of the room's races they are present for.
-    owner = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="+")
-    removed = models.ManyToManyField(Player, blank=True, related_name="+")
+    FIRST = 1
+    SECOND = 2
+
+
+class Room(models.Model):
+    """People who race deal after deal. Change one only under its latest race's lock: see `rooms.changing_room`."""
+
+    # Its first race's code, so that the link which was sent first holds all evening.
+    code = models.CharField(max_length=8, unique=True, default=new_race_code)
+    owner = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="+")  # the host; others only stand in
 
     def __str__(self) -> str:
         return f"Room {self.pk}"
+
+    @property
+    def latest_race(self) -> "Race":
+        """The race that is waiting or running, or else the last."""
+        return self.races.select_related("deal").order_by(models.F("due_at").asc(nulls_last=True), "-pk")[0]
+
+    @property
+    def series(self) -> str:
+        return self.latest_race.series
+
+    @property
+    def length(self) -> int | None:
+        return self.latest_race.length
+
+    @property
+    def removed(self) -> models.QuerySet[Player]:
+        return Player.objects.filter(memberships__room=self, memberships__status=Member.Status.REMOVED)
+
+
+class Member(models.Model):
+    """Someone who has taken a seat in a room."""
+
+    class Status(models.TextChoices):
+        IN = "in"  # a seat is held for them at the next deal
+        OUT = "out"  # a deal began without them, or they were gone too long; they may sit again
+        LEFT = "left"
+        REMOVED = "removed"
+
+    room = models.ForeignKey(Room, models.CASCADE, related_name="members", db_index=False)
+    player = models.ForeignKey(Player, models.CASCADE, related_name="memberships")
+    status = models.CharField(max_length=8, choices=Status, default=Status.IN)
+    changed_at = models.BigIntegerField(default=now_ms)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["room", "player"], name="one_membership_per_room")]
+
+    def __str__(self) -> str:
+        return f"Member {self.pk}"
 
 
 class Race(models.Model):
@@ -56,8 +101,9 @@ class Race(models.Model):
     code = models.CharField(max_length=8, unique=True)
     kind = models.CharField(max_length=10, choices=Kind, default=Kind.RACE)
     room = models.ForeignKey(Room, models.CASCADE, related_name="races")
+    match = models.PositiveIntegerField(default=1)  # the room's races with the same number share a score
     round = models.PositiveIntegerField(default=1)
-    rematch = models.BooleanField(default=False)
+    rematch = models.BooleanField(default=False)  # begins once those seated are ready, even beside open seats
     next = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="+")
     challenge = models.ForeignKey("Challenge", models.SET_NULL, null=True, blank=True, related_name="races")
     host = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="+")
@@ -71,14 +117,21 @@ class Race(models.Model):
     undo = models.BooleanField(default=True)
     countdown_s = models.PositiveSmallIntegerField(default=3)
     time_limit_s = models.PositiveSmallIntegerField(default=900)
+    last_call_s = models.PositiveSmallIntegerField(null=True, blank=True)
     public = models.BooleanField(default=False)
     open_boards = models.BooleanField(default=False)
+    series = models.CharField(max_length=8, choices=Series, default=Series.OPEN)
+    length = models.PositiveSmallIntegerField(null=True, blank=True)
 
     status = models.CharField(max_length=10, choices=Status, default=Status.WAITING)
     version = models.PositiveIntegerField(default=1)
     voided = models.BooleanField(default=False)
+    fresh = models.BooleanField(default=True)  # nobody had met the deal when the cards were shown
+    scoring = models.PositiveSmallIntegerField(choices=Scoring, default=Scoring.SECOND)
     created_at = models.BigIntegerField(default=now_ms)
+    attended_at = models.BigIntegerField(default=now_ms)  # of a public race: when a player was last connected
     starts_at = models.BigIntegerField(null=True, blank=True)
+    last_call_ms = models.PositiveIntegerField(null=True, blank=True)  # when a last call runs out, on the race's clock
     finished_at = models.BigIntegerField(null=True, blank=True)
     due_at = models.BigIntegerField(null=True, blank=True, db_index=True)  # when the present status runs out
 
@@ -97,6 +150,15 @@ class Race(models.Model):
     def time_limit_ms(self) -> int:
         return self.time_limit_s * 1000
 
+    @property
+    def closes_ms(self) -> int:
+        """The last instant on the race's clock at which a move counts."""
+        return self.time_limit_ms if self.last_call_ms is None else self.last_call_ms
+
+    @property
+    def allows(self) -> Allows:
+        return KINDS[self.kind]
+
     def clock_at(self, moment: int) -> int:
         """The race's clock at a time since the epoch."""
         assert self.starts_at is not None
@@ -113,7 +175,9 @@ class Entry(models.Model):
     player = models.ForeignKey(Player, models.PROTECT, related_name="entries")
     ready = models.BooleanField(default=False)
     held = models.BooleanField(default=False)  # kept from the room's last race, and not yet accepted
-    left = models.BooleanField(default=False)  # not to be carried to the room's next race
+    away = models.BooleanField(default=False)  # their page is closed or hidden, so the race must not begin
+    # The guest who played this run before logging in. Their rating, and not the account's, rests on it.
+    played_as = models.ForeignKey(Player, models.PROTECT, null=True, blank=True, related_name="+")
     seq = models.PositiveIntegerField(default=0)
     home = models.PositiveSmallIntegerField(default=0)
     result = models.CharField(max_length=10, choices=Result, blank=True)
@@ -121,10 +185,13 @@ class Entry(models.Model):
     place = models.PositiveSmallIntegerField(null=True, blank=True)
     first_sight = models.BooleanField(default=False)
     assisted = models.BooleanField(default=False)
+    head_start = models.PositiveIntegerField(default=0)  # log entries that were given, not played
+    idle = models.BooleanField(default=False)  # the race finished, and they had not moved a card
 
     class Meta:
         verbose_name_plural = "entries"
         constraints = [models.UniqueConstraint(fields=["race", "player"], name="one_seat_per_player")]
+        indexes = [models.Index(fields=["player"], condition=models.Q(result=""), name="unfinished_runs")]
 
     def __str__(self) -> str:
         return f"Entry {self.pk}"
@@ -136,6 +203,10 @@ class Entry(models.Model):
     @property
     def human(self) -> bool:
         return self.player.kind == Player.Kind.HUMAN
+
+    @property
+    def left(self) -> bool:
+        return Member.objects.filter(room=self.race.room_id, player=self.player_id, status=Member.Status.LEFT).exists()
 
 
 class Move(models.Model):

@@ -22,6 +22,7 @@ def _read_number(value: Any) -> Any:
 
 Pace = Annotated[Literal["relaxed", "steady", "fast"], Folded]
 Band = Annotated[Literal["easy", "medium", "hard"] | None, Folded]
+LastCall = Annotated[int, Field(ge=5, le=3600)] | None
 DealNumber = Annotated[Annotated[int, Field(ge=1, le=MAX_DEAL)] | None, BeforeValidator(_read_number)]
 
 
@@ -34,6 +35,7 @@ class OptionChanges(BaseModel):
     undo: bool = True
     countdown_s: int = Field(default=3, ge=1, le=60)
     time_limit_s: int = Field(default=900, ge=5, le=7200)
+    last_call_s: LastCall = None
     public: bool = False
     open_boards: bool = False
     series: Literal["open", "best_of", "points"] = "open"
@@ -66,9 +68,7 @@ class Options(OptionChanges):
             **{name: getattr(race, name) for name in PLAIN_OPTIONS},
             "deal": None if race.secret else race.deal.number,
             "difficulty": race.difficulty or None,
-            "series": race.room.series,
-            "length": race.room.length,
-            "practice": race.kind == Race.Kind.PRACTICE,
+            "practice": race.allows.hints,
         }
         return cls.model_validate(current | changes)
 
@@ -78,4 +78,4 @@ class Options(OptionChanges):
 
 
 # Stored on the race just as they are given.
-PLAIN_OPTIONS = ("game", "seats", "autoplay", "undo", "countdown_s", "time_limit_s", "public", "open_boards")
+PLAIN_OPTIONS = tuple(name for name in OptionChanges.model_fields if name not in ("deal", "difficulty"))

@@ -1,14 +1,13 @@
 """The solver's help in solo practice."""
 
-from django.db.models import Q
 from django.utils.translation import gettext as _
 from typing_extensions import TypedDict
 
 from games import solver
-from games.clock import now_ms
 from games.deals import workers
 from games.errors import Refused
 from games.players.models import Player
+from games.races import secrecy
 from games.races.lifecycle import changing
 from games.races.log import read_log
 from games.races.models import Entry, HintLine, Race, Status
@@ -65,15 +64,11 @@ def _assistable_entry(race: Race, player: Player) -> Entry:
     entry = race.entries.filter(player=player).first()
     if entry is None:
         raise Refused("not_seated", _("You have no seat in this race."), 403)
-    if race.kind != Race.Kind.PRACTICE:
+    if not race.allows.hints:
         raise Refused("not_practice", _("The solver helps only in practice. After a race, use “Play from here”."), 403)
     if race.status != Status.RUNNING:
         raise Refused("not_running", _("This game is not in play."))
-    # Racers see the deal's number, so they could otherwise open it as practice in a second tab.
-    others = race.deal.races.filter(status__in=(Status.COUNTDOWN, Status.RUNNING)).exclude(pk=race.pk)
-    ranked_elsewhere = Q(secret=True, deal__hidden_until__lte=now_ms())
-    if others.filter(ranked_elsewhere | (Q(entries__player=player) & ~Q(kind=Race.Kind.PRACTICE))).exists():
-        raise Refused("deal_in_play", _("This deal is being raced. The solver can help once that race ends."), 403)
+    secrecy.require(secrecy.access(race.deal, player.pk, apart_from=race).wins)
     return entry
 
 

@@ -3,12 +3,15 @@
 from typing import Any, NamedTuple
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from games.players.models import Player
+from games.players.references import references_to_players
 from games.races.models import Race, Room, Status
 
 _BATCH = 200  # live races share SQLite's write lock
+# Any other table that points at a guest keeps them.
+_DISPOSABLE = {"players.Token", "races.Sighting", "races.Member", "races.Room", "races.Race", "lobby.Seek"}
 
 
 class Pruned(NamedTuple):
@@ -20,9 +23,11 @@ def prune(before: int) -> Pruned:
     """Delete races that were cancelled, and guests with no race, that were made before this time."""
     races = _delete(Race.objects.filter(status=Status.CANCELLED, created_at__lt=before))
     _delete(Room.objects.filter(races=None))
-    # Merged and deleted players may have no seats left, but ghosts and other players still point to them.
     guests = Player.objects.filter(kind=Player.Kind.HUMAN, user=None, banned=False, deleted=False, merged_into=None)
-    return Pruned(races, _delete(guests.filter(entries=None, created_at__lt=before)))
+    for field in references_to_players():
+        if field.model._meta.label not in _DISPOSABLE:
+            guests = guests.exclude(Exists(field.model._base_manager.filter(**{field.name: OuterRef("pk")})))
+    return Pruned(races, _delete(guests.filter(created_at__lt=before)))
 
 
 def _delete(rows: QuerySet[Any]) -> int:

@@ -1,15 +1,17 @@
 """Carrying a room to its next deal."""
 
+import contextlib
+
 from django.utils.translation import gettext as _
 
 from games.errors import Refused
 from games.players.models import Player
-from games.races.hosting import choose_deal, opening_race, successor_room
-from games.races.lifecycle import changing
-from games.races.locking import Table
-from games.races.models import Race, Status
+from games.races import rooms
+from games.races.hosting import choose_deal, opening_table
+from games.races.locking import Table, locked
+from games.races.models import UNFINISHED, Member, Race, Room, Status
 from games.races.options import Options
-from games.races.scores import room_json
+from games.races.scores import next_round
 from games.races.seating import join_race, seat, seat_bot
 
 
@@ -17,46 +19,60 @@ def accept_rematch(race: Race, player: Player) -> Race:
     """The room's next race, with the player seated and ready. The first to ask makes it."""
     if race.status != Status.FINISHED:
         raise Refused("not_finished", _("A rematch can begin once this race has finished."))
-    while race.next is not None and race.next.status == Status.FINISHED:
-        race = race.next
-    following = _open_successor(race) or _make_successor(race, player)
+    following = race.room.latest_race
+    if following.status not in UNFINISHED:
+        status = rooms.status_of(race.room_id, player.pk)
+        if status == Member.Status.REMOVED or not (status or race.entries.filter(player=player).exists()):
+            raise Refused("not_seated", _("Only the players of this room can ask for a rematch."), 403)
+        following = _go_on(race.room, player, rematch=True)
     join_race(following.pk, player, ready=True)
     return following
 
 
-def _open_successor(race: Race) -> Race | None:
-    return race.next if race.next is not None and race.next.status != Status.CANCELLED else None
+def enter_room(room: Room, player: Player, *, ready: bool) -> Race:
+    """The room's present race, made if the last is over. The player has a seat in it if one can be had."""
+    rooms.refuse_if_removed(room.pk, player)
+    race = room.latest_race
+    if race.status not in UNFINISHED:
+        if not race.allows.room or not room.races.filter(status=Status.FINISHED).exists():
+            raise Refused("cancelled", _("This room has closed."))
+        race = _go_on(room, player, rematch=False)
+    try:
+        join_race(race.pk, player, ready=ready, away=True)
+    except Refused as refusal:
+        if refusal.code not in ("full", "started"):
+            raise
+    return race
 
 
-def _make_successor(race: Race, player: Player) -> Race:
-    if not race.entries.filter(player=player).exists() or race.room.removed.filter(pk=player.pk).exists():
-        raise Refused("not_seated", _("Only the players of this race can ask for a rematch."), 403)
-    solo = race.kind in (Race.Kind.DAILY, Race.Kind.CHALLENGE)
-    options = Options.of(race, deal=None, seats=1 if solo else race.seats)
-    deal = choose_deal(options)
-    with changing(race.pk) as finished:
-        if already := _open_successor(finished.race):
-            return already
-        decided = bool(room_json(race)["winners"])
-        with opening_race(
-            player,
-            options,
-            deal,
-            kind=Race.Kind.PRACTICE if options.practice else Race.Kind.RACE,
-            room=successor_room(race.room, options) if decided else race.room,
-            round=1 if decided else race.round + 1,
-            rematch=True,
-        ) as table:
-            _hold_seats(finished, table)
-        finished.race.next = table.race
+def _go_on(room: Room, asker: Player, *, rematch: bool) -> Race:
+    last = room.latest_race
+    options = Options.of(last, deal=None, seats=last.seats if last.allows.room else 1)
+    deal = choose_deal(options)  # which cannot be done under the lock
+    with rooms.changing_room(room) as over:
+        if over.race.status in UNFINISHED:
+            return over.race
+        kind = Race.Kind.PRACTICE if options.practice else Race.Kind.RACE
+        match, round_ = next_round(over.race)
+        fields = {"kind": kind, "room": over.race.room, "match": match, "round": round_, "rematch": rematch}
+        with opening_table(options, deal, **fields) as table:
+            _hold_seats(over, table, asker)
+        over.race.next = table.race
+        # A cancelled race is in time pruned, so the one before it must lead on too.
+        for earlier in Race.objects.filter(next=over.race).values_list("pk", flat=True):
+            if over.race.status == Status.CANCELLED:
+                with locked(earlier) as before:
+                    before.race.next = table.race
         return table.race
 
 
-def _hold_seats(finished: Table, table: Table) -> None:
-    removed = set(table.race.room.removed.values_list("pk", flat=True))
-    for entry in finished.entries:
-        player = entry.player
-        if player.kind == Player.Kind.BOT:
-            seat_bot(table, player)
-        elif entry.human and player.listed and not (entry.left or player.pk in removed or table.entry_of(player.pk)):
+def _hold_seats(over: Table, table: Table, asker: Player) -> None:
+    people = rooms.regulars(table.race.room_id)
+    bots = [entry.player for entry in over.entries if entry.player.kind == Player.Kind.BOT]
+    with contextlib.suppress(Refused):  # once every seat is taken
+        for player in dict.fromkeys([*people, asker]):
             seat(table, player, held=True)
+        for bot in bots:
+            seat_bot(table, bot)
+    seated = [entry.player_id for entry in table.humans]
+    table.race.host_id = next(pk for pk in (table.race.room.owner_id, asker.pk, *seated) if pk in seated)

@@ -1,59 +1,139 @@
-"""A room's running score."""
+"""A room's members and running score."""
 
+from collections.abc import Sequence
 from itertools import groupby
+from typing import Any, NamedTuple
 
 from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12
 
-from games.races.models import Entry, Race, Result, Series, Status
+from games.players.labels import labels
+from games.players.models import Player
+from games.races.models import Entry, Member, Race, Scoring, Series, Status
+from games.races.verdict import standings
 
 
 class Score(TypedDict):
     id: int
     name: str
+    label: str
     wins: int
     points: int
+    removed: bool
+
+
+class MemberJson(TypedDict):
+    id: int
+    label: str
+    status: str
 
 
 class RoomJson(TypedDict):
+    code: str
+    url: str
+    host: int | None
+    members: list[MemberJson]
     series: str
     length: int | None
     round: int
+    scored: bool
     scores: list[Score]
     winners: list[int]
 
 
-def room_json(race: Race) -> RoomJson:
-    """The room as it stood at this race."""
-    room = race.room
-    played = race.round if race.status == Status.FINISHED else race.round - 1
-    measure, tie_break = ("points", "wins") if room.series == Series.POINTS else ("wins", "points")
+class Company(NamedTuple):
+    """Everyone whom a race's snapshot names."""
 
-    def merit(score: Score) -> tuple[int, int]:
-        by_name = {"wins": score["wins"], "points": score["points"]}
-        return by_name[measure], by_name[tie_break]
-
-    scores = sorted(_scores(room.pk, played) if played else [], key=merit, reverse=True)
-    winners = []
-    if room.length and scores:
-        out_of_reach = room.series == Series.BEST_OF and scores[0]["wins"] > room.length // 2
-        if out_of_reach or played >= room.length:
-            winners = [score["id"] for score in scores if merit(score) == merit(scores[0])]
-    return {"series": room.series, "length": room.length, "round": race.round, "scores": scores, "winners": winners}
+    members: list[Member]
+    tally: "_Tally"
+    players: dict[int, Player]
+    labels: dict[int, str]
 
 
-def _scores(room_id: int, played: int) -> list[Score]:
-    rows = (
-        Entry.objects.filter(race__room_id=room_id, race__round__lte=played, race__status=Status.FINISHED)
-        .exclude(race__voided=True)
-        .order_by("race_id", "pk")
-        .values_list("race_id", "player_id", "player__name", "place", "result", named=True)
-    )
-    scores: dict[int, Score] = {}
-    for _race_id, group in groupby(rows, key=lambda row: row.race_id):
+class _Tally(NamedTuple):
+    wins: dict[int, int]
+    points: dict[int, int]
+    scored: bool  # the race that was asked about has finished, and is in these figures
+
+
+def company_of(race: Race, entries: Sequence[Entry] = ()) -> Company:
+    members = list(race.room.members.select_related("player").order_by("pk")) if race.allows.room else []
+    tally = _tally(race)
+    # Members first, so that a label lasts the evening.
+    players = {each.player_id: each.player for each in members} | {each.player_id: each.player for each in entries}
+    players |= Player.objects.in_bulk(tally.wins.keys() - players.keys())
+    return Company(members, tally, players, labels(list(players.values())))
+
+
+def room_json(race: Race, company: Company | None = None, origin: str = "") -> RoomJson:
+    """The room's people as they are now, and its score as it stood at this race."""
+    members, tally, players, label = company or company_of(race)
+    until = race.finished_at or 2**62  # a later removal does not change who won an earlier series
+    removed = {each.player_id for each in members if each.status == Member.Status.REMOVED and each.changed_at <= until}
+    scores = [
+        Score(id=pk, name=players[pk].name, label=label[pk], wins=wins, points=tally.points[pk], removed=pk in removed)
+        for pk, wins in tally.wins.items()
+    ]
+    scores.sort(key=lambda score: (not score["removed"], _merit(race, score)), reverse=True)
+    return {
+        "code": race.room.code,
+        "url": f"{origin}/r/{race.room.code}",
+        "host": race.room.owner_id,
+        "members": [{"id": each.player_id, "label": label[each.player_id], "status": each.status} for each in members],
+        "series": race.series,
+        "length": race.length,
+        "round": race.round,
+        "scored": tally.scored,
+        "scores": scores,
+        "winners": _winners(race, [score for score in scores if not score["removed"]]) if tally.scored else [],
+    }
+
+
+def next_round(race: Race) -> tuple[int, int]:
+    """The match and the round that follow a finished or cancelled race. A series plays a scoreless round again."""
+    room = room_json(race)
+    if room["winners"]:
+        return race.match + 1, 1
+    counts = room["scored"] or (race.series == Series.OPEN and race.status == Status.FINISHED)
+    return race.match, race.round + counts
+
+
+def _merit(race: Race, score: Score) -> tuple[int, int]:
+    return (score["points"], score["wins"]) if race.series == Series.POINTS else (score["wins"], score["points"])
+
+
+def _winners(race: Race, scores: list[Score]) -> list[int]:
+    if not race.length or not scores:
+        return []
+    out_of_reach = race.series == Series.BEST_OF and scores[0]["wins"] > race.length // 2
+    decided = out_of_reach or race.round >= race.length
+    return [score["id"] for score in scores if decided and _merit(race, score) == _merit(race, scores[0])]
+
+
+def _tally(race: Race) -> _Tally:
+    wins: dict[int, int] = {}
+    points: dict[int, int] = {}
+    people: set[int] = set()
+    scored = False
+    for race_id, group in groupby(_runs_so_far(race), key=lambda row: row.race_id):
         runs = list(group)
-        for run in runs:
-            beaten = sum((other.place or 0) > (run.place or 0) for other in runs)
-            score = scores.setdefault(run.player_id, Score(id=run.player_id, name=run.player__name, wins=0, points=0))
-            score["points"] += beaten
-            score["wins"] += run.place == 1 and (beaten > 0 or run.result == Result.WON)
-    return list(scores.values())
+        here = {run.player_id for run in runs if run.player__kind == Player.Kind.HUMAN}
+        found = standings(runs, runs[0].race__scoring)
+        # Once two people are on the board, a bot is no rival: the one who is behind could race only that.
+        rivalled = len(here) > 1 or len(people | here) == 1
+        if runs[0].race__scoring != Scoring.FIRST and not (rivalled and found[0].outcome):
+            continue
+        people |= here
+        scored = race_id == race.pk
+        for run, standing in zip(runs, found, strict=True):
+            wins[run.player_id] = wins.get(run.player_id, 0) + (standing.outcome == "won")
+            points[run.player_id] = points.get(run.player_id, 0) + standing.beaten
+    return _Tally(wins, points, scored)
+
+
+def _runs_so_far(race: Race) -> Sequence[Any]:
+    if race.round == 1 and race.status != Status.FINISHED:
+        return []
+    races = Race.objects.filter(room=race.room_id, match=race.match, pk__lte=race.pk)
+    runs = Entry.objects.filter(race__in=races.filter(status=Status.FINISHED, voided=False)).order_by("race_id", "pk")
+    fields = ("race_id", "race__scoring", "player_id", "player__kind", "place", "result", "idle")
+    return list(runs.values_list(*fields, named=True))

@@ -1,5 +1,6 @@
-"""Who sits where while a race waits."""
+"""Who sits where while a race waits, and when it begins."""
 
+from collections.abc import Collection
 from functools import partial
 
 from django.db import transaction
@@ -8,23 +9,28 @@ from django.utils.translation import gettext as _
 from games.errors import Refused
 from games.players.identity import refuse_if_banned
 from games.players.models import Player
+from games.races import rooms, secrecy
 from games.races.events import announce_change
-from games.races.lifecycle import begin_countdown, cancel, changing
+from games.races.lifecycle import begin_countdown, call_off_countdown, cancel, changing
 from games.races.locking import Table
-from games.races.models import Entry, Race, Status
+from games.races.models import Entry, Member, Race, Status
 from games.races.opponents import bot_player, script_bot
+from games.races.rooms import changing_room
+from games.races.rooms import require_host as require_host
 from games.races.sightings import has_met
 
 
-def join_race(race_id: int, player: Player, *, ready: bool = False) -> None:
+def join_race(race_id: int, player: Player, *, ready: bool = False, away: bool = False) -> None:
+    """With `away`, the race does not begin until the player has connected."""
     with changing(race_id) as table:
         entry = table.entry_of(player.pk)
         if entry is None:
             require_waiting(table)
-            if table.race.room.removed.filter(pk=player.pk).exists():
-                raise Refused("removed", _("The host has removed you from this room."), 403)
+            rooms.refuse_if_removed(table.race.room_id, player)
+            secrecy.require(secrecy.cards_withheld(table.race.deal, player.pk))  # a seat shows the cards
             entry = seat(table, player)
         if table.race.status == Status.WAITING:
+            entry.away = entry.away or away
             _accept(table, entry, ready=ready or entry.ready)
             # Joining again is how a seated player shows the room a new name.
             transaction.on_commit(partial(announce_change, race_id))
@@ -37,15 +43,52 @@ def set_ready(race_id: int, player_id: int | None, ready: bool) -> None:
         if ready and table.race.status in (Status.COUNTDOWN, Status.RUNNING):
             return  # a repeat, perhaps after reconnecting
         require_waiting(table)
+        entry.away = False
         _accept(table, entry, ready=ready)
 
 
+def note_away(race_id: int, player_id: int, on_purpose: bool) -> None:
+    """The player has no page in view. Having turned from it stops a countdown; having lost the line does not."""
+    with changing(race_id) as table:
+        entry = table.entry_of(player_id)
+        if entry is not None and on_purpose and table.race.status == Status.COUNTDOWN:
+            call_off_countdown(table)
+        if entry is None or table.race.status != Status.WAITING:
+            return
+        entry.away = True
+        if table.race.allows.pairing and len(table.entries) > 1:
+            _leave_out(table, entry)  # so that the other is paired again
+
+
+def note_back(race_id: int, player_id: int) -> None:
+    with changing(race_id) as table:
+        entry = table.entry_of(player_id)
+        if entry is not None and table.race.status == Status.WAITING:
+            entry.away = False
+            rooms.note_arrival(table, player_id)
+            _start_if_all_ready(table)
+
+
+def give_up_on(race_id: int, player_ids: Collection[int]) -> None:
+    """These players have long been gone. A seat that was only held for one of them is freed."""
+    with changing(race_id) as table:
+        if table.race.status != Status.WAITING:
+            return
+        for entry in [entry for entry in table.humans if entry.player_id in player_ids]:
+            entry.away = True
+            if entry.held and len(table.humans) > 1:
+                _leave_out(table, entry)
+        _start_if_all_ready(table)
+
+
 def start_race(race_id: int, player_id: int | None) -> None:
+    """Begin with those who are here."""
     with changing(race_id) as table:
         require_host(table, player_id)
         require_waiting(table)
-        for entry in [entry for entry in table.entries if entry.held and entry.player_id != player_id]:
-            _unseat(table, entry)
+        table.require_entry(player_id)
+        for entry in [entry for entry in table.entries if (entry.held or entry.away) and entry.player_id != player_id]:
+            _leave_out(table, entry)
         begin_countdown(table)
 
 
@@ -58,24 +101,36 @@ def add_bot(race_id: int, host: Player, pace: str) -> None:
 
 
 def leave_race(race_id: int, player: Player) -> None:
-    """Leave a waiting race or, given a finished one, whichever race its room has reached."""
-    following: int | None = race_id
-    while following is not None:
-        with changing(following) as table:
-            following = _leave(table, player)
+    """Leave the race's room, whichever deal it has reached. A run in play has to be resigned first."""
+    with changing_room(Race.objects.select_related("room").get(pk=race_id).room) as table:
+        race, entry = table.race, table.entry_of(player.pk)
+        if entry is not None and not entry.result and race.status != Status.CANCELLED:
+            require_waiting(table)
+            _unseat(table, entry)
+            if race.allows.pairing:
+                cancel(table)
+        if rooms.status_of(race.room_id, player.pk) in (Member.Status.IN, Member.Status.OUT):
+            rooms.note_departure(table, player.pk)
+        _start_if_all_ready(table)
 
 
 def remove_player(race_id: int, host: Player, player_id: int) -> None:
-    with changing(race_id) as table:
+    """Unseat a bot, or put a person out of the race's room for good. Not while a deal is being played."""
+    with changing_room(Race.objects.select_related("room").get(pk=race_id).room) as table:
         require_host(table, host.pk)
-        require_waiting(table)
-        entry = table.entry_of(player_id)
-        if entry is None or player_id == host.pk or entry.player.kind == Player.Kind.GHOST:
-            raise Refused("not_removable", _("You can only remove another player who has a seat here."))
-        if entry.human:
-            table.race.room.removed.add(player_id)
-        _unseat(table, entry)
-        _start_if_all_ready(table)
+        race = table.race
+        if race.status != Status.FINISHED:
+            require_waiting(table)
+        entry = table.entry_of(player_id) if race.status == Status.WAITING else None
+        is_member = rooms.status_of(race.room_id, player_id) is not None
+        is_bot = entry is not None and entry.player.kind == Player.Kind.BOT
+        if player_id in (host.pk, race.room.owner_id) or not (is_member or is_bot):
+            raise Refused("not_removable", _("You can only remove another player of this room, and not its host."))
+        if is_member:
+            rooms.set_status(table, player_id, Member.Status.REMOVED)
+        if entry is not None:
+            _unseat(table, entry)
+            _start_if_all_ready(table)
 
 
 def stand_in_as_host(race_id: int, player_id: int) -> None:
@@ -93,6 +148,8 @@ def seat(table: Table, player: Player, *, held: bool = False) -> Entry:
     first_sight = human and not has_met(player.pk, race.deal_id)
     entry = Entry.objects.create(race=race, player=player, ready=not human, held=held, first_sight=first_sight)
     table.entries.append(entry)
+    if human:
+        rooms.set_status(table, player.pk, Member.Status.IN)
     return entry
 
 
@@ -109,52 +166,29 @@ def require_waiting(table: Table) -> None:
         raise Refused("started", _("This race has already started."))
 
 
-def require_host(table: Table, player_id: int | None) -> None:
-    if player_id is None or table.race.host_id != player_id:
-        raise Refused("not_host", _("Only the host can do that."), 403)
-
-
-def _leave(table: Table, player: Player) -> int | None:
-    """Gives the room's next race, if that has to be left too."""
-    race, entry = table.race, table.entry_of(player.pk)
-    if race.status == Status.FINISHED:
-        if entry is not None:
-            entry.left = True
-        if race.next is not None and race.next.status in (Status.WAITING, Status.FINISHED):
-            return race.next.pk
-    elif entry is not None and race.status != Status.CANCELLED:
-        require_waiting(table)
-        _unseat(table, entry)
-        _start_if_all_ready(table)
-    return None
-
-
 def _accept(table: Table, entry: Entry, *, ready: bool) -> None:
     entry.ready = ready
     entry.held = False
-    race = table.race
-    if race.host_id != entry.player_id and race.room.owner_id == entry.player_id:
-        race.host_id = entry.player_id
+    rooms.note_arrival(table, entry.player_id)
     _start_if_all_ready(table)
 
 
 def _start_if_all_ready(table: Table) -> None:
     race = table.race
-    # A rematch does not wait for seats that nobody held.
     complete = len(table.entries) == race.seats or (race.rematch and len(table.entries) > 1)
-    if race.status == Status.WAITING and complete and all(entry.ready for entry in table.entries):
+    if race.status == Status.WAITING and complete and all(entry.ready and not entry.away for entry in table.entries):
         begin_countdown(table)
 
 
+def _leave_out(table: Table, entry: Entry) -> None:
+    rooms.set_status(table, entry.player_id, Member.Status.OUT)
+    _unseat(table, entry)
+
+
 def _unseat(table: Table, entry: Entry) -> None:
-    race = table.race
     table.entries.remove(entry)
     Entry.objects.filter(pk=entry.pk).delete()
-    if not table.humans or race.kind == Race.Kind.QUICK:
+    if not table.humans:
         cancel(table)
-        return
-    if race.host_id == entry.player_id:
-        race.host_id = min(table.humans, key=lambda other: other.held).player_id
-    if race.room.owner_id == entry.player_id and not entry.held:
-        race.room.owner_id = race.host_id
-        race.room.save(update_fields=["owner"])
+    elif table.race.host_id == entry.player_id:
+        table.race.host_id = min(table.humans, key=lambda other: (other.away, other.held)).player_id

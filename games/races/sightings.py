@@ -1,10 +1,10 @@
-"""Who has met which deal, and who may be shown one."""
+"""Who has met which deal."""
 
 from collections.abc import Iterable
 
 from django.http import HttpRequest
 
-from games.clock import now_ms
+from games.moved import moved
 from games.players.models import Player
 from games.races.models import Race, Sighting, Status
 
@@ -40,19 +40,10 @@ def has_met(player_id: int | None, deal_id: int) -> bool:
     return player_id is not None and Sighting.objects.filter(player_id=player_id, deal_id=deal_id).exists()
 
 
-def is_embargoed(race: Race) -> bool:
-    """The race is on today's daily deal, whose number and replays are only for those who have played it."""
-    return race.secret and race.deal.hidden_until > now_ms()
+def is_fresh(race: Race) -> bool:
+    """Nobody has met the race's deal. Whoever has, visitors included, met it through another race."""
+    others = Race.objects.filter(deal=race.deal_id, status__in=(Status.RUNNING, Status.FINISHED)).exclude(pk=race.pk)
+    return race.secret and not others.exists()
 
 
-def may_see_deal(race: Race, player_id: int | None) -> bool:
-    return race.dealt and (not is_embargoed(race) or has_met(player_id, race.deal_id))
-
-
-def would_spoil(race: Race, player_id: int | None) -> bool:
-    """This finished race's moves and solution would help in a running race on the same secret deal."""
-    running = race.deal.races.filter(secret=True, status=Status.RUNNING)
-    # Racers see the number, so they can have a copy solved. But today's daily deal is always being raced by someone.
-    if not race.secret and race.deal.hidden_until <= now_ms():
-        return running.exists()
-    return player_id is not None and running.filter(entries__player=player_id, entries__result="").exists()
+__getattr__ = moved(**dict.fromkeys(["is_embargoed", "may_see_deal", "would_spoil"], "games.races.secrecy"))

@@ -8,24 +8,31 @@ from typing_extensions import TypedDict
 
 from games.links import site_origin
 from games.players.identity import current_player
-from games.races.models import Entry, Race
-from games.races.ranking import is_rated, unranked_reason
-from games.races.scores import RoomJson, room_json
-from games.races.sightings import is_embargoed, may_see_deal, note_viewer
+from games.races.models import Entry, Race, Status
+from games.races.scores import RoomJson, company_of, room_json
+from games.races.secrecy import may_see_deal
+from games.races.sightings import note_viewer
+from games.races.verdict import is_sure_of_first, standings, worth
 
 
 class PlayerJson(TypedDict):
     id: int
     name: str
+    label: str
     kind: str
     ready: bool
+    held: bool
+    away: bool
     seq: int
     home: int
     result: str | None
     place: int | None
+    outcome: str | None
+    sure_of_first: bool
     time_ms: int | None
     ended_ms: int | None
     assisted: bool
+    head_start: int
     first_sight: bool
 
 
@@ -33,6 +40,7 @@ class RaceJson(TypedDict):
     code: str
     url: str
     kind: str
+    allows: dict[str, bool]
     game: str
     deal: int | None
     secret: bool
@@ -49,12 +57,16 @@ class RaceJson(TypedDict):
     undo: bool
     countdown_s: int
     time_limit_s: int
+    last_call_s: int | None
+    last_call_ms: int | None
     public: bool
     open_boards: bool
     series: str
     length: int | None
     rated: bool
     ranked: bool
+    fastest: bool
+    day: str | None
     unranked_reason: str | None
     players: list[PlayerJson]
     room: RoomJson
@@ -75,13 +87,14 @@ def load_snapshot(race_id: int) -> Snapshot:
 
 def public_json(race: Race, entries: Sequence[Entry], origin: str = "") -> RaceJson:
     """What anyone may know of the race."""
-    reason = unranked_reason(race, entries)
+    counts, company = worth(race, entries), company_of(race, entries)
     return {
         "code": race.code,
         "url": f"{origin}/r/{race.code}",
         "kind": race.kind,
+        "allows": race.allows._asdict(),
         "game": race.game,
-        "deal": race.deal.number if race.dealt and not is_embargoed(race) else None,
+        "deal": race.deal.number if may_see_deal(race, None) else None,
         "secret": race.secret,
         "verdict": race.deal.verdict,
         "difficulty": race.deal.difficulty if race.dealt and race.deal.difficulty else race.difficulty or None,
@@ -96,15 +109,19 @@ def public_json(race: Race, entries: Sequence[Entry], origin: str = "") -> RaceJ
         "undo": race.undo,
         "countdown_s": race.countdown_s,
         "time_limit_s": race.time_limit_s,
+        "last_call_s": race.last_call_s,
+        "last_call_ms": race.last_call_ms,
         "public": race.public,
         "open_boards": race.open_boards,
-        "series": race.room.series,
-        "length": race.room.length,
-        "rated": is_rated(race, entries),
-        "ranked": reason is None,
-        "unranked_reason": reason,
-        "players": [_player_json(entry) for entry in entries],
-        "room": room_json(race),
+        "series": race.series,
+        "length": race.length,
+        "rated": counts.rating,
+        "ranked": counts.unranked_reason is None,
+        "fastest": counts.fastest,
+        "day": counts.day.isoformat() if counts.day else None,
+        "unranked_reason": counts.unranked_reason,
+        "players": _players_json(race, entries, company.labels),
+        "room": room_json(race, company, origin),
         "next": race.next.code if race.next else None,
     }
 
@@ -120,18 +137,29 @@ def race_json(request: HttpRequest, race: Race) -> RaceJson:
     return data
 
 
-def _player_json(entry: Entry) -> PlayerJson:
-    return {
-        "id": entry.player_id,
-        "name": entry.player.name,
-        "kind": entry.player.kind,
-        "ready": entry.ready,
-        "seq": entry.seq,
-        "home": entry.home,
-        "result": entry.result or None,
-        "place": entry.place,
-        "time_ms": entry.time_ms,
-        "ended_ms": entry.ended_ms,
-        "assisted": entry.assisted,
-        "first_sight": entry.first_sight,
-    }
+def _players_json(race: Race, entries: Sequence[Entry], labels: dict[int, str]) -> list[PlayerJson]:
+    finished = race.status == Status.FINISHED
+    outcomes = [each.outcome for each in standings(entries, race.scoring)] if finished else [None] * len(entries)
+    return [
+        {
+            "id": entry.player_id,
+            "name": entry.player.name,
+            "label": labels[entry.player_id],
+            "kind": entry.player.kind,
+            "ready": entry.ready,
+            "held": entry.held,
+            "away": entry.away and race.status == Status.WAITING,
+            "seq": entry.seq,
+            "home": entry.home,
+            "result": entry.result or None,
+            "place": entry.place,
+            "outcome": outcome,
+            "sure_of_first": is_sure_of_first(entry, entries),
+            "time_ms": entry.time_ms,
+            "ended_ms": entry.ended_ms,
+            "assisted": entry.assisted,
+            "head_start": entry.head_start,
+            "first_sight": entry.first_sight,
+        }
+        for entry, outcome in zip(entries, outcomes, strict=True)
+    ]

@@ -3,16 +3,17 @@ from typing import Any, Literal
 from django.http import HttpRequest
 from django.utils.translation import gettext
 from ninja import Query, Router
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 from typing_extensions import TypedDict
 
 from games import limits
 from games.deals import workers
 from games.errors import Refused
+from games.players.identity import current_player
 from games.players.labels import label_names
 from games.races.models import Race
 from games.replays.file import Replay, ReplayError
-from games.replays.post_mortems import request_study
+from games.replays.post_mortems import study_for
 from games.replays.queries import find_replayable, labelled_entries, recent_public_races, replay_of
 from games.replays.study import Study, open_file
 from games.schemas import Page, Paging
@@ -30,6 +31,7 @@ _FILE_BODY = {
 class PostMortemAnswer(BaseModel):
     status: Literal["pending", "ready"]
     study: Study | None
+    withheld: str | None = Field(default=None, description="Why the study's winning lines are empty.")
 
 
 class OpenedFile(BaseModel):
@@ -63,8 +65,9 @@ def get_replay(request: HttpRequest, code: str) -> Replay:
 
 @router.get("races/{code}/post-mortem", response=PostMortemAnswer)
 def get_post_mortem(request: HttpRequest, code: str) -> dict[str, Any]:
-    study = request_study(find_replayable(request, code))
-    return {"status": "pending" if study is None else "ready", "study": study}
+    viewer = current_player(request)
+    study, withheld = study_for(find_replayable(request, code), viewer.pk if viewer else None)
+    return {"status": "pending" if study is None else "ready", "study": study, "withheld": withheld}
 
 
 @router.get("replays", response=Page[RecentRace])

@@ -8,6 +8,7 @@ from django.db import connection
 
 from games.clock import now_ms
 from games.deals import workers
+from games.races import secrecy
 from games.races.models import Race
 from games.replays.models import PostMortem
 from games.replays.queries import replay_of
@@ -35,6 +36,23 @@ def request_study(race: Race) -> Study | None:
         except workers.Busy:
             mine.update(claimed_until=0)  # the next request tries again
     return None
+
+
+def study_for(race: Race, viewer_id: int | None) -> tuple[Study | None, str | None]:
+    """The study without the winning lines that the viewer may not see, and why they are missing."""
+    study, withheld = request_study(race), secrecy.access(race.deal, viewer_id).wins
+    if study is None or withheld is None:
+        return study, None
+    study["solution"] = []
+    for run in study["players"]:
+        if run["losing_move"]:
+            run["losing_move"]["winning_line"] = []
+    return study, str(withheld.message)
+
+
+def forget_study(race: Race) -> None:
+    """The hook for a finished race whose moves have changed."""
+    PostMortem.objects.filter(race=race).delete()
 
 
 def _store(race_id: int, job: Future[Study]) -> None:

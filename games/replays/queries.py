@@ -5,10 +5,11 @@ from django.utils.translation import gettext as _
 from games.errors import Refused
 from games.players.identity import current_player
 from games.players.labels import labels
+from games.races import secrecy
 from games.races.log import read_log
 from games.races.lookup import find_race
-from games.races.models import Entry, Race, Status
-from games.races.sightings import may_see_deal, note_viewer, would_spoil
+from games.races.models import Entry, Race, Result, Status
+from games.races.sightings import note_viewer
 from games.replays.file import FORMAT, Replay
 
 
@@ -20,10 +21,9 @@ def find_replayable(request: HttpRequest, code: str) -> Race:
     if race.status != Status.FINISHED:
         raise Refused("not_finished", _("The replay opens when the race has finished."))
     viewer_id = viewer.pk if viewer else None
-    if not may_see_deal(race, viewer_id):
-        raise Refused("daily_hidden", _("This is today’s daily deal. Play it first, or come back tomorrow."), 403)
-    if would_spoil(race, viewer_id):
-        raise Refused("deal_in_play", _("This deal is being raced. The replay opens once that race ends."), 403)
+    shown = secrecy.access(race.deal, viewer_id)
+    others_won = race.entries.filter(result=Result.WON).exclude(player=viewer_id).exists()
+    secrecy.require(shown.wins if others_won else shown.runs)
     note_viewer(request, viewer, race.deal_id)
     return race
 

@@ -11,10 +11,11 @@ from games.errors import Refused
 from games.players.models import Player
 from games.races.lookup import find_race
 from games.races.models import Status
+from games.races.secrecy import Embargo
 from games.schemas import Page
 from games.standings.filters import BoardFilter
 from games.standings.models import Record
-from games.standings.queries import Embargo, circle_of
+from games.standings.queries import circle_of
 from games.standings.records import daily_board, deal_board, rating_board, time_board
 from games.standings.skill import PROVISIONAL_RACES
 

@@ -3,21 +3,20 @@
 import time
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from datetime import date
 from itertools import groupby
 from typing import Any
 
 from django.db import transaction
 
-from games.clock import DAY_MS, day_of
-from games.races.models import Entry, Move, Race, Result, Status
-from games.races.ranking import is_rated, unranked_reason
+from games.races import verdict
+from games.races.models import Entry, Move, Race, Result, Scoring, Status
 from games.rules import VARIANTS
 from games.standings import ratings
 from games.standings.models import Finish, Flag
 from games.standings.pace import inhuman_pace
 from games.standings.records import add_records, rebuild_records
 from games.standings.rivalries import add_meetings, rebuild_rivalries
+from games.standings.skill import SOLVED_CEILING, UNSOLVED_CEILING
 
 _RACES_AT_ONCE = 200
 _PLAYERS_AT_ONCE = 50
@@ -34,7 +33,7 @@ def file_race(race: Race) -> None:
     held = {flag.entry_id for flag in _raise_flags(entries)}
     finishes = Finish.objects.bulk_create(_finishes(race, entries, held))
     add_records(finishes)
-    if len(finishes) > 1:
+    if any(finish.contested for finish in finishes):
         add_meetings(race.pk)
     if any(finish.rated for finish in finishes):
         resume_at = ratings.rate_from(race.game, race.finished_at, _LIVE_BATCH)
@@ -42,6 +41,12 @@ def file_race(race: Race) -> None:
             ratings.mark_stale(ladder, resume_at)
     if ladder.stale_from is not None:
         transaction.on_commit(ratings.start_sweep)
+
+
+def amend_race(race: Race) -> None:
+    """The hook for a finished race whose results have changed, in its transaction."""
+    _raise_flags(race.entries.select_related("player"))
+    refile([race.pk])
 
 
 def refile(race_ids: Iterable[int], player_ids: Iterable[int] = ()) -> None:
@@ -117,51 +122,60 @@ def _facts(finish: Finish | None) -> list[Any] | None:
     return [getattr(finish, name) for name in _FACTS] if finish else None
 
 
-def _rating_facts(finish: Finish | None) -> tuple[int, int, str, int] | None:
-    return (finish.player_id, finish.place, finish.result, finish.finished_at) if finish and finish.rated else None
+def _rating_facts(finish: Finish | None) -> tuple[object, ...] | None:
+    if finish is None or not finish.rated:
+        return None
+    return finish.rated_as_id, finish.place, finish.result, finish.idle, finish.ceiling, finish.finished_at
 
 
 def _finishes(race: Race, entries: Sequence[Entry], held: Collection[int]) -> list[Finish]:
     assert race.finished_at is not None
     if race.voided:
         return []
+    counts, runs = verdict.worth(race, entries), verdict.counted(entries)
+    standings = dict(zip(runs, verdict.standings(runs, race.scoring), strict=True))
+    has_rivals = sum(entry.human for entry in runs) > 1
+    finishes = []
     # A seat that stayed with a merged guest was its owner's second in this race.
-    people = [entry for entry in entries if entry.human and entry.player.merged_into_id is None]
-    ranked = unranked_reason(race, entries) is None
-    rated = is_rated(race, entries) and sum(not entry.player.banned for entry in people) > 1
-    return [
-        Finish(
-            entry_id=entry.pk,
-            race_id=race.pk,
-            player=entry.player,
-            deal_id=race.deal_id,
-            game=race.game,
-            kind=race.kind,
-            autoplay=race.autoplay,
-            finished_at=race.finished_at,
-            hidden_until=race.deal.hidden_until,
-            result=entry.result,
-            place=entry.place or len(entries),
-            home=entry.home,
-            moves=entry.seq,
-            time_ms=entry.time_ms,
-            contested=len(people) > 1,
-            first_sight=entry.first_sight,
-            assisted=entry.assisted,
-            held=entry.pk in held,
-            ranked=ranked,
-            rated=rated and not entry.player.banned,
-            day=_daily_attempt(race, entry),
+    for entry in (entry for entry in entries if entry.human and entry.player.merged_into_id is None):
+        standing = standings.get(entry) or verdict.Standing(entry.place or len(entries), None, 0)
+        contested = has_rivals and standing.outcome is not None
+        finishes.append(
+            Finish(
+                entry_id=entry.pk,
+                race_id=race.pk,
+                player=entry.player,
+                deal_id=race.deal_id,
+                game=race.game,
+                kind=race.kind,
+                autoplay=race.autoplay,
+                finished_at=race.finished_at,
+                hidden_until=race.deal.hidden_until,
+                result=entry.result,
+                place=standing.place,
+                home=entry.home,
+                moves=entry.seq,
+                time_ms=entry.time_ms,
+                contested=contested,
+                won=contested and verdict.is_profile_win(standing, entry.result, race.scoring),
+                first_sight=entry.first_sight,
+                assisted=entry.assisted,
+                held=entry.pk in held,
+                ranked=counts.fastest,
+                rated=counts.rating and contested,
+                day=counts.day if entry.first_sight else None,
+                rated_as_id=entry.played_as_id or entry.player_id,
+                idle=entry.idle,
+                ceiling=_ceiling(race, entry),
+            )
         )
-        for entry in people
-    ]
+    return finishes
 
 
-def _daily_attempt(race: Race, entry: Entry) -> date | None:
-    ends_at = race.deal.hidden_until
-    if race.secret and entry.first_sight and (race.starts_at or 0) < ends_at:
-        return day_of(ends_at - DAY_MS)
-    return None
+def _ceiling(race: Race, entry: Entry) -> float | None:
+    if race.scoring == Scoring.FIRST:
+        return None
+    return SOLVED_CEILING if entry.result == Result.WON else UNSOLVED_CEILING
 
 
 def _raise_flags(entries: Iterable[Entry]) -> list[Flag]:

@@ -7,10 +7,11 @@ from pydantic import BaseModel, Field
 
 from games.players.models import Player
 from games.races.models import Entry
+from games.races.secrecy import Embargo
+from games.races.verdict import counted, standings
 from games.schemas import Page
 from games.standings.filters import RaceFilter
 from games.standings.models import Finish, Record
-from games.standings.queries import Embargo
 from games.standings.records import OPEN_BOARDS
 
 
@@ -30,6 +31,7 @@ class PastRace(BaseModel):
     autoplay: bool
     result: str
     place: int
+    won: bool = Field(default=False, description="It was a race against other people, and the player came first alone.")
     time_ms: int | None
     moves: int
     home: int
@@ -57,21 +59,29 @@ def read_history(player: Player, viewer: Player | None, asked: RaceFilter) -> Pa
         .order_by(*newest_first)
     )
     seated = defaultdict(list)
-    entries = Entry.objects.filter(race__in=[finish.race_id for finish in shown]).order_by("place", "pk")
-    columns = ("race_id", "player_id", "player__name", "player__kind", "player__deleted", "place")
-    for race_id, pk, name, kind, deleted, place in entries.values_list(*columns):
-        seated[race_id].append(Opponent(id=pk, name=name, kind=kind, deleted=deleted, place=place))
+    for entry in Entry.objects.filter(race__in=[finish.race_id for finish in shown]).select_related("player"):
+        seated[entry.race_id].append(entry)
 
     embargo, items = Embargo(viewer), []
     for finish in shown:
-        took_part = viewer is not None and any(each.id == viewer.pk for each in seated[finish.race_id])
+        took_part = viewer is not None and any(each.player_id == viewer.pk for each in seated[finish.race_id])
         listed = (finish.public or finish.on_board) and not embargo.covers(finish.deal_id, finish.hidden_until)
         items.append(
             PastRace(
                 race=finish.code if took_part or listed else None,
-                rating_change=finish.change if finish.rated else None,
-                opponents=[each for each in seated[finish.race_id] if each.id != player.pk],
+                rating_change=finish.change if finish.rated and finish.rated_as_id == player.pk else None,
+                opponents=_opponents(player, seated[finish.race_id]),
                 **{name: getattr(finish, name) for name in _OWN_FIELDS},
             )
         )
     return Page(items=items, count=finishes.count())
+
+
+def _opponents(player: Player, entries: list[Entry]) -> list[Opponent]:
+    """Those whose runs count, the best first."""
+    runs = sorted(counted(entries), key=lambda entry: (entry.place or 0, entry.pk))
+    return [
+        Opponent(id=each.pk, name=each.name, kind=each.kind, deleted=each.deleted, place=standing.place)
+        for run, standing in zip(runs, standings(runs), strict=True)
+        if (each := run.player) != player
+    ]

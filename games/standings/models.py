@@ -34,13 +34,19 @@ class Finish(models.Model):
     home = models.PositiveSmallIntegerField()
     moves = models.PositiveIntegerField()
     time_ms = models.PositiveIntegerField(null=True, blank=True)
-    contested = models.BooleanField()  # another person was in the race
+    contested = models.BooleanField()  # it was a contest with another person
+    won = models.BooleanField(default=False)
     first_sight = models.BooleanField()
     assisted = models.BooleanField()
     held = models.BooleanField()  # flagged, and not cleared by the host
-    ranked = models.BooleanField()
+    ranked = models.BooleanField()  # it counts for the fastest wins
     rated = models.BooleanField()
     day = models.DateField(null=True, blank=True)  # set on the attempt that counts at that day's deal
+
+    # Whose rating a rated run moves: the player's, or that of the guest who played it before logging in.
+    rated_as = models.ForeignKey(Player, models.CASCADE, related_name="+", db_index=False)
+    idle = models.BooleanField(default=False)
+    ceiling = models.FloatField(null=True, blank=True)  # the highest that beating newcomers could lift them to
 
     # For a rated race: the rating before it, and how the player stood after it.
     before = models.FloatField(default=NEWCOMER.rating)
@@ -54,7 +60,7 @@ class Finish(models.Model):
             models.Index(fields=["race", "player", "place"], name="finishes_of_race"),
             # These two and the last hold all that a profile reads, so a long history is never fetched row by row.
             models.Index(
-                fields=["player", "finished_at", "race", "game", "kind", "result", "place", "contested", "rated"],
+                fields=["player", "finished_at", "race", "game", "kind", "result", "won", "contested", "rated"],
                 name="finishes_of_player",
             ),
             models.Index(
@@ -63,7 +69,7 @@ class Finish(models.Model):
             ),
             models.Index(fields=["game", "finished_at", "race"], condition=models.Q(rated=True), name="rating_order"),
             models.Index(
-                fields=["player", "game", "finished_at", "race", "rated_races", "rating", "rated"],
+                fields=["rated_as", "game", "finished_at", "race", "rated_races", "rating", "rated"],
                 condition=models.Q(rated=True),
                 name="rating_history",
             ),

@@ -7,21 +7,17 @@ from itertools import groupby
 from operator import itemgetter
 from statistics import median
 
-from django.db.models import Case, Count, Q, QuerySet, When
+from django.db.models import Count, QuerySet
 from django.utils.translation import gettext as _
 from pydantic import BaseModel, Field
 
 from games.clock import today
 from games.errors import Refused
 from games.players.models import Player
-from games.races.models import Result
 from games.rules import VARIANTS
 from games.schemas import Page, Paging
 from games.standings.models import Finish, Record, Rivalry
 from games.standings.records import rating_board
-
-# Outlasting another who resigned is no win.
-_WON_RACE = Case(When(Q(place=1) & ~Q(result=Result.RESIGNED), then=1), default=0)
 
 
 class Times(BaseModel):
@@ -90,11 +86,11 @@ def read_profile(player: Player) -> Profile:
     tallies = finishes.values_list("game").annotate(played=Count("*"), solved=Count("time_ms"))
     played = {game: counts for game, *counts in tallies}
     races = finishes.filter(contested=True).order_by("finished_at", "race_id")
-    outcomes = list(races.values_list("game", _WON_RACE))
+    outcomes = list(races.values_list("game", "won"))
     tally, times = Counter(outcomes), _times(finishes)
     games = []
     for game in VARIANTS:
-        wins, losses = tally[game, 1], tally[game, 0]
+        wins, losses = tally[game, True], tally[game, False]
         games.append(
             GameFigures(
                 game=game,

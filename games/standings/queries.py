@@ -6,8 +6,8 @@ from typing import Any
 
 from django.db.models import Q, QuerySet
 
-from games.clock import DAY_MS, now_ms
 from games.players.models import Player
+from games.races.secrecy import Embargo as Embargo
 from games.standings.models import Finish, Rivalry
 from games.standings.skill import NEWCOMER
 
@@ -18,7 +18,7 @@ def rating_of(player: Player, game: str) -> float:
 
 
 def rating_history(player: Player, game: str) -> QuerySet[Finish]:
-    return Finish.objects.filter(rated=True, player=player, game=game).order_by("finished_at", "race_id")
+    return Finish.objects.filter(rated=True, rated_as=player, game=game).order_by("finished_at", "race_id")
 
 
 def sampled_ratings(player: Player, races: Mapping[str, int], most: int) -> dict[str, list[tuple[int, float]]]:
@@ -26,7 +26,7 @@ def sampled_ratings(player: Player, races: Mapping[str, int], most: int) -> dict
     wanted = Q(pk__in=[])
     for game, count in races.items():
         wanted |= Q(game=game, rated_races__in=[1, *range(count, 1, -(count // most + 1))])
-    rated = Finish.objects.filter(wanted, rated=True, player=player).order_by("game", "finished_at", "race_id")
+    rated = Finish.objects.filter(wanted, rated=True, rated_as=player).order_by("game", "finished_at", "race_id")
     histories = defaultdict(list)
     for game, finished_at, rating in rated.values_list("game", "finished_at", "rating"):
         histories[game].append((finished_at, rating))
@@ -37,15 +37,3 @@ def circle_of(player: Player) -> QuerySet[Any, Any]:
     """The ids of the player and everyone they have raced."""
     rivals = Rivalry.objects.filter(player=player).values("rival")
     return rivals.union(Player.objects.filter(pk=player.pk).values("pk"), all=True)
-
-
-class Embargo:
-    """Tells which runs a viewer may not be led to yet: those on a daily deal that they have still to finish."""
-
-    def __init__(self, viewer: Player | None) -> None:
-        self._now = now_ms()
-        today = Finish.objects.filter(player=viewer, finished_at__gte=self._now - DAY_MS, hidden_until__gt=self._now)
-        self._played = set(today.values_list("deal_id", flat=True)) if viewer else set()
-
-    def covers(self, deal_id: int, hidden_until: int) -> bool:
-        return hidden_until > self._now and deal_id not in self._played

@@ -63,7 +63,7 @@ def rebuild_records(player_ids: Collection[int]) -> None:
     ratings = {}
     for finish in finishes.filter(player__merged_into=None).order_by("finished_at", "race_id"):
         claims.extend(_claims(finish))
-        if finish.rated:
+        if finish.rated and finish.rated_as_id == finish.player_id:
             row = rating_row(finish.game, finish.player_id, finish.rating, finish.finished_at, finish.pk)
             ratings[row.board, row.player_id] = row
     _replace(_stored(Record.objects.filter(player__in=player_ids)), [*_unbeaten(claims), *ratings.values()])

@@ -12,7 +12,7 @@ _ADD_MEETINGS = """
     SELECT own.player_id, other.player_id, COUNT(*),
         COUNT(*) FILTER (WHERE own.place < other.place), COUNT(*) FILTER (WHERE own.place > other.place)
     FROM standings_finish AS own JOIN standings_finish AS other ON other.race_id = own.race_id
-    WHERE other.player_id <> own.player_id AND {condition}
+    WHERE other.player_id <> own.player_id AND own.contested AND other.contested AND {condition}
     GROUP BY own.player_id, other.player_id ORDER BY own.player_id, other.player_id
     ON CONFLICT (player_id, rival_id) DO UPDATE SET races = standings_rivalry.races + excluded.races,
         wins = standings_rivalry.wins + excluded.wins, losses = standings_rivalry.losses + excluded.losses

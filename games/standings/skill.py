@@ -1,11 +1,14 @@
 """The arithmetic of ratings, on an Elo-like scale. Pure."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from openskill.models import BradleyTerryFull
 
 PROVISIONAL_RACES = 10
+# Anyone can make newcomers, so beating them lifts nobody past these: with the deal solved, and without.
+SOLVED_CEILING, UNSOLVED_CEILING = 1750.0, 1550.0
 
 
 class Skill(NamedTuple):
@@ -17,6 +20,9 @@ class Runner(NamedTuple):
     place: int
     resigned: bool
     skill: Skill
+    idle: bool = False
+    newcomer: bool = False
+    ceiling: float = math.inf
 
 
 NEWCOMER = Skill(1500.0, 200.0)
@@ -33,10 +39,24 @@ _MODEL = BradleyTerryFull(mu=NEWCOMER.rating, sigma=NEWCOMER.deviation, beta=115
 
 def rate(runners: Sequence[Runner]) -> list[Skill]:
     """Each runner's skill after the race, in the order given."""
+    after = _after_race(runners)
+    return [_as_earned(index, runners, skill) for index, skill in enumerate(after)]
+
+
+def _as_earned(index: int, runners: Sequence[Runner], after: Skill) -> Skill:
+    runner = runners[index]
+    # The last to resign is placed above the first, but earns nothing by it. Nor does one who only sat there.
+    most = runner.skill.rating if runner.resigned or runner.idle else max(runner.skill.rating, runner.ceiling)
+    if after.rating > most and not (runner.resigned or runner.idle):
+        settled = [rival for other, rival in enumerate(runners) if other != index and not rival.newcomer]
+        if settled:
+            most = max(most, _after_race([runner, *settled])[0].rating)
+    return Skill(min(after.rating, most), after.deviation)
+
+
+def _after_race(runners: Sequence[Runner]) -> list[Skill]:
     ordered = sorted(runners)  # so that not even rounding depends on the seats
     teams = [[_MODEL.rating(*runner.skill)] for runner in ordered]
-    after = {}
-    for runner, [rated] in zip(ordered, _MODEL.rate(teams, ranks=[runner.place for runner in ordered]), strict=True):
-        # The last to resign is placed above the first, but earns nothing by it.
-        after[runner] = Skill(min(rated.mu, runner.skill.rating) if runner.resigned else rated.mu, rated.sigma)
+    rated = _MODEL.rate(teams, ranks=[runner.place for runner in ordered])
+    after = {runner: Skill(each.mu, each.sigma) for runner, [each] in zip(ordered, rated, strict=True)}
     return [after[runner] for runner in runners]

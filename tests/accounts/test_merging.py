@@ -27,13 +27,16 @@ def phone():
     return client
 
 
-def test_a_guests_races_join_the_account_and_are_rated_as_one_history(clock, owner, phone):
+def test_a_guests_races_join_the_account_and_move_no_rating(clock, owner, phone):
     bob, script, watched = guest("Bob"), client_of(phone.guest), new_deal()
     for player in (owner, phone.guest, owner):
         play(clock, {player: 60, bob: 70})
     note_sight(phone.guest.pk, watched.pk)
+    ratings = [row for row in column("rating") if row[0] != "Phone"]
     log_in(phone)
-    assert (whoami(phone), whoami(script), column("races")) == (owner.pk, None, [("Ann", 3), ("Bob", 3)])
+    assert (whoami(phone), whoami(script), column("rating")) == (owner.pk, None, ratings)
+    assert (get(f"players/{owner.pk}")["wins"], column("races")) == (3, [("Ann", 2), ("Bob", 3)])
+    assert [each["rating_change"] is None for each in get(f"players/{owner.pk}/races")["items"]] == [False, True, False]
     assert get(f"players/{phone.guest.pk}")["id"] == owner.pk
     assert has_met(owner.pk, watched.pk)
     merged = everything()
@@ -48,6 +51,12 @@ def test_racing_oneself_earns_nothing_and_costs_the_others_nothing(clock, owner,
     log_in(phone)
     assert column("rating") == [("Bob", 1561), ("Ann", 1439)]
     assert shared.entries.count() == 3
+    history = get(f"players/{owner.pk}/races")["items"]
+    assert [(each["place"], [rival["name"] for rival in each["opponents"]]) for each in history] == [
+        (2, ["Bob"]),
+        (1, []),
+    ]
+    assert get(f"players/{owner.pk}")["races"] == 1
 
 
 @pytest.mark.parametrize("guest_first", [True, False])
@@ -73,7 +82,8 @@ def test_unfinished_races_rooms_and_challenges_carry_on(clock, owner, phone):
     assert get(f"challenges/{challenge.code}")["player"] == owner.pk
     assert [each["name"] for each in get(f"races/{haunted.code}")["players"]] == ["Bob", "Ann"]
     end(running, {owner: 50, bob: 60})
-    assert column("rank") == [("Ann", 1), ("Bob", 2)]
+    # Or a guest would log in just before winning.
+    assert (column("rating"), get(f"players/{owner.pk}")["wins"]) == ([("Bob", 1439)], 1)
 
 
 @pytest.mark.parametrize("banned", [True, False])

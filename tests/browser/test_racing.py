@@ -50,9 +50,10 @@ def test_from_the_home_page_to_a_rematch(person, game):
     expect(ann.page.locator("#room-score tbody td")).to_have_text(["1", "0"])
     bob.click("Accept the rematch")
     for each in (ann, bob):
-        each.page.wait_for_url(ann.page.url)
+        expect(each.page.locator("#resign")).to_be_enabled()
+        each.sees("Resign")
         each.wait_for_cards()
-    assert ann.places() == bob.places()
+    assert (ann.places(), ann.page.url) == (bob.places(), bob.page.url)
     expect(ann.page.locator("#table-subtitle")).not_to_have_text(f"Deal {deal}")
 
 

@@ -13,6 +13,7 @@ def test_a_guest_finds_their_first_race_on_the_board_and_on_their_profile(person
     socket.send("ready")
     ann.click("I’m ready")
     socket.state("running")
+    socket.play(["1-a"])
     socket.send("resign")
     socket.sync()
     ann.resign()

@@ -113,9 +113,10 @@ def test_race_now_pairs_two_people_and_offers_a_third_a_bot(person):
         each.wait_for_cards()
     assert ann.page.url == bob.page.url != cy.page.url
     bob.resign()
-    ann.sees("Resigned", "#lanes")
+    ann.sees("Move a card, and first place is yours", "#banner")
+    ann.type_moves("1-a")
     ann.resign()
-    ann.sees(re.compile(r"rating is now \d+ \([+-]?\d+\)"))
+    ann.sees(re.compile(r"Tuxedo rating is now \d+ \([+-]?\d+\)"))
     cy.sees("bot", "#lanes")
     cy.resign()
     expect(cy.page.locator("#standings tr").first).to_contain_text(re.compile("1st.*bot"))
@@ -131,12 +132,13 @@ def test_a_points_series_counts_the_rivals_beaten(person, server):
         for rival, socket in zip(rivals, begin(code, *rivals), strict=True):
             socket.send("resign")
             ann.sees("Resigned", f".lane:has-text('{rival.name}')")
+        ann.tap("1-a")
         ann.resign()
         expect(ann.page.locator("#result-score tbody td:last-child")).to_have_text([str(2 * deal), str(deal), "0"])
         if deal == 1:
             ann.click("Next deal")
             ann.sees("Points over 2 deals", "#room")
-            code = ann.page.url.rpartition("/")[2]
+            code = [rival.post(f"rooms/{code}/join")["code"] for rival in rivals][-1]
     expect(ann.page.locator("#result-score .mine")).to_contain_text("Wins the series")
     audit(ann)
 
@@ -151,10 +153,11 @@ def test_a_series_carries_its_players_and_a_watcher_from_the_lobby(person):
     cy.click("Take a seat")
     ann.page.once("dialog", lambda question: question.accept())
     ann.click("Remove Cy")
-    cy.sees("You no longer have a seat", "#toast")
+    cy.sees("The host has removed you", "#room")
+    expect(cy.button("Take a seat")).to_be_hidden()
     bob.sees("Unrated: watchers can see every board live.")
     bob.click("I’m ready")
-    bob.sees("Waiting for the others")
+    bob.sees(re.compile("Waiting for .Series host"))
     ann.click("Start with who is here")
     expect(cy.page.locator(".live-board")).to_have_count(2)
 
@@ -172,12 +175,15 @@ def test_a_series_carries_its_players_and_a_watcher_from_the_lobby(person):
     for deal in (1, 2):
         bob.resign()
         ann.sees("Resigned", "#lanes")
+        ann.type_moves("1-a")
         ann.resign()
         expect(bob.page.locator("#result-score tbody td")).to_have_text([str(deal), "0"])
         if deal == 1:
             ann.click("Next deal")
             bob.click("Next deal")
-            bob.page.wait_for_url(lambda url: code not in url)
+            bob.sees("Waiting for the open seats to fill, or for the host")
+            ann.click("Start with who is here")
+            ann.wait_for_cards()
             bob.wait_for_cards()
     cy.sees("Wins the series")
     bob.click("Leave")
@@ -185,5 +191,4 @@ def test_a_series_carries_its_players_and_a_watcher_from_the_lobby(person):
     ann.click("Play a new series")
     expect(ann.page.locator("#seats b")).to_have_text(["Series host"])
     cy.visit(f"/r/{code}")
-    cy.follow("Go to the latest deal")
-    cy.page.wait_for_url(ann.page.url)
+    expect(cy.page.locator("#seats b")).to_have_text(["Series host"])

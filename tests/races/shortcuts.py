@@ -2,7 +2,7 @@
 
 from games.players.services import create_guest
 from games.races.lifecycle import commit_last_run, settle
-from games.races.log import Run
+from games.races.log import Run, append_runs
 from games.races.models import Race
 from games.races.opponents import checked_steps
 from games.races.seating import start_race
@@ -31,6 +31,12 @@ def win(race, player, time_ms):
     steps = checked_steps(race.new_game(), zip(moves, times, strict=True))
     assert commit_last_run(race.pk, Run(race.entries.get(player=player).pk, 0, steps), "won")
     return Race.objects.get(pk=race.pk)
+
+
+def play_moves(race, player, moves, time_ms=1000):
+    """The first moves of a run, which do not end it."""
+    steps = checked_steps(race.new_game(), ((move, time_ms) for move in moves))
+    assert append_runs([Run(race.entries.get(player=player).pk, 0, steps)]) == [True]
 
 
 def finish(clock, race):

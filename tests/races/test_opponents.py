@@ -5,15 +5,19 @@ from itertools import pairwise
 
 import pytest
 
+from games.errors import Refused
 from games.races.challenges import accept_challenge, issue_challenge
 from games.races.hosting import create_race
 from games.races.lifecycle import resign
 from games.races.log import read_log
+from games.races.models import Race
 from games.races.opponents import BOTS, human_times
 from games.races.options import Options
+from games.replays.queries import replay_of
+from games.replays.verify import check_replay
 from games.rules import VARIANTS
-from tests.clients import TUXEDO_WIN, Guest, Visitor, begin, start_race
-from tests.races.shortcuts import advance, finish, guest, run, win
+from tests.clients import TUXEDO_DEAL, TUXEDO_WIN, Guest, Visitor, begin, start_race
+from tests.races.shortcuts import advance, finish, guest, play_moves, run, win
 
 
 def test_a_bot_is_labelled_moves_by_itself_and_keeps_nobody_waiting(ann):
@@ -79,7 +83,8 @@ def test_a_ghost_keeps_the_times_of_its_run(clock):
 @pytest.mark.django_db
 def test_the_ghost_of_an_assisted_run_says_so(clock):
     runner = guest()
-    original = finish(clock, create_race(runner, Options(game="tuxedo", deal=2, practice=True, moves=["1-a"])))
+    original = finish(clock, create_race(runner, Options(game="tuxedo", deal=2, practice=True)))
+    original.entries.update(assisted=True)
     race = accept_challenge(issue_challenge(original, runner), guest())
     assert list(race.entries.order_by("pk").values_list("assisted", flat=True)) == [False, True]
 
@@ -115,3 +120,27 @@ def test_a_challenge_hides_the_deal_and_shows_both_the_outcome(ann, bob):
     (attempt,) = ann.get(f"challenges/{link}")["attempts"]
     assert (attempt["name"], attempt["place"], attempt["ghost_place"], attempt["race"]) == ("Bob", 2, 1, race["code"])
     assert Visitor(ann.server).get(f"challenges/{link}")["attempts"][0]["race"] is None
+
+
+@pytest.mark.django_db
+def test_a_run_from_the_middle_of_a_game_is_no_challenge(clock):
+    runner = guest()
+    original = finish(clock, create_race(runner, Options(game="tuxedo", deal=2, practice=True, moves=["1-a"])))
+    with pytest.raises(Refused, match="middle of a game"):
+        issue_challenge(original, runner)
+
+
+@pytest.mark.django_db
+@pytest.mark.parametrize(("moves", "after_ms", "places"), [(1, 30_000, [2, 1]), (12, 5000, [1, 2]), (8, 9000, [1, 1])])
+def test_against_a_ghost_unfinished_runs_go_by_how_far_they_got(clock, moves, after_ms, places):
+    def give_up(race, player, count, wait_ms):
+        race = advance(clock, run(clock, race), wait_ms)
+        play_moves(race, player, TUXEDO_WIN[:count])
+        resign(race.pk, player.pk)
+        return Race.objects.get(pk=race.pk)
+
+    runner, friend = guest(), guest()
+    original = give_up(create_race(runner, Options(game="tuxedo", deal=TUXEDO_DEAL, seats=1)), runner, 8, 20_000)
+    race = give_up(accept_challenge(issue_challenge(original, runner), friend), friend, moves, after_ms)
+    assert list(race.entries.order_by("pk").values_list("place", flat=True)) == places
+    check_replay(replay_of(race))

@@ -9,12 +9,13 @@ from games.races.models import Race
 from games.races.options import Options
 from games.races.rematches import accept_rematch
 from games.races.seating import join_race, leave_race, remove_player, set_ready, stand_in_as_host
-from tests.clients import Guest, Visitor, begin, by_id, start_race
+from tests.clients import Guest, Visitor, begin, by_id, make_a_move, start_race
 from tests.races.shortcuts import advance, finish, guest, win
 
 
 def resign_in_order(sockets):
     """The last to resign places first."""
+    make_a_move(sockets[0])
     for socket in sockets:
         socket.send("resign")
         socket.sync()
@@ -52,7 +53,7 @@ def test_a_best_of_three_ends_at_two_wins_and_then_starts_afresh(server):
     code = [player.post(f"races/{code}/rematch")["code"] for player in (ann, bob)][-1]
     assert resign_in_order(begin(code, ann, bob))["room"]["winners"] == [bob.id]
     room = ann.post(f"races/{code}/rematch")["room"]
-    assert room == {"series": "best_of", "length": 3, "round": 1, "scores": [], "winners": []}
+    assert room.items() >= {"series": "best_of", "length": 3, "round": 1, "scores": [], "winners": []}.items()
 
 
 def test_a_points_series_outlives_its_host_and_takes_newcomers(server):

@@ -2,10 +2,9 @@
 
 import pytest
 
-from games.clock import DAY_MS
 from games.errors import Refused
 from games.races.challenges import accept_challenge, issue_challenge
-from games.races.hosting import create_race, enter_daily
+from games.races.hosting import create_race
 from games.races.options import Options
 from games.races.practice import give_hint
 from games.races.sightings import would_spoil
@@ -62,26 +61,36 @@ def test_meeting_a_deal_under_its_number_uses_up_its_first_sight(server):
 
 
 @pytest.mark.django_db
-@pytest.mark.parametrize("way_in", ["daily/tuxedo", "challenges/{}/accept"])
-def test_what_a_visitor_saw_still_counts_once_they_play(clock, client, way_in):
+def test_what_a_visitor_saw_still_counts_once_they_play(clock, client):
     ann = guest()
-    daily = finish(clock, enter_daily(ann, "tuxedo"))
-    copy = finish(clock, create_race(ann, Options(game="tuxedo", deal=daily.deal.number, seats=1)))
+    original = finish(clock, create_race(ann, Options(game="tuxedo", seats=1)))
     client.get("/account/login")  # any page with a form gives a browser its first cookie
-    assert client.get(f"/replays/{copy.code}").status_code == 200
+    assert client.get(f"/replays/{original.code}").status_code == 200
     client.post("/api/v1/session", {}, "application/json")
-    race = client.post(f"/api/v1/{way_in.format(issue_challenge(daily, ann).code)}").json()
+    race = client.post(f"/api/v1/challenges/{issue_challenge(original, ann).code}/accept").json()
     assert race["unranked_reason"] == "seen"
 
 
 @pytest.mark.django_db
-def test_a_past_daily_deal_is_guarded_like_any_other(clock):
-    ann, accomplice = guest(), guest()
-    daily = finish(clock, enter_daily(ann, "tuxedo"))
-    clock.advance(DAY_MS)
-    options = Options(game="tuxedo", deal=daily.deal.number, practice=True)
-    solved, copy = finish(clock, create_race(accomplice, options)), run(clock, create_race(accomplice, options))
-    run(clock, accept_challenge(issue_challenge(daily, ann), guest()))
-    assert would_spoil(solved, None)
+def test_a_friend_who_walks_away_from_a_challenge_locks_only_themselves_out(clock):
+    ann, friend = guest(), guest()
+    original = finish(clock, create_race(ann, Options(game="tuxedo", seats=1)))
+    options = Options(game="tuxedo", deal=original.deal.number, practice=True)
+    run(clock, accept_challenge(issue_challenge(original, ann), friend))
+    assert (would_spoil(original, ann.pk), would_spoil(original, friend.pk)) == (False, True)
+    assert give_hint(run(clock, create_race(ann, options)), ann)["move"]
     with pytest.raises(Refused, match="being raced"):
-        give_hint(copy, accomplice)
+        give_hint(run(clock, create_race(friend, options)), friend)
+
+
+def test_a_copy_with_a_bot_and_open_boards_streams_nothing_while_the_deal_is_raced(server):
+    ann, accomplice = Guest(server), Guest(server)
+    _, (racing,) = start_race(ann, deal=None)
+    copy, _ = start_race(accomplice, deal=racing.opening["race"]["deal"], seats=2, bot="fast", open_boards=True)
+    watchers = [viewer.connect(copy) for viewer in (ann, Visitor(server))]
+    for watcher in watchers:
+        watcher.next("progress")
+        watcher.sync()
+        assert not watcher.received("board")
+    give_up(racing)
+    assert Visitor(server).connect(copy).next("board")

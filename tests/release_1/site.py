@@ -22,6 +22,9 @@ CORRECTED = {
     r"\.version: was \d+, is \d+$": "a version may rise",
     r"^anyone games \.body\.items\.\d\.guide": "the guide is prose for people",
     r"\.name: was 'eve@example.org', is 'Player \d+'$": "sign-up had published her username",
+    r"^Hal players/\S+ \.body\.(games\.0\.|items\.0\.)?(races|win_rate|place|opponents|items|count):": (
+        "Hal's one race was lost to a player who is banned, and no longer counts"
+    ),
 }
 
 

@@ -17,7 +17,7 @@ def test_figures_rivals_and_filters(clock):
     play(clock, {ann: 90, cat: "timeout"}, chosen=True)
     play(clock, {ann: 200}, autoplay=False)
     profile = get(f"players/{ann.pk}")
-    assert (profile["races"], profile["win_rate"], profile["win_streak"]) == (4, 0.75, {"current": 1, "best": 2})
+    assert (profile["races"], profile["win_rate"], profile["win_streak"]) == (4, 0.5, {"current": 1, "best": 1})
     tuxedo = profile["games"][0]
     assert (tuxedo["played"], tuxedo["solved"], tuxedo["provisional"]) == (5, 4, True)
     assert [tuple(each.values()) for each in tuxedo["times"]] == [
@@ -41,7 +41,7 @@ def test_figures_rivals_and_filters(clock):
     assert (times(rival=cat.pk), times(result="Resigned"), times(game="skippy")) == ([90_000, 70_000], [None], [])
     assert times(rated="true") == [None, 70_000, 50_000]
     page = client_of().get(f"/players/{ann.pk}?game=&result=won&rival={cat.pk}").text
-    assert all(text in page for text in ("75%", "Races against <bdi>Cat</bdi>", "1:30.0", "<polyline"))
+    assert all(text in page for text in ("50%", "Races against <bdi>Cat</bdi>", "1:30.0", "<polyline"))
 
 
 def test_the_daily_streak_lasts_until_a_day_is_missed(clock):

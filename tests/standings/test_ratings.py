@@ -11,7 +11,7 @@ from games.races.seating import seat_bot
 from games.standings import ratings
 from games.standings.models import Finish, Ladder
 from games.standings.queries import rating_of
-from tests.clients import start_race
+from tests.clients import make_a_move, start_race
 from tests.races.shortcuts import finish, guest, run
 from tests.server import wait_until
 from tests.standings.shortcuts import board, column, end, everything, get, new_deal, play, seated
@@ -121,6 +121,7 @@ def test_a_long_rerating_goes_on_in_the_background_while_races_finish(clock, mon
 def test_races_that_finish_at_once_on_real_servers(servers, ann, bob):
     started = [start_race(ann, bob, deal=None) for _ in range(3)]
     for _code, sockets in started:
+        make_a_move(sockets[0])
         sockets[0].send("resign")
         sockets[0].sync()
     for _code, sockets in started:

@@ -8,8 +8,13 @@ from django.http import HttpRequest
 from django.templatetags.static import static
 from django.utils.html import format_html_join
 from django.utils.safestring import SafeString
+from django.utils.translation import gettext
 
 from games.links import site_origin
+from games.lobby.queries import races_under_way
+from games.players.models import Player
+from games.races.models import Race
+from games.rules import VARIANTS
 
 register = template.Library()
 
@@ -26,6 +31,18 @@ def preload_modules(*folders: str) -> SafeString:
     root = Path(settings.STATICFILES_DIRS[0])
     paths = [f"{folder}/{file.name}" for folder in folders for file in sorted((root / folder).glob("*.js"))]
     return format_html_join("", '<link rel="modulepreload" href="{}">', ((static(path),) for path in paths))
+
+
+@register.simple_tag
+def games_under_way(player: Player | None) -> list[Race]:
+    """The latest race, and the latest practice game."""
+    latest = {race.allows.hints: race for race in reversed(races_under_way(player)[:20])} if player else {}
+    return [latest[practice] for practice in sorted(latest)]
+
+
+@register.filter
+def game_name(key: str) -> str:
+    return gettext(VARIANTS[key].name)
 
 
 @register.filter

@@ -19,6 +19,7 @@ class Audience:
         self.view: RaceView | None = None
         self.seats = seats  # by player id
         self.connected: list[int] = []
+        self.watched = False  # someone with no seat has the race open while it waits
         self.players = Feed(self, _PLAYER_INTERVAL_S)
         self.watchers = Feed(self, _WATCHER_INTERVAL_S)
 
@@ -44,13 +45,12 @@ class Audience:
             socket.post(text)
 
     def sees_boards(self, socket: Socket) -> bool:
-        if self.view is None or not self.view.running:
-            return False
-        return socket.player_id in self.view.winners if socket.seated else self.view.race.open_boards
+        return self.view is not None and socket.player_id in self.view.sees_boards
 
     def send_state(self, socket: Socket) -> None:
         assert self.view is not None
         race: dict[str, Any] = {**self.view.json, "url": socket.origin + self.view.json["url"]}
+        race["room"] = {**race["room"], "url": socket.origin + race["room"]["url"]}
         race["players"] = [
             {**player, "seq": self.seats[player["id"]].seq, "home": self.seats[player["id"]].home}
             for player in self.view.json["players"]
@@ -60,8 +60,9 @@ class Audience:
         if seat is not None and seat.game is not None:
             you = seat.own_view()
             race["deal"] = self.view.race.deal.number
-            socket.known_seq = max(socket.known_seq, seat.loaded)
-        socket.post(encode("state", race=race, you=you, connected=self.connected, now_at=now_ms()))
+            socket.told.shown(seat.loaded)
+        presence = {"connected": self.connected, "watched": self.watched}
+        socket.post(encode("state", race=race, you=you, **presence, now_at=now_ms()))
         self.send_boards([socket], self.seats.values())
 
     def send_boards(self, sockets: Iterable[Socket], seats: Iterable[Seat]) -> None:
@@ -79,11 +80,10 @@ class Audience:
         for socket in self.players.sockets:
             if socket.player_id != seat.player_id:
                 continue
-            if socket.known_seq < loaded:
+            if socket.told.seq < loaded:
                 socket.post(encode("progress", player=seat.player_id, seq=seat.seq, home=seat.home))
                 self.send_state(socket)
-            if socket.awaits_ack and loaded:
-                socket.awaits_ack = socket.known_seq > loaded
+            if socket.told.take_ack(loaded):
                 socket.post(encode("ack", seq=loaded, home=seat.position.home))
 
     def show_progress(self, seat: Seat) -> None:

@@ -1,10 +1,14 @@
 import asyncio
 from collections.abc import Awaitable, Callable
+from io import BytesIO
 from typing import Any
 
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
+from django.core.handlers.asgi import ASGIRequest
+from django.utils import translation
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from games.clock import now_ms
 from games.errors import Refused
@@ -46,7 +50,11 @@ class RaceConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]  # Channels ha
             await self.accept()
             await self.close(DATABASE_AWAY)
             return
-        self.socket = Socket(hub.postman, send, visitor.player_id, visitor.origin)
+        request = ASGIRequest({**scope, "method": "GET"}, BytesIO())
+        language = translation.get_language_from_request(request)
+        translation.activate(language)  # for this task alone
+        self.socket = Socket(hub.postman, send, visitor.player_id, visitor.origin, language)
+        self.socket.in_view = "away" not in request.GET
         self.race = hub.enter(visitor.race_id, self.socket)
         caller = f"player {visitor.player_id}" if visitor.player_id else visitor.address
         hub.open_sockets[caller] += 1
@@ -97,6 +105,8 @@ class RaceConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]  # Channels ha
                     await self._change(seating.set_ready, race_id, player_id, ready)
                 case frames.Start():
                     await self._change(seating.start_race, race_id, player_id)
+                case frames.Away(away):
+                    self._turn(away)
                 case frames.Resign():
                     await self._moves_stored()
                     await self._change(lifecycle.resign, race_id, player_id)
@@ -113,9 +123,9 @@ class RaceConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]  # Channels ha
             await self._refresh()
         elif not self.hub.journal.has_room(race.seats[socket.player_id or 0]):
             await self._moves_stored()
-        if rejections_seen is not None and rejections_seen < socket.rejections:
+        if rejections_seen is not None and rejections_seen < socket.told.rejections:
             # It may be legal on the line that another device stored, but it was not meant for that position.
-            race.reject(socket, seq, Rejection("out_of_order", _("An earlier move was rejected.")))
+            race.reject(socket, seq, Rejection("out_of_order", gettext_noop("An earlier move was rejected.")))
         elif rejection := race.play(socket, seq, move, received_at):
             await self._moves_stored()  # so that answers come in the order of the moves
             race.reject(socket, seq, rejection)
@@ -124,7 +134,16 @@ class RaceConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]  # Channels ha
         if not self.socket.seated:
             await self._refresh()  # the seat may be newer than what this process knows
         self._require_seat()
-        await self.hub.database.write(change, *args)
+        await self.hub.database.write(translation.override(self.socket.language)(change), *args)
+
+    def _turn(self, away: bool) -> None:
+        if away != self.socket.in_view:
+            return
+        self.socket.in_view = not away
+        if away:
+            self.race.attendance.note_gone(self.socket, on_purpose=True)
+        else:
+            self.race.attendance.note_returns()
 
     def _react(self, reaction: str) -> None:
         player_id = self._require_seat()

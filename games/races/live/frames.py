@@ -18,6 +18,10 @@ class Start(Struct, tag="start"):
     pass
 
 
+class Away(Struct, tag="away"):
+    away: bool = True
+
+
 class Move(Struct, tag="move"):
     seq: Annotated[int, Meta(ge=1, lt=2**53)]
     move: str
@@ -36,7 +40,7 @@ class Ping(Struct, tag="ping"):
     pass
 
 
-Frame = Ready | Start | Move | Resign | React | Ping
+Frame = Ready | Start | Away | Move | Resign | React | Ping
 
 _decoder: msgspec.json.Decoder[Frame] = msgspec.json.Decoder(Frame)
 _encoder = msgspec.json.Encoder()

@@ -19,8 +19,7 @@ from games.races.live.relay import News, Relay
 from games.races.live.sockets import Postman, Socket
 from games.races.live.tasks import forever, spawn
 from games.races.live.view import load_marks
-from games.races.models import Status
-from games.races.seating import stand_in_as_host
+from games.races.rooms import note_attended
 from games.waits import WAITS
 
 logger = logging.getLogger(__name__)
@@ -42,7 +41,6 @@ class Hub:
         self.open_sockets: Counter[str] = Counter()  # by caller
         self.identified: dict[Socket, Visitor] = {}
         self.stopping = False
-        self._hostless_since: dict[int, float] = {}
 
     def start(self) -> None:
         loop = asyncio.get_running_loop()
@@ -50,6 +48,7 @@ class Hub:
         metrics.SOCKETS.set_function(lambda: sum(list(self.open_sockets.values())))
         metrics.RACES.set_function(lambda: len(self.races))
         jobs = [self.journal.commit_batch, self.postman.deliver, self._meet_deadlines, self._sweep, self._evict]
+        jobs.append(self._keep_listed)
         for job in jobs + ([self.relay.publish, self.relay.listen] if self.relay.enabled else []):
             spawn(forever(job))
 
@@ -98,13 +97,13 @@ class Hub:
             race = self.races.get(race_id)
             # Moves that came in time are stored before time is called.
             if race is None or not race.holds_moves:
-                await self._settle(race_id)
+                await self._settle(race_id, stored_until=now_ms())
         pause_ms = 50 if due else _DEADLINE_POLL_MS
         await asyncio.sleep(max(0, pause_ms if next_at is None else min(pause_ms, next_at - now_ms() + 1)) / 1000)
 
-    async def _settle(self, race_id: int) -> None:
+    async def _settle(self, race_id: int, stored_until: int) -> None:
         try:
-            await self.database.write(settle, race_id)
+            await self.database.write(settle, race_id, stored_until)
         except DatabaseAway:
             raise
         except Exception:  # one broken race must not stop the clock for the others
@@ -117,9 +116,9 @@ class Hub:
         for race_id, race in list(self.races.items()):
             if race.members or race.holds_moves:
                 race.update_presence()
+                race.attendance.stop_waiting_for_the_gone()
             else:
                 del self.races[race_id]
-        self._replace_absent_hosts()
         if not self.races:
             return
         marks = await self.database.read(load_marks, race_ids := list(self.races))
@@ -135,18 +134,12 @@ class Hub:
             if visitor in lapsed:
                 socket.close(_NOT_ALLOWED)
 
-    def _replace_absent_hosts(self) -> None:
-        now, hostless = time.monotonic(), {}
-        for race_id, race in self.races.items():
-            audience = race.audience
-            if audience.view is None or audience.view.race.status != Status.WAITING:
-                continue
-            here = [socket.player_id for socket in audience.players.sockets if socket.player_id]
-            if here and audience.view.race.host_id not in audience.connected:
-                hostless[race_id] = self._hostless_since.get(race_id, now)
-                if now - hostless[race_id] >= HOST_AWAY_S:
-                    spawn(self.database.write(stand_in_as_host, race_id, min(here)))
-        self._hostless_since = hostless
+    async def _keep_listed(self) -> None:
+        """Tell the lobby which public races still have a player connected."""
+        await asyncio.sleep(WAITS.deserted / 6)
+        audiences = [race.audience for race in self.races.values() if race.audience.players.sockets]
+        if attended := [each.view.race.pk for each in audiences if each.view and each.view.race.public]:
+            await self.database.write(note_attended, attended)
 
 
 @cache

@@ -10,6 +10,7 @@ from games.races.live.database import Database, persistently
 from games.races.live.seat import Seat
 from games.races.live.tasks import spawn
 from games.races.log import Run, append_runs
+from games.races.models import Result
 
 logger = logging.getLogger(__name__)
 
@@ -62,7 +63,10 @@ class Journal:
             outcomes = [False] * len(runs)
         metrics.MOVES.inc(sum(len(run.steps) for run, stored in zip(runs, outcomes, strict=True) if stored))
         for (seat, owner, run), stored in zip(batch, outcomes, strict=True):
-            self._conclude(seat, owner, run, stored)
+            if stored:
+                self._conclude(seat, owner, run, stored)
+            else:  # perhaps only because another process has called time meanwhile
+                spawn(self._commit_last(seat, owner, run, Result.TIMEOUT))
 
     def _take_batch(self) -> list[tuple[Seat, Owner, Run]]:
         batch: list[tuple[Seat, Owner, Run]] = []

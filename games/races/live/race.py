@@ -4,8 +4,9 @@ import asyncio
 import logging
 from typing import NamedTuple
 
-from django.utils.translation import gettext as _
+from django.utils import translation
 
+from games.races.live.attendance import Attendance
 from games.races.live.audience import Audience
 from games.races.live.database import Database, DatabaseAway, persistently
 from games.races.live.frames import encode
@@ -16,18 +17,20 @@ from games.races.live.sockets import Socket
 from games.races.live.tasks import spawn
 from games.races.live.view import LogTail, RaceView, load_view
 from games.races.log import MAX_LOG_LENGTH, Run
-from games.races.models import Race
+from games.races.models import Race, Result, Status
 from games.races.sightings import note_watchers
 from games.rules import normalize_entry
+from games.rules.text import gettext_noop as _
 
 logger = logging.getLogger(__name__)
 
 _GONE = 4410
+_WATCHER = 0  # in news of who is connected; no player has this id
 
 
 class Rejection(NamedTuple):
     reason: str
-    message: str
+    message: str  # in English; each socket gets it in its own language
 
 
 class LiveRace:
@@ -35,6 +38,7 @@ class LiveRace:
         self.race_id = race_id
         self.seats: dict[int, Seat] = {}
         self.audience = Audience(self.seats)
+        self.attendance = Attendance(race_id, self.audience, database)
         self.members: set[Socket] = set()  # the audience, and sockets that are waiting for their first state
         self._database = database
         self._journal = journal
@@ -59,11 +63,16 @@ class LiveRace:
         self.audience.add(socket)
         self.audience.send_state(socket)
         self._note_watchers([socket])
+        if socket.in_view:
+            self.attendance.note_returns()
+        else:
+            self.attendance.note_gone(socket, on_purpose=False)
 
     def dismiss(self, socket: Socket) -> None:
         self.members.discard(socket)
         self.audience.remove(socket)
-        if socket.seated:
+        self.attendance.note_gone(socket, on_purpose=False)
+        if socket.seated or self.audience.watched:
             self.update_presence()
 
     def update_presence(self, arriving: Socket | None = None, *, tell_others: bool = True) -> None:
@@ -72,6 +81,10 @@ class LiveRace:
         here = {socket.player_id for socket in self.audience.players.sockets}
         if arriving is not None and arriving.player_id in self.seats:
             here.add(arriving.player_id)
+        elif arriving is not None:
+            here.add(_WATCHER)
+        if self.audience.watchers.sockets:
+            here.add(_WATCHER)
         if tell_others:
             self._relay.tell("presence", self.race_id, self.race_id, list(here))
         here |= self._relay.connected_elsewhere(self.race_id)
@@ -80,6 +93,10 @@ class LiveRace:
         if connected != self.audience.connected:
             self.audience.connected = connected
             self.audience.broadcast(encode("presence", connected=connected))
+        watched = _WATCHER in here and self.audience.view.race.status == Status.WAITING
+        if watched != self.audience.watched:
+            self.audience.watched = watched
+            self.audience.broadcast(encode("watched", watched=watched))
 
     # Moves
 
@@ -100,16 +117,16 @@ class LiveRace:
                 return Rejection("out_of_order", _("Another move is already stored under that number."))
         elif rejection := self._play_new(seat, view, socket, seq, move, view.race.clock_at(received_at)):
             return rejection
-        if seq == socket.known_seq + 1:
-            socket.known_seq = seq
-        socket.awaits_ack = True
+        socket.told.sent(seq)
         if not seat.pending:
             self.audience.update_own_sockets(seat)
         return None
 
     def reject(self, socket: Socket, seq: int, rejection: Rejection) -> None:
-        socket.rejections += 1
-        socket.post(encode("rejected", seq=seq, reason=rejection.reason, message=rejection.message))
+        socket.told.rejections += 1
+        with translation.override(socket.language):
+            message = translation.gettext(rejection.message).replace("%(count)d", str(MAX_LOG_LENGTH))
+        socket.post(encode("rejected", seq=seq, reason=rejection.reason, message=message))
         if rejection.reason == "out_of_order":
             self.audience.send_state(socket)
 
@@ -119,14 +136,15 @@ class LiveRace:
         assert seat.game is not None
         if time_ms < 0:
             return Rejection("not_running", _("The race has not started."))
-        if seat.result or not view.running or time_ms > view.race.time_limit_ms:
+        # A move that came in time counts, even if time has been called while it waited here.
+        if seat.result not in ("", Result.TIMEOUT) or time_ms > view.race.closes_ms:
             return Rejection("not_running", _("Your game is over."))
         if seq != len(seat.game.log) + 1:
             return Rejection("out_of_order", _("An earlier move is missing."))
         if seq > MAX_LOG_LENGTH:
-            return Rejection("log_full", _("A game can have at most %(count)d moves.") % {"count": MAX_LOG_LENGTH})
+            return Rejection("log_full", _("A game can have at most %(count)d moves."))
         if refusal := seat.play(socket, move, time_ms):
-            return Rejection("illegal", _(refusal.message))
+            return Rejection("illegal", refusal.message)
         self._journal.submit(seat, self)
         return None
 
@@ -148,12 +166,13 @@ class LiveRace:
         dropped = seat.start_over(view.race.new_game())
         own = [socket for socket in self.audience.players.sockets if socket.player_id == seat.player_id]
         # A client that reconnected has sent the same moves again, and waits for an answer too.
-        waiting = {socket: socket.known_seq for socket in own if socket.awaits_ack}
-        for socket in own:
-            socket.known_seq, socket.awaits_ack = after, False
+        waiting = {socket: socket.told.rewind(after) for socket in own}
         self._apply(view, tails)
         # With nothing new in the database, the same run would only fail again.
-        rejection = None if seat.loaded > after or seat.result else Rejection("out_of_order", _("It was not stored."))
+        rejection = None
+        if seat.loaded == after:
+            over = Rejection("not_running", _("Your game is over."))
+            rejection = over if seat.result else Rejection("out_of_order", _("It was not stored."))
         for seq, (step, _before, sender) in enumerate(dropped, after + 1):
             received_at = (view.race.starts_at or 0) + step.time_ms
             for socket in dict.fromkeys([sender, *(socket for socket, sent in waiting.items() if sent >= seq)]):
@@ -215,6 +234,7 @@ class LiveRace:
             for socket in audience.sockets:
                 audience.send_state(socket)
             self._note_watchers(audience.watchers.sockets)
+            self.attendance.note_returns()
         for seat in moved:
             audience.update_own_sockets(seat)
 

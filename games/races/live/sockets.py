@@ -13,29 +13,65 @@ Send = Callable[[dict[str, Any]], Awaitable[None]]
 _WATCHERS_PER_TURN = 20
 
 
-class Socket:
-    __slots__ = (
-        "_outbox",
-        "_postman",
-        "_send",
-        "awaits_ack",
-        "known_seq",
-        "origin",
-        "player_id",
-        "rejections",
-        "seated",
-    )
+class Told:
+    """What a client knows of its own seat's log, and what it is still owed."""
 
-    def __init__(self, postman: "Postman", send: Send, player_id: int | None, origin: str) -> None:
-        self.player_id = player_id
-        self.origin = origin  # for invite links
-        self.seated = False
-        self.known_seq = 0  # how much of its seat's log the client has sent or been shown
+    __slots__ = ("awaits_ack", "rejections", "seq")
+
+    def __init__(self) -> None:
+        self.seq = 0  # how much of the log it has sent or been shown
         self.awaits_ack = False
         self.rejections = 0
+
+    def sent(self, seq: int) -> None:
+        if seq == self.seq + 1:
+            self.seq = seq
+        self.awaits_ack = True
+
+    def shown(self, seq: int) -> None:
+        self.seq = max(self.seq, seq)
+
+    def take_ack(self, stored: int) -> bool:
+        """Whether to ack this much of the log now."""
+        due = self.awaits_ack and stored > 0
+        if due:
+            self.awaits_ack = self.seq > stored
+        return due
+
+    def rewind(self, stored: int) -> int:
+        """Forget the moves that were not stored. Gives the last one whose answer the client awaits."""
+        awaited = self.seq if self.awaits_ack else 0
+        self.seq, self.awaits_ack = stored, False
+        return awaited
+
+
+class Socket:
+    __slots__ = ("_outbox", "_postman", "_send", "in_view", "language", "origin", "player_id", "seated", "told")
+
+    def __init__(
+        self, postman: "Postman", send: Send, player_id: int | None, origin: str, language: str | None = None
+    ) -> None:
+        self.player_id = player_id
+        self.origin = origin  # for invite links
+        self.language = language
+        self.seated = False
+        self.in_view = True  # until its page says that it is hidden
+        self.told = Told()
         self._postman = postman
         self._send = send
         self._outbox: list[dict[str, Any]] = []
+
+    @property
+    def known_seq(self) -> int:
+        return self.told.seq
+
+    @property
+    def awaits_ack(self) -> bool:
+        return self.told.awaits_ack
+
+    @property
+    def rejections(self) -> int:
+        return self.told.rejections
 
     def post(self, text: str) -> None:
         self._queue({"type": "websocket.send", "text": text})

@@ -7,6 +7,7 @@ from django.db.models import Sum
 
 from games.races.log import read_log
 from games.races.models import Race, Result, Status
+from games.races.secrecy import shown_wins
 from games.races.snapshot import RaceJson, load_snapshot, public_json
 
 
@@ -16,6 +17,7 @@ class RaceView(NamedTuple):
     entry_ids: dict[int, int]  # by player id
     running: bool
     winners: frozenset[int]
+    sees_boards: frozenset[int | None] = frozenset()  # of those present; None stands for visitors
 
     @property
     def names(self) -> list[str]:
@@ -34,9 +36,12 @@ def load_view(
     race, entries = load_snapshot(race_id)
     entry_ids = {entry.player_id: entry.pk for entry in entries}
     winners = frozenset(entry.player_id for entry in entries if entry.result == Result.WON)
-    view = RaceView(race, public_json(race, entries), entry_ids, race.status == Status.RUNNING, winners)
-    watched = race.open_boards and any(player not in entry_ids for player in present)
-    every_board = view.running and (watched or not winners.isdisjoint(present))
+    running = race.status == Status.RUNNING
+    # A live board may be on its way to a win, so it is as secret as a winning line.
+    watchers = shown_wins(race, set(present) - entry_ids.keys()) if running and race.open_boards else set()
+    sees_boards = frozenset(winners | watchers if running else ())
+    view = RaceView(race, public_json(race, entries), entry_ids, running, winners, sees_boards)
+    every_board = not sees_boards.isdisjoint(present)
     tails = {}
     for entry in entries:
         if race.dealt and (every_board or entry.player_id in present):

@@ -37,3 +37,12 @@ for (const link of all(".site-header nav a")) {
 }
 
 all("[data-link]").forEach(offerLink);
+
+// Back shows a page as it was, and the game that was started from it may now be running.
+addEventListener("pageshow", async ({ persisted }) => {
+  const box = document.getElementById("under-way");
+  const [visit] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+  if (!box || !(persisted || visit?.type === "back_forward")) return;
+  const response = await fetch("/under-way").catch(() => null);
+  if (response?.ok) box.innerHTML = await response.text();
+});

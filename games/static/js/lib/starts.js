@@ -3,10 +3,13 @@
 import { api } from "./api.js";
 import { load, save } from "./storage.js";
 
+/** For rooms that are made from the pages. */
+export const LAST_CALL_S = 120;
+
 /** @type {Record<string, (details: DOMStringMap) => Promise<{code: string}>>} */
 const STARTS = {
-  friend: ({ game }) => api("POST", "races", { game }),
-  quick: ({ game }) => api("POST", "quick", { game }),
+  friend: ({ game }) => api("POST", "races", { game, last_call_s: LAST_CALL_S }),
+  quick: ({ game }) => api("POST", "quick", { game, last_call_s: LAST_CALL_S }),
   daily: ({ game }) => api("POST", `daily/${game}`),
   bot: ({ game, pace }) => api("POST", "races", { game, bot: pace }),
   challenge: ({ code }) => api("POST", `challenges/${code}/accept`),

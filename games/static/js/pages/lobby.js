@@ -21,7 +21,7 @@ function row(race) {
     seriesName(race),
     race.open_boards && gettext("Open boards"),
   ];
-  const players = race.players.map(({ name }) => name).join(", ");
+  const players = race.players.map(({ label }) => label).join(", ");
   return h(
     "li",
     {},
@@ -34,7 +34,7 @@ function row(race) {
     ),
     h(
       "a",
-      { class: open ? "button primary" : "button", href: `/r/${race.code}` },
+      { class: open ? "button primary" : "button", href: `/r/${race.room.code}` },
       open ? gettext("Join") : gettext("Watch"),
     ),
   );

@@ -15,12 +15,14 @@ let warned = false;
 /** @param {Scene} scene @param {number} now */
 export function showClock({ race, me }, now) {
   if (!race.starts_at) return;
-  const limit = race.time_limit_s * 1000;
+  const limit = race.last_call_ms ?? race.time_limit_s * 1000;
   const elapsed = Math.min(limit, me?.ended_ms ?? (race.finished_at ?? now) - race.starts_at);
   setText(byId("clock"), formatTime(elapsed));
 
-  const hurry = race.status === "running" && !me?.result && limit - elapsed < WARN_BELOW_MS;
-  setText(byId("time-left"), hurry ? gettext("%(time)s left", { time: formatTime(limit - elapsed + 999) }) : "");
+  const racing = race.status === "running" && !me?.result;
+  const hurry = racing && limit - elapsed < WARN_BELOW_MS;
+  const left = gettext("%(time)s left", { time: formatTime(limit - elapsed + 999) });
+  setText(byId("time-left"), hurry || (racing && race.last_call_ms !== null) ? left : "");
   if (hurry && !warned) announce(gettext("Less than a minute left"));
   warned = hurry;
 

@@ -11,6 +11,8 @@ export class Connection {
   online = false;
   /** @type {WebSocket | null} */ #socket = null;
   #failures = 0;
+  #stopped = false;
+  /** What the server last heard of this page being out of view. */ #away = false;
   #retry = 0;
   #silence = 0;
   /** When each unanswered ping left. @type {number[]} */ #pings = [];
@@ -25,8 +27,14 @@ export class Connection {
     addEventListener("online", wake);
     addEventListener("offline", () => this.#lose());
     addEventListener("pageshow", (event) => event.persisted && this.reconnect());
-    addEventListener("pagehide", () => this.#close());
-    document.addEventListener("visibilitychange", () => document.hidden || wake());
+    addEventListener("pagehide", () => {
+      this.#sayAway(true);
+      this.#close();
+    });
+    document.addEventListener("visibilitychange", () => {
+      this.#sayAway(document.hidden);
+      if (!document.hidden) wake();
+    });
     setInterval(() => this.ping(), PING_EVERY_MS);
     this.reconnect();
   }
@@ -52,7 +60,9 @@ export class Connection {
   /** Start afresh, which brings a new `state`. */
   reconnect() {
     this.#close();
-    const socket = (this.#socket = new WebSocket(this.url));
+    if (this.#stopped) return;
+    this.#away = document.hidden;
+    const socket = (this.#socket = new WebSocket(this.#away ? `${this.url}?away` : this.url));
     socket.onmessage = (event) => this.#receive(JSON.parse(event.data));
     socket.onclose = ({ code }) => {
       // Banned or deleted: the page belongs to someone who can no longer play, and trying again would not help.
@@ -60,6 +70,17 @@ export class Connection {
       else this.#lose(code === CLOSED_FOR_RATE ? LONGEST_PAUSE_MS : 0);
     };
     this.#expectAnswer(2 * SILENCE_MS);
+  }
+
+  /** Close for good. */
+  stop() {
+    this.#stopped = true;
+    this.#close();
+  }
+
+  /** So that no race starts on someone who cannot see it. @param {boolean} away */
+  #sayAway(away) {
+    if (away !== this.#away && this.send({ type: "away", away })) this.#away = away;
   }
 
   /** A dead network closes nothing, so silence has to count as a loss. */
@@ -82,6 +103,7 @@ export class Connection {
     } else if (frame.type === "state" && !this.online) {
       this.online = true;
       this.#samples = [{ trip: Number.MAX_SAFE_INTEGER, offset: frame.now_at - Date.now() }];
+      this.#sayAway(document.hidden);
       this.ping();
     }
     this.onFrame(frame);

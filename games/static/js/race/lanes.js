@@ -3,14 +3,14 @@
 import { byId, fill, h, setText } from "../lib/dom.js";
 import { formatPlace } from "../lib/format.js";
 import { gettext } from "../lib/i18n.js";
-import { playerName, standing } from "./words.js";
+import { standing } from "./words.js";
 
 /** @import {Player, Scene} from "./types.js" */
 
 const BUBBLE_MS = 3500;
 
 function makeLane() {
-  const parts = { name: h("bdi", { class: "name" }), score: h("span", { class: "score" }), bar: h("i") };
+  const parts = { name: h("bdi"), mark: h("span"), score: h("span", { class: "score" }), bar: h("i") };
   // Stands in for the score where many players share a small screen.
   const brief = h("span", { class: "score brief", "aria-hidden": "true" });
   const dot = h("span", { class: "dot", role: "img" });
@@ -18,7 +18,15 @@ function makeLane() {
     ...parts,
     brief,
     dot,
-    item: h("li", { class: "lane" }, dot, parts.name, parts.score, brief, h("span", { class: "track" }, parts.bar)),
+    item: h(
+      "li",
+      { class: "lane" },
+      dot,
+      h("span", { class: "name" }, parts.name, parts.mark),
+      parts.score,
+      brief,
+      h("span", { class: "track" }, parts.bar),
+    ),
   };
 }
 
@@ -38,7 +46,7 @@ export class Lanes {
       this.#showLane(
         { ...player, home: mine ? (myHome ?? player.home) : player.home },
         mine,
-        connected.includes(player.id),
+        connected.includes(player.id) || race.status === "finished",
       );
     }
   }
@@ -59,8 +67,12 @@ export class Lanes {
     lane.item.classList.toggle("mine", mine);
     lane.item.classList.toggle("away", !present);
     lane.dot.title = present ? gettext("Connected") : gettext("Not connected");
-    setText(lane.name, mine ? gettext("You") : playerName(player));
-    const place = player.result === "won" && player.place ? formatPlace(player.place) : "";
+    // A long name is cut short, but not the mark at its end that tells it from another.
+    const [, name, mark] = /^(.*?)( \(\d+\))?$/su.exec(player.label) ?? [];
+    setText(lane.name, mine ? gettext("You") : name);
+    setText(lane.mark, mine ? "" : (mark ?? ""));
+    const place =
+      player.sure_of_first || (player.result === "won" && player.place) ? formatPlace(player.place ?? 1) : "";
     setText(lane.score, place ? `${place} · ${standing(player)}` : standing(player));
     setText(lane.brief, place || (player.result ? "✕" : String(player.home)));
     lane.bar.style.transform = `scaleX(${player.home / 52})`;

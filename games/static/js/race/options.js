@@ -31,14 +31,16 @@ export class OptionsForm {
   /** @param {Race} race */
   show(race) {
     const { series, length } = race.room;
-    const limit = this.field("time_limit_s");
-    if (!limit.querySelector(`[value="${race.time_limit_s}"]`)) {
-      limit.append(h("option", { value: race.time_limit_s }, limitName(race.time_limit_s)));
+    for (const name of /** @type {const} */ (["time_limit_s", "last_call_s"])) {
+      const [seconds, list] = [race[name], this.field(name)];
+      if (seconds && !list.querySelector(`[value="${seconds}"]`))
+        list.append(h("option", { value: seconds }, limitName(seconds)));
     }
     const values = {
       game: race.game,
       seats: race.seats,
       time_limit_s: race.time_limit_s,
+      last_call_s: race.last_call_s ?? "",
       series: series === "best_of" ? `best_of ${length}` : series,
       length: length ?? 5,
       difficulty: race.difficulty ?? "",
@@ -67,6 +69,7 @@ export class OptionsForm {
       game: text("game"),
       seats: Number(text("seats")),
       time_limit_s: Number(text("time_limit_s")),
+      last_call_s: Number(text("last_call_s")) || null,
       series,
       length: series === "open" ? null : Number(length),
       deal,

@@ -5,6 +5,7 @@ import { byId, pageData, setText } from "../lib/dom.js";
 import { gettext, ngettext } from "../lib/i18n.js";
 import { announce, toast } from "../lib/notices.js";
 import { preferences } from "../lib/preferences.js";
+import { keepAwake } from "../lib/wake-lock.js";
 import { showClock } from "./clock.js";
 import { Connection } from "./connection.js";
 import { showHelp } from "./help.js";
@@ -13,7 +14,7 @@ import { LiveBoards } from "./live-boards.js";
 import { reportNews } from "./news.js";
 import { REACTIONS, offerReactions } from "./reactions.js";
 import { Results } from "./results.js";
-import { Room } from "./room.js";
+import { Room, goToRoom } from "./room.js";
 import { Run } from "./run.js";
 import { Table } from "./table.js";
 import { offerTools, showTools } from "./tools.js";
@@ -63,13 +64,16 @@ const playerById = (id) => scene?.race.players.find((player) => player.id === id
 
 /** @type {Record<string, ((frame: any) => void) | undefined>} */
 const FRAMES = {
-  state({ race, you, connected }) {
+  state({ race, you, connected, watched }) {
     const before = scene;
     if (before && race.version < before.race.version && !freshSocket) return;
     const me = race.players.find((/** @type {{id: number}} */ { id }) => id === myId);
     // The cookie now belongs to someone else: the player joined, or logged in or out, from another tab.
     if (you ? !me : table) return location.reload();
-    scene = { race, me, connected };
+    scene = { race, myId, me, connected, watched };
+    if (race.status === "cancelled" && race.next) return goToRoom(race); // it was opened again
+    // Whichever code led here, the one to share and to come back to is the room's.
+    if (race.allows.room && !race.next) history.replaceState(null, "", `/r/${race.room.code}`);
     const game = page.games[race.game];
     if (!rules || rules.data.key !== race.game) {
       rules = new Rules(game.rules);
@@ -79,13 +83,13 @@ const FRAMES = {
       const run = table?.run ?? new Run(code, me.id, (frame) => connection.send(frame));
       table ??= new Table(code, rules, run, game.base_varies, showOwnGame);
       if (freshSocket) run.forgetSent();
-      const dropped = run.sync(rules, race, you, Boolean(me.result));
-      if (dropped) reportDropped(dropped, Boolean(me.result));
+      const late = run.sync(rules, race, you, Boolean(me.result));
+      if (late) reportLate(late);
     }
-    if (race.kind === "practice" && race.status === "waiting" && me && !me.ready) send({ type: "ready" });
+    if (race.allows.instant && race.status === "waiting" && me && !me.ready) send({ type: "ready" });
     lost = freshSocket = false;
-    if (before) reportNews(before, scene);
     show();
+    if (before) reportNews(before, scene, () => send({ type: "resign" }));
   },
   ack({ seq }) {
     table?.run.acknowledge(seq);
@@ -107,31 +111,36 @@ const FRAMES = {
     if (scene) scene.connected = connected;
     show();
   },
+  watched({ watched }) {
+    if (scene) scene.watched = watched;
+    show();
+  },
   board({ player, position }) {
     const rival = playerById(player);
-    if (rules && rival && player !== myId && scene?.race.status === "running") liveBoards.show(rules, rival, position);
+    if (rules && rival && player !== myId && scene?.race.status === "running") {
+      liveBoards.show(rules, rival, position);
+      if (!scene.me) results.show(scene, rules.data.name);
+    }
   },
   reaction({ player, reaction }) {
     const text = REACTIONS[reaction];
     if (!text || (!preferences.reactions && player !== myId)) return;
     lanes.say(player, text);
-    announce(`${playerById(player)?.name}: ${text}`);
+    announce(`${playerById(player)?.label}: ${text}`);
   },
   error({ message }) {
     toast(message);
   },
 };
 
-/** @param {number} count @param {boolean} over */
-function reportDropped(count, over) {
+/** @param {number} count */
+function reportLate(count) {
   toast(
-    over
-      ? ngettext(
-          "%(count)s move arrived after your game had ended.",
-          "%(count)s moves arrived after your game had ended.",
-          count,
-        )
-      : gettext("Your game went on in another tab, and this one has caught up."),
+    ngettext(
+      "%(count)s move arrived after your game had ended.",
+      "%(count)s moves arrived after your game had ended.",
+      count,
+    ),
   );
 }
 
@@ -140,8 +149,8 @@ function showConnection() {
   const offline =
     unsaved > 0
       ? ngettext(
-          "Offline. %(count)s move is kept and will be sent.",
-          "Offline. %(count)s moves are kept and will be sent.",
+          "Offline. %(count)s move is kept, and is timed when it arrives.",
+          "Offline. %(count)s moves are kept, and are timed when they arrive.",
           unsaved,
         )
       : gettext("Offline. Reconnecting…");
@@ -157,6 +166,7 @@ function show() {
   byId("cancelled").hidden = race.status !== "cancelled";
   byId("table").hidden = race.status === "waiting" || race.status === "cancelled";
   document.body.classList.toggle("at-table", !byId("table").hidden);
+  keepAwake(race.status !== "finished" && race.status !== "cancelled");
   room.show(scene, rules.data.name);
   if (!byId("table").hidden) showTable(scene, rules);
 }
@@ -173,7 +183,7 @@ function showOwnGame() {
 function showTable(shown, game) {
   const { race } = shown;
   setText(byId("table-title"), game.data.name);
-  setText(byId("table-subtitle"), [dealName(race), seriesName(race)].filter(Boolean).join(" · "));
+  setText(byId("table-subtitle"), [seriesName(race), dealName(race)].filter(Boolean).join(" · "));
   const wasCounting = !byId("countdown").hidden;
   byId("countdown").hidden = race.status !== "countdown";
   // The room has just gone, and the focus with it.
@@ -184,10 +194,15 @@ function showTable(shown, game) {
   if (race.status === "finished") liveBoards.clear();
   table?.show(shown);
   lanes.show(shown, table?.home);
-  results.show(shown);
-  showClock(shown, connection.now());
+  results.show(shown, game.data.name);
+  showTime();
+}
+
+function showTime() {
+  if (scene) showClock(scene, connection.now());
+  results.showWait(connection.now());
 }
 
 offerTools(send);
 offerReactions(send);
-setInterval(() => scene && showClock(scene, connection.now()), 100);
+setInterval(showTime, 100);

@@ -3,11 +3,14 @@
 import { api, onRequest } from "../lib/api.js";
 import { byId, fill, h, setText } from "../lib/dom.js";
 import { formatPlace } from "../lib/format.js";
-import { gettext, ngettext } from "../lib/i18n.js";
-import { announce, toast } from "../lib/notices.js";
-import { goToRace, start } from "../lib/starts.js";
-import { showScoreboard } from "./scoreboard.js";
-import { playerName, ratedNote, standing } from "./words.js";
+import { gettext } from "../lib/i18n.js";
+import { announce, flagTab, toast } from "../lib/notices.js";
+import { start } from "../lib/starts.js";
+import { NextDeal } from "./next-deal.js";
+import { headline, longestWait, note, sinceThen, statusOf } from "./result-words.js";
+import { enterRoom, goToRoom } from "./room.js";
+import { badge, showScoreboard } from "./scoreboard.js";
+import { standing } from "./words.js";
 
 /** @import {Player, Race, Scene} from "./types.js" */
 
@@ -15,35 +18,38 @@ const WATCHERS_FOLLOW_AFTER_MS = 4000;
 
 export class Results {
   /** @type {Scene | undefined} */ #scene;
+  #gameName = "";
   #askedForRating = false;
+  /** This race was the room's latest while the page was open, so the page keeps up with the room. */
+  #keepsUp = false;
+  #entering = false;
+  #next = new NextDeal(() => this.#scene && this.show(this.#scene, this.#gameName));
 
   /** @param {string} code */
   constructor(code) {
     const route = `races/${code}`;
-    const watchInstead = (/** @type {{code: string}} */ refusal) => {
-      const next = this.#scene?.race.next;
-      if (!next || !["started", "full"].includes(refusal.code)) throw refusal;
-      return { code: next };
-    };
     onRequest(byId("rematch"), async () => {
       const race = this.#scene?.race;
-      if (race && isOneOff(race))
-        await start({ start: "practice", game: race.game, difficulty: race.difficulty ?? "" });
-      else goToRace(await api("POST", `${route}/rematch`).catch(watchInstead));
+      if (!race) return;
+      if (!race.allows.room) await start({ start: "practice", game: race.game, difficulty: race.difficulty ?? "" });
+      else if (this.#hasMovedOn) goToRoom(race);
+      else await this.#enter(race, Boolean(this.#scene?.me));
     });
+    onRequest(byId("to-room"), async () => this.#scene && this.#enter(this.#scene.race, false));
     onRequest(byId("challenge"), async () => location.assign(`/c/${(await api("POST", `${route}/challenge`)).code}`));
     onRequest(byId("leave-room"), () => api("POST", `${route}/leave`).then(() => location.assign("/")));
   }
 
-  /** @param {Scene} scene */
-  show(scene) {
+  /** @param {Scene} scene @param {string} gameName */
+  show(scene, gameName) {
     const { race, me } = scene;
     const before = this.#scene;
-    this.#scene = scene;
+    [this.#scene, this.#gameName] = [scene, gameName];
+    this.#keepUp(scene, before);
     const finished = race.status === "finished";
     const wasHidden = byId("aftermath").hidden;
     byId("aftermath").hidden = !(finished || (race.status === "running" && (!me || me.result)));
-    byId("result").hidden = !me && !finished && race.open_boards;
+    byId("result").hidden = !me && !finished && byId("live-boards").childElementCount > 0;
     if (byId("aftermath").hidden) return;
 
     const title = byId("result-title");
@@ -58,99 +64,128 @@ export class Results {
     }
     const order = (/** @type {Player} */ player) => player.place ?? 100 - player.home;
     const players = race.players.toSorted((one, other) => order(one) - order(other));
-    fill(byId("standings"), ...players.map((player) => standingRow(player, player === me, players.length > 1)));
-    showScoreboard(byId("result-score"), scene);
-    byId("result-score").hidden ||= !finished;
+    fill(byId("standings"), ...players.map((player) => standingRow(player, player === me)));
+    this.#showRoom(scene);
     this.#showActions(scene);
     if (finished && race.rated && me && !this.#askedForRating) {
       this.#askedForRating = true;
-      showRating(race.code, me.id);
+      showRating(race.code, me.id, gameName);
     }
-    if (!me && race.next && before && !before.race.next) {
+  }
+
+  /** @param {number} now */
+  showWait(now) {
+    if (this.#scene && !byId("aftermath").hidden) setText(byId("result-wait"), longestWait(this.#scene.race, now));
+  }
+
+  get #hasMovedOn() {
+    const status = this.#next.known?.race.status;
+    return Boolean(this.#scene?.race.next) && (!this.#keepsUp || !["waiting", undefined].includes(status));
+  }
+
+  /** @param {Race} race @param {boolean} ready */
+  async #enter(race, ready) {
+    // The seat must count as away until the room's page has opened.
+    this.#entering = true;
+    this.#next.follow(null);
+    await enterRoom(race, ready).catch((error) => {
+      this.#entering = false;
+      this.#next.follow(this.#scene?.race.next ?? null);
+      throw error;
+    });
+  }
+
+  /** @param {Scene} scene @param {Scene | undefined} before */
+  #keepUp({ race, me, myId }, before) {
+    this.#keepsUp ||= race.allows.room && !race.next;
+    if (!this.#keepsUp || this.#entering || !race.next) return;
+    this.#next.follow(race.next);
+    const next = this.#next.known?.race;
+    const mySeat = next?.players.find(({ id }) => id === myId);
+    if (mySeat && !mySeat.held) {
+      this.#entering = true; // another tab has accepted, and this one must not sit out the start
+      this.#next.follow(null);
+      goToRoom(race);
+    } else if (next && next.status !== "waiting") flagTab(gettext("The next deal has started without you."));
+    if (!me && !before?.race.next) {
       toast(gettext("Moving on to the next deal…"));
-      setTimeout(() => byId("follow").click(), WATCHERS_FOLLOW_AFTER_MS);
+      setTimeout(() => this.#entering || goToRoom(race), WATCHERS_FOLLOW_AFTER_MS);
     }
   }
 
   /** @param {Scene} scene */
-  #showActions({ race, me }) {
+  #showRoom(scene) {
+    const { race, connected } = this.#next.known ?? scene;
+    const presence = (/** @type {number} */ id) => {
+      const seat = race.players.find((player) => player.id === id);
+      if (id === scene.myId || (seat && seat.kind !== "human")) return null;
+      if (!connected.includes(id) || seat?.away) return badge(gettext("Away"));
+      return race.status === "waiting" && seat?.ready ? badge(gettext("Ready"), "good") : badge(gettext("Here"));
+    };
+    const finished = scene.race.status === "finished";
+    showScoreboard(byId("result-score"), scene, race.room.members, this.#hasMovedOn ? undefined : presence);
+    byId("result-score").hidden ||= !finished;
+    const awaitsNews = this.#keepsUp && scene.race.next && !this.#next.known;
+    setText(byId("result-next"), finished && !awaitsNews ? sinceThen(scene, this.#next.known?.race) : "");
+    byId("result-next").hidden = !byId("result-next").textContent;
+  }
+
+  /** @param {Scene} scene */
+  #showActions({ race, me, myId }) {
     const finished = race.status === "finished";
-    byId("result-actions").hidden = !finished;
-    byId("rematch").hidden = !finished || !me;
-    setText(byId("rematch"), rematchLabel(race));
-    byId("challenge").hidden = !me;
-    const board = race.kind === "daily" ? "by=daily" : `race=${race.code}&autoplay=${race.autoplay}`;
-    byId("records").hidden = !race.ranked;
+    const next = this.#next.known?.race;
+    const status = statusOf((next ?? race).room, myId);
+    const goesOn = finished && (race.allows.room ? status !== "removed" : me);
+    const offered = {
+      rematch: goesOn,
+      "to-room": goesOn && me && race.allows.room && !this.#hasMovedOn,
+      "to-replay": finished,
+      challenge: finished && me && !me.head_start,
+      records: finished && race.ranked,
+      "leave-room": me && (finished ? status === "in" && race.room.members.length > 1 : true),
+    };
+    for (const [id, wanted] of Object.entries(offered)) byId(id).hidden = !wanted;
+    setText(byId("rematch"), this.#hasMovedOn ? gettext("Go to the room") : goOnLabel(race, me, next));
+    const board = race.day ? `by=daily&day=${race.day}` : `race=${race.code}&autoplay=${race.autoplay}`;
     byId("records").setAttribute("href", `/leaderboards/${race.game}?${board}`);
-    byId("leave-room").hidden = !me || isOneOff(race) || race.players.filter(({ kind }) => kind === "human").length < 2;
-    byId("follow").hidden = Boolean(me) || !race.next;
   }
 }
 
-/** @param {string} code @param {number} player */
-async function showRating(code, player) {
+/** @param {string} code @param {number} player @param {string} game */
+async function showRating(code, player, game) {
   /** @type {{items: {id: number, rating: number, change: number, provisional: boolean}[]}} */
   const { items } = await api("GET", `races/${code}/ratings`).catch(() => ({ items: [] })); // the result stands without it
   const mine = items.find(({ id }) => id === player);
   if (!mine) return;
-  const values = { rating: mine.rating, change: mine.change.toLocaleString(undefined, { signDisplay: "exceptZero" }) };
+  const change = mine.change.toLocaleString(undefined, { signDisplay: "exceptZero" });
+  const values = { game, rating: mine.rating, change };
   const text = mine.provisional
-    ? gettext("Your provisional rating is now %(rating)s (%(change)s).", values)
-    : gettext("Your rating is now %(rating)s (%(change)s).", values);
+    ? gettext("Your provisional %(game)s rating is now %(rating)s (%(change)s).", values)
+    : gettext("Your %(game)s rating is now %(rating)s (%(change)s).", values);
   setText(byId("result-rating"), text);
   byId("result-rating").hidden = false;
   byId("result-note").hidden = true;
 }
 
-/** These have no room to go on in. @param {Race} race */
-const isOneOff = (race) => ["practice", "daily", "challenge"].includes(race.kind);
-
-/** @param {Race} race */
-function rematchLabel(race) {
-  if (isOneOff(race)) return gettext("Practise another deal");
+/** @param {Race} race @param {Player | undefined} me @param {Race | undefined} next */
+function goOnLabel(race, me, next) {
+  if (!race.allows.room) return gettext("Practise another deal");
+  if (!me) return gettext("Take a seat for the next deal");
   if (race.room.winners?.length) return gettext("Play a new series");
   if (race.room.series !== "open" || race.players.length === 1) return gettext("Next deal");
-  return race.next ? gettext("Accept the rematch") : gettext("Rematch");
+  const asked = next?.players.some(({ id, kind, ready }) => id !== me.id && kind === "human" && ready);
+  return asked ? gettext("Accept the rematch") : gettext("Rematch");
 }
 
-/** @param {Scene} scene */
-function headline({ race, me }) {
-  const first = race.players.filter(({ place }) => place === 1);
-  if (me?.result === "won") {
-    if (race.players.length === 1) return gettext("All cards home!");
-    return (me.place ?? 1) === 1
-      ? gettext("You won!")
-      : gettext("You finished %(place)s", { place: formatPlace(me.place ?? 1) });
-  }
-  if (me?.result && (race.players.length === 1 || !first.length)) {
-    return { blocked: gettext("No moves left"), resigned: gettext("You resigned"), timeout: gettext("Time is up") }[
-      me.result
-    ];
-  }
-  if (!first.length) return gettext("You are watching");
-  if (first.length > 1) return gettext("It’s a tie");
-  if (race.players.length === 1 && first[0].result !== "won") return gettext("The game is over");
-  return first[0] === me ? gettext("You won!") : gettext("%(name)s won", { name: playerName(first[0]) });
-}
-
-/** @param {Scene} scene */
-function note({ race, me }) {
-  if (race.status === "finished")
-    return me?.assisted ? gettext("Assisted: hints or checks were used.") : ratedNote(race);
-  if (!me) return gettext("The boards stay hidden until the race is over.");
-  const racing = race.players.filter(({ result }) => !result).length;
-  return ngettext("%(count)s player is still racing.", "%(count)s players are still racing.", racing);
-}
-
-/** @param {Player} player @param {boolean} mine @param {boolean} hasRivals */
-function standingRow(player, mine, hasRivals) {
-  const name = h("bdi", {}, playerName(player));
-  const placed = (hasRivals || player.result === "won") && player.place;
+/** @param {Player} player @param {boolean} mine */
+function standingRow(player, mine) {
+  const name = h("bdi", {}, player.label);
+  const placed = (player.outcome || player.result === "won") && player.place;
   const stoppedShort = player.result && player.result !== "won";
   return h(
     "tr",
     { class: mine && "mine" },
-    h("td", {}, placed ? h("span", { class: player.place === 1 ? "badge gold" : "badge" }, formatPlace(placed)) : "–"),
+    h("td", {}, placed ? badge(formatPlace(placed), placed === 1 ? "gold" : "") : "–"),
     h("th", { scope: "row" }, player.kind === "human" ? h("a", { href: `/players/${player.id}` }, name) : name),
     h(
       "td",

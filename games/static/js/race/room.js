@@ -3,17 +3,31 @@
 import { api, attempt, onRequest } from "../lib/api.js";
 import { all, byId, dialogById, fill, h, setText } from "../lib/dom.js";
 import { gettext } from "../lib/i18n.js";
-import { showScoreboard } from "./scoreboard.js";
+import { statusOf } from "./result-words.js";
+import { badge, showScoreboard } from "./scoreboard.js";
 import { offerSettings } from "./settings.js";
-import { DIFFICULTIES, dealName, limitName, playerName, ratedNote, seriesName } from "./words.js";
+import { DIFFICULTIES, dayName, dealName, limitName, namesOf, ratedNote, seriesName } from "./words.js";
 
 /** @import {Player, Race, Scene} from "./types.js" */
 
 const BOT_OFFER_AFTER_MS = 8000;
 const QUICK_POLL_MS = 2000;
+/** @type {Record<string, string>} */
+const NOT_SEATED = {
+  removed: gettext("The host has removed you from this room."),
+  out: gettext("Your seat was given up while you were away."),
+};
 
-/** @param {string} text */
-const badge = (text, tone = "") => h("span", { class: `badge ${tone}` }, text);
+/** A room's address stays the same, so going on to its next deal leaves nothing for Back to return to.
+ * @param {Race} race */
+export const goToRoom = (race) => location.replace(`/r/${race.room.code}`);
+
+/** Take a seat at the room's next deal. @param {Race} race @param {boolean} ready */
+export async function enterRoom(race, ready) {
+  await api("POST", "session");
+  await api("POST", `rooms/${race.code}/join`, { ready });
+  goToRoom(race);
+}
 
 export class Room {
   /** @type {Scene | undefined} */ #scene;
@@ -38,11 +52,8 @@ export class Room {
       });
     });
     const rename = async () => {
-      const { name } = await openSession();
-      if (!this.#scene?.me) return;
-      this.#scene.me.name = name;
-      this.#showSeats(this.#scene);
-      await api("POST", `${this.route}/join`); // tells the room
+      await openSession();
+      if (this.#scene?.me) await api("POST", `${this.route}/join`); // tells the room
     };
     this.#name.addEventListener("change", () => this.#scene?.me && attempt(null, rename));
     byId("ready").addEventListener("click", () => send({ type: "ready", ready: !this.#scene?.me?.ready }));
@@ -50,6 +61,8 @@ export class Room {
     onRequest(byId("leave"), () => api("POST", `${this.route}/leave`).then(() => location.assign("/")));
     for (const button of all("[data-bot]"))
       onRequest(button, () => api("POST", `${this.route}/bots`, { pace: button.dataset.bot }));
+    const reopen = document.getElementById("reopen");
+    if (reopen) onRequest(reopen, async () => this.#scene && enterRoom(this.#scene.race, false));
     offerSettings(this.route, () => this.#scene?.race);
     setInterval(() => this.#seekRival(), QUICK_POLL_MS);
     setTimeout(() => {
@@ -60,7 +73,7 @@ export class Room {
 
   /** @param {Scene} scene @param {string} gameName */
   show(scene, gameName) {
-    const { race, me } = (this.#scene = scene);
+    const { race, me, myId } = (this.#scene = scene);
     if (race.status !== "waiting") return dialogById("options-dialog").close();
     setText(byId("room-title"), title(scene, gameName));
     fill(byId("room-facts"), ...facts(race).map((fact) => fact && badge(fact)));
@@ -69,11 +82,16 @@ export class Room {
     setText(warning, warningFor(race));
     warning.hidden = !warning.textContent;
 
-    const vacant = race.seats - race.players.length;
-    byId("invite").hidden = !me || race.kind !== "race" || !(vacant || race.open_boards);
+    const standing = byId("room-standing");
+    setText(standing, me ? "" : (NOT_SEATED[statusOf(race.room, myId) ?? ""] ?? ""));
+    standing.hidden = !standing.textContent;
+
+    byId("invite").hidden = !race.allows.hosting || (race.seats < 2 && !race.open_boards) || !(me || isHosting(scene));
+    // It leads only while the room is waiting for its first guests.
+    byId("invite").classList.toggle("later", race.players.length > 1 || !byId("room-past").hidden);
     byId("local-only").hidden = !["localhost", "127.0.0.1", "[::1]"].includes(new URL(race.url).hostname);
     this.#showSeats(scene);
-    showScoreboard(byId("room-score"), scene);
+    showScoreboard(byId("room-score"), scene, race.room.members);
     this.#showActions(scene);
   }
 
@@ -89,59 +107,68 @@ export class Room {
   }
 
   /** @param {Scene} scene */
-  #showActions({ race, me }) {
+  #showActions(scene) {
+    const { race, me, myId } = scene;
     const vacant = race.players.length < race.seats;
-    const hosting = me?.id === race.host;
-    const seeking = race.kind === "quick" && vacant;
-    const alone = !vacant && race.players.every((player) => player === me || player.kind !== "human");
-    byId("seat-form").hidden = !me && !vacant;
-    byId("join").hidden = Boolean(me);
+    const hosting = isHosting(scene);
+    const seeking = race.allows.pairing && vacant;
+    const others = race.players.filter((player) => player !== me);
+    const alone = !vacant && others.every(({ kind }) => kind !== "human");
+    const maySit = !me && vacant && statusOf(race.room, myId) !== "removed";
+    byId("seat-form").hidden = !me && !maySit;
+    byId("join").hidden = !maySit;
     const ready = byId("ready");
     ready.hidden = !me || (seeking && me.ready);
     ready.classList.toggle("primary", !me?.ready);
     setText(ready, me?.ready ? gettext("Not ready after all") : alone ? gettext("Start") : gettext("I’m ready"));
-    byId("edit-options").hidden = !hosting || race.kind !== "race";
+    byId("edit-options").hidden = !hosting || !race.allows.hosting;
     byId("bot-offer").hidden = !hosting || !vacant || (seeking && !this.#waitedLong);
-    byId("start").hidden = !hosting || alone || race.players.length < 2 || !(vacant || me?.ready);
-    byId("leave").hidden = !me || race.kind === "daily";
 
-    const status = byId("room-status");
-    status.classList.toggle("loading", Boolean(me?.ready));
-    if (!me) setText(status, vacant ? "" : gettext("Every seat is taken. Stay to watch the race."));
-    else if (seeking) setText(status, gettext("Looking for a rival…"));
-    else if (alone) setText(status, gettext("The clock starts when the cards appear."));
-    else if (!me.ready) setText(status, gettext("The race starts when everyone is ready."));
-    else if (race.players.some((player) => !player.ready)) setText(status, gettext("Waiting for the others…"));
-    else setText(status, gettext("Waiting for the open seats to fill…"));
+    const absent = others.filter(({ held, away }) => held || away);
+    const start = byId("start");
+    start.hidden = !hosting || !me || alone || absent.length === others.length || !(vacant || me.ready);
+    start.classList.toggle("primary", Boolean(me?.ready) && others.every((player) => player.ready && !player.away));
+    setText(
+      start,
+      absent.length
+        ? gettext("Start without %(names)s", { names: namesOf(absent) })
+        : gettext("Start with who is here"),
+    );
+    byId("leave").hidden = !me || !race.allows.leaving;
+
+    byId("room-status").classList.toggle("loading", Boolean(me?.ready));
+    setText(byId("room-status"), alone && me ? gettext("The clock starts when the cards appear.") : status(scene));
   }
 
   /** @param {Player} player @param {Scene} scene */
-  #seat(player, { race, me, connected }) {
+  #seat(player, scene) {
+    const { race, me, connected } = scene;
+    const owns = player.id === race.room.host;
     const roles = [
       player === me && gettext("you"),
-      player.id === race.host && race.kind === "race" && gettext("host"),
-      player !== me && !connected.includes(player.id) && gettext("away"),
+      race.allows.hosting && (owns ? gettext("host") : player.id === race.host && gettext("standing in as host")),
+      player !== me && (player.away || !connected.includes(player.id)) && gettext("away"),
     ].filter(Boolean);
-    const removable = me?.id === race.host && player !== me && race.kind === "race";
+    const removable = isHosting(scene) && race.allows.hosting && player !== me && !owns;
     const remove = h(
       "button",
-      { class: "quiet icon-button", "aria-label": gettext("Remove %(name)s", { name: player.name }) },
+      { class: "quiet icon-button", "aria-label": gettext("Remove %(name)s", { name: player.label }) },
       "✕",
     );
     onRequest(remove, async () => {
       const sure =
         player.kind !== "human" ||
-        confirm(gettext("Remove %(name)s? They cannot come back to this room.", { name: player.name }));
+        confirm(gettext("Remove %(name)s? They cannot come back to this room.", { name: player.label }));
       if (sure) await api("POST", `${this.route}/remove`, { player: player.id });
     });
     return h(
       "li",
       {},
-      h("span", { class: "avatar", "aria-hidden": "true" }, [...player.name][0]?.toUpperCase()),
+      h("span", { class: "avatar", "aria-hidden": "true" }, [...player.label][0]?.toUpperCase()),
       h(
         "span",
         { class: "grow" },
-        h("b", {}, h("bdi", {}, playerName(player))),
+        h("b", {}, h("bdi", {}, player.label)),
         " ",
         h("span", { class: "muted small" }, roles.join(", ")),
       ),
@@ -152,20 +179,40 @@ export class Room {
 
   async #seekRival() {
     const { race, me } = this.#scene ?? {};
-    if (!me || race?.kind !== "quick" || race.status !== "waiting" || race.players.length >= race.seats) return;
+    if (!me || !race?.allows.pairing || race.status !== "waiting" || race.players.length >= race.seats) return;
     // A failed poll needs no message: the next one follows, and the page says when it is offline.
     const found = await api("POST", "quick", { game: race.game }).catch(() => race);
     if (found.code !== race.code) location.replace(`/r/${found.code}`);
   }
 }
 
+/** @param {Scene} scene */
+const isHosting = ({ race, myId }) => myId !== null && (myId === race.host || myId === race.room.host);
+
+/** What the room is waiting for. @param {Scene} scene */
+function status(scene) {
+  const { race, me, watched } = scene;
+  const vacant = race.players.length < race.seats;
+  if (!me) return vacant ? "" : gettext("Every seat is taken. Stay to watch, or for a seat to come free.");
+  if (race.allows.pairing && vacant) return gettext("Looking for a rival… Keep this page in view.");
+  const unready = race.players.filter(({ ready }) => !ready);
+  const away = race.players.filter((player) => player.away && player !== me);
+  if (vacant && watched && isHosting(scene)) return gettext("Someone has opened the link, and may take a seat.");
+  if (!me.ready) return gettext("The race starts when every seat is taken and ready, or when the host starts it.");
+  if (unready.length) return gettext("Waiting for %(names)s…", { names: namesOf(unready) });
+  if (away.length) return gettext("Waiting for %(names)s to come back to the page…", { names: namesOf(away) });
+  return isHosting(scene)
+    ? gettext("Waiting for the open seats to fill…")
+    : gettext("Waiting for the open seats to fill, or for the host to start…");
+}
+
 /** @param {Scene} scene @param {string} game */
 function title({ race, me }, game) {
   const host = race.players.find(({ id }) => id === race.host);
-  if (race.kind === "daily") return gettext("Today’s deal of %(game)s", { game });
-  if (race.kind === "quick") return gettext("Race now: %(game)s", { game });
+  if (race.day) return gettext("%(game)s: the daily deal of %(day)s", { game, day: dayName(race.day) });
+  if (race.allows.pairing) return gettext("Race now: %(game)s", { game });
   if (race.room.round > 1) return gettext("%(game)s, round %(round)s", { game, round: race.room.round });
-  if (!me && host) return gettext("%(name)s invites you to race at %(game)s", { name: host.name, game });
+  if (!me && host) return gettext("%(name)s invites you to race at %(game)s", { name: host.label, game });
   return race.seats === 1 ? gettext("A solo game of %(game)s", { game }) : gettext("A race at %(game)s", { game });
 }
 
@@ -175,6 +222,7 @@ const facts = (race) => [
   dealName(race),
   DIFFICULTIES[race.difficulty ?? ""],
   limitName(race.time_limit_s),
+  race.seats > 1 && race.last_call_s !== null && gettext("Last call: %(time)s", { time: limitName(race.last_call_s) }),
   race.autoplay ? gettext("Autoplay") : gettext("No autoplay"),
   race.undo ? gettext("Undo") : gettext("No undo"),
   race.public && gettext("Public"),

@@ -2,35 +2,52 @@ import { fill, h } from "../lib/dom.js";
 import { gettext } from "../lib/i18n.js";
 import { seriesName } from "./words.js";
 
-/** @import {Scene} from "./types.js" */
+/** @import {Child} from "../lib/dom.js" */
+/** @import {Room, Scene} from "./types.js" */
 
-/** The room's score, once there is one to show. @param {HTMLElement} box @param {Scene} scene */
-export function showScoreboard(box, { race, me }) {
+/** @type {Record<string, string>} */
+const GONE = { left: gettext("Left"), removed: gettext("Removed"), out: gettext("Not seated") };
+
+/** @param {string} text */
+export const badge = (text, tone = "") => h("span", { class: `badge ${tone}` }, text);
+
+/** The room's score, once there is one to show.
+ * @param {HTMLElement} box @param {Scene} scene
+ * @param {Room["members"]} members as they are now, which may be newer than the score
+ * @param {(id: number) => Child} [presence] for those who are still in the room */
+export function showScoreboard(box, { race, myId }, members, presence) {
   const { series, scores, winners } = race.room;
-  box.hidden = scores.length < 2 || (race.room.round === 1 && race.status !== "finished") || race.kind === "challenge";
-  const byPoints = series === "points";
+  const unscored = members.filter(({ id, status }) => presence && status === "in" && !scores.some((s) => s.id === id));
+  const people = [...scores, ...unscored.map((member) => ({ ...member, wins: 0, points: 0 }))];
+  box.hidden = people.length < 2 || !race.allows.room;
+  // Points break a tie on wins, so they show whenever they say more than the wins do.
+  const withPoints = series === "points" || scores.some(({ wins, points }) => wins !== points);
   const cell = (/** @type {number} */ value) => h("td", { class: "number" }, String(value));
-  const rows = scores.map(({ id, name, wins, points }) =>
-    h(
+  const rows = people.map(({ id, label, wins, points }) => {
+    const gone = GONE[members.find((member) => member.id === id)?.status ?? ""];
+    const crown = winners?.length === 1 ? gettext("Wins the series") : gettext("Shares the series");
+    return h(
       "tr",
-      { class: id === me?.id && "mine" },
+      { class: id === myId && "mine" },
       h(
         "th",
         { scope: "row" },
-        h("bdi", {}, name),
+        h("bdi", {}, label),
         " ",
-        winners?.includes(id) && h("span", { class: "badge gold" }, gettext("Wins the series")),
+        winners?.includes(id) && badge(crown, "gold"),
+        " ",
+        gone ? badge(gone) : presence?.(id),
       ),
       cell(wins),
-      byPoints && cell(points),
-    ),
-  );
+      withPoints && cell(points),
+    );
+  });
   const heading = h(
     "tr",
     {},
     h("th", {}, seriesName(race) || gettext("Running score")),
     h("th", { class: "number" }, gettext("Wins")),
-    byPoints && h("th", { class: "number" }, gettext("Points")),
+    withPoints && h("th", { class: "number" }, gettext("Points")),
   );
   fill(box, h("table", {}, h("thead", {}, heading), h("tbody", {}, ...rows)));
 }

@@ -1,11 +1,23 @@
 /** The dialog in which the host changes a waiting race. */
 
-import { api } from "../lib/api.js";
+import { ApiError, api } from "../lib/api.js";
 import { byId, dialogById } from "../lib/dom.js";
 import { gettext } from "../lib/i18n.js";
 import { OptionsForm } from "./options.js";
 
 /** @import {Race} from "./types.js" */
+
+/** @param {string} route @param {object} changes */
+async function change(route, changes) {
+  try {
+    await api("PATCH", `${route}?keep_score=true`, changes);
+  } catch (error) {
+    if (!(error instanceof ApiError) || error.code !== "score_at_stake") throw error;
+    if (!confirm(gettext("That starts the score again from nothing. Go ahead?")))
+      throw new ApiError("kept", gettext("Nothing was changed."));
+    await api("PATCH", route, changes);
+  }
+}
 
 /** @param {string} route @param {() => Race | undefined} currentRace */
 export function offerSettings(route, currentRace) {
@@ -18,7 +30,7 @@ export function offerSettings(route, currentRace) {
     if ("series" in changes || "length" in changes)
       Object.assign(changes, { series: values.series, length: values.length });
     if (options.field("secret").checked) changes.deal = null;
-    if (Object.keys(changes).length) await api("PATCH", route, changes);
+    if (Object.keys(changes).length) await change(route, changes);
     dialog.close();
   });
   byId("edit-options").addEventListener("click", () => {

@@ -12,8 +12,8 @@ export function showTools({ race, me }) {
   const offered = {
     undo: racing && race.undo,
     restart: racing && race.undo,
-    hint: racing && race.kind === "practice",
-    check: racing && race.kind === "practice",
+    hint: racing && race.allows.hints,
+    check: racing && race.allows.hints,
     resign: racing,
     react: me && race.players.some((player) => player !== me && player.kind === "human"),
   };

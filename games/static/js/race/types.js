@@ -5,22 +5,33 @@
  * @typedef {object} Player
  * @property {number} id
  * @property {string} name
+ * @property {string} label
  * @property {"human" | "bot" | "ghost"} kind
  * @property {boolean} ready
+ * @property {boolean} held
+ * @property {boolean} away
  * @property {number} seq
  * @property {number} home
  * @property {"won" | "blocked" | "resigned" | "timeout" | null} result
  * @property {number | null} place
+ * @property {"won" | "tied" | "lost" | null} outcome
+ * @property {boolean} sure_of_first
  * @property {number | null} time_ms
  * @property {number | null} ended_ms
  * @property {boolean} assisted
+ * @property {number} head_start
  */
 /**
  * @typedef {object} Room
+ * @property {string} code
+ * @property {string} url
+ * @property {number | null} host
+ * @property {{id: number, label: string, status: "in" | "out" | "left" | "removed"}[]} members
+ * @property {boolean} scored
  * @property {"open" | "best_of" | "points"} series
  * @property {number | null} length
  * @property {number} round
- * @property {{id: number, name: string, wins: number, points: number}[]} scores
+ * @property {{id: number, label: string, wins: number, points: number, removed: boolean}[]} scores
  * @property {number[] | null} winners
  */
 /**
@@ -29,7 +40,7 @@
  * @property {string} url
  * @property {string} game
  * @property {"waiting" | "countdown" | "running" | "finished" | "cancelled"} status
- * @property {"race" | "quick" | "practice" | "daily" | "challenge"} kind
+ * @property {Record<"room" | "hosting" | "options" | "pairing" | "hints" | "instant" | "leaving" | "dated", boolean>} allows
  * @property {number} version
  * @property {number | null} deal
  * @property {boolean} secret
@@ -41,17 +52,29 @@
  * @property {boolean} public
  * @property {boolean} open_boards
  * @property {number} time_limit_s
+ * @property {number | null} last_call_s
+ * @property {number | null} last_call_ms
  * @property {number | null} starts_at
  * @property {number | null} finished_at
  * @property {number | null} host
  * @property {boolean} rated
  * @property {boolean} ranked
+ * @property {boolean} fastest
+ * @property {string | null} day
  * @property {string | null} unranked_reason
  * @property {Player[]} players
  * @property {Room} room
  * @property {string | null} next
  */
 /** @typedef {{seq: number, position: Position, start: Position, moves: string[]}} You */
-/** What the page knows. @typedef {{race: Race, me: Player | undefined, connected: number[]}} Scene */
+/**
+ * What the page knows.
+ * @typedef {object} Scene
+ * @property {Race} race
+ * @property {number | null} myId
+ * @property {Player | undefined} me
+ * @property {number[]} connected
+ * @property {boolean} watched
+ */
 
 export {};

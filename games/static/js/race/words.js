@@ -12,6 +12,7 @@ const UNRANKED = {
   open_boards: gettext("Unrated: watchers can see every board live."),
   assisted: gettext("Unrated: this game has had help."),
   seen: gettext("Unrated: a player has met this deal before."),
+  unplayed: gettext("Nobody moved a card, so this race counts for nothing."),
   voided: gettext("Unrated: the site’s host has voided this race."),
 };
 
@@ -23,8 +24,10 @@ export const RESULTS = { blocked: gettext("Blocked"), resigned: gettext("Resigne
 /** @param {Race} race */
 export function ratedNote(race) {
   if (race.rated) return gettext("Rated: this race counts for ratings and fastest wins.");
-  if (race.ranked && race.kind === "practice") return gettext("Counts for fastest wins, unless you take a hint.");
-  if (race.ranked) return gettext("Counts for fastest wins. A rating needs a rival.");
+  if (race.ranked && race.day) return gettext("Counts for the daily board of %(day)s.", { day: dayName(race.day) });
+  if (race.fastest && race.allows.hints) return gettext("Counts for fastest wins, unless you take a hint.");
+  if (race.fastest) return gettext("Counts for fastest wins. A rating needs a rival.");
+  if (race.ranked) return gettext("Unrated: others have met this deal before.");
   // Of all the reasons, this is the one that players must not miss.
   if (race.open_boards && race.status !== "finished") return UNRANKED.open_boards;
   return UNRANKED[race.unranked_reason ?? ""] ?? gettext("Unrated.");
@@ -40,10 +43,18 @@ export function seriesName({ room: { series, length } }) {
 
 /** @param {Race} race */
 export function dealName(race) {
-  if (race.kind === "daily") return gettext("Today’s deal");
+  if (race.day) return gettext("Daily deal of %(day)s", { day: dayName(race.day) });
   if (race.deal) return gettext("Deal %(number)s", { number: race.deal });
   return race.secret ? gettext("Secret deal") : gettext("Chosen deal");
 }
+
+/** @param {string} day as 2026-03-14 */
+export const dayName = (day) =>
+  new Date(day).toLocaleDateString(document.documentElement.lang, { day: "numeric", month: "long", timeZone: "UTC" });
+
+/** @param {{label: string}[]} players */
+export const namesOf = (players) =>
+  new Intl.ListFormat(document.documentElement.lang).format(players.map(({ label }) => `\u2068${label}\u2069`));
 
 /** @param {number} seconds */
 export const limitName = (seconds) =>
@@ -51,8 +62,8 @@ export const limitName = (seconds) =>
     ? ngettext("%(count)s second", "%(count)s seconds", seconds)
     : ngettext("%(count)s minute", "%(count)s minutes", seconds / 60);
 
-/** A bot's name says what it is; a ghost bears its maker's. @param {{name: string, kind: string}} player */
-export const playerName = ({ name, kind }) => (kind === "ghost" ? gettext("%(name)s (ghost)", { name }) : name);
+/** @param {{label: string}} player */
+export const playerName = ({ label }) => label;
 
 /** A winner's time, another result, or the cards home so far. @param {Player} player */
 export function standing({ result, time_ms: time, home }) {

@@ -41,7 +41,7 @@ function goToAsked(playback) {
 async function fetchStudy() {
   for (let pause = 300; ; pause = Math.min(pause * 1.5, 10_000)) {
     const answer = await api("GET", `races/${stored.code}/post-mortem`).catch(() => null);
-    if (answer?.study) return answer.study;
+    if (answer?.study) return { ...answer.study, withheld: answer.withheld };
     await new Promise((resolve) => setTimeout(resolve, pause));
   }
 }

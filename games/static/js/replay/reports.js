@@ -47,12 +47,12 @@ function losingMove(playback, rules, index, { losing_move: losing }) {
     "div",
     { class: "notice stack tight" },
     h("p", {}, gettext("The deal was lost at move %(seq)s (%(time)s): %(move)s.", words)),
-    h("p", {}, gettext("%(move)s would have kept it alive.", { move: inWords(better) })),
+    better && h("p", {}, gettext("%(move)s would have kept it alive.", { move: inWords(better) })),
     h(
       "div",
       { class: "moments" },
       moment(gettext("The losing move"), () => playback.goTo(index, losing.seq)),
-      moment(gettext("The better move"), () => playback.goTo(index, losing.seq - 1, better)),
+      better && moment(gettext("The better move"), () => playback.goTo(index, losing.seq - 1, better)),
     ),
   );
 }
@@ -127,7 +127,7 @@ export function showReports(playback, rules, replay, study, solved) {
 }
 
 /** @param {Study} study @param {() => void} showSolution */
-export function showSolverNote({ verdict, solution }, showSolution) {
+export function showSolverNote({ verdict, solution, withheld }, showSolution) {
   const note = byId("study-note");
   if (solution.length) {
     const text = ngettext(
@@ -136,6 +136,7 @@ export function showSolverNote({ verdict, solution }, showSolution) {
       solution.length,
     );
     fill(note, h("span", { class: "moments" }, text, moment(gettext("Compare with the solver"), showSolution)));
-  } else if (verdict === "unwinnable") fill(note, gettext("This deal could not be won with these settings."));
+  } else if (withheld) fill(note, withheld);
+  else if (verdict === "unwinnable") fill(note, gettext("This deal could not be won with these settings."));
   else fill(note, gettext("The solver found no line for this deal within its limit."));
 }

@@ -22,6 +22,7 @@
  * @property {{time_ms: number, player: number}[]} lead_changes
  * @property {string} verdict
  * @property {string[]} solution
+ * @property {string | null} [withheld] why the winning lines are missing
  */
 
 export {};

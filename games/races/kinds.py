@@ -1,0 +1,28 @@
+"""What each kind of race allows. Ask this table, never the kind's name; clients get a race's row as `allows`."""
+
+from typing import NamedTuple
+
+
+class Allows(NamedTuple):
+    room: bool = False  # the same people can go on to another deal, with a score
+    hosting: bool = False  # a host invites, seats bots and removes people
+    options: bool = False  # the host can change them until the start
+    pairing: bool = False  # strangers are brought together, and one who goes is replaced
+    hints: bool = False
+    instant: bool = False  # a page starts it without being asked
+    leaving: bool = True  # a page offers to give up the seat
+    dated: bool = False  # it is the attempt at one day's deal
+
+
+KINDS = {
+    "race": Allows(room=True, hosting=True, options=True),
+    "quick": Allows(room=True, pairing=True),
+    "practice": Allows(options=True, hints=True, instant=True),
+    "daily": Allows(leaving=False, dated=True),
+    "challenge": Allows(),
+}
+
+
+def kinds_that(allow: str) -> list[str]:
+    """For queries."""
+    return [kind for kind, allows in KINDS.items() if getattr(allows, allow)]

@@ -1,0 +1,73 @@
+"""Keeps the seats in step with who really has a race open, so that nobody is started unawares or awaited in vain."""
+
+import time
+from collections.abc import Callable
+from typing import TypeVarTuple
+
+from games.races import lifecycle, seating
+from games.races.live.audience import Audience
+from games.races.live.database import Database
+from games.races.live.sockets import Socket
+from games.races.live.tasks import spawn
+from games.races.models import Status
+from games.races.snapshot import PlayerJson
+from games.waits import WAITS
+
+Args = TypeVarTuple("Args")
+
+
+class Attendance:
+    def __init__(self, race_id: int, audience: Audience, database: Database) -> None:
+        self._race_id = race_id
+        self._audience = audience
+        self._database = database
+        self._absent_since: dict[int, float] = {}
+
+    def note_gone(self, socket: Socket, *, on_purpose: bool) -> None:
+        """The socket has closed, or its page is hidden."""
+        before_start = self._status in (Status.WAITING, Status.COUNTDOWN)
+        if before_start and socket.seated and socket.player_id and socket.player_id not in self._looking:
+            self._change(seating.note_away, socket.player_id, on_purpose)
+
+    def note_returns(self) -> None:
+        """Any process with a page in view overrules one that saw the same player's other page go."""
+        looking = self._looking
+        for player in self._people:
+            if player["away"] and player["id"] in looking:
+                self._change(seating.note_back, player["id"])
+
+    def stop_waiting_for_the_gone(self) -> None:
+        """Call at intervals."""
+        now, view, connected = time.monotonic(), self._audience.view, self._audience.connected
+        absent = [player["id"] for player in self._people if player["id"] not in connected or player["away"]]
+        self._absent_since = {pk: self._absent_since.get(pk, now) for pk in absent}
+        gone = {pk for pk, since in self._absent_since.items() if now - since >= WAITS.host_away}
+        if view is None or not gone:
+            return
+        race = view.race
+        if race.status == Status.WAITING:
+            many = len(self._people) > 1
+            if any(each["id"] in gone and ((each["held"] and many) or not each["away"]) for each in self._people):
+                self._change(seating.give_up_on, gone)
+            if race.host_id in gone and self._looking:
+                self._change(seating.stand_in_as_host, min(self._looking))
+        elif race.status == Status.RUNNING and race.last_call_s and race.last_call_ms is None:
+            racing = {player["id"] for player in self._people if not player["result"]}
+            if racing <= gone and self._looking:
+                self._change(lifecycle.call_last)
+
+    @property
+    def _status(self) -> str | None:
+        return self._audience.view.race.status if self._audience.view else None
+
+    @property
+    def _people(self) -> list[PlayerJson]:
+        players = self._audience.view.json["players"] if self._audience.view else []
+        return [player for player in players if player["kind"] == "human"]
+
+    @property
+    def _looking(self) -> set[int]:
+        return {socket.player_id for socket in self._audience.players.sockets if socket.in_view and socket.player_id}
+
+    def _change(self, change: Callable[[int, *Args], None], *args: *Args) -> None:
+        spawn(self._database.write(change, self._race_id, *args))

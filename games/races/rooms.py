@@ -1,0 +1,86 @@
+"""Who is in a room, and who hosts it."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from games.clock import now_ms
+from games.errors import Refused
+from games.players.models import Player
+from games.races.lifecycle import changing
+from games.races.locking import Table
+from games.races.models import Member, Race, Room
+
+
+@contextmanager
+def changing_room(room: Room) -> Iterator[Table]:
+    """Lock the room's latest race, which stands for the room."""
+    while True:
+        with changing(room.latest_race.pk) as table:
+            if room.latest_race.pk == table.race.pk:  # or the room went on while the lock was awaited
+                yield table
+                return
+
+
+def set_status(table: Table, player_id: int, status: Member.Status) -> None:
+    if not table.race.allows.room:
+        return
+    member = Member(room_id=table.race.room_id, player_id=player_id, status=status, changed_at=now_ms())
+    Member.objects.bulk_create(
+        [member], update_conflicts=True, unique_fields=["room", "player"], update_fields=["status", "changed_at"]
+    )
+    table.room_changed = True
+
+
+def status_of(room_id: int, player_id: int) -> str | None:
+    return Member.objects.filter(room=room_id, player=player_id).values_list("status", flat=True).first()
+
+
+def refuse_if_removed(room_id: int, player: Player) -> None:
+    if status_of(room_id, player.pk) == Member.Status.REMOVED:
+        raise Refused("removed", _("The host has removed you from this room."), 403)
+
+
+def regulars(room_id: int) -> list[Player]:
+    """Those for whom the next deal holds a seat, the longest there first."""
+    members = Member.objects.filter(room=room_id, status=Member.Status.IN).select_related("player").order_by("pk")
+    return [member.player for member in members if member.player.listed]
+
+
+def require_host(table: Table, player_id: int | None) -> None:
+    """The owner is always a host. Whoever stands in for them is one too."""
+    if player_id is None or (player_id != table.race.host_id and player_id != table.race.room.owner_id):
+        raise Refused("not_host", _("Only the host can do that."), 403)
+
+
+def note_arrival(table: Table, player_id: int) -> None:
+    """The owner takes over again from a stand-in, and a room with no owner goes to whoever sits down."""
+    if table.race.room.owner_id is None:
+        _hand_over(table, player_id)
+    if table.race.room.owner_id == player_id:
+        table.race.host_id = player_id
+
+
+def note_departure(table: Table, player_id: int) -> None:
+    """Only by leaving does an owner give up the room."""
+    set_status(table, player_id, Member.Status.LEFT)
+    if table.race.room.owner_id == player_id:
+        remaining = [player.pk for player in regulars(table.race.room_id)]
+        _hand_over(table, table.race.host_id if table.race.host_id in remaining else next(iter(remaining), None))
+
+
+def note_attended(race_ids: Sequence[int]) -> None:
+    """Not through `locked`: no snapshot shows this. A race that is locked just now can wait for the next call."""
+    for start in range(0, len(race_ids), 500):
+        with transaction.atomic():
+            races = Race.objects.filter(pk__in=race_ids[start : start + 500], due_at__isnull=False)
+            free = races.select_for_update(skip_locked=True, no_key=True).values_list("pk", flat=True)
+            Race.objects.filter(pk__in=list(free)).update(attended_at=now_ms())
+
+
+def _hand_over(table: Table, player_id: int | None) -> None:
+    table.race.room.owner_id = player_id
+    table.race.room.save(update_fields=["owner"])
+    table.room_changed = True

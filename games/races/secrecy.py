@@ -1,0 +1,124 @@
+"""Who may see what of a deal. It is asked about the deal, so that a secret holds in every race on that number."""
+
+from typing import NamedTuple
+
+from django.utils.functional import Promise
+from django.utils.translation import gettext_lazy as _
+
+from games.clock import DAY_MS, now_ms
+from games.deals.models import Deal
+from games.errors import Refused
+from games.players.models import Player
+from games.races.kinds import kinds_that
+from games.races.models import Entry, Race, Result, Status
+from games.races.sightings import has_met
+
+
+class Facts(NamedTuple):
+    # Of the deal
+    day_open: bool = False  # it is today's daily deal
+    attempts_left: bool = False  # its day is over, but attempts that count for it are not
+    contested: bool = False  # the race that was first to meet it is still running
+    # Of the viewer
+    met: bool = False
+    racing: bool = False  # they have an unfinished run on it, other than practice by number
+    won: bool = False
+
+
+class Withheld(NamedTuple):
+    code: str
+    message: str | Promise
+
+
+UNPLAYED = Withheld("daily_hidden", _("This is today’s daily deal. Play it first, or come back tomorrow."))
+UNWON = Withheld(
+    "daily_hidden", _("Until its day is over, the ways to win a daily deal are shown only to those who have won it.")
+)
+IN_PLAY = Withheld("deal_in_play", _("This deal is being raced. Try again once that race ends."))
+
+
+class Access(NamedTuple):
+    """Why each thing is withheld, or None if it is not. Each needs those before it."""
+
+    cards: Withheld | None  # the number and the layout
+    runs: Withheld | None  # other people's moves
+    wins: Withheld | None  # winning lines: other people's, a bot's, and the solver's help
+
+
+def decide(facts: Facts) -> Access:
+    cards = UNPLAYED if facts.day_open and not facts.met else None
+    runs = cards or (IN_PLAY if facts.racing or facts.contested else None)
+    wins = runs or (UNWON if (facts.day_open or facts.attempts_left) and not facts.won else None)
+    return Access(cards, runs, wins)
+
+
+def access(deal: Deal, viewer_id: int | None, *, apart_from: Race | None = None) -> Access:
+    """`apart_from` is a race whose own rules apply to the matter, such as the practice game that wants a hint."""
+    now = now_ms()
+    live = Race.objects.filter(deal=deal.pk, due_at__gt=now).exclude(pk=apart_from.pk if apart_from else 0)
+    running, own = live.filter(status=Status.RUNNING), Entry.objects.filter(player=viewer_id)
+    day_open = is_day_open(deal)
+    just_closed = not day_open and deal.hidden_until > now - DAY_MS
+    attempts_left = just_closed and live.filter(kind__in=kinds_that("dated")).exists()
+    unfinished = own.filter(race__in=running.exclude(secret=False, kind__in=kinds_that("hints")), result="")
+    known, daily = viewer_id is not None, day_open or attempts_left
+    return decide(
+        Facts(
+            day_open=day_open,
+            attempts_left=attempts_left,
+            # A daily deal is always being raced by someone, and has the rules above instead.
+            contested=not deal.hidden_until and running.filter(secret=True, fresh=True).exists(),
+            met=day_open and has_met(viewer_id, deal.pk),
+            racing=known and unfinished.exists(),
+            won=known and daily and own.filter(race__deal=deal.pk, result=Result.WON).exists(),
+        )
+    )
+
+
+def shown_wins(race: Race, viewer_ids: set[int | None]) -> set[int | None]:
+    """Those of a crowd who may follow this race's winning lines. A deal with no other race takes one query."""
+    others = Race.objects.filter(deal=race.deal_id, status=Status.RUNNING).exclude(pk=race.pk)
+    if not viewer_ids or not (race.deal.hidden_until or others.exists()):
+        return viewer_ids
+    return {viewer_id for viewer_id in viewer_ids if not access(race.deal, viewer_id, apart_from=race).wins}
+
+
+def cards_withheld(deal: Deal, viewer_id: int | None) -> Withheld | None:
+    """`access(…).cards`, with no query for most deals."""
+    day_open = is_day_open(deal)
+    return decide(Facts(day_open=day_open, met=day_open and has_met(viewer_id, deal.pk))).cards
+
+
+def is_day_open(deal: Deal) -> bool:
+    return deal.hidden_until > now_ms()
+
+
+def require(withheld: Withheld | None) -> None:
+    if withheld:
+        raise Refused(withheld.code, str(withheld.message), 403)
+
+
+def may_see_deal(race: Race, player_id: int | None) -> bool:
+    return race.dealt and not cards_withheld(race.deal, player_id)
+
+
+def is_embargoed(race: Race) -> bool:
+    return is_day_open(race.deal)
+
+
+def would_spoil(race: Race, player_id: int | None) -> bool:
+    return access(race.deal, player_id).runs == IN_PLAY
+
+
+class Embargo:
+    """For lists: which runs a viewer is not led to yet. It asks once for each of today's deals, and for no other."""
+
+    def __init__(self, viewer: Player | None) -> None:
+        self._viewer_id = viewer.pk if viewer else None
+        self._covered: dict[int, bool] = {}
+
+    def covers(self, deal_id: int, hidden_until: int) -> bool:
+        if deal_id not in self._covered:
+            deal = Deal(pk=deal_id, hidden_until=hidden_until)
+            self._covered[deal_id] = is_day_open(deal) and bool(access(deal, self._viewer_id).runs)
+        return self._covered[deal_id]

@@ -1,0 +1,70 @@
+/** What the result card says. Who won is the server's word: `outcome`, and the room's `winners`. */
+
+import { formatPlace, formatTime } from "../lib/format.js";
+import { gettext, ngettext } from "../lib/i18n.js";
+import { namesOf, ratedNote } from "./words.js";
+
+/** @import {Race, Room, Scene} from "./types.js" */
+
+/** @param {Scene} scene */
+export function headline({ race, me, myId }) {
+  const champions = race.room.scores.filter(({ id }) => race.room.winners?.includes(id));
+  if (champions.length > 1) return gettext("The series is tied");
+  if (champions[0]?.id === myId) return gettext("You win the series!");
+  if (champions.length) return gettext("%(name)s wins the series", { name: champions[0].label });
+
+  // Until the finish, only those who have won the deal have places.
+  const running = race.status === "running";
+  const first = race.players.filter(({ place, outcome }) => (running ? place === 1 : outcome && outcome !== "lost"));
+  if (me?.result === "won" && race.players.length === 1) return gettext("All cards home!");
+  if (me?.result === "won" && me.place !== 1)
+    return gettext("You finished %(place)s", { place: formatPlace(me.place ?? 1) });
+  if (first.length > 1 && (!me || first.includes(me))) return gettext("It’s a tie");
+  if (first.length > 1) return gettext("%(names)s tied for first", { names: namesOf(first) });
+  if (first.length) return first[0] === me ? gettext("You won!") : gettext("%(name)s won", { name: first[0].label });
+  if (!me) return running ? gettext("You are watching") : gettext("The game is over");
+  const ends = { blocked: gettext("No moves left"), resigned: gettext("You resigned"), timeout: gettext("Time is up") };
+  return ends[/** @type {keyof ends} */ (me.result)];
+}
+
+/** @param {Scene} scene */
+export function note({ race, me, myId, connected }) {
+  if (race.status === "finished") {
+    if (me?.head_start) return gettext("This game began from a later position, so it counts for no board.");
+    if (me?.assisted) return gettext("Assisted: hints or checks were used.");
+    const scoreless = race.room.series !== "open" && !race.room.scored && race.unranked_reason !== "unplayed";
+    return scoreless ? gettext("With no rival, this deal does not score in the series.") : ratedNote(race);
+  }
+  if (!me) {
+    return statusOf(race.room, myId) === "out"
+      ? gettext("This deal started without you. You can take a seat for the next.")
+      : gettext("The boards stay hidden until the race is over.");
+  }
+  const racing = race.players.filter(({ result }) => !result);
+  const gone = racing.filter(({ id }) => !connected.includes(id));
+  if (gone.length < racing.length)
+    return ngettext("%(count)s player is still racing.", "%(count)s players are still racing.", racing.length);
+  return gettext("Not connected, but may come back and finish: %(names)s.", { names: namesOf(gone) });
+}
+
+/** How long a running race can still take. @param {Race} race @param {number} now */
+export function longestWait(race, now) {
+  if (race.status !== "running") return "";
+  const time = formatTime((race.starts_at ?? now) + (race.last_call_ms ?? race.time_limit_s * 1000) - now + 999);
+  return race.last_call_ms === null
+    ? gettext("The race ends in %(time)s at the latest.", { time })
+    : gettext("Last call: the race ends in %(time)s.", { time });
+}
+
+/** What has become of the room since this race. @param {Scene} scene @param {Race | undefined} next */
+export function sinceThen({ race, myId }, next) {
+  if (statusOf((next ?? race).room, myId) === "removed") return gettext("The host has removed you from this room.");
+  if (!race.next || next?.status === "waiting") return "";
+  if (next?.status === "cancelled") return gettext("The room has closed.");
+  if (next?.status === "countdown" || next?.status === "running")
+    return gettext("The next deal has started without you.");
+  return gettext("The room has moved on since this deal.");
+}
+
+/** @param {Room} room @param {number | null} player */
+export const statusOf = (room, player) => room.members.find(({ id }) => id === player)?.status;

@@ -1,0 +1,70 @@
+"""A table that points at a player is safe in merging and pruning by itself, and cannot be overlooked elsewhere."""
+
+import pytest
+
+from games.accounts.merging import NOT_SIMPLY_MOVED, merge_guest
+from games.accounts.services import delete_account
+from games.clock import now_ms
+from games.lobby.pairing import race_now
+from games.players.models import Player
+from games.players.references import references_to_players
+from games.players.services import issue_token
+from games.races.pruning import prune
+from tests.accounts.shortcuts import member
+from tests.races.shortcuts import guest
+from tests.standings.shortcuts import play
+
+# Where a person finds each reference in their download, or why it is not there.
+IN_THE_DOWNLOAD = {
+    "players.Player.ghost_of": "a copy of the name",
+    "players.Player.merged_into": "races",
+    "players.Token.player": "tokens",
+    "races.Room.owner": "rooms",
+    "races.Member.player": "rooms",
+    "races.Race.host": "rooms",
+    "races.Entry.player": "races",
+    "races.Entry.played_as": "races",
+    "races.Sighting.player": "would give away secret deals",
+    "lobby.Seek.player": "lasts a few seconds",
+    "standings.Finish.player": "races",
+    "standings.Finish.rated_as": "races",
+    "standings.Record.player": "worked out from the races",
+    "standings.Rivalry.player": "worked out from the races",
+    "standings.Rivalry.rival": "worked out from the races",
+}
+
+
+def pointing_at(player):
+    return {str(field) for field in references_to_players() if field.model._base_manager.filter(**{field.name: player})}
+
+
+@pytest.fixture
+def busy_guest(db, clock):
+    player = guest("Unmistakable")
+    issue_token(player)
+    play(clock, {player: 60, guest(): 70})
+    race_now(player, "tuxedo", 1500, "")
+    assert len(pointing_at(player)) == len(IN_THE_DOWNLOAD) - 3  # all but a ghost, and a merge's two
+    return player
+
+
+def test_every_reference_has_been_weighed_for_the_download():
+    assert {str(field) for field in references_to_players()} == IN_THE_DOWNLOAD.keys() > NOT_SIMPLY_MOVED
+
+
+def test_a_merged_guest_keeps_only_what_its_rating_needs(busy_guest):
+    merge_guest(busy_guest, member("Ann")[1])
+    assert pointing_at(busy_guest) == {"races.Entry.played_as", "standings.Finish.rated_as"}
+
+
+def test_no_table_keeps_a_deleted_name(busy_guest):
+    delete_account(busy_guest)
+    models = {Player, *(field.model for field in references_to_players())}
+    assert "Unmistakable" not in str([list(model._base_manager.values()) for model in models])
+
+
+def test_a_guest_is_kept_by_a_table_that_pruning_does_not_know(db):
+    kept, idle = guest(), guest()
+    Player.objects.create(name="Other", merged_into=kept)
+    prune(now_ms() + 1)
+    assert list(Player.objects.filter(pk__in=[kept.pk, idle.pk])) == [kept]
