@@ -12,7 +12,7 @@ from games.standings import ratings
 from games.standings.models import Finish, Ladder
 from games.standings.queries import rating_of
 from tests.clients import make_a_move, start_race
-from tests.races.shortcuts import finish, guest, run
+from tests.races.shortcuts import finish, guest, play_moves, run
 from tests.server import wait_until
 from tests.standings.shortcuts import board, column, end, everything, get, new_deal, play, seated
 
@@ -64,6 +64,7 @@ def tangled_history(clock, count=25):
         field = chance.sample(people, chance.randint(2, 5))
         if chance.random() < 0.3:
             overdue.append(run(clock, seated(field, time_limit_s=5)))
+            play_moves(overdue[-1], field[0], ["1-a"])
         else:
             races.append(play(clock, {each: chance.choice([50, 60, 70, "resigned", "timeout"]) for each in field}))
     return people, races + [finish(clock, race) for race in overdue]

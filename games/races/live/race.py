@@ -205,7 +205,12 @@ class LiveRace:
             loaded = {player_id: seat.loaded for player_id, seat in self.seats.items()}
             present = {socket.player_id for socket in self.members}
             try:
-                self._apply(*await self._database.read(load_view, self.race_id, loaded, present))
+                view, tails = await self._database.read(load_view, self.race_id, loaded, present)
+                # A result can be read before the journal has heard that its moves are stored.
+                for player in view.json["players"]:
+                    if player["result"] and (seat := self.seats.get(player["id"])):
+                        await seat.drained()
+                self._apply(view, tails)
             except Race.DoesNotExist:
                 self._close_all()
             except DatabaseAway:
