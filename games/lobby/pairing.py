@@ -66,6 +66,8 @@ def _rivals(player: Player, game: str, rating: float, own: Race | None, now: int
     seeks = Seek.objects.filter(race__game=game, race__status=Status.WAITING, seen_at__gte=now - GONE_AFTER_MS)
     seeks = seeks.exclude(race__entries__away=True)
     if own is not None:
+        if own.entries.filter(away=True).exists():  # a hidden page still asks
+            return []
         # Only the later of two seekers moves, so they never swap races, and locks are always taken newest first.
         seeks = seeks.filter(race__lt=own)
 

@@ -190,3 +190,14 @@ def test_a_game_under_way_is_found_again_from_any_page(clock, ann, bob):
     assert all(f"/r/{race.code}" in client_of(ann).get(path).text for path in ("/", "/practice/tuxedo", "/under-way"))
     assert [each["code"] for each in get("me/races", ann)["items"]] == [race.code]
     assert race.code not in client_of(bob).get("/").text
+
+
+def test_a_seeker_whose_page_is_hidden_is_not_taken_to_a_rival(clock, ann, bob):
+    first = race_now(ann, "tuxedo", 1500, "")
+    note_away(first.pk, ann.pk, True)
+    second = race_now(bob, "tuxedo", 1500, "")
+    note_away(second.pk, bob.pk, True)
+    note_back(first.pk, ann.pk)
+    assert (race_now(bob, "tuxedo", 1500, ""), shown(first)["status"]) == (second, "waiting")
+    note_back(second.pk, bob.pk)
+    assert (race_now(bob, "tuxedo", 1500, ""), shown(first)["status"]) == (first, "countdown")
