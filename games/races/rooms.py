@@ -63,9 +63,9 @@ def note_arrival(table: Table, player_id: int) -> None:
         table.race.host_id = player_id
 
 
-def note_departure(table: Table, player_id: int) -> None:
+def note_departure(table: Table, player_id: int, status: Member.Status = Member.Status.LEFT) -> None:
     """Only by leaving does an owner give up the room."""
-    set_status(table, player_id, Member.Status.LEFT)
+    set_status(table, player_id, status)
     if table.race.room.owner_id == player_id:
         remaining = [player.pk for player in regulars(table.race.room_id)]
         _hand_over(table, table.race.host_id if table.race.host_id in remaining else next(iter(remaining), None))

@@ -57,7 +57,8 @@ def note_away(race_id: int, player_id: int, on_purpose: bool) -> None:
             return
         entry.away = True
         if table.race.allows.pairing and len(table.entries) > 1:
-            _leave_out(table, entry)  # so that the other is paired again
+            _unseat(table, entry)  # so that the other is paired again
+            rooms.note_departure(table, player_id, Member.Status.OUT)
 
 
 def note_back(race_id: int, player_id: int) -> None:

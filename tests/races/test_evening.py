@@ -201,3 +201,13 @@ def test_a_seeker_whose_page_is_hidden_is_not_taken_to_a_rival(clock, ann, bob):
     assert (race_now(bob, "tuxedo", 1500, ""), shown(first)["status"]) == (second, "waiting")
     note_back(second.pk, bob.pk)
     assert (race_now(bob, "tuxedo", 1500, ""), shown(first)["status"]) == (first, "countdown")
+
+
+def test_a_stranger_who_backs_out_does_not_keep_the_room(clock, ann, bob):
+    race = race_now(ann, "tuxedo", 1500, "")
+    race_now(bob, "tuxedo", 1500, "")
+    note_away(race.pk, ann.pk, True)
+    room = shown(race)["room"]
+    assert (room["host"], room["members"][0]["status"]) == (bob.pk, "out")
+    with pytest.raises(Refused, match="Only the host"):
+        remove_player(race.pk, ann, bob.pk)
