@@ -50,8 +50,12 @@ def regulars(room_id: int) -> list[Player]:
 
 
 def require_host(table: Table, player_id: int | None) -> None:
-    """The owner is always a host. Whoever stands in for them is one too."""
-    if player_id is None or (player_id != table.race.host_id and player_id != table.race.room.owner_id):
+    """The owner is always a host. Whoever stands in for them is one too, while still in the room."""
+    race, gone = table.race, (Member.Status.LEFT, Member.Status.REMOVED)
+    if player_id is None or not (
+        player_id == race.room.owner_id
+        or (player_id == race.host_id and status_of(race.room_id, player_id) not in gone)
+    ):
         raise Refused("not_host", _("Only the host can do that."), 403)
 
 

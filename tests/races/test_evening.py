@@ -211,3 +211,17 @@ def test_a_stranger_who_backs_out_does_not_keep_the_room(clock, ann, bob):
     assert (room["host"], room["members"][0]["status"]) == (bob.pk, "out")
     with pytest.raises(Refused, match="Only the host"):
         remove_player(race.pk, ann, bob.pk)
+
+
+@pytest.mark.parametrize("how", ["left", "removed"])
+def test_whoever_hosted_the_last_deal_cannot_remove_people_once_gone(clock, ann, bob, how):
+    cy = guest("Cy")
+    race = seated([ann, bob, cy])
+    stand_in_as_host(race.pk, bob.pk)
+    race = finish(clock, Race.objects.get(pk=race.pk))
+    if how == "left":
+        leave_race(race.pk, bob)
+    else:
+        remove_player(race.pk, ann, bob.pk)
+    with pytest.raises(Refused, match="Only the host"):
+        remove_player(race.pk, bob, cy.pk)
