@@ -73,9 +73,12 @@ def _merge_sightings(guest: Player, owner: Player) -> set[int]:
 
 
 def _merge_memberships(guest: Player, owner: Player) -> None:
-    """Where both were in one room, the owner's place stands, unless the guest was removed."""
-    removed_from = guest.memberships.filter(status=Member.Status.REMOVED).values("room")
+    """Where both were in one room, the owner's place stands, unless the guest was removed or is the one still there."""
+    # A host who removed their own second seat is not shut out by it.
+    removed_from = guest.memberships.filter(status=Member.Status.REMOVED).exclude(room__owner=owner).values("room")
     owner.memberships.filter(room__in=removed_from).delete()
+    still_in = guest.memberships.filter(status=Member.Status.IN).values("room")
+    owner.memberships.filter(room__in=still_in, status__in=(Member.Status.OUT, Member.Status.LEFT)).delete()
     guest.memberships.filter(room__in=owner.memberships.values("room")).delete()
 
 

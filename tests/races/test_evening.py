@@ -2,6 +2,7 @@
 
 import pytest
 
+from games.accounts.merging import merge_guest
 from games.deals.services import numbered_deal
 from games.errors import Refused
 from games.lobby.pairing import race_now
@@ -225,3 +226,23 @@ def test_whoever_hosted_the_last_deal_cannot_remove_people_once_gone(clock, ann,
         remove_player(race.pk, ann, bob.pk)
     with pytest.raises(Refused, match="Only the host"):
         remove_player(race.pk, bob, cy.pk)
+
+
+def members(race):
+    return {each["label"]: each["status"] for each in shown(race)["room"]["members"]}
+
+
+def test_a_host_who_removed_her_own_guest_keeps_her_room_on_logging_in(clock, ann, bob):
+    phone = guest()
+    race = seated([ann, bob, phone])
+    remove_player(race.pk, ann, phone.pk)
+    merge_guest(phone, ann)
+    assert members(race) == {"Ann": "in", "Bob": "in"}
+
+
+def test_a_player_who_left_and_came_back_as_a_guest_is_in_on_logging_in(clock, ann, bob):
+    race, phone = seated([ann, bob]), guest()
+    leave_race(race.pk, bob)
+    join_race(race.pk, phone)
+    merge_guest(phone, bob)
+    assert members(race) == {"Ann": "in", "Bob": "in"}
