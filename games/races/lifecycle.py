@@ -64,7 +64,9 @@ def begin_countdown(table: Table) -> None:
 
 def call_off_countdown(table: Table) -> None:
     race = table.race
-    race.status, race.starts_at, race.due_at = Status.WAITING, None, now_ms() + WAITING_LIMIT_MS
+    # An attempt at a day's deal must not be kept until that deal's solution is shown.
+    since = race.created_at if race.allows.dated else now_ms()
+    race.status, race.starts_at, race.due_at = Status.WAITING, None, since + WAITING_LIMIT_MS
 
 
 def cancel(table: Table) -> None:

@@ -12,11 +12,11 @@ from games.races import secrecy
 from games.races.challenges import accept_challenge, issue_challenge
 from games.races.editing import change_options
 from games.races.hosting import create_race, enter_daily
-from games.races.lifecycle import resign
+from games.races.lifecycle import WAITING_LIMIT_MS, resign
 from games.races.live.view import load_view
 from games.races.models import Challenge, Race
 from games.races.options import OptionChanges, Options
-from games.races.seating import join_race
+from games.races.seating import join_race, note_away, set_ready
 from games.races.secrecy import Facts, decide
 from games.replays.models import PostMortem
 from games.replays.queries import replay_of
@@ -176,3 +176,13 @@ def test_a_challenge_on_the_daily_says_that_it_is_the_one_attempt(clock):
     assert "your one attempt" in client_of(guest()).get(page).text
     clock.advance(DAY_MS)
     assert "your one attempt" not in client_of(guest()).get(page).text
+
+
+@pytest.mark.django_db
+def test_stopping_the_countdown_does_not_keep_a_daily_attempt_for_longer(clock):
+    ann = guest("Ann")
+    race = advance(clock, enter_daily(ann, "tuxedo"), WAITING_LIMIT_MS - 60_000)
+    set_ready(race.pk, ann.pk, True)
+    note_away(race.pk, ann.pk, True)
+    assert advance(clock, race, 59_000).status == "waiting"
+    assert advance(clock, race, 2000).status == "cancelled"
