@@ -48,6 +48,11 @@ def test_from_the_home_page_to_a_rematch(person, game):
 
     ann.click("Rematch")
     expect(ann.page.locator("#room-score tbody td")).to_have_text(["1", "0"])
+    bob.sees("Accept the rematch")
+    link = ann.page.url
+    ann.visit("/")
+    expect(bob.page.locator("#rematch")).to_have_text("Rematch")
+    ann.visit(link)
     bob.click("Accept the rematch")
     for each in (ann, bob):
         expect(each.page.locator("#resign")).to_be_enabled()

@@ -173,7 +173,7 @@ function goOnLabel(race, me, next) {
   if (!me) return gettext("Take a seat for the next deal");
   if (race.room.winners?.length) return gettext("Play a new series");
   if (race.room.series !== "open" || race.players.length === 1) return gettext("Next deal");
-  const asked = next?.players.some(({ id, kind, ready }) => id !== me.id && kind === "human" && ready);
+  const asked = next?.players.some(({ id, kind, ready, away }) => id !== me.id && kind === "human" && ready && !away);
   return asked ? gettext("Accept the rematch") : gettext("Rematch");
 }
 
