@@ -34,8 +34,8 @@ def change_options(race: Race, host: Player, changes: OptionChanges, *, keep_sco
             if options.seats < len(table.entries):
                 raise Refused("too_few_seats", _("More players than that are already seated."))
             restarts = _restarts_score(before, options)
-            if restarts and keep_score and room_json(table.race)["scores"]:
-                raise Refused("score_at_stake", _("That starts the score again from nothing."))
+            if restarts and room_json(table.race)["scores"]:
+                _allow_new_score(table, host, keep_score)
             drawn[_dealing(before)] = table.race.deal
             if deal := drawn.get(_dealing(options)):
                 if options != before:
@@ -54,6 +54,13 @@ def _dealing(options: Options) -> tuple[object, ...]:
 def _restarts_score(before: Options, after: Options) -> bool:
     """A series can be made longer. Any other terms might already have been decided by the score so far."""
     return after.series != before.series or (after.length or 0) < (before.length or 0)
+
+
+def _allow_new_score(table: Table, host: Player, keep_score: bool) -> None:
+    if table.race.room.owner_id not in (host.pk, None):
+        raise Refused("not_host", _("A stand-in cannot start the score again. Wait for the host."), 403)
+    if keep_score:
+        raise Refused("score_at_stake", _("That starts the score again from nothing."))
 
 
 def _require_editable(table: Table, host: Player) -> None:

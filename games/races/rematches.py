@@ -19,12 +19,13 @@ def accept_rematch(race: Race, player: Player) -> Race:
     """The room's next race, with the player seated and ready. The first to ask makes it."""
     if race.status != Status.FINISHED:
         raise Refused("not_finished", _("A rematch can begin once this race has finished."))
-    following = race.room.latest_race
+    room = (race.next or race).room
+    following = room.latest_race
     if following.status not in UNFINISHED:
-        status = rooms.status_of(race.room_id, player.pk)
+        status = rooms.status_of(room.pk, player.pk)
         if status == Member.Status.REMOVED or not (status or race.entries.filter(player=player).exists()):
             raise Refused("not_seated", _("Only the players of this room can ask for a rematch."), 403)
-        following = _go_on(race.room, player, rematch=True)
+        following = _go_on(room, player, rematch=True)
     join_race(following.pk, player, ready=True)
     return following
 
@@ -50,11 +51,14 @@ def _go_on(room: Room, asker: Player, *, rematch: bool) -> Race:
     options = Options.of(last, deal=None, seats=last.seats if last.allows.room else 1)
     deal = choose_deal(options)  # which cannot be done under the lock
     with rooms.changing_room(room) as over:
-        if over.race.status in UNFINISHED:
-            return over.race
+        if over.race.status in UNFINISHED or over.race.next:
+            return over.race.next or over.race
         kind = Race.Kind.PRACTICE if options.practice else Race.Kind.RACE
-        match, round_ = next_round(over.race)
-        fields = {"kind": kind, "room": over.race.room, "match": match, "round": round_, "rematch": rematch}
+        fields: dict[str, object] = {"kind": kind, "host": asker, "rematch": rematch}
+        # A daily attempt or a challenge keeps its own address, so what follows it opens a new room.
+        if kind == last.kind or last.allows.room:
+            match, round_ = next_round(over.race)
+            fields |= {"room": over.race.room, "match": match, "round": round_}
         with opening_table(options, deal, **fields) as table:
             _hold_seats(over, table, asker)
         over.race.next = table.race

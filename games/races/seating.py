@@ -70,14 +70,15 @@ def note_back(race_id: int, player_id: int) -> None:
             _start_if_all_ready(table)
 
 
-def give_up_on(race_id: int, player_ids: Collection[int]) -> None:
-    """These players have long been gone. A seat that was only held for one of them is freed."""
+def give_up_on(race_id: int, player_ids: Collection[int], seat_wanted: bool = False) -> None:
+    """These players have long been gone. A seat is freed if it was only held, or if a newcomer has none."""
     with changing(race_id) as table:
         if table.race.status != Status.WAITING:
             return
         for entry in [entry for entry in table.humans if entry.player_id in player_ids]:
             entry.away = True
-            if entry.held and len(table.humans) > 1:
+            in_the_way = seat_wanted and len(table.entries) == table.race.seats
+            if (entry.held or in_the_way) and len(table.humans) > 1:
                 _leave_out(table, entry)
         _start_if_all_ready(table)
 

@@ -117,3 +117,12 @@ def test_two_changes_at_once_are_both_kept(servers, ann):
         list(threads.map(lambda tab, change: tab.request("PATCH", f"races/{code}", json=change), tabs, changes))
     race = ann.get(f"races/{code}")
     assert all(race.items() >= change.items() for change in changes)
+
+
+def test_an_abandoned_seat_is_freed_for_a_newcomer(impatient):
+    ann, gone, newcomer = (Guest(impatient) for _ in range(3))
+    code = ann.host()
+    gone.post(f"races/{code}/join")
+    ann.connect(code).next("state", is_away(gone))
+    newcomer.connect(code).next("state", lambda frame: gone.id not in by_id(frame["race"]))
+    assert newcomer.id in by_id(newcomer.post(f"races/{code}/join"))

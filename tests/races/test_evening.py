@@ -7,6 +7,7 @@ from games.deals.services import numbered_deal
 from games.errors import Refused
 from games.lobby.pairing import race_now
 from games.races.editing import change_options
+from games.races.hosting import enter_daily
 from games.races.lifecycle import WAITING_LIMIT_MS
 from games.races.models import Race
 from games.races.options import OptionChanges
@@ -246,3 +247,16 @@ def test_a_player_who_left_and_came_back_as_a_guest_is_in_on_logging_in(clock, a
     join_race(race.pk, phone)
     merge_guest(phone, bob)
     assert members(race) == {"Ann": "in", "Bob": "in"}
+
+
+def test_a_stand_in_cannot_wipe_the_score(clock, ann, bob):
+    waiting = enter_room(play(clock, {ann: 50, bob: 60}, series="best_of").room, bob, ready=False)
+    stand_in_as_host(waiting.pk, bob.pk)
+    with pytest.raises(Refused, match="stand-in"):
+        change_options(waiting, bob, OptionChanges(series="open"))
+
+
+def test_a_rematch_after_the_daily_has_a_room_of_its_own(clock, ann):
+    daily = finish(clock, enter_daily(ann, "tuxedo"))
+    following = accept_rematch(daily, ann)
+    assert shown(following)["room"]["code"] == following.code == accept_rematch(Race.objects.get(pk=daily.pk), ann).code

@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 from typing import TypeVarTuple
 
+from games.clock import now_ms
 from games.races import lifecycle, seating
 from games.races.live.audience import Audience
 from games.races.live.database import Database
@@ -36,24 +37,27 @@ class Attendance:
             if player["away"] and player["id"] in looking:
                 self._change(seating.note_back, player["id"])
 
-    def stop_waiting_for_the_gone(self) -> None:
-        """Call at intervals."""
+    def stop_waiting_for_the_gone(self, *, hears_all: bool) -> None:
+        """Call at intervals. While other processes cannot be heard, their players only seem to be gone."""
         now, view, connected = time.monotonic(), self._audience.view, self._audience.connected
         absent = [player["id"] for player in self._people if player["id"] not in connected or player["away"]]
-        self._absent_since = {pk: self._absent_since.get(pk, now) for pk in absent}
+        self._absent_since = {pk: self._absent_since.get(pk, now) for pk in absent if hears_all}
         gone = {pk for pk, since in self._absent_since.items() if now - since >= WAITS.host_away}
         if view is None or not gone:
             return
         race = view.race
         if race.status == Status.WAITING:
-            many = len(self._people) > 1
-            if any(each["id"] in gone and ((each["held"] and many) or not each["away"]) for each in self._people):
-                self._change(seating.give_up_on, gone)
+            wanted = self._audience.watched and len(view.entry_ids) == race.seats and bool(self._looking)
+            may_free = len(self._people) > 1
+            lost = [each for each in self._people if each["id"] in gone]
+            if any(not each["away"] or (may_free and (each["held"] or wanted)) for each in lost):
+                self._change(seating.give_up_on, gone, wanted)
             if race.host_id in gone and self._looking:
                 self._change(seating.stand_in_as_host, min(self._looking))
         elif race.status == Status.RUNNING and race.last_call_s and race.last_call_ms is None:
             racing = {player["id"] for player in self._people if not player["result"]}
-            if racing <= gone and self._looking:
+            shortens = race.clock_at(now_ms()) + race.last_call_s * 1000 < race.closes_ms
+            if racing <= gone and self._looking and shortens:
                 self._change(lifecycle.call_last)
 
     @property

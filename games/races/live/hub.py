@@ -116,7 +116,7 @@ class Hub:
         for race_id, race in list(self.races.items()):
             if race.members or race.holds_moves:
                 race.update_presence()
-                race.attendance.stop_waiting_for_the_gone()
+                race.attendance.stop_waiting_for_the_gone(hears_all=not self.relay.failing)
             else:
                 del self.races[race_id]
         if not self.races:

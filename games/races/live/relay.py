@@ -37,6 +37,10 @@ class Relay:
     def enabled(self) -> bool:
         return self._layer is not None
 
+    @property
+    def failing(self) -> bool:
+        return self._failing
+
     def tell(self, topic: str, key: object, *item: Any) -> None:
         """Queue an item. It replaces one that is still queued under the same topic and key."""
         if self._layer is not None:
