@@ -30,7 +30,8 @@ def choose_entries(variant: Variant, per_band: int = DEALS_PER_BAND) -> Iterator
     """The lowest-numbered winnable deals of each band."""
     chosen: Counter[str] = Counter()
     for number in count(1):
-        _, moves, band = solver.assess(variant, variant.deal(number))
+        found = solver.assess(variant, variant.deal(number))
+        moves, band = found.moves, found.difficulty
         if band and chosen[band] < per_band:
             chosen[band] += 1
             yield Entry(variant.key, number, band, " ".join(moves))

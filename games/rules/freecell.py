@@ -1,7 +1,7 @@
 from games.rules.building import ONE_RANK_DOWN, OTHER_COLOUR
 from games.rules.position import Position
 from games.rules.text import gettext_noop
-from games.rules.variant import Variant
+from games.rules.variant import BANDS_WITH_EXPERT, Variant
 
 FREECELL = Variant(
     key="freecell",
@@ -28,4 +28,5 @@ FREECELL = Variant(
     splits_runs=True,
     like=gettext_noop("The classic with every card face up"),
     minutes=5,
+    bands=BANDS_WITH_EXPERT,
 )

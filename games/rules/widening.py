@@ -1,4 +1,4 @@
-"""Lets a released named tuple gain fields without breaking `source, target = move`."""
+"""Lets a released named tuple gain fields without breaking `source, target = move` or `move == (source, target)`."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -7,22 +7,32 @@ _Class = TypeVar("_Class", bound=type)
 
 
 def unpacks_to(length: int) -> Callable[[_Class], _Class]:
-    """Unpacking gives the first `length` fields. The others are read by name, and survive copying and pickling."""
+    """Unpacking gives the first `length` fields. The others are read by name, and survive copying and pickling.
 
-    def as_dict(self: Any) -> dict[str, Any]:
-        return dict(zip(self._fields, self[:], strict=True))
+    While the others hold their defaults, a value also equals the plain tuple of the first `length`.
+    """
 
-    methods = {
-        "__iter__": lambda self: iter(self[:length]),
-        "__getnewargs__": lambda self: self[:],
-        "_asdict": as_dict,
-        "_replace": lambda self, **changes: type(self)(**as_dict(self) | changes),
-        "_make": classmethod(lambda cls, fields: cls(*fields)),
-    }
+    def decorate(cls: Any) -> Any:
+        defaults = tuple(cls._field_defaults[name] for name in cls._fields[length:])
 
-    def decorate(cls: _Class) -> _Class:
-        for name, method in methods.items():
-            setattr(cls, name, method)
+        def plain(self: Any) -> Any:
+            return self[:length] if self[length:] == defaults else self[:]
+
+        def equals(self: Any, other: object) -> Any:
+            return tuple.__eq__(self if type(other) is cls else plain(self), other)
+
+        def replace(self: Any, **changes: Any) -> Any:
+            fields = [*map(changes.pop, cls._fields, self[:])]
+            return cls(*fields, **changes)  # whatever is left is no field, and is refused
+
+        cls.__iter__ = lambda self: iter(self[:length])
+        cls.__eq__ = equals
+        cls.__ne__ = object.__ne__
+        cls.__hash__ = lambda self: hash(plain(self))
+        cls.__getnewargs__ = lambda self: self[:]
+        cls._asdict = lambda self: dict(zip(cls._fields, self[:], strict=True))
+        cls._replace = replace
+        cls._make = staticmethod(lambda fields: cls(*fields))
         return cls
 
     return decorate

@@ -1,15 +1,27 @@
 """Decides positions, and gives hints, post-mortems and difficulty. Pure: it imports only the rules."""
 
-from games.solver.difficulty import BAND_BY_SIXTH, DIFFICULTIES, Assessment, Difficulty, assess, first_winnable, rate
+from games.solver.difficulty import (
+    BAND_BY_SIXTH,
+    DIFFICULTIES,
+    EXPERT,
+    Assessment,
+    Difficulty,
+    assess,
+    first_fair,
+    first_winnable,
+    rate,
+)
 from games.solver.hints import hint
 from games.solver.lines import wins
 from games.solver.outcome import Verdict
 from games.solver.post_mortem import LosingMove, PostMortem, find_losing_move, standing_line, standing_seqs
+from games.solver.shorten_line import shorten_line
 from games.solver.solution import WORK_LIMIT, Solution, solve
 
 __all__ = [
     "BAND_BY_SIXTH",
     "DIFFICULTIES",
+    "EXPERT",
     "WORK_LIMIT",
     "Assessment",
     "Difficulty",
@@ -19,9 +31,11 @@ __all__ = [
     "Verdict",
     "assess",
     "find_losing_move",
+    "first_fair",
     "first_winnable",
     "hint",
     "rate",
+    "shorten_line",
     "solve",
     "standing_line",
     "standing_seqs",

@@ -5,6 +5,7 @@ empty one and, with autoplay off, every other move while a card that nothing cou
 """
 
 from heapq import heappop, heappush
+from typing import NamedTuple
 
 from games.solver.outcome import Outcome
 from games.solver.table import ALL_CARDS, CELL, HOME, SPACE, State, Step, Table, cards_in, next_home
@@ -18,6 +19,28 @@ BLOCKING = 100  # a card above a lower one, which must therefore move at least o
 BLOCKING_OWN_SUIT = 3
 COVERING_WANTED = 13  # for each card above one that could go home
 
+
+class Weights(NamedTuple):
+    move_made: int = PER_MOVE_MADE
+    card: int = PER_CARD
+    pile: int = PER_PILE
+    cell: int = PER_CELL
+    blocking: int = BLOCKING
+    blocking_own_suit: int = BLOCKING_OWN_SUIT
+    covering_wanted: int = COVERING_WANTED
+    unbuilt: int = 0  # a card on one that it could not be put on
+
+
+# Where runs need room to move, as in FreeCell, one estimate can wander for long in a lost corner that another avoids.
+# So these take turns, each for so many positions, before the first goes on to the limit.
+SHORT_OF_ROOM = (
+    (Weights(17, 20, 77, 200, 29, 5, 9, 78), 800),
+    (Weights(10, 10, 80, 110, 60, 10, 22, 20), 1500),
+    (Weights(40, 30, 120, 120, 20, 0, 4, 90), 3000),
+    (Weights(4, 40, 20, 60, 90, 40, 4, 10), 3000),
+    (Weights(30, 30, 40, 60, 30, 20, 25, 30), 6000),
+)
+
 # A waiting move is packed in one integer, to save memory: its priority, the position it starts from, card and target.
 _NODE_BITS = 32
 _LAST_NODE = (1 << _NODE_BITS) - 1
@@ -27,8 +50,20 @@ _WAITING_PER_POSITION = 20
 
 
 def search(table: Table, start: State, limit: int) -> Outcome:
+    if table.run_room == "unlimited":
+        return _search(table, start, limit, Weights())
+    work = 0
+    for weights, share in (*SHORT_OF_ROOM, (SHORT_OF_ROOM[0][0], limit)):
+        verdict, steps, positions = _search(table, start, min(share, limit - work), weights)
+        work += positions
+        if verdict != "unknown" or work >= limit:
+            break
+    return Outcome(verdict, steps, work)
+
+
+def _search(table: Table, start: State, limit: int, weights: Weights) -> Outcome:
     """Moves are ranked by an estimate and made only when their turn comes, as most never do."""
-    costs = _PileCosts({0: 0})
+    costs = _PileCosts(table, weights)
     nodes: list[tuple[State, int, int]] = []  # a position, the move that led to it, its depth
     seen = {start[0]}
     frontier: list[int] = []
@@ -37,9 +72,9 @@ def search(table: Table, start: State, limit: int) -> Outcome:
         if len(nodes) >= limit or len(frontier) >= _WAITING_PER_POSITION * limit:
             return Outcome("unknown", [], len(nodes))
         if len(costs) > _REMEMBERED_PILES:
-            costs = _PileCosts({0: 0})
+            costs = _PileCosts(table, weights)
         estimate, choices = _choices(table, state, costs)
-        estimate += PER_MOVE_MADE * depth
+        estimate += weights.move_made * depth
         origin = (_LAST_NODE - len(nodes)) << 12  # the newest position wins a tie
         nodes.append((state, move, depth))
         for change, card, onto in choices:
@@ -62,16 +97,23 @@ def search(table: Table, start: State, limit: int) -> Outcome:
 class _PileCosts(dict[int, int]):
     """The estimated work in a pile. A pile is an integer: six bits a card, plus one, with the free card lowest."""
 
+    def __init__(self, table: Table, weights: Weights) -> None:
+        super().__init__({0: 0})
+        self.parents, self.weights = table.parents, weights
+
     def __missing__(self, pile: int) -> int:
         card, rest = (pile & 63) - 1, pile >> 6
-        cost = self[rest] + PER_CARD + (0 if rest else PER_PILE)
+        weights = self.weights
+        cost = self[rest] + weights.card + (0 if rest else weights.pile)
+        if rest and not self.parents[card] >> (rest & 63) - 1 & 1:
+            cost += weights.unbuilt
         blocks = own_suit = False
         while rest:
             below, rest = (rest & 63) - 1, rest >> 6
             if below >> 2 < card >> 2:
                 blocks, own_suit = True, own_suit or (card - below) & 3 == 0
                 cost += 13 - (below >> 2)  # the sooner the covered card is needed, the worse
-        self[pile] = cost = cost + BLOCKING * blocks + BLOCKING_OWN_SUIT * own_suit
+        self[pile] = cost = cost + weights.blocking * blocks + weights.blocking_own_suit * own_suit
         return cost
 
 
@@ -79,15 +121,16 @@ def _choices(table: Table, state: State, costs: _PileCosts) -> tuple[int, list[t
     """The estimate for a position, and its moves as (change in the estimate, card, target)."""
     under, tops, cells, home, spaces = state
     wanted = next_home(home)
-    estimate = PER_CELL * cells.bit_count()
+    per_cell, covering_wanted = costs.weights.cell, costs.weights.covering_wanted
+    estimate = per_cell * cells.bit_count()
     piles: dict[int, tuple[int, int, int]] = {}  # by free card: the pile, its cost, and what one more card would add
     for top in cards_in(tops):
         card, pile, depth, burden = top, 0, 0, 0
         while card != SPACE:
             pile |= card + 1 << 6 * depth
             if wanted >> card & 1:
-                burden += COVERING_WANTED
-                estimate += COVERING_WANTED * depth
+                burden += covering_wanted
+                estimate += covering_wanted * depth
             card, depth = under[card], depth + 1
         cost = costs[pile]
         piles[top] = pile, cost, burden
@@ -96,32 +139,36 @@ def _choices(table: Table, state: State, costs: _PileCosts) -> tuple[int, list[t
     if not table.autoplay and table.longest_run == 1:
         for card in cards_in(wanted & (tops | cells)):
             if not table.children[card] & ~home:
-                return estimate, [(-PER_CELL, card, HOME)]
+                return estimate, [(-per_cell, card, HOME)]
 
     choices: list[tuple[int, int, int]] = []
     cell_is_free = cells.bit_count() < table.cell_count
+    room, room_to_space = table.room(state, to_space=False), table.room(state, to_space=True)
     for top in cards_in(tops | cells):
-        pile, cost, burden = piles.get(top) or (top + 1, PER_CELL, 0)
+        pile, cost, burden = piles.get(top) or (top + 1, per_cell, 0)
         lifted = costs[pile >> 6] - cost - burden
         if wanted >> top & 1:
             choices.append((lifted, top, HOME))
-            lifted += 2 * COVERING_WANTED
+            lifted += 2 * covering_wanted
         if cell_is_free and top in piles:
-            choices.append((lifted + PER_CELL, top, CELL))
-        # Each target takes the longest part of the run that fits it.
+            choices.append((lifted + per_cell, top, CELL))
+        # Unless the player may choose, each target takes the longest part of the run that fits it.
         targets, space_is_open = tops & ~(1 << top), spaces
-        run = [top] if table.longest_run == 1 else table.run_ending(under, top)
+        run = table.run_ending(under, top)[-room:] if room > 1 and table.parents[top] >> under[top] & 1 else [top]
         for index, card in enumerate(run):
             bits = 6 * (len(run) - index)
             moved = pile & (1 << bits) - 1
             change = lifted + costs[pile >> bits] - costs[pile >> 6] if bits > 6 else lifted
-            while fitting := table.parents[card] & targets:
+            fitting = table.parents[card] & targets
+            if not table.splits_runs:
+                targets ^= fitting
+            while fitting:
                 onto = fitting.bit_length() - 1
-                targets ^= 1 << onto
+                fitting ^= 1 << onto
                 other, other_cost, other_burden = piles[onto]
                 choices.append((change + costs[other << bits | moved] - other_cost + other_burden, card, onto))
-            if space_is_open and table.fills_space >> card & 1:
-                space_is_open = 0
+            if space_is_open and table.fills_space >> card & 1 and bits <= 6 * room_to_space:
+                space_is_open = table.splits_runs
                 if under[card] != SPACE:
                     choices.append((change + costs[moved], card, SPACE))
     return estimate, choices

@@ -1,10 +1,13 @@
 """A model of a hasty player, who digs for the nearest useful card, never looks ahead and never takes a move back."""
 
 from collections.abc import Iterator
+from itertools import count, islice
 from random import Random
 from typing import NamedTuple
 
 from games.rules import Position, Variant
+from games.rules.widening import unpacks_to
+from games.solver.blind import CARELESS, play_blind
 from games.solver.table import (
     ALL_CARDS,
     CELL,
@@ -14,6 +17,7 @@ from games.solver.table import (
     Step,
     Table,
     cards_in,
+    fits_table,
     next_home,
     state_of,
     table_for,
@@ -23,16 +27,26 @@ PATIENCE = 120  # moves before giving up
 SLOPPINESS = 3  # a card this much deeper than the nearest is never dug for first
 
 
+@unpacks_to(2)
 class CarelessGame(NamedTuple):
     moves: int
     cards_left: int
+    face_down: int = 0  # of those left in the piles
 
 
 def play_carelessly(variant: Variant, position: Position, games: int) -> list[CarelessGame]:
     """Play with autoplay on. The same position always gives the same games."""
-    table, start = table_for(variant, position, autoplay=True), state_of(position)
-    # Only `random()` is used: it is the one method whose sequence Python promises to keep.
-    return [_play(table, start, Random(seed)) for seed in range(games)]
+    return list(islice(careless_games(variant, position), games))
+
+
+def careless_games(variant: Variant, position: Position) -> Iterator[CarelessGame]:
+    """One game after another, for as long as they are asked for."""
+    if fits_table(variant):
+        table, start = table_for(variant, position, autoplay=True), state_of(position)
+        # Only `random()` is used: it is the one method whose sequence Python promises to keep.
+        return (_play(table, start, Random(seed)) for seed in count())
+    games = (play_blind(variant, position, CARELESS, seed) for seed in count())
+    return (CarelessGame(len(line), end.goal - end.home, sum(end.down)) for line, end in games)
 
 
 def _play(table: Table, state: State, dice: Random) -> CarelessGame:

@@ -2,70 +2,161 @@
 
 from collections.abc import Iterable
 from functools import cache
+from itertools import islice, tee
 from typing import Literal, NamedTuple, TypeAlias
 
 from games.rules import Position, Variant
-from games.solver.careless import play_carelessly
+from games.rules.widening import unpacks_to
+from games.solver.blind import FAIR_WINS, careful_win
+from games.solver.careless import CarelessGame, careless_games
 from games.solver.outcome import Verdict
+from games.solver.shorten_line import shorten_line
 from games.solver.solution import WORK_LIMIT, solve
 
-Difficulty: TypeAlias = Literal["easy", "medium", "hard"]
+# Expert deals are among the hard ones: `rate` calls them hard, and they are labelled expert when asked for as such.
+Difficulty: TypeAlias = Literal["easy", "medium", "hard", "expert"]
 DIFFICULTIES: tuple[Difficulty, ...] = ("easy", "medium", "hard")
 BAND_BY_SIXTH: tuple[Difficulty, ...] = ("easy", "easy", "medium", "medium", "medium", "hard")
+EXPERT: Difficulty = "expert"
 
 GAMES = 32
-CARD_LEFT = 10  # a card that never got home weighs as much as this many moves
+BLIND_GAMES = 8  # the struggle counts fewer where cards are hidden, since each takes ten times as long
+CARD_LEFT = 10  # a card that never got home weighs as much as this many moves, and twice that if it stayed face down
 CALIBRATION_DEALS = 300
 
-# What `calibrate` returns, by game and rules version, kept to save each process a few seconds. A game may be left out.
+# What `calibrate` and `calibrate_expert` return, by game and rules version, kept to save each process the time. A game
+# may be left out.
 CALIBRATED: dict[tuple[str, int], tuple[int, int]] = {
     ("tuxedo", 1): (13669, 15655),
     ("skippy", 1): (1489, 1790),
     ("skippy-cells", 1): (1446, 1685),
+    ("freecell", 1): (14382, 15863),
+    ("klondike", 1): (755, 2408),
+    ("klondike-3", 1): (3233, 4857),
+    ("spider", 1): (2013, 5914),
+    ("spider-2", 1): (8598, 10407),
+}
+CALIBRATED_EXPERT: dict[tuple[str, int], int] = {
+    ("tuxedo", 1): 15916,
+    ("skippy", 1): 1875,
+    ("skippy-cells", 1): 1772,
+    ("freecell", 1): 16037,
+    ("klondike", 1): 4003,
+    ("klondike-3", 1): 5570,
+    ("spider", 1): 7518,
+    ("spider-2", 1): 10539,
 }
 
 
+@unpacks_to(3)
 class Assessment(NamedTuple):
     verdict: Verdict
     moves: tuple[str, ...]
     difficulty: Difficulty | None  # None unless winnable
+    bot_line: tuple[str, ...] = ()  # where cards are hidden, a win by a player who could not see them, if there was one
 
 
 def struggle(variant: Variant, position: Position) -> int:
     """The moves that the careless player makes and the cards it strands, over all its games."""
-    return sum(game.moves + CARD_LEFT * game.cards_left for game in play_carelessly(variant, position, GAMES))
+    return _struggle_in(variant, careless_games(variant, position))
 
 
 @cache
 def calibrate(variant: Variant) -> tuple[int, int]:
     """The struggle at which medium and hard begin: a third of a game's deals are easy, and a sixth are hard."""
-    scores = sorted(struggle(variant, variant.deal(number)) for number in range(1, CALIBRATION_DEALS + 1))
+    scores = _struggles(variant)
     sixth = len(scores) // 6
     return scores[sixth * BAND_BY_SIXTH.index("medium")], scores[sixth * BAND_BY_SIXTH.index("hard")]
 
 
+def calibrate_expert(variant: Variant) -> int:
+    """The struggle at which the harder half of the hard band begins."""
+    scores = _struggles(variant)
+    return scores[len(scores) * 11 // 12]
+
+
 def rate(variant: Variant, position: Position) -> Difficulty:
-    """The band of a deal, among deals of the same game."""
+    """The band of a deal, among deals of the same game: easy, medium or hard."""
     medium, hard = CALIBRATED.get((variant.key, variant.version)) or calibrate(variant)
     score = struggle(variant, position)
     return "hard" if score >= hard else "medium" if score >= medium else "easy"
 
 
+def is_expert(variant: Variant, position: Position) -> bool:
+    """Whether the deal is in the harder half of the hard band, and beats the careless player three times in four.
+
+    That must hold all along, not just after the last game, which rules most deals out at once.
+    """
+    for_struggle, for_wins = tee(careless_games(variant, position))
+    least = CALIBRATED_EXPERT.get((variant.key, variant.version)) or calibrate_expert(variant)
+    wins = 0
+    for played, game in enumerate(islice(for_wins, GAMES), 1):
+        wins += not game.cards_left
+        if 4 * wins > played or (played == _games_rated(variant) and _struggle_in(variant, for_struggle) < least):
+            return False
+    return True
+
+
 def assess(variant: Variant, position: Position, *, limit: int = WORK_LIMIT) -> Assessment:
     """Solve a deal with autoplay on, and rate it if it can be won."""
+    if variant.hides_cards and (line := careful_win(variant, position, wins=1)):
+        return _won_blind(variant, position, line, rate(variant, position))
     verdict, moves, _ = solve(variant, position, limit=limit)
     return Assessment(verdict, moves, rate(variant, position) if verdict == "winnable" else None)
+
+
+def first_fair(
+    variant: Variant, starts: Iterable[Position], difficulty: str | None = None, *, limit: int = WORK_LIMIT
+) -> tuple[int, Assessment] | None:
+    """The index of the first start that is in the band, proven winnable, and fair to one who sees no hidden card."""
+    for index, start in enumerate(starts):
+        if found := _assess_candidate(variant, start, difficulty, limit):
+            return index, found
+    return None
 
 
 def first_winnable(
     variant: Variant, numbers: Iterable[int], difficulty: str | None = None, *, limit: int = WORK_LIMIT
 ) -> tuple[int, Assessment] | None:
-    """The first of these deals that is in the band and is proven winnable."""
+    """As `first_fair`, for deals by number."""
     for number in numbers:
-        position = variant.deal(number)
-        band = rate(variant, position)
-        if difficulty in (None, band):
-            verdict, moves, _ = solve(variant, position, limit=limit)
-            if verdict == "winnable":
-                return number, Assessment(verdict, moves, band)
+        if found := _assess_candidate(variant, variant.deal(number), difficulty, limit):
+            return number, found
     return None
+
+
+def _assess_candidate(variant: Variant, start: Position, difficulty: str | None, limit: int) -> Assessment | None:
+    band: Difficulty | None = None  # with none asked for, only the deal that is taken needs rating
+    if difficulty == EXPERT:
+        band = EXPERT if is_expert(variant, start) else None
+    elif difficulty is not None:
+        band = rate(variant, start)
+    if band != difficulty:
+        return None
+    if variant.hides_cards:
+        line = careful_win(variant, start, wins=FAIR_WINS)
+        return _won_blind(variant, start, line, band or rate(variant, start)) if line else None
+    verdict, moves, _ = solve(variant, start, limit=limit)
+    return Assessment(verdict, moves, band or rate(variant, start)) if verdict == "winnable" else None
+
+
+def _won_blind(variant: Variant, start: Position, line: tuple[str, ...], band: Difficulty) -> Assessment:
+    """The line was played through the rules, so it is the proof."""
+    return Assessment("winnable", shorten_line(variant, start, line, autoplay=True), band, line)
+
+
+def _games_rated(variant: Variant) -> int:
+    return BLIND_GAMES if variant.hides_cards else GAMES
+
+
+def _struggle_in(variant: Variant, games: Iterable[CarelessGame]) -> int:
+    rated = islice(games, _games_rated(variant))
+    return sum(game.moves + CARD_LEFT * (game.cards_left + game.face_down) for game in rated)
+
+
+@cache
+def _struggles(variant: Variant) -> list[int]:
+    """Only fair deals are ever drawn, so where cards are hidden only they count, if the game has enough of them."""
+    starts = [variant.deal(number) for number in range(1, CALIBRATION_DEALS + 1)]
+    fair = [start for start in starts if variant.hides_cards and careful_win(variant, start, wins=FAIR_WINS)]
+    return sorted(struggle(variant, start) for start in (fair if len(fair) >= 12 else starts))

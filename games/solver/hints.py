@@ -18,6 +18,8 @@ def hint(
     Keep the answer's `moves` and pass them as `known_line` next time. Two fresh searches could each undo the other's
     first move; staying on one line makes every hint that is followed bring the win a move closer. Any line is safe to
     pass, such as a stale one or the deal's solution, since it is used only if the rules confirm it.
+
+    The search knows every card. Where some are hidden the rest of the line betrays them, so show only its first move.
     """
     for start in reversed(range(len(known_line))):
         if wins(variant, position, known_line[start:], autoplay=autoplay):

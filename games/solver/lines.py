@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable
 
-from games.rules import Move, Place, Position, Refusal, Variant, parse_move, play_move
-from games.rules.moves import CELLS, HOME, PILES
-from games.solver import table
+from games.rules import DRAW, Move, Place, Position, Refusal, Variant, apply_move, autoplay_moves, parse_move, play_move
+from games.rules.moves import CELLS, FOUNDATIONS, HOME, PILES, WASTE
+from games.rules.play import movable_run
+from games.solver import layout, table
+from games.solver.layout import Action
 from games.solver.table import Step
 
 
@@ -31,22 +33,83 @@ def write_line(
     With `all_go_home` the steps assume that every card goes home when it can, so what autoplay leaves is sent there.
     """
     line: list[str] = []
-
-    def play(move: Move) -> Position:
-        after = play_move(variant, position, move, autoplay=autoplay)
-        if isinstance(after, Refusal):
-            raise SolverError(f"{move} after {' '.join(line)}: {after.message}")
-        line.append(str(move))
-        return after
-
     send_home = all_go_home and not (autoplay and variant.autoplay_lead >= 12)
     for card, onto in steps:
-        position = play(Move(_place_of(position, card), _target(position, onto)))
-        while send_home and (source := _playable(position)):
-            position = play(Move(source, HOME))
+        source = _place_of(position, card)
+        pile = position.piles[source.slot] if source.kind == "pile" else ()
+        count = len(pile) - pile.index(table.renumber(card, -position.base)) if pile else 1
+        position = _play(
+            variant, position, _worded(variant, position, source, _target(position, onto), count), line, autoplay
+        )
+        while send_home and (playable := _playable(position)):
+            position = _play(variant, position, Move(playable, HOME), line, autoplay)
     if not position.won:
         raise SolverError(f"{' '.join(line)} does not win")
     return tuple(line)
+
+
+def write_actions(
+    variant: Variant, position: Position, actions: Iterable[Action], *, autoplay: bool
+) -> tuple[str, ...]:
+    """Play the actions through the rules and write them as moves."""
+    line: list[str] = []
+    for action in actions:
+        position = play_action(variant, position, action, line, autoplay=autoplay)
+    if not position.won:
+        raise SolverError(f"{' '.join(line)} does not win")
+    return tuple(line)
+
+
+def play_action(variant: Variant, position: Position, action: Action, line: list[str], *, autoplay: bool) -> Position:
+    """Play one action through the rules, adding its moves to the line."""
+    origin, destination, what, draws = action
+    for _ in range(draws):
+        position = _play(variant, position, DRAW, line, autoplay)
+    if destination == layout.TALON:
+        return position
+    if origin == layout.CELL:
+        source = CELLS[position.cells.index(table.renumber(what, -position.base))]
+    elif origin == layout.HOME:
+        source = FOUNDATIONS[what & 3]
+    else:
+        source = WASTE if origin == layout.TALON else PILES[origin]
+    if destination == layout.CELL:
+        target = CELLS[position.cells.index(None)]
+    else:
+        target = HOME if destination == layout.HOME else PILES[destination]
+    return _play(variant, position, _worded(variant, position, source, target, what), line, autoplay)
+
+
+def spell_out_autoplay(variant: Variant, position: Position, line: Iterable[str]) -> tuple[str, ...]:
+    """Turn a line that is legal with autoplay on into one that does the same with it off."""
+    spelled: list[str] = []
+    for text in line:
+        move = parse_move(text)
+        assert isinstance(move, Move)
+        position = _play(variant, position, move, spelled, autoplay=False)
+        for follower, after in autoplay_moves(variant, position):
+            spelled.append(str(follower))
+            position = after
+    return tuple(spelled)
+
+
+def _play(variant: Variant, position: Position, move: Move, line: list[str], autoplay: bool) -> Position:
+    after = play_move(variant, position, move, autoplay=autoplay)
+    if isinstance(after, Refusal):
+        raise SolverError(f"{move} after {' '.join(line)}: {after.worded()}")
+    line.append(str(move))
+    return after
+
+
+def _worded(variant: Variant, position: Position, source: Place, target: Place, count: int) -> Move:
+    """The move of this many cards, with a count only if it would otherwise take more."""
+    plain = Move(source, target)
+    if not (variant.splits_runs and source.kind == target.kind == "pile"):
+        return plain
+    counted = Move(source, target, count)
+    if len(movable_run(variant, position, source)) == count:
+        return plain
+    return plain if apply_move(variant, position, plain) == apply_move(variant, position, counted) else counted
 
 
 def _place_of(position: Position, renumbered: int) -> Place:

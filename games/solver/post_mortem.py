@@ -5,6 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 from games.rules import RESTART, UNDO, Game, Position, Variant, normalize_entry
+from games.solver.hindsight import REDEALS, was_foreseeable
 from games.solver.outcome import Verdict
 from games.solver.solution import WORK_LIMIT, Solution, solve
 
@@ -26,7 +27,7 @@ class PostMortem(NamedTuple):
     verdict: Verdict  # of the position at the end of the line
     winnable_after: int | None  # the most moves after which the game is proven winnable; 0 is the start
     lost_after: int | None  # the fewest moves after which it is proven lost; 0 means that it never could be won
-    losing_move: LosingMove | None  # only when those two are one move apart
+    losing_move: LosingMove | None  # only when those two are one move apart, and the player could have known
 
 
 def standing_line(log: Iterable[str]) -> list[str]:
@@ -54,6 +55,8 @@ def find_losing_move(
 ) -> PostMortem:
     """Bisect the log's standing line, with `limit` for each search. An illegal log raises IllegalLogError."""
     Game(variant, start, autoplay=autoplay).replay(log)
+    if variant.hides_cards:  # many more of its searches run to the limit
+        limit = max(1, limit // REDEALS)
     line = standing_line(log)
     game, positions = Game(variant, start, autoplay=autoplay), [start]
     for move in line:
@@ -78,5 +81,8 @@ def find_losing_move(
     alive = last_where(-1, len(line), ("winnable",))
     lost = last_where(alive, len(line), ("winnable", "unknown")) + 1 if verdict == "unwinnable" else None
     if lost and after(lost - 1).verdict == "winnable":
-        return PostMortem(verdict, lost - 1, lost, LosingMove(lost, line[lost - 1], after(lost - 1).moves))
+        losing = LosingMove(lost, line[lost - 1], after(lost - 1).moves)
+        earlier = log[: standing_seqs(log)[lost - 1] - 1]
+        to_blame = was_foreseeable(variant, start, earlier, losing.move, losing.better, autoplay=autoplay, limit=limit)
+        return PostMortem(verdict, lost - 1, lost, losing if to_blame else None)
     return PostMortem(verdict, alive if alive >= 0 else None, lost, None)

@@ -9,6 +9,7 @@ from functools import lru_cache
 from typing import TypeAlias
 
 from games.rules import Position, Variant
+from games.rules.cards import DECK
 
 # What a card lies on, when that is not another card.
 SPACE, CELL, HOME = 60, 61, 62
@@ -58,6 +59,8 @@ class Table:
         """`lead` is the autoplay lead, or None for no autoplay."""
         self.cell_count = cell_count
         self.longest_run = variant.longest_run
+        self.run_room = variant.run_room
+        self.splits_runs = variant.splits_runs
         self.autoplay = lead is not None
         self.parents = [0] * 52  # the cards that each card may cover
         self.children = [0] * 52  # the cards that may cover each card
@@ -74,6 +77,7 @@ class Table:
         self.builds_chains = (
             self.parents == [(16 << card) & ALL_CARDS for card in range(52)]
             and self.longest_run >= 13
+            and self.run_room == "unlimited"
             and not self.fills_space & ALL_CARDS >> 4
         )
 
@@ -113,6 +117,13 @@ class Table:
             run.insert(0, under[run[0]])
         return run
 
+    def room(self, state: State, *, to_space: bool) -> int:
+        """How many cards may move together."""
+        if self.run_room == "unlimited":
+            return self.longest_run
+        spaces = max(0, state[4] - to_space) if self.run_room == "cells-and-piles" else 0
+        return self.cell_count - state[2].bit_count() + 1 << spaces
+
     def allows(self, state: State, card: int, onto: int) -> bool:
         under, tops, cells, home, spaces = state
         if onto == HOME:
@@ -127,7 +138,20 @@ class Table:
         top = card
         while not tops >> top & 1:
             top = under.index(top)
-        return top != onto and card == next((lead for lead in self.run_ending(under, top) if fitting >> lead & 1), None)
+        run = self.run_ending(under, top)[-self.room(state, to_space=onto == SPACE) :]
+        leads = [lead for lead in run if fitting >> lead & 1]
+        return top != onto and card in (leads if self.splits_runs else leads[:1])
+
+
+def fits_table(variant: Variant) -> bool:
+    """Whether a state can hold the game: one deck, all in view, whose runs are built and whose cards stay home."""
+    return variant.deck == tuple(DECK) and not (
+        variant.hides_cards
+        or variant.stock
+        or variant.whole_suits
+        or variant.leaves_home
+        or variant.run_rules is not None
+    )
 
 
 @lru_cache(maxsize=256)

@@ -4,15 +4,18 @@ from statistics import mean
 import pytest
 
 from games.rules import VARIANTS
+from games.rules.registry import GAMES
 from games.solver import assess
-from games.solver.difficulty import CALIBRATED, calibrate
+from games.solver.difficulty import CALIBRATED, CALIBRATED_EXPERT, calibrate, calibrate_expert
 from tests.solver.variants import TUXEDO
 
 
-@pytest.mark.parametrize(("key", "version"), CALIBRATED)
+@pytest.mark.parametrize(("key", "version"), [entry for entry in CALIBRATED if not GAMES[entry[0]].hides_cards])
 def test_the_stored_bands_are_what_calibration_gives(key, version):
-    assert version == VARIANTS[key].version
-    assert CALIBRATED[key, version] == calibrate(VARIANTS[key])
+    """Games with hidden cards take minutes, so the `bands` benchmark checks theirs."""
+    assert version == GAMES[key].version
+    assert CALIBRATED[key, version] == calibrate(GAMES[key])
+    assert CALIBRATED_EXPERT[key, version] == calibrate_expert(GAMES[key])
 
 
 @pytest.mark.parametrize("variant", VARIANTS.values(), ids=VARIANTS)
