@@ -1,10 +1,10 @@
 import os
 from typing import Any
 
-from django.core.asgi import get_asgi_application
+import django
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "solitaire_site.settings")
-pages = get_asgi_application()
+django.setup(set_prefix=False)
 
 # These need Django's apps, which the line above loads.
 from channels.routing import ProtocolTypeRouter, URLRouter  # noqa: E402
@@ -14,7 +14,7 @@ from games.errors import Refused  # noqa: E402
 from games.races.live.consumer import RaceConsumer  # noqa: E402
 from games.races.live.hub import running_hub  # noqa: E402
 from solitaire_site.admission import Admission  # noqa: E402
-from solitaire_site.finishing import finishing_writes  # noqa: E402
+from solitaire_site.handler import PooledHandler  # noqa: E402
 from solitaire_site.proxy import as_seen_from_outside  # noqa: E402
 from solitaire_site.screening import screened, send_refusal  # noqa: E402
 
@@ -24,9 +24,10 @@ async def refuse_socket(scope: dict[str, Any], receive: Any, send: Any) -> None:
     await send({"type": "websocket.close"})
 
 
+pages = PooledHandler()
 socket_routes: list[tuple[str, Any]] = [(r"^ws/races/(?P<code>[^/]+)/?$", RaceConsumer.as_asgi()), ("", refuse_socket)]
 router = ProtocolTypeRouter(
-    {"http": Admission(finishing_writes(pages)), "websocket": URLRouter([re_path(*route) for route in socket_routes])}
+    {"http": Admission(pages), "websocket": URLRouter([re_path(*route) for route in socket_routes])}
 )
 
 

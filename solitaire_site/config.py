@@ -84,6 +84,7 @@ def database(data_dir: Path) -> dict[str, Any]:
         if not settings.get("NAME") or settings["NAME"] == ":memory:":
             raise ImproperlyConfigured(f"DATABASE_URL names no database. It should look like {example}")
     if settings["ENGINE"].endswith("sqlite3"):
+        settings["CONN_MAX_AGE"] = None  # opening it costs more than most requests' queries
         options: dict[str, Any] = {
             # A deferred transaction that later writes fails at once instead of waiting for the lock.
             "transaction_mode": "IMMEDIATE",
