@@ -1,11 +1,12 @@
 from typing import Any
 
 from django.contrib.auth import logout
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponseBase
 from django.utils.translation import gettext as _
 from ninja import Field, Query, Router, Schema, Status
 
-from games.accounts.export import Account, Export, TokenInfo, account_of, export_data, tokens_of
+from games.accounts.download import data_response
+from games.accounts.export import Account, Export, TokenInfo, account_of, tokens_of
 from games.accounts.forms import confirms_deletion
 from games.accounts.services import delete_account
 from games.accounts.tokens import make_token, revoke_token
@@ -36,8 +37,8 @@ def get_account(request: HttpRequest) -> Account:
 
 
 @router.get("me/data", response=Export)
-def download_data(request: HttpRequest) -> Export:
-    return export_data(caller_even_if_banned(request))
+def download_data(request: HttpRequest) -> HttpResponseBase:
+    return data_response(request, caller_even_if_banned(request))
 
 
 @router.get("me/tokens", response=Page[TokenInfo])

@@ -1,6 +1,7 @@
 """Everything that the site holds about a player."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 
 from django.db.models import Q
 from pydantic import BaseModel, Field
@@ -59,6 +60,7 @@ class Export(BaseModel):
     rooms: list[ExportedRoom] = []
 
 
+_RACES_AT_ONCE, _MOVES_AT_ONCE = 100, 10_000
 _OF_RACE = ("code", "game", "kind", "autoplay", "undo", "starts_at", "finished_at", "voided")
 _OF_ENTRY = ("result", "place", "ended_ms", "home", "assisted")
 
@@ -80,15 +82,41 @@ def tokens_of(player: Player) -> list[TokenInfo]:
 
 
 def export_data(player: Player) -> Export:
-    DOWNLOADS.spend(str(player.pk))
+    export = _without_races(player)
+    export.races = list(_races_of(player))
+    return export
+
+
+def export_json(player: Player) -> Iterator[bytes]:
+    """The JSON of `export_data`, in parts, with only a few races in memory at a time."""
+    before, _empty, after = _without_races(player).model_dump_json().partition('"races":[]')
+    yield f'{before}"races":['.encode()
+    for index, race in enumerate(_races_of(player)):
+        yield (b"," if index else b"") + race.model_dump_json().encode()
+    yield f"]{after}".encode()
+
+
+def _races_of(player: Player) -> Iterator[ExportedRace]:
     selves = Player.objects.filter(Q(pk=player.pk) | Q(merged_into=player))
     entries = Entry.objects.filter(player__in=selves, race__status=Status.FINISHED)
+    batch, moves = [], 0
+    for entry_id, length in entries.order_by("race__finished_at", "pk").values_list("pk", "seq"):
+        batch.append(entry_id)
+        moves += length
+        if len(batch) == _RACES_AT_ONCE or moves >= _MOVES_AT_ONCE:
+            yield from _exported(batch)
+            batch, moves = [], 0
+    yield from _exported(batch)
+
+
+def _exported(entry_ids: list[int]) -> list[ExportedRace]:
+    entries = Entry.objects.filter(pk__in=entry_ids)
     finished = list(entries.select_related("race__deal", "finish").order_by("race__finished_at", "pk"))
     logs = defaultdict(list)
-    moves = Move.objects.filter(entry__in=entries).order_by("entry_id", "seq")
-    for entry_id, move, time_ms in moves.values_list("entry_id", "move", "time_ms").iterator():
+    moves = Move.objects.filter(entry__in=entry_ids).order_by("entry_id", "seq")
+    for entry_id, move, time_ms in moves.values_list("entry_id", "move", "time_ms"):
         logs[entry_id].append((move, time_ms))
-    races = [
+    return [
         ExportedRace(
             deal=entry.race.deal.number,
             rating=round(entry.finish.rating) if hasattr(entry, "finish") and entry.finish.rated else None,
@@ -99,6 +127,10 @@ def export_data(player: Player) -> Export:
         )
         for entry in finished
     ]
+
+
+def _without_races(player: Player) -> Export:
+    DOWNLOADS.spend(str(player.pk))
     memberships = player.memberships.order_by("pk").values_list("room__code", "status", "room__owner")
     rooms = [ExportedRoom(code=code, status=status, host=owner == player.pk) for code, status, owner in memberships]
-    return Export(format=1, account=account_of(player), tokens=tokens_of(player), races=races, rooms=rooms)
+    return Export(format=1, account=account_of(player), tokens=tokens_of(player), races=[], rooms=rooms)

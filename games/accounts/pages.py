@@ -6,14 +6,15 @@ from typing import Any
 from django.contrib import messages
 from django.contrib.auth import logout, update_session_auth_hash
 from django.contrib.auth.models import User
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from games.accounts.access import account_button, form_page
-from games.accounts.export import export_data, tokens_of
+from games.accounts.download import data_response
+from games.accounts.export import tokens_of
 from games.accounts.forms import EmailForm, PasswordForm, confirms_deletion
 from games.accounts.keeping import guest_aside
 from games.accounts.repeats import Done
@@ -68,9 +69,10 @@ def remove_token(request: HttpRequest, token_id: int) -> HttpResponse:
 
 @require_safe
 @never_cache
-def download(request: HttpRequest) -> HttpResponse:
-    headers = {"Content-Disposition": 'attachment; filename="solitaire-race-data.json"'}
-    return HttpResponse(export_data(_player(request)).model_dump_json(), "application/json", headers=headers)
+def download(request: HttpRequest) -> HttpResponseBase:
+    response = data_response(request, _player(request))
+    response["Content-Disposition"] = 'attachment; filename="solitaire-race-data.json"'
+    return response
 
 
 @form_page

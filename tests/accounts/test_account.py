@@ -9,7 +9,7 @@ from games.accounts.tokens import MAX_TOKENS
 from games.races.challenges import accept_challenge, issue_challenge
 from games.standings.models import Flag
 from tests.accounts.shortcuts import PASSWORD, browser_guest, log_in, member, whoami
-from tests.clients import TUXEDO_WIN, start_race
+from tests.clients import TUXEDO_WIN, make_a_move, start_race
 from tests.races.shortcuts import guest, run, win
 from tests.standings.shortcuts import client_of, column, get, play, seated
 
@@ -69,6 +69,7 @@ def test_deleting_removes_the_person_and_leaves_their_rivals_races_whole(clock):
 
 def test_deleting_in_mid_race_on_real_servers(ann, bob):
     _code, (_, socket) = start_race(ann, bob, deal=None)
+    make_a_move(socket)
     assert ann.refusal("POST", "me/deletion", confirmation="Bob") == (403, "unconfirmed")
     assert ann.request("POST", "me/deletion", json={"confirmation": " ann"}).status_code == 204
     socket.send("resign")
