@@ -1,6 +1,7 @@
 """Rate limits. Each process counts for itself; docs/hosting.md states the figures."""
 
 import ipaddress
+import math
 import threading
 import time
 from collections import OrderedDict
@@ -9,10 +10,25 @@ from django.conf import settings
 from django.http import HttpRequest
 from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import ngettext
 
 from games.errors import Refused
 
+CROWD = 500  # people at one address, such as a school, who can all open one link at once
 _REMEMBERED_CALLERS = 50_000
+
+
+class TooSoon(Refused):
+    """A refusal that says how long to wait."""
+
+    def __init__(self, reason: str, wait_s: float, code: str = "rate_limited") -> None:
+        self.wait_s = seconds = max(1, math.ceil(wait_s))
+        if seconds <= 90:
+            advice = ngettext("Try again in %d second.", "Try again in %d seconds.", seconds) % seconds
+        else:
+            minutes = math.ceil(seconds / 60)
+            advice = ngettext("Try again in %d minute.", "Try again in %d minutes.", minutes) % minutes
+        super().__init__(code, f"{reason} {advice}", 429)
 
 
 class Bucket:
@@ -34,6 +50,11 @@ class Bucket:
             return False
         self._left -= cost
         return True
+
+    @property
+    def wait_s(self) -> float:
+        """From the `take` that failed until one would not."""
+        return (1 - self._left) / self._per_second
 
     def give_back(self) -> None:
         self._left += 1
@@ -59,7 +80,7 @@ class Limit:
             if len(self._buckets) > _REMEMBERED_CALLERS:
                 self._buckets.popitem(last=False)
             if not bucket.take(cost):
-                raise Refused("rate_limited", str(self.message), 429)
+                raise TooSoon(str(self.message), bucket.wait_s)
 
     def refund(self, caller: str) -> None:
         """Undo one `spend`, for something that then did not happen."""
@@ -68,10 +89,10 @@ class Limit:
                 bucket.give_back()
 
 
-GUESTS = Limit(120, 240, _("Too many new players from your network. Try again in a minute."))
-ROOMS = Limit(200, 1800, _("Too many new races from your network. Try again in a minute."))
-SOLVER = Limit(300, 18_000, _("Too many requests to the solver from your network. Try again in a minute."))
-WRONG_CODES = Limit(100, 600, _("Too many wrong codes from your network. Try again in a minute."))
+GUESTS = Limit(2 * CROWD, 2 * CROWD, _("Too many new players from your network."))
+ROOMS = Limit(3 * CROWD, 12 * CROWD, _("Too many new races from your network."))
+SOLVER = Limit(300, 18_000, _("Too many requests to the solver from your network."))
+WRONG_CODES = Limit(100, 600, _("Too many wrong codes from your network."))
 
 
 def network_of(address: str) -> str:

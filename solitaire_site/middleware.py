@@ -8,6 +8,7 @@ from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext as _
 
 from games.errors import Refused
+from games.limits import TooSoon
 
 logger = logging.getLogger(__name__)
 
@@ -52,11 +53,12 @@ class RefusalMiddleware(MiddlewareMixin):
 
 
 def refusal_response(request: HttpRequest, refusal: Refused) -> HttpResponse:
+    headers = {"Retry-After": str(refusal.wait_s)} if isinstance(refusal, TooSoon) else {}
     if _is_api(request):
-        return JsonResponse({"error": refusal.code, "message": refusal.message}, status=refusal.status)
+        return JsonResponse({"error": refusal.code, "message": refusal.message}, status=refusal.status, headers=headers)
     # Without the request, rendering needs no database.
     page = render_to_string("refused.html", {"refusal": refusal}, None if refusal.status == 503 else request)
-    return HttpResponse(page, status=refusal.status)
+    return HttpResponse(page, status=refusal.status, headers=headers)
 
 
 def _is_api(request: HttpRequest) -> bool:

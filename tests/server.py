@@ -23,6 +23,18 @@ def free_port():
         return probe.getsockname()[1]
 
 
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+def after(code):
+    """A server's command that first runs this code, with Django set up."""
+    setup = "os.environ['DJANGO_SETTINGS_MODULE'] = 'solitaire_site.settings'; import django; django.setup()"
+    main = "from solitaire_site.cli import main; main()"
+    return [sys.executable, "-c", f"import os, sys; sys.path.insert(0, {str(ROOT)!r}); {setup}\n{code}\n{main}"]
+
+
 def wait_until(condition, what, timeout=40):
     """The first true value of `condition()`."""
     deadline = time.monotonic() + timeout
@@ -89,6 +101,10 @@ class Server:
 
             wait_until(healthy, "the server", timeout=90)
         return self
+
+    def health(self):
+        answer = httpx.get(f"{self.url}/healthz", trust_env=False, verify=False, timeout=30)
+        return answer.status_code, answer.json()["away"]
 
     def kill(self):
         """kill -9."""

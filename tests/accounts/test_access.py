@@ -1,6 +1,9 @@
 import re
 
+from datetime import timedelta
+
 import pytest
+from django.db.models import F
 from axes.models import AccessAttempt
 from django.contrib.auth.models import User
 from django.core.exceptions import ImproperlyConfigured
@@ -77,6 +80,9 @@ def test_wrong_passwords_lock_one_username_at_one_address(path, caplog):
 
     assert [attempt(name, "mistyped") for name in ("ann", "ANN", "Ann", " ann", "aNn")] == [200] * 4 + [429]
     assert (attempt("ann", PASSWORD), attempt("bob", PASSWORD), attempt("ann", PASSWORD, "::1")) == (429, 302, 302)
+    AccessAttempt.objects.update(attempt_time=F("attempt_time") - timedelta(minutes=10))
+    refused = Client().post(path, {"username": "ann", "password": PASSWORD})
+    assert ("Try again in 5 minutes" in refused.text, 240 < int(refused["Retry-After"]) <= 300) == (True, True)
     assert "mistyped" not in str(list(AccessAttempt.objects.values())) + caplog.text
 
 

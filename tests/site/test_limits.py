@@ -1,17 +1,33 @@
+import re
+from collections import Counter
+from types import SimpleNamespace
+
 import httpx
 import pytest
+from django.test import Client
 from websockets import ConnectionClosed
 
 from games import limits
-from games.races.live.consumer import FRAME_BURST, SOCKETS_PER_PLAYER
+from games.races.challenges import issue_challenge
+from games.races.hosting import create_race
+from games.races.live.consumer import FRAME_BURST, SOCKETS_PER_ADDRESS, SOCKETS_PER_PLAYER
+from games.races.options import Options
 from tests.clients import Guest, Visitor, shuffling, start_race
-from tests.server import Server
+from tests.races.shortcuts import guest, run, win
+from tests.server import Server, after
+
+BURST = 50  # since using up the real allowances would take a minute
+_LOWERED = f"""
+from games.limits import GUESTS, ROOMS
+GUESTS.burst = ROOMS.burst = {BURST}
+GUESTS.per_hour = ROOMS.per_hour = 6
+"""
 
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     env = {"SOLITAIRE_RATE_LIMITS": "on", "SOLITAIRE_BEHIND_PROXY": "on", "SOLITAIRE_METRICS": "on"}
-    with Server(tmp_path_factory.mktemp("limited"), **env) as running:
+    with Server(tmp_path_factory.mktemp("limited"), after(_LOWERED), **env) as running:
         yield running
 
 
@@ -37,18 +53,59 @@ def test_a_party_of_thirty_is_not_refused(site):
         assert friend.connect(code).next("state")
 
 
+@pytest.mark.django_db
+def test_five_hundred_at_one_address_can_take_any_one_link(clock, monkeypatch):
+    host = guest()
+    room = create_race(host, Options(game="tuxedo", deal=1, seats=8)).code
+    solo = win(run(clock, create_race(host, Options(game="tuxedo", deal=1, seats=1))), host, 60_000)
+    challenge = issue_challenge(solo, host).code
+    spent = Counter()
+    monkeypatch.setattr(limits.Limit, "spend", lambda limit, caller, cost=1: spent.update({limit: cost}))
+    for page, route in [
+        (f"/r/{room}", f"rooms/{room}/join"),
+        (f"/c/{challenge}", f"challenges/{challenge}/accept"),
+        ("/daily", "daily/tuxedo"),
+    ]:
+        spent.clear()
+        newcomer = Client()
+        assert newcomer.get(page).status_code == 200
+        for path in ("session", route):
+            assert newcomer.post(f"/api/v1/{path}", {}, content_type="application/json").status_code == 200
+        assert spent[limits.GUESTS] == 1
+        assert [limit.message for limit, cost in spent.items() if 500 * cost > limit.burst] == []
+    assert SOCKETS_PER_ADDRESS >= 500
+
+
+@pytest.mark.parametrize(("per_hour", "advice"), [(7200, "1 second"), (240, "15 seconds"), (3, "20 minutes")])
+def test_a_refusal_says_truly_how_long_to_wait(settings, monkeypatch, per_hour, advice):
+    settings.RATE_LIMITS, now = True, [0.0]
+    monkeypatch.setattr(limits, "time", SimpleNamespace(monotonic=lambda: now[0]))
+    limit = limits.Limit(1, per_hour, "Too many.")
+    limit.spend("ann")
+    with pytest.raises(limits.TooSoon, match=f"^Too many. Try again in {advice}.$") as refusal:
+        limit.spend("ann")
+    now[0] += refusal.value.wait_s - 1
+    with pytest.raises(limits.TooSoon, match="in 1 second"):
+        limit.spend("ann")
+    now[0] += 1.001
+    limit.spend("ann")
+
+
 def test_guests_are_limited_by_the_address_that_the_proxy_saw(site):
     def attempt(number):
         return behind(f"198.51.100.{number}, 192.0.2.1", Visitor(site)).request("POST", "guests")
 
-    assert len(statuses_until_refused(attempt, 200)) >= limits.GUESTS.burst
+    assert len(statuses_until_refused(attempt, 200)) >= BURST
+    refused = attempt(0)
+    minutes = int(re.fullmatch(r"Too many new players .* Try again in (\d+) minutes\.", refused.json()["message"])[1])
+    assert minutes * 60 - 60 < int(refused.headers["Retry-After"]) <= minutes * 60 <= 600
     assert behind("192.0.2.2", Visitor(site)).post("guests")["token"]
 
 
 def test_rooms_are_limited(site):
     host = behind("192.0.2.3", Guest(site))
     made = statuses_until_refused(lambda _: host.request("POST", "races", json={"game": "tuxedo", "deal": 1}), 400)
-    assert (len(made) >= limits.ROOMS.burst, set(made)) == (True, {200})
+    assert (len(made) >= BURST, set(made)) == (True, {200})
 
 
 def test_a_guesser_learns_nothing_and_locks_no_player_out(site):
