@@ -1,9 +1,10 @@
 # Not run by the project's tests, which have no Docker engine.
 FROM python:3.13-slim
 COPY . /source
-RUN pip install --no-cache-dir /source && useradd --create-home solitaire && install -d -o solitaire /data
+RUN pip install --no-cache-dir /source && useradd --create-home solitaire && install -d -m 700 -o solitaire /data
 USER solitaire
-ENV SOLITAIRE_DATA_DIR=/data
+# A container's own address is of no use in an invite link.
+ENV SOLITAIRE_DATA_DIR=/data SOLITAIRE_LAN_LINKS=off
 VOLUME /data
 EXPOSE 8000
 HEALTHCHECK CMD ["python", "-c", "import urllib.request; urllib.request.urlopen('http://127.0.0.1:8000/healthz')"]

@@ -2,6 +2,7 @@
 
 import math
 import os
+from contextvars import ContextVar
 from dataclasses import dataclass, fields
 
 from django.core.exceptions import ImproperlyConfigured
@@ -11,7 +12,7 @@ from django.core.exceptions import ImproperlyConfigured
 class Waits:
     """Each is a row of the table in docs/hosting.md."""
 
-    database: float = 5  # for SQLite's write lock, or for a pooled connection
+    database: float = 5  # for a lock, or for a pooled connection
     deserted: float = 30  # before a public room with no player connected leaves the lobby
     evict: float = 5  # between looks for sockets whose session or token has ended
     host_away: float = 60  # before a room stops waiting for its host, or for any player who has gone
@@ -20,6 +21,7 @@ class Waits:
     presence: float = 7  # how long another process's word on who is connected holds; several sweeps
     solver: float = 30
     store: float = 8  # for held moves to be stored, before their socket is closed
+    stuck: float = 10  # before PostgreSQL ends a transaction whose process has gone quiet
     sweep: float = 2
     verdict: float = 2  # for a chosen deal's verdict, before the room opens without it
 
@@ -41,3 +43,5 @@ def read_waits(setting: str) -> Waits:
 
 
 WAITS = read_waits(os.environ.get("SOLITAIRE_WAITS", ""))
+# How long PostgreSQL lets a transaction wait for a lock. A thread that others queue for sets less.
+LOCK_WAIT: ContextVar[float] = ContextVar("lock_wait", default=WAITS.database)

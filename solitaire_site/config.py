@@ -1,14 +1,16 @@
 """Reads the host's settings from the environment. A bad value gives one line that names the setting."""
 
 import hashlib
+import ipaddress
 import os
 import secrets
 from functools import cache
 from pathlib import Path
 from typing import Any
-from urllib.parse import SplitResult, unquote, urlsplit
+from urllib.parse import SplitResult, parse_qs, unquote, urlsplit
 
 import environ
+import idna
 from django.core.exceptions import ImproperlyConfigured
 
 from games.waits import WAITS
@@ -47,13 +49,31 @@ def public_url() -> str:
         return ""
     if not parts.hostname or parts.path.strip("/") or parts.query or parts.username:
         raise ImproperlyConfigured(f"SOLITAIRE_PUBLIC_URL must be a scheme and a host with no path, like {example}")
-    default_port = ":443" if parts.scheme == "https" else ":80"
-    return f"{parts.scheme}://{parts.netloc.lower().removesuffix(default_port)}"
+    try:
+        host = _as_browsers_send(parts.hostname)
+    except ValueError:
+        raise ImproperlyConfigured(f"SOLITAIRE_PUBLIC_URL: {parts.hostname!r} is not a host's name.") from None
+    port = "" if parts.port in (None, 443 if parts.scheme == "https" else 80) else f":{parts.port}"
+    return f"{parts.scheme}://{host}{port}"
+
+
+def _as_browsers_send(host: str) -> str:
+    if ":" in host:
+        return f"[{ipaddress.IPv6Address(host)}]"
+    return host if host.isascii() else idna.encode(host, uts46=True).decode()
 
 
 def redis_url() -> str:
     parts = url("REDIS_URL", ("redis", "rediss", "unix"), "redis://localhost:6379/0")
     return text("REDIS_URL") if parts else ""
+
+
+def redis_prefix(redis_url: str) -> str:
+    """Redis shares its channels between its numbered databases, so their names must carry the number."""
+    parts = urlsplit(redis_url)
+    in_path = "" if parts.scheme == "unix" else parts.path.strip("/")
+    number = parse_qs(parts.query).get("db", [in_path])[0].lstrip("0")
+    return f"solitaire-{number}" if number else "solitaire"
 
 
 def mail_server() -> dict[str, Any]:
@@ -93,6 +113,8 @@ def database(data_dir: Path) -> dict[str, Any]:
             "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
         }
     else:
+        # A cursor that outlives its transaction would be lost behind PgBouncer.
+        settings |= {"ENGINE": "games.postgres", "DISABLE_SERVER_SIDE_CURSORS": True}
         options = {
             # Each request has its own thread, so without a pool each would open its own connection.
             "pool": {"min_size": 2, "max_size": 16, "timeout": WAITS.database, "reconnect_timeout": 4},

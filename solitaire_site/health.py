@@ -3,9 +3,11 @@
 import prometheus_client
 import redis
 from django.conf import settings
-from django.db import Error, connection
+from django.db import Error, connection, transaction
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.views.decorators.cache import never_cache
+
+from games.races.live.hub import moves_are_stalled
 
 
 def check_redis() -> None:
@@ -13,14 +15,21 @@ def check_redis() -> None:
         client.ping()
 
 
+def _takes_moves() -> bool:
+    if moves_are_stalled():
+        return False
+    try:
+        # It stores nothing, but needs the locks and the rights that a move does.
+        with transaction.atomic(), connection.cursor() as cursor:
+            cursor.execute("INSERT INTO races_move SELECT * FROM races_move WHERE 1 = 0")
+    except Error:
+        return False
+    return True
+
+
 @never_cache
 def healthz(request: HttpRequest) -> HttpResponse:
-    away = []
-    try:
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT 1 FROM races_race LIMIT 1")
-    except Error:
-        away.append("database")
+    away = [] if _takes_moves() else ["database"]
     if settings.REDIS_URL:
         try:
             check_redis()

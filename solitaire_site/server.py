@@ -10,6 +10,7 @@ from typing import Any
 
 import daphne.server  # first: it installs Twisted's asyncio reactor
 from daphne.http_protocol import WebRequest
+from daphne.ws_protocol import WebSocketProtocol
 from django.conf import settings
 from twisted.internet import defer, reactor
 
@@ -18,10 +19,14 @@ from games.deals.verdicts import start_finding_verdicts
 from games.races.live.frames import MAX_FRAME_BYTES
 from games.races.live.hub import running_hub
 from games.waits import WAITS
+from solitaire_site.flow import Flow, paced
 from solitaire_site.garbage import tune_collector
 
 _DRAIN_S = 10
 _CLOSES_PER_COLLECTION = 5000
+_MOST_UNREAD_PONGS = 100
+# daphne would let anyone move the site's paths with the first, and fails on odd bytes in the second.
+_IGNORED_HEADERS = (b"daphne-root-path", b"sec-websocket-protocol")
 
 
 class BoundedRequest(WebRequest):  # type: ignore[misc]  # daphne has no types
@@ -29,6 +34,11 @@ class BoundedRequest(WebRequest):  # type: ignore[misc]  # daphne has no types
 
     _received = 0
     _refused = False
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        # Twisted would parse a form on the event loop, and nothing reads the result.
+        super().__init__(*args, **kwargs, parsePOSTFormSubmission=False)
+        self.flow = Flow(self.transport)
 
     def gotLength(self, length: int | None) -> None:
         super().gotLength(0)
@@ -43,7 +53,24 @@ class BoundedRequest(WebRequest):  # type: ignore[misc]  # daphne has no types
     def process(self) -> Any:
         if self._refused:
             return self.channel.transport.loseConnection()
+        for name in _IGNORED_HEADERS:
+            self.requestHeaders.removeHeader(name)
         return super().process()
+
+    def handle_reply(self, message: dict[str, Any]) -> None:
+        if message.get("more_body") and self.producer is None and not self.finished and self.channel is not None:
+            self.registerProducer(self.flow, streaming=True)
+        super().handle_reply(message)
+
+    def finish(self) -> None:
+        if self.producer is not None:
+            self.unregisterProducer()
+            self.flow.stopProducing()
+        super().finish()
+
+    def check_timeouts(self) -> None:
+        super().check_timeouts()
+        self.flow.drop_if_stuck()
 
     def _refuse_past_limit(self, size: int) -> None:
         limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
@@ -57,10 +84,34 @@ class BoundedRequest(WebRequest):  # type: ignore[misc]  # daphne has no types
             asyncio.get_event_loop().call_later(2, transport.abortConnection)
 
 
+class _PacedSocket(WebSocketProtocol):  # type: ignore[misc]  # daphne has no types
+    _unread_pongs = 0
+
+    def connectionMade(self) -> None:
+        self.flow = Flow(self.transport)
+        self.transport.unregisterProducer()  # the HTTP channel, which after an upgrade never stops reading
+        self.transport.registerProducer(self.flow, streaming=True)
+        super().connectionMade()
+
+    def onMessage(self, payload: bytes, isBinary: bool) -> None:
+        self.flow.arrived(payload)
+        super().onMessage(payload, isBinary)
+
+    def onPing(self, payload: bytes) -> None:
+        # These bypass the application, and so its pace.
+        self._unread_pongs = self._unread_pongs + 1 if self.flow.clogged else 0
+        if self._unread_pongs <= _MOST_UNREAD_PONGS:
+            super().onPing(payload)
+
+    def check_timeouts(self) -> None:
+        super().check_timeouts()
+        self.flow.drop_if_stuck()
+
+
 class Server(daphne.server.Server):  # type: ignore[misc]  # daphne has no types
     def __init__(self, application: Any, listener: socket.socket, on_ready: Callable[[], None]) -> None:
         super().__init__(
-            application,
+            paced(application),
             endpoints=["adopted"],
             # autobahn applies this one to what we send too, and a `state` carries a whole log.
             websocket_max_message_size=256 * 1024,
@@ -85,6 +136,7 @@ class Server(daphne.server.Server):  # type: ignore[misc]  # daphne has no types
             return channel
 
         self.http_factory.buildProtocol = build_bounded
+        self.ws_factory.protocol = _PacedSocket
         # Close with a frame that says why, where the default is to drop the connection.
         self.ws_factory.setProtocolOptions(failByDrop=False)
         self._listener.setblocking(False)
@@ -100,6 +152,9 @@ class Server(daphne.server.Server):  # type: ignore[misc]  # daphne has no types
         # A move gives up the GIL at each system call, and by default waits 5 ms for it behind a rendering page.
         sys.setswitchinterval(0.0005)
         self._on_ready()
+
+    def create_application(self, protocol: Any, scope: dict[str, Any]) -> Any:
+        return super().create_application(protocol, {**scope, "flow": protocol.flow})
 
     def protocol_disconnected(self, protocol: Any) -> None:
         super().protocol_disconnected(protocol)

@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 
 import django_stubs_ext
 import platformdirs
+from django.http.request import split_domain_port
 from django.utils.functional import lazy
 
 from solitaire_site import config
@@ -28,6 +29,7 @@ DATABASES = {"default": config.database(DATA_DIR)}
 REDIS_URL = config.redis_url()
 PUBLIC_URL = config.public_url()
 LAN_URL = ""  # set by `serve` when it listens on every interface
+LAN_LINKS = config.switch("SOLITAIRE_LAN_LINKS", default=True)
 RATE_LIMITS = config.switch("SOLITAIRE_RATE_LIMITS", default=True)
 BEHIND_PROXY = config.switch("SOLITAIRE_BEHIND_PROXY", default=False)
 METRICS = config.switch("SOLITAIRE_METRICS", default=False)
@@ -144,13 +146,14 @@ if REDIS_URL:
     CHANNEL_LAYERS["default"] = {
         "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
         "CONFIG": {
-            "prefix": "solitaire",
+            "prefix": config.redis_prefix(REDIS_URL),
             "hosts": [{"address": REDIS_URL, "socket_connect_timeout": 2, "health_check_interval": 10}],
         },
     }
 
 # With no public address, friends reach the site by whatever name or address the machine has.
-ALLOWED_HOSTS = [urlsplit(PUBLIC_URL).hostname or "", "localhost", "127.0.0.1", "[::1]"] if PUBLIC_URL else ["*"]
+_public_host = split_domain_port(urlsplit(PUBLIC_URL).netloc)[0]
+ALLOWED_HOSTS = [_public_host, "localhost", "127.0.0.1", "[::1]"] if PUBLIC_URL else ["*"]
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
 SESSION_ENGINE = "games.players.sessions"
 SESSION_COOKIE_AGE = 400 * 24 * 3600  # a guest's history hangs on this cookie; browsers allow no longer

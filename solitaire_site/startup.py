@@ -2,9 +2,14 @@
 
 import contextlib
 import ipaddress
+import logging
 import os
 import socket
+import sqlite3
+import stat
+import time
 from collections.abc import Iterator
+from pathlib import Path
 
 import ifaddr
 import psycopg
@@ -16,23 +21,87 @@ from filelock import FileLock
 
 from solitaire_site.health import check_redis
 
+logger = logging.getLogger(__name__)
+
 _MIGRATION_LOCK = 0x501174  # any number that nothing else in the database locks
+_OLDEST_SQLITE = (3, 33)  # for UPDATE ... FROM
 _VIRTUAL_ADAPTERS = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "tun", "utun", "wg", "tailscale", "zt")
 
 
+def keep_files_private() -> None:
+    """The database and the key let whoever reads them be any player."""
+    os.umask(0o077)
+    for path in exposed_files():
+        try:
+            path.chmod(stat.S_IMODE(path.stat().st_mode) & 0o700)
+        except FileNotFoundError:  # a write-ahead log comes and goes
+            pass
+        except OSError as error:
+            logger.warning("Other users can open %s, and that cannot be changed: %s", path, error.strerror)
+
+
+def exposed_files() -> list[Path]:
+    """The site's own files that other users may open. The folder itself may be shared, so it is left as it is."""
+    paths = {*settings.DATA_DIR.glob("*.sqlite3*"), *settings.DATA_DIR.glob("secret_key*")}
+    if connection.vendor == "sqlite":
+        paths |= {Path(f"{connection.settings_dict['NAME']}{suffix}") for suffix in ("", "-wal", "-shm", ".lock")}
+    exposed = []
+    for path in sorted(paths):
+        with contextlib.suppress(OSError):
+            if path.stat().st_mode & 0o077:
+                exposed.append(path)
+    return exposed
+
+
 def check_services() -> None:
-    """Fail in one line, naming the setting, if something that the site needs is out of reach."""
+    """Fail in one line, naming the setting, if something that the site needs is out of reach or unfit."""
+    check_data_folder()
+    check_database()
+    check_redis_setting()
+
+
+def check_data_folder() -> None:
     if not os.access(settings.DATA_DIR, os.W_OK) or not settings.DATA_DIR.is_dir():
         raise CommandError(f"SOLITAIRE_DATA_DIR: {settings.DATA_DIR} is not a folder that can be written to.")
+
+
+def check_database() -> None:
     try:
-        if connection.vendor == "postgresql":
-            psycopg.connect(**connection.get_connection_params()).close()  # the pool would hide the reason
-        else:
-            with _startup_lock():  # two processes that switch a new file to WAL at once can both fail
-                connection.ensure_connection()
+        fault = _postgres_fault() if connection.vendor == "postgresql" else _sqlite_fault()
     except (psycopg.Error, DatabaseError, OSError) as error:
-        setting = "DATABASE_URL" if os.environ.get("DATABASE_URL") else "SOLITAIRE_DATA_DIR"
-        raise CommandError(f"{setting}: cannot open the database: {_first_line(error)}") from None
+        fault = f"cannot open the database: {_first_line(error)}"
+    if fault:
+        raise CommandError(f"{'DATABASE_URL' if os.environ.get('DATABASE_URL') else 'SOLITAIRE_DATA_DIR'}: {fault}")
+
+
+def _postgres_fault() -> str | None:
+    with psycopg.connect(**connection.get_connection_params()) as database:  # the pool would hide the reason
+        names = ("server_version_num", "server_encoding", "transaction_read_only")
+        ((version, encoding, read_only),) = database.execute("SELECT " + ", ".join(["current_setting(%s)"] * 3), names)
+    (oldest,) = connection.features.minimum_database_version or (0,)
+    if int(version) // 10_000 < oldest:
+        return f"PostgreSQL {oldest} or later is needed, and this is {int(version) // 10_000}."
+    if encoding != "UTF8":
+        return (
+            f"the database's encoding is {encoding}, and names need UTF8. Make one with "
+            "`createdb --encoding UTF8 --locale C --template template0`, and restore a backup into it."
+        )
+    return "the database is read-only. Is it a standby?" if read_only == "on" else None
+
+
+def _sqlite_fault() -> str | None:
+    if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+        oldest, found = (".".join(map(str, version)) for version in (_OLDEST_SQLITE, sqlite3.sqlite_version_info))
+        return f"SQLite {oldest} or later is needed, and this Python has {found}. Use a newer one, or PostgreSQL."
+    # Two processes that switch a new file to WAL at once can both fail.
+    with startup_lock(), connection.cursor() as cursor:
+        (mode,) = cursor.execute("PRAGMA journal_mode").fetchone()
+    if not os.access(connection.settings_dict["NAME"], os.W_OK):
+        return f"{connection.settings_dict['NAME']} is read-only for this user."
+    return None if mode == "wal" else "SQLite cannot keep a write-ahead log there. Use a folder on a local disk."
+
+
+def check_redis_setting() -> None:
     if settings.REDIS_URL:
         try:
             check_redis()
@@ -41,7 +110,7 @@ def check_services() -> None:
 
 
 def prepare_database() -> None:
-    with _startup_lock():
+    with startup_lock():
         call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
         call_command("load_catalogue", verbosity=0)
     connection.close()
@@ -81,11 +150,15 @@ def raise_open_file_limit() -> None:
 
 
 @contextlib.contextmanager
-def _startup_lock() -> Iterator[None]:
+def startup_lock() -> Iterator[None]:
     """Let one of several starting processes migrate while the others wait."""
     if connection.vendor == "postgresql":
-        with psycopg.connect(**connection.get_connection_params(), autocommit=True) as holder:
-            holder.execute("SELECT pg_advisory_lock(%s)", [_MIGRATION_LOCK])
+        # Behind PgBouncer a lock must end with its transaction, and waiting in one would use up the pool.
+        with psycopg.connect(**connection.get_connection_params()) as holder:
+            while holder.execute("SELECT pg_try_advisory_xact_lock(%s)", [_MIGRATION_LOCK]).fetchone() != (True,):
+                holder.rollback()
+                time.sleep(0.2)
+            holder.execute("SET LOCAL idle_in_transaction_session_timeout = 0")
             yield
     else:
         with FileLock(f"{connection.settings_dict['NAME']}.lock"):

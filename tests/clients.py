@@ -27,6 +27,13 @@ def shuffling(count):
     return ["1-a", "undo"] * (count // 2)
 
 
+def upgrade_request(path, *headers):
+    """The bytes that open a websocket, for a client that no library would be."""
+    upgrade = [b"Upgrade: websocket", b"Connection: Upgrade", b"Sec-WebSocket-Version: 13"]
+    key = b"Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA=="
+    return b"\r\n".join([f"GET {path} HTTP/1.1".encode(), b"Host: localhost", *upgrade, key, *headers, b"", b""])
+
+
 class Socket:
     def __init__(self, server, code, headers=None, **options):
         url = f"{server.url.replace('http', 'ws', 1)}/ws/races/{code}"

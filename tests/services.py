@@ -1,5 +1,6 @@
-"""Real Redis and PostgreSQL servers on free loopback ports."""
+"""Real Redis, PostgreSQL and PgBouncer servers on free loopback ports."""
 
+import contextlib
 import os
 import shutil
 import subprocess
@@ -13,7 +14,7 @@ import redis
 
 from tests import prepared
 from tests.programs import require_program
-from tests.server import free_port, wait_until
+from tests.server import free_port, is_listening, wait_until
 
 
 class Redis:
@@ -85,12 +86,31 @@ class Postgres:
             prepared.prepare(folder, url := self.new_database())
         return url.rpartition("/")[2]
 
-    def new_database(self, template="template1"):
+    def new_database(self, template="template1", encoding="UTF8"):
         """The URL of an empty database."""
         name, server = f"site_{uuid.uuid4().hex}", f"postgres://solitaire@127.0.0.1:{self.port}"
         with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
+            connection.execute(f"CREATE DATABASE {name} TEMPLATE {template} ENCODING {encoding}")
         return f"{server}/{name}"
+
+    @contextlib.contextmanager
+    def behind_pgbouncer(self, url):
+        """The URL of the same database through PgBouncer in transaction mode, with few connections to share."""
+        program = require_program("pgbouncer", install="install PgBouncer (Debian: apt install pgbouncer)")
+        port = free_port()
+        (file := Path(self.folder, f"pgbouncer-{port}.ini")).write_text(
+            f"[databases]\n{url.rpartition('/')[2]} = host=127.0.0.1 port={self.port} user=solitaire\n"
+            f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\nauth_type = any\n"
+            "pool_mode = transaction\ndefault_pool_size = 6\n"
+        )
+        if self.user:
+            shutil.chown(file, self.user)
+        with subprocess.Popen([program, "--quiet", file], user=self.user) as process:
+            try:
+                wait_until(lambda: is_listening(port), "PgBouncer")
+                yield url.replace(f":{self.port}/", f":{port}/")
+            finally:
+                process.kill()
 
     def _run(self, program, *arguments):
         command = [self.bin / program, *arguments, "-D", self.folder]

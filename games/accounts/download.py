@@ -7,7 +7,6 @@ from contextlib import ExitStack
 from tempfile import SpooledTemporaryFile
 from typing import IO
 
-from django.db import connection
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
 from django.middleware.gzip import re_accepts_gzip
 
@@ -29,8 +28,6 @@ def data_response(request: HttpRequest, player: Player) -> HttpResponseBase:
         if size <= PART_BYTES:
             return HttpResponse(file.read(), _JSON)
         unless_streamed.pop_all()
-    if not connection.in_atomic_block:
-        connection.close()  # a slow reader must not keep one of the pool's
     # Django would compress each part as a gzip file of its own, and browsers read only the first.
     if re_accepts_gzip.search(request.headers.get("Accept-Encoding", "")):
         headers = {"Content-Encoding": "gzip", "Vary": "Accept-Encoding"}

@@ -51,6 +51,22 @@ def append_runs(runs: Sequence[Run]) -> list[bool]:
     return append_runs(runs[:middle]) + append_runs(runs[middle:])
 
 
+def append_unless_held(runs: Sequence[Run]) -> list[bool | None]:
+    """As `append_runs`, but None for a run whose race another transaction has locked, and with no wait for it."""
+    if not connection.features.has_select_for_update:
+        return [*append_runs(runs)]
+    with transaction.atomic(), connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT id FROM races_entry WHERE id = ANY(%(ids)s) EXCEPT SELECT id FROM "
+            "(SELECT id FROM races_entry WHERE id = ANY(%(ids)s) FOR NO KEY UPDATE SKIP LOCKED) AS taken",
+            {"ids": [run.entry_id for run in runs]},
+        )
+        held = {entry_id for (entry_id,) in cursor}
+        free = [run for run in runs if run.entry_id not in held]
+        stored = iter(append_runs(free) if free else ())
+    return [None if run.entry_id in held else next(stored) for run in runs]
+
+
 def append_locked(entry: Entry, steps: Sequence[Step]) -> None:
     """Append to the log of an entry whose race is locked."""
     for start in range(0, len(steps), 4000):  # SQLite takes 32,766 parameters

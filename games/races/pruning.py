@@ -3,8 +3,9 @@
 from typing import Any, NamedTuple
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, ForeignObjectRel, Max, OuterRef, QuerySet
 
+from games.deals.models import Deal
 from games.players.models import Player
 from games.players.references import references_to_players
 from games.races.models import Race, Room, Status
@@ -21,13 +22,25 @@ class Pruned(NamedTuple):
 
 def prune(before: int) -> Pruned:
     """Delete races that were cancelled, and guests with no race, that were made before this time."""
+    # A deal has no date, and a newer one may be waiting for its race to be made.
+    last_deal = Race.objects.filter(created_at__lt=before).aggregate(last=Max("deal_id"))["last"] or 0
     races = _delete(Race.objects.filter(status=Status.CANCELLED, created_at__lt=before))
     _delete(Room.objects.filter(races=None))
     guests = Player.objects.filter(kind=Player.Kind.HUMAN, user=None, banned=False, deleted=False, merged_into=None)
     for field in references_to_players():
         if field.model._meta.label not in _DISPOSABLE:
             guests = guests.exclude(Exists(field.model._base_manager.filter(**{field.name: OuterRef("pk")})))
-    return Pruned(races, _delete(guests.filter(created_at__lt=before)))
+    pruned = Pruned(races, _delete(guests.filter(created_at__lt=before)))
+    _delete(_unused_deals().filter(pk__lte=last_deal))
+    return pruned
+
+
+def _unused_deals() -> QuerySet[Deal]:
+    deals = Deal.objects.filter(in_catalogue=False)
+    for link in Deal._meta.get_fields(include_hidden=True):
+        if isinstance(link, ForeignObjectRel):
+            deals = deals.exclude(Exists(link.field.model._base_manager.filter(**{link.field.name: OuterRef("pk")})))
+    return deals
 
 
 def _delete(rows: QuerySet[Any]) -> int:

@@ -1,12 +1,11 @@
 import re
-
 from datetime import timedelta
 
 import pytest
-from django.db.models import F
 from axes.models import AccessAttempt
 from django.contrib.auth.models import User
 from django.core.exceptions import ImproperlyConfigured
+from django.db.models import F
 from django.test import Client
 
 from games import limits

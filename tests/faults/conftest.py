@@ -11,8 +11,9 @@ def redis():
 
 
 @pytest.fixture
-def own_server(tmp_path):
-    with Server(tmp_path) as running:
+def own_server(tmp_path, request):
+    """Its parameter, if any, is its waits."""
+    with Server(tmp_path, waits=getattr(request, "param", "")) as running:
         yield running
 
 

@@ -2,15 +2,8 @@
 
 import time
 
-import httpx
-
 from tests.clients import Guest, start_race
 from tests.faults.racers import Races
-
-
-def health(server):
-    answer = httpx.get(f"{server.url}/healthz", trust_env=False, timeout=30)
-    return answer.status_code, answer.json()["away"]
 
 
 def test_one_server_is_killed_and_later_the_other_is_stopped(own_cluster):
@@ -29,7 +22,7 @@ def test_postgres_restarts(own_cluster, own_postgres):
         own_postgres.stop()
         time.sleep(1)  # for acks that were already on their way
         acked = races.acks()
-        assert health(own_cluster[0]) == (503, ["database"])
+        assert own_cluster[0].health() == (503, ["database"])
         assert races.racers[0].guest.refusal("GET", f"races/{races.racers[0].code}") == (503, "unavailable")
         assert races.acks() == acked
         own_postgres.start()
@@ -49,7 +42,7 @@ def test_redis_is_flushed_restarted_and_away_while_a_room_sits_idle(own_cluster,
 
         redis.stop()
         back_at = time.monotonic() + 30
-        assert health(own_cluster[0]) == (503, ["redis"])
+        assert own_cluster[0].health() == (503, ["redis"])
         races.wait_for_acks()
         races.wait_for_progress()
         races.finish(own_cluster[0])
@@ -64,4 +57,4 @@ def test_redis_is_flushed_restarted_and_away_while_a_room_sits_idle(own_cluster,
         listener.next("presence", lambda frame, other=other: other.id in frame["connected"])
     hers.send("react", reaction="nice")
     assert his.next("reaction")["player"] == ann.id
-    assert health(own_cluster[0]) == (200, [])
+    assert own_cluster[0].health() == (200, [])

@@ -9,6 +9,7 @@ import pytest
 
 from tests.clients import Guest, Visitor, begin, shuffling, start_race
 from tests.faults.racers import Races
+from tests.server import wait_until
 
 
 @contextlib.contextmanager
@@ -50,13 +51,14 @@ def test_a_graceful_stop_stores_the_moves_it_holds(own_server):
     assert ann.connect(code, own_server.start()).next("state")["you"]["moves"] == shuffling(100)
 
 
+@pytest.mark.parametrize("own_server", ["database=2"], indirect=True)
 def test_the_file_is_locked_and_then_its_disk_is_full(own_server):
     with Races([own_server]) as races:
         with write_lock(own_server):
             time.sleep(0.5)  # for acks that were already on their way
             acked = races.acks()
-            assert Visitor(own_server).refusal("POST", "guests") == (503, "unavailable")  # after the 5 s busy timeout
-            time.sleep(1)
+            assert Visitor(own_server).refusal("POST", "guests") == (503, "unavailable")  # after the busy timeout
+            assert own_server.health() == (503, ["database"])
             assert races.acks() == acked
         races.wait_for_acks()
 
@@ -66,7 +68,7 @@ def test_the_file_is_locked_and_then_its_disk_is_full(own_server):
         time.sleep(1)
         acked = races.acks()
         assert Visitor(own_server).refusal("POST", "guests") == (503, "unavailable")
-        time.sleep(1)
+        wait_until(lambda: own_server.health() == (503, ["database"]), "the health check to fail")
         assert races.acks() == acked
         resource.prlimit(pid, resource.RLIMIT_FSIZE, (unlimited, unlimited))
         races.wait_for_acks()

@@ -12,20 +12,23 @@ import pytest
 from websockets.sync.client import connect
 
 from games.clock import DAY_MS, now_ms
+from games.deals.models import Deal
+from games.deals.services import numbered_deal
 from games.players.models import Player
 from games.races.hosting import create_race
 from games.races.lifecycle import WAITING_LIMIT_MS
 from games.races.models import Race, Room
 from games.races.options import Options
 from games.races.pruning import prune
-from tests.clients import TUXEDO_WIN, Guest, start_race
+from games.rules import VARIANTS
+from tests.clients import TUXEDO_WIN, Guest, start_race, upgrade_request
 from tests.programs import require_program
 from tests.races.shortcuts import advance, finish, guest
-from tests.server import ROOT, Server, free_port, wait_until
+from tests.server import ROOT, Server, free_port, is_listening, wait_until
 
 
 @contextlib.contextmanager
-def nginx(folder, port, upstream):
+def nginx(folder, port, plain_port, upstream):
     """The shipped configuration, with this test's ports and certificate. Gives a TLS context that trusts it."""
     program = require_program("nginx", install="install nginx (Debian: apt install nginx-light)")
     openssl = require_program("openssl", install="install OpenSSL")
@@ -36,7 +39,8 @@ def nginx(folder, port, upstream):
     for old, new in {
         "/etc/letsencrypt/live/solitaire.example.org": str(folder),
         "solitaire.example.org": "localhost",
-        "listen 80;": f"listen 127.0.0.1:{free_port()};",
+        "/var/log/nginx": str(folder),
+        "listen 80;": f"listen 127.0.0.1:{plain_port};",
         "listen 443": f"listen 127.0.0.1:{port}",
         ":8001;": f":{upstream.port};",
         ":8002;": f":{free_port()};",  # a process that is down
@@ -44,10 +48,12 @@ def nginx(folder, port, upstream):
         site = site.replace(old, new)
     kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
     temp_paths = "".join(f"{kind}_temp_path {folder}/{kind};" for kind in kinds)
-    config = (
-        f"daemon off; master_process off; pid {folder}/pid; events {{}} http {{ access_log off; {temp_paths}\n{site} }}"
+    as_debian = (
+        f"events {{\n\tworker_connections 768;\n}}\nhttp {{ access_log {folder}/access.log; {temp_paths}\n{site} }}"
     )
-    (folder / "nginx.conf").write_text(config)
+    (folder / "nginx.conf").write_text(f"daemon off; master_process off; pid {folder}/pid;\n{as_debian}")
+    for _twice in range(2):
+        subprocess.run(["sed", "-i", "-f", ROOT / "deploy/nginx-limits.sed", folder / "nginx.conf"], check=True)
     with subprocess.Popen([program, "-e", folder / "nginx.log", "-c", folder / "nginx.conf"]) as process:
         try:
             wait_until(lambda: is_listening(port), "nginx")
@@ -56,18 +62,13 @@ def nginx(folder, port, upstream):
             process.kill()
 
 
-def is_listening(port):
-    with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", port)) == 0
-
-
 def test_a_race_behind_nginx_with_tls(tmp_path):
-    port = free_port()
+    port, plain_port = free_port(), free_port()
     public = f"https://localhost:{port}"
     env = {"SOLITAIRE_PUBLIC_URL": public, "SOLITAIRE_BEHIND_PROXY": "on", "SOLITAIRE_METRICS": "on"}
     with (
         Server(tmp_path / "data", **env) as site,
-        nginx(tmp_path, port, site) as tls,
+        nginx(tmp_path, port, plain_port, site) as tls,
         httpx.Client(base_url=public, verify=tls, trust_env=False) as browser,
     ):
         home = browser.get("/")
@@ -88,6 +89,15 @@ def test_a_race_behind_nginx_with_tls(tmp_path):
             next(frame for frame in frames if frame.get("you"))
             websocket.send('{"type": "move", "seq": 1, "move": "1-a"}')
             assert next(frame for frame in frames if frame["type"] == "ack")["seq"] == 1
+
+        assert browser.get(f"http://localhost:{plain_port}/r/{race['code']}").status_code == 301
+        with contextlib.ExitStack() as crowd:
+            for _ in range(400):  # past what Debian's own limit holds
+                watcher = crowd.enter_context(tls.wrap_socket(socket.socket(), server_hostname="localhost"))
+                watcher.connect(("127.0.0.1", port))
+                watcher.sendall(upgrade_request(f"/ws/races/{race['code']}"))
+                assert watcher.recv(12) == b"HTTP/1.1 101"
+    assert [log.name for log in tmp_path.glob("*.log") if race["code"] in log.read_text()] == []
 
 
 def test_backup_restore_and_the_move_to_postgres(tmp_path, postgres):
@@ -135,9 +145,13 @@ def test_backup_restore_and_the_move_to_postgres(tmp_path, postgres):
 def test_pruning_keeps_every_finished_race_and_its_players(clock):
     racer, drifter, _lurker = guest(), guest(), guest()
     kept = finish(clock, create_race(racer, Options(game="tuxedo", deal=1)))
-    advance(clock, create_race(drifter, Options(game="tuxedo", deal=1)), WAITING_LIMIT_MS)
+    for number in (1, 2, 3):
+        advance(clock, create_race(drifter, Options(game="tuxedo", deal=number)), WAITING_LIMIT_MS)
+    Deal.objects.filter(number=3).update(in_catalogue=True)
     clock.advance(31 * DAY_MS)
     newcomer = guest()
-    assert prune(now_ms() - 30 * DAY_MS) == (1, 2)
+    numbered_deal(VARIANTS["tuxedo"], 4)  # for a room that is being made
+    assert prune(now_ms() - 30 * DAY_MS) == (3, 2)
+    assert sorted(Deal.objects.values_list("number", flat=True)) == [1, 3, 4]
     assert (list(Race.objects.all()), Room.objects.count()) == ([kept], 1)
     assert set(Player.objects.all()) == {racer, newcomer}

@@ -1,12 +1,18 @@
+import shutil
 import socket
+import sqlite3
 import stat
 
 import pytest
+from django.core.management import CommandError, load_command_class
 
 from games.links import origin_for
+from solitaire_site import config, startup
 from solitaire_site.proxy import as_seen_from_outside
-from tests.clients import Guest
-from tests.server import Server, free_port
+from tests import prepared
+from tests.clients import Guest, Visitor
+from tests.server import Server, free_port, wait_until
+from tests.services import Redis
 
 
 @pytest.mark.parametrize(
@@ -49,10 +55,9 @@ def test_the_deployment_check_is_clean_with_an_https_address(tmp_path):
     assert stat.S_IMODE((tmp_path / "secret_key").stat().st_mode) == 0o600
 
 
-@pytest.mark.parametrize("database", ["sqlite", "postgres"])
-def test_two_processes_start_at_once_on_an_empty_database(tmp_path, database, request):
-    url = request.getfixturevalue("postgres").new_database() if database == "postgres" else ""
-    servers = [Server(tmp_path, empty=True, DATABASE_URL=url).launch() for _ in range(2)]
+def test_two_processes_start_at_once_on_an_empty_database(tmp_path):
+    """tests/faults/test_postgres.py does the same on PostgreSQL."""
+    servers = [Server(tmp_path, empty=True).launch() for _ in range(2)]
     try:
         for server in servers:
             server.wait_until_healthy()
@@ -77,3 +82,78 @@ def test_links_carry_an_address_that_a_friend_can_reach(settings):
     assert origin_for("den.local:8000", secure=False) == "http://den.local:8000"
     settings.PUBLIC_URL = "https://solitaire.example.org"
     assert origin_for("localhost:8000", secure=False) == settings.PUBLIC_URL
+
+
+@pytest.mark.parametrize(
+    ("typed", "origin"),
+    [
+        ("https://Пасьянс.example:443", "https://xn--80a0aejb8dva.example"),
+        ("http://straße.example:8000/", "http://xn--strae-oqa.example:8000"),
+        ("http://[2001:DB8:0::0:1]:80", "http://[2001:db8::1]"),
+        ("http://card_room:8080", "http://card_room:8080"),
+    ],
+)
+def test_the_public_address_is_spelt_as_browsers_send_it(monkeypatch, typed, origin):
+    monkeypatch.setenv("SOLITAIRE_PUBLIC_URL", typed)
+    assert config.public_url() == origin
+
+
+def test_sqlite_that_is_too_old_is_refused(monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 31, 1))
+    with pytest.raises(CommandError, match=r"SQLite 3\.33 or later is needed, and this Python has 3\.31\.1"):
+        startup.check_services()
+
+
+@pytest.mark.parametrize(
+    ("url", "prefix"),
+    [
+        ("redis://cache", "solitaire"),
+        ("redis://cache/0", "solitaire"),
+        ("rediss://cache/10", "solitaire-10"),
+        ("unix:///run/redis.sock?db=2", "solitaire-2"),
+    ],
+)
+def test_each_redis_database_has_its_own_channels(url, prefix):
+    assert config.redis_prefix(url) == prefix
+
+
+@pytest.fixture(scope="module")
+def odd_site(tmp_path_factory):
+    """At an IPv6 address, on Redis database 2, with files that anyone may read."""
+    folder = tmp_path_factory.mktemp("odd")
+    shutil.copy(prepared.sqlite_file(), folder / "solitaire.sqlite3")
+    for name in ("solitaire.sqlite3", "backup.sqlite3", "notes.txt"):
+        (folder / name).touch()
+        (folder / name).chmod(0o644)
+    with Redis() as redis:
+        env = {"SOLITAIRE_PUBLIC_URL": "http://[2001:DB8::1]:8000", "REDIS_URL": f"{redis.url[:-1]}2"}
+        with Server(folder, **env) as site:
+            site.redis = redis.client
+            yield site
+
+
+def test_a_site_answers_to_its_ipv6_address(odd_site):
+    answers = [Visitor(odd_site, {"Host": f"[2001:db8::{last}]:8000"}).open("/").status_code for last in (1, 2)]
+    assert answers == [200, 400]
+
+
+def test_a_site_listens_only_on_its_own_redis_channels(odd_site):
+    channels = wait_until(odd_site.redis.pubsub_channels, "the site to subscribe")
+    assert [name for name in channels if not name.startswith(b"solitaire-2")] == []
+
+
+def test_the_sites_files_are_private_and_no_others_are_touched(odd_site):
+    modes = {
+        file.name: stat.S_IMODE(file.stat().st_mode) for file in odd_site.data_dir.iterdir() if file.suffix != ".log"
+    }
+    assert modes.pop("notes.txt") == 0o644
+    assert {"backup.sqlite3", "solitaire.sqlite3", "solitaire.sqlite3-wal", "solitaire.sqlite3-shm"} <= modes.keys()
+    assert set(modes.values()) == {0o600}
+
+
+@pytest.mark.parametrize(("guesses", "links"), [(True, "http://192.0.2.7:8000"), (False, "")])
+def test_a_container_can_keep_its_own_address_out_of_links(settings, monkeypatch, guesses, links):
+    settings.LAN_LINKS, settings.LAN_URL = guesses, ""
+    monkeypatch.setattr(startup, "network_addresses", lambda: ["192.0.2.7"])
+    load_command_class("solitaire_site", "serve")._announce("0.0.0.0", 8000)
+    assert links == settings.LAN_URL

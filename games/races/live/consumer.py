@@ -42,13 +42,15 @@ class RaceConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]  # Channels ha
         self.hub = hub = running_hub()
         await receive()
         try:
-            visitor = await hub.database.read(identify, scope)
+            visitor = await self._identify_unless_gone(scope, receive)
         except Refused:
             await self.close()
             return
         except DatabaseAway:
             await self.accept()
             await self.close(DATABASE_AWAY)
+            return
+        if visitor is None:
             return
         request = ASGIRequest({**scope, "method": "GET"}, BytesIO())
         language = translation.get_language_from_request(request)
@@ -71,6 +73,24 @@ class RaceConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]  # Channels ha
             if not hub.open_sockets[caller]:
                 del hub.open_sockets[caller]
 
+    async def _identify_unless_gone(
+        self, scope: dict[str, Any], receive: Callable[[], Awaitable[Any]]
+    ) -> Visitor | None:
+        """A client that tires of waiting tries again, so work for one that has gone would only lengthen the queue."""
+
+        async def in_turn() -> Visitor:
+            async with self.hub.handshakes:
+                return await self.hub.database.read(identify, scope)
+
+        # Until a socket is accepted, the only message is that it has closed.
+        identified, gone = asyncio.ensure_future(in_turn()), asyncio.ensure_future(receive())
+        try:
+            await asyncio.wait([identified, gone], return_when=asyncio.FIRST_COMPLETED)
+            return None if gone.done() else identified.result()
+        finally:
+            identified.cancel()
+            gone.cancel()
+
     async def _serve(self, visitor: Visitor, open_sockets: int, receive: Callable[[], Awaitable[Any]]) -> None:
         limited = settings.RATE_LIMITS
         await self.accept()
@@ -90,7 +110,11 @@ class RaceConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]  # Channels ha
                 self._shut(TOO_LARGE, "too_large", _("This frame is too large."))
                 return
             if not self.hub.stopping:
+                rejections = self.socket.told.rejections
                 await self.receive(message.get("text"))
+                if self.socket.told.rejections > rejections:
+                    # It may carry a whole log. The server holds back the next frame until this has been read.
+                    await self.socket.flush()
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         race_id, player_id = self.race.race_id, self.socket.player_id

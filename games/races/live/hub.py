@@ -29,6 +29,8 @@ HOST_AWAY_S = WAITS.host_away
 _NOT_ALLOWED = 4403
 # Shorter than any countdown, so that a new deadline is always seen before it passes.
 _DEADLINE_POLL_MS = 500
+_SETTLE_TURN_S = 0.15  # a race that takes longer is probably locked, and lets the next one go ahead
+_HANDSHAKES = 4
 
 
 class Hub:
@@ -40,7 +42,10 @@ class Hub:
         self.races: dict[int, LiveRace] = {}
         self.open_sockets: Counter[str] = Counter()  # by caller
         self.identified: dict[Socket, Visitor] = {}
+        # A crowd queues here, where leaving is free, and not among the reads of races under way.
+        self.handshakes = asyncio.Semaphore(_HANDSHAKES)
         self.stopping = False
+        self._settling: set[int] = set()
 
     def start(self) -> None:
         loop = asyncio.get_running_loop()
@@ -96,8 +101,9 @@ class Hub:
         for race_id in due:
             race = self.races.get(race_id)
             # Moves that came in time are stored before time is called.
-            if race is None or not race.holds_moves:
-                await self._settle(race_id, stored_until=now_ms())
+            if race_id not in self._settling and (race is None or not race.holds_moves):
+                self._settling.add(race_id)
+                await asyncio.wait([spawn(self._settle(race_id, stored_until=now_ms()))], timeout=_SETTLE_TURN_S)
         pause_ms = 50 if due else _DEADLINE_POLL_MS
         await asyncio.sleep(max(0, pause_ms if next_at is None else min(pause_ms, next_at - now_ms() + 1)) / 1000)
 
@@ -105,9 +111,11 @@ class Hub:
         try:
             await self.database.write(settle, race_id, stored_until)
         except DatabaseAway:
-            raise
+            await asyncio.sleep(_DEADLINE_POLL_MS / 1000)
         except Exception:  # one broken race must not stop the clock for the others
             logger.exception("Race %s could not be settled", race_id)
+        finally:
+            self._settling.remove(race_id)
 
     async def _sweep(self) -> None:
         """Make up for lost news, and let go of races that nobody here follows."""
@@ -148,3 +156,8 @@ def running_hub() -> Hub:
     hub = Hub()
     hub.start()
     return hub
+
+
+def moves_are_stalled() -> bool:
+    """Whether this process has moves that the database is not taking. Any thread may ask."""
+    return running_hub.cache_info().currsize > 0 and running_hub().journal.stalled

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from typing import Protocol
 
 from games.races.lifecycle import commit_last_run
@@ -9,8 +10,9 @@ from games.races.live import metrics
 from games.races.live.database import Database, persistently
 from games.races.live.seat import Seat
 from games.races.live.tasks import spawn
-from games.races.log import Run, append_runs
+from games.races.log import Run, append_unless_held
 from games.races.models import Result
+from games.waits import WAITS
 
 logger = logging.getLogger(__name__)
 
@@ -18,6 +20,7 @@ logger = logging.getLogger(__name__)
 MAX_PENDING_PER_SEAT = 1000
 MAX_PENDING = 50_000
 _BATCH_MOVES = 3000  # with one more seat's worth, still within SQLite's limit on parameters
+_HELD_RETRY_S = 0.02
 
 
 class Owner(Protocol):
@@ -35,10 +38,16 @@ class Journal:
         self._busy: set[Seat] = set()  # a seat has one run in flight at most, as each builds on the one before
         self._work = asyncio.Event()
         self._backlog = 0
+        self._committing_since: float | None = None
 
     @property
     def idle(self) -> bool:
         return not (self._waiting or self._busy)
+
+    @property
+    def stalled(self) -> bool:
+        since = self._committing_since
+        return since is not None and time.monotonic() - since > WAITS.database
 
     def has_room(self, seat: Seat) -> bool:
         return not seat.pending or (len(seat.pending) < MAX_PENDING_PER_SEAT and self._backlog < MAX_PENDING)
@@ -55,16 +64,20 @@ class Journal:
         if not batch:
             return
         runs = [run for _, _, run in batch]
+        self._committing_since = time.monotonic()
         try:
             with metrics.COMMIT_TIME.time():
-                outcomes = await persistently(lambda: self._database.write_first(append_runs, runs))
+                outcomes = await persistently(lambda: self._database.write_first(append_unless_held, runs))
         except Exception:
             logger.exception("A batch of moves failed")
             outcomes = [False] * len(runs)
+        self._committing_since = None
         metrics.MOVES.inc(sum(len(run.steps) for run, stored in zip(runs, outcomes, strict=True) if stored))
         for (seat, owner, run), stored in zip(batch, outcomes, strict=True):
             if stored:
                 self._conclude(seat, owner, run, stored)
+            elif stored is None:  # its race is locked, which must delay no other
+                asyncio.get_running_loop().call_later(_HELD_RETRY_S, self._release, seat, owner)
             else:  # perhaps only because another process has called time meanwhile
                 spawn(self._commit_last(seat, owner, run, Result.TIMEOUT))
 

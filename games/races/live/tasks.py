@@ -11,11 +11,12 @@ logger = logging.getLogger(__name__)
 _running: set[asyncio.Task[None]] = set()  # the loop itself holds tasks only weakly
 
 
-def spawn(work: Coroutine[Any, Any, object]) -> None:
+def spawn(work: Coroutine[Any, Any, object]) -> asyncio.Task[None]:
     """Run in the background, apart from whichever request or socket set it off."""
     task = asyncio.get_running_loop().create_task(_guarded(work), context=Context())
     _running.add(task)
     task.add_done_callback(_running.discard)
+    return task
 
 
 async def forever(turn: Callable[[], Awaitable[object]]) -> None:

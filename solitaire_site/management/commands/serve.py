@@ -15,6 +15,7 @@ class Command(BaseCommand):
         parser.add_argument("--port", type=int, default=8000)
 
     def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
+        startup.keep_files_private()
         startup.check_services()
         startup.prepare_database()
         startup.raise_open_file_limit()
@@ -33,7 +34,7 @@ class Command(BaseCommand):
         lines = [f"Solitaire Race is running at http://{local}:{port}/ (Ctrl+C stops it)"]
         if settings.PUBLIC_URL:
             lines.append(f"Its public address is {settings.PUBLIC_URL}/")
-        elif everywhere and (addresses := startup.network_addresses()):
+        elif everywhere and settings.LAN_LINKS and (addresses := startup.network_addresses()):
             settings.LAN_URL = f"http://{addresses[0]}:{port}"
             lines.append("Friends on your network open " + " or ".join(f"http://{ip}:{port}/" for ip in addresses))
         return lines

@@ -9,7 +9,7 @@ from games.races.pruning import prune
 
 
 class Command(BaseCommand):
-    help = "Delete abandoned rooms, guests who never raced, and expired sessions. The site can go on serving."
+    help = "Delete abandoned rooms and their deals, guests who never raced, and expired sessions. Safe while serving."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--days", type=int, default=30, help="keep what is newer than this (default 30)")

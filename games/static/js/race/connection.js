@@ -3,6 +3,7 @@
 const PING_EVERY_MS = 5000;
 const SILENCE_MS = 5000;
 const LONGEST_PAUSE_MS = 3000;
+const MOST_DOUBLINGS = 2;
 const CLOSED_FOR_RATE = 4429;
 const CLOSED_TO_PLAYER = 4403;
 
@@ -11,6 +12,7 @@ export class Connection {
   online = false;
   /** @type {WebSocket | null} */ #socket = null;
   #failures = 0;
+  /** How many sockets in a row were neither answered nor refused. */ #unanswered = 0;
   #stopped = false;
   /** What the server last heard of this page being out of view. */ #away = false;
   #retry = 0;
@@ -24,7 +26,7 @@ export class Connection {
     this.onFrame = onFrame;
     this.onLost = onLost;
     const wake = () => (this.#socket ? this.ping() : this.reconnect());
-    addEventListener("online", wake);
+    addEventListener("online", () => (this.online ? this.ping() : this.reconnect()));
     addEventListener("offline", () => this.#lose());
     addEventListener("pageshow", (event) => event.persisted && this.reconnect());
     addEventListener("pagehide", () => {
@@ -69,7 +71,12 @@ export class Connection {
       if (code === CLOSED_TO_PLAYER) location.reload();
       else this.#lose(code === CLOSED_FOR_RATE ? LONGEST_PAUSE_MS : 0);
     };
-    this.#expectAnswer(2 * SILENCE_MS);
+    // A server with a queue is only slowed by those who leave it and join again, so each wait is longer than the last.
+    const patience = 2 * SILENCE_MS * 2 ** Math.min(this.#unanswered, MOST_DOUBLINGS);
+    this.#silence = setTimeout(() => {
+      this.#unanswered++;
+      this.#lose((Math.random() * patience) / 4);
+    }, patience);
   }
 
   /** Close for good. */
@@ -84,8 +91,8 @@ export class Connection {
   }
 
   /** A dead network closes nothing, so silence has to count as a loss. */
-  #expectAnswer(wait = SILENCE_MS) {
-    this.#silence ||= setTimeout(() => this.#lose(), wait);
+  #expectAnswer() {
+    this.#silence ||= setTimeout(() => this.#lose(), SILENCE_MS);
   }
 
   #heard() {
@@ -102,6 +109,7 @@ export class Connection {
       this.#failures = 0;
     } else if (frame.type === "state" && !this.online) {
       this.online = true;
+      this.#unanswered = 0;
       this.#samples = [{ trip: Number.MAX_SAFE_INTEGER, offset: frame.now_at - Date.now() }];
       this.#sayAway(document.hidden);
       this.ping();
