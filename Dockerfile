@@ -1,7 +1,8 @@
 # Not run by the project's tests, which have no Docker engine.
 FROM python:3.13-slim
 COPY . /source
-RUN pip install --no-cache-dir /source && useradd --create-home solitaire && install -d -m 700 -o solitaire /data
+RUN pip install --no-cache-dir --constraint /source/requirements/locked.txt /source
+RUN useradd --create-home solitaire && install -d -m 700 -o solitaire /data
 USER solitaire
 # A container's own address is of no use in an invite link.
 ENV SOLITAIRE_DATA_DIR=/data SOLITAIRE_LAN_LINKS=off

@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
+LOCK = ROOT / "requirements" / "locked.txt"
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 
@@ -22,7 +23,7 @@ def run_in_environment(extras: str, *arguments: str) -> None:
 
 
 def _install(extras: str) -> None:
-    wanted = hashlib.sha256(str(ROOT).encode() + (ROOT / "pyproject.toml").read_bytes()).hexdigest()
+    wanted = hashlib.sha256(str(ROOT).encode() + (ROOT / "pyproject.toml").read_bytes() + LOCK.read_bytes()).hexdigest()
     stamp = VENV / f"installed-{extras or 'site'}"
     installed = [
         {"site", *earlier.name.partition("-")[2].split(",")}
@@ -37,7 +38,8 @@ def _install(extras: str) -> None:
         if made.returncode:
             sys.exit("Could not make .venv. On Debian and Ubuntu, install python3-venv.")
     project = f"{ROOT}[{extras}]" if extras else str(ROOT)
-    if subprocess.call([str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "-e", project]):
+    pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+    if subprocess.call([*pip, "--constraint", str(LOCK), "-e", project]):
         sys.exit("Installing failed; pip says why above.")
     stamp.write_text(wanted)
 
