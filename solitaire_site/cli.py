@@ -2,6 +2,7 @@
 
 import os
 import sys
+from importlib.metadata import version
 
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
@@ -13,13 +14,19 @@ USAGE = """Usage: solitaire COMMAND [options]
   deal     Print the layout of a deal
   solve    Find out whether deals can be won
   verify   Check a replay file
+  doctor   Check how the site is set up
+  backup   Copy the database, while the site runs
+  restore  Put a backup in place
 
-`solitaire COMMAND --help` explains one; `solitaire help --commands` lists the commands for hosts too."""
+`solitaire COMMAND --help` explains one; `solitaire help --commands` lists them all."""
 
 
 def main() -> None:
     if sys.argv[1:] in ([], ["-h"], ["--help"]):
         print(USAGE)
+        return
+    if "--version" in sys.argv[1:] or sys.argv[1:] == ["version"]:  # Django would give its own
+        print(version("solitaire-race"))
         return
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "solitaire_site.settings")
     try:

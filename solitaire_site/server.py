@@ -21,6 +21,7 @@ from games.races.live.hub import running_hub
 from games.waits import WAITS
 from solitaire_site.flow import Flow, paced
 from solitaire_site.garbage import tune_collector
+from solitaire_site.metering import metered
 
 _DRAIN_S = 10
 _CLOSES_PER_COLLECTION = 5000
@@ -111,7 +112,7 @@ class _PacedSocket(WebSocketProtocol):  # type: ignore[misc]  # daphne has no ty
 class Server(daphne.server.Server):  # type: ignore[misc]  # daphne has no types
     def __init__(self, application: Any, listener: socket.socket, on_ready: Callable[[], None]) -> None:
         super().__init__(
-            paced(application),
+            paced(metered(application)),
             endpoints=["adopted"],
             # autobahn applies this one to what we send too, and a `state` carries a whole log.
             websocket_max_message_size=256 * 1024,

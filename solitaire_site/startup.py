@@ -56,7 +56,7 @@ def exposed_files() -> list[Path]:
 def check_services() -> None:
     """Fail in one line, naming the setting, if something that the site needs is out of reach or unfit."""
     check_data_folder()
-    check_database()
+    check_database(starting=True)
     check_redis_setting()
 
 
@@ -65,9 +65,9 @@ def check_data_folder() -> None:
         raise CommandError(f"SOLITAIRE_DATA_DIR: {settings.DATA_DIR} is not a folder that can be written to.")
 
 
-def check_database() -> None:
+def check_database(*, starting: bool = False) -> None:
     try:
-        fault = _postgres_fault() if connection.vendor == "postgresql" else _sqlite_fault()
+        fault = _postgres_fault() if connection.vendor == "postgresql" else _sqlite_fault(starting)
     except (psycopg.Error, DatabaseError, OSError) as error:
         fault = f"cannot open the database: {_first_line(error)}"
     if fault:
@@ -89,12 +89,12 @@ def _postgres_fault() -> str | None:
     return "the database is read-only. Is it a standby?" if read_only == "on" else None
 
 
-def _sqlite_fault() -> str | None:
+def _sqlite_fault(starting: bool) -> str | None:
     if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
         oldest, found = (".".join(map(str, version)) for version in (_OLDEST_SQLITE, sqlite3.sqlite_version_info))
         return f"SQLite {oldest} or later is needed, and this Python has {found}. Use a newer one, or PostgreSQL."
     # Two processes that switch a new file to WAL at once can both fail.
-    with startup_lock(), connection.cursor() as cursor:
+    with _startup_lock() if starting else contextlib.nullcontext(), connection.cursor() as cursor:
         (mode,) = cursor.execute("PRAGMA journal_mode").fetchone()
     if not os.access(connection.settings_dict["NAME"], os.W_OK):
         return f"{connection.settings_dict['NAME']} is read-only for this user."
@@ -110,7 +110,7 @@ def check_redis_setting() -> None:
 
 
 def prepare_database() -> None:
-    with startup_lock():
+    with _startup_lock():
         call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
         call_command("load_catalogue", verbosity=0)
     connection.close()
@@ -150,7 +150,7 @@ def raise_open_file_limit() -> None:
 
 
 @contextlib.contextmanager
-def startup_lock() -> Iterator[None]:
+def _startup_lock() -> Iterator[None]:
     """Let one of several starting processes migrate while the others wait."""
     if connection.vendor == "postgresql":
         # Behind PgBouncer a lock must end with its transaction, and waiting in one would use up the pool.

@@ -2,7 +2,6 @@
 
 import contextlib
 import json
-import shutil
 import socket
 import ssl
 import subprocess
@@ -21,10 +20,10 @@ from games.races.models import Race, Room
 from games.races.options import Options
 from games.races.pruning import prune
 from games.rules import VARIANTS
-from tests.clients import TUXEDO_WIN, Guest, start_race, upgrade_request
+from tests.clients import TUXEDO_WIN, Browser, Guest, start_race, upgrade_request
 from tests.programs import require_program
 from tests.races.shortcuts import advance, finish, guest
-from tests.server import ROOT, Server, free_port, is_listening, wait_until
+from tests.server import ROOT, Server, after, free_port, is_listening, wait_until
 
 
 @contextlib.contextmanager
@@ -90,6 +89,12 @@ def test_a_race_behind_nginx_with_tls(tmp_path):
             websocket.send('{"type": "move", "seq": 1, "move": "1-a"}')
             assert next(frame for frame in frames if frame["type"] == "ack")["seq"] == 1
 
+        site.env |= {"SSL_CERT_FILE": str(tmp_path / "fullchain.pem"), "SOLITAIRE_RATE_LIMITS": "on"}
+        nginx_file = f"from solitaire_site import checkup; checkup.NGINX_FILE = checkup.Path('{tmp_path}/nginx.conf')"
+        site.command = after(nginx_file)
+        doctor = site.manage("doctor")
+        assert (doctor.returncode, doctor.stdout.count(" ok\n")) == (0, 3), doctor.stdout
+
         assert browser.get(f"http://localhost:{plain_port}/r/{race['code']}").status_code == 301
         with contextlib.ExitStack() as crowd:
             for _ in range(400):  # past what Debian's own limit holds
@@ -117,14 +122,16 @@ def test_backup_restore_and_the_move_to_postgres(tmp_path, postgres):
         result = sockets[0].state("finished")["race"]["players"]
         running, (hers,) = start_race(ann)
         hers.play(TUXEDO_WIN[:4])
-        backup = tmp_path / "backup.sqlite3"
-        assert original.manage("backup", backup).returncode == 0
-        assert "exists" in original.manage("backup", backup).stderr
+        browser = Browser(original).as_guest()
+        assert original.manage("backup", f"{tmp_path}/backups/").returncode == 0
+        (backup,) = tmp_path.glob("backups/*.sqlite3")
+        assert "Stop the site" in original.manage("restore", backup).stderr
 
-    restored = Server(tmp_path / "restored")
-    shutil.copy(backup, restored.data_dir / "solitaire.sqlite3")
+    browser.server = restored = Server(tmp_path / "restored")
+    assert restored.manage("restore", backup.parent).returncode == 0
     with restored:
         carries_on(restored)
+        assert browser.get("me")["id"] == browser.id  # so the key came too
 
     moved = Server(tmp_path / "moved", DATABASE_URL=postgres.new_database())
     imported = moved.manage("import_sqlite", backup)
@@ -132,12 +139,13 @@ def test_backup_restore_and_the_move_to_postgres(tmp_path, postgres):
     assert "already has players" in moved.manage("import_sqlite", backup).stderr
     dump = tmp_path / "site.dump"
     with moved:
-        subprocess.run([postgres.bin / "pg_dump", "-Fc", "-f", dump, moved.env["DATABASE_URL"]], check=True)
+        assert moved.manage("backup", dump).returncode == 0
+        assert "not empty" in moved.manage("restore", dump).stderr
         carries_on(moved)
 
-    url = postgres.new_database()
-    subprocess.run([postgres.bin / "pg_restore", "--no-owner", "-d", url, dump], check=True)
-    with Server(tmp_path / "moved", DATABASE_URL=url) as from_dump:
+    from_dump = Server(tmp_path / "moved", DATABASE_URL=postgres.new_database())
+    assert from_dump.manage("restore", dump).returncode == 0
+    with from_dump:
         carries_on(from_dump)
 
 

@@ -1,13 +1,16 @@
 import re
 from collections import Counter
+from importlib import import_module
 from types import SimpleNamespace
 
 import httpx
 import pytest
 from django.test import Client
+from prometheus_client import REGISTRY
 from websockets import ConnectionClosed
 
 from games import limits
+from games.deals import workers
 from games.races.challenges import issue_challenge
 from games.races.hosting import create_race
 from games.races.live.consumer import FRAME_BURST, SOCKETS_PER_ADDRESS, SOCKETS_PER_PLAYER
@@ -145,10 +148,20 @@ def test_metrics_are_off_unless_asked_for(site, server):
     assert httpx.get(f"{server.url}/metrics", trust_env=False).status_code == 404
     _, (socket,) = start_race(Guest(site))
     socket.play(["1-a"])
+    assert Visitor(site).open("/nowhere").status_code == 404
     lines = httpx.get(f"{site.url}/metrics", trust_env=False).text.splitlines()
     figures = dict(line.rsplit(" ", 1) for line in lines if not line.startswith("#"))
-    for name in ("sockets", "races", "moves_total", "commit_seconds_count"):
+    for name in ("sockets", "races", "moves_total", "commit_seconds_count", "http_request_seconds_count"):
         assert float(figures[f"solitaire_{name}"]) >= 1
+    ok, missing, failed = (float(figures[f'solitaire_http_responses_total{{status="{n}"}}']) for n in (200, 404, 500))
+    assert (ok >= 2, missing >= 1, failed) == (True, True, 0)
+
+
+def test_the_solvers_queues_are_measured(monkeypatch):
+    import_module("solitaire_site.metering")
+    monkeypatch.setattr(workers.WorkerPool, "waiting", property(lambda pool: 3 if pool is workers.dealing else 0))
+    queues = ("analysis", "dealing", "studies")
+    assert [REGISTRY.get_sample_value("solitaire_solver_waiting", {"queue": name}) for name in queues] == [0, 3, 0]
 
 
 def test_no_secret_reaches_the_log(site):

@@ -1,0 +1,182 @@
+"""Copying the database to a file and back. A file appears only once it is whole, and nothing is overwritten."""
+
+import contextlib
+import os
+import re
+import shutil
+import sqlite3
+import subprocess
+import tempfile
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from pathlib import Path
+
+import psycopg
+from django.conf import settings
+from django.core.management import CommandError
+from django.db import connection
+from django.db.migrations.loader import MigrationLoader
+from psycopg.conninfo import make_conninfo
+
+from solitaire_site import startup
+
+_DATED = re.compile(r"solitaire-\d{8}T\d{6}\.\d{3}Z\.(sqlite3|dump)")
+_KEY = ".key"
+
+
+def back_up_to_file(file: Path) -> None:
+    if file.exists():
+        raise CommandError(f"Cannot create {file}: File exists. Name a folder to have each backup dated.")
+    with _drafting(file) as draft:
+        if connection.vendor == "postgresql":
+            _run_client("pg_dump", "--format=custom", f"--file={draft}")
+        elif not _sqlite_file().exists():
+            raise CommandError(f"There is no database at {_sqlite_file()}. Is SOLITAIRE_DATA_DIR set as for the site?")
+        else:
+            _copy_sqlite(_sqlite_file(), draft)
+
+
+def back_up_to_folder(folder: Path, keep: int) -> Path:
+    """Adds a dated backup, with the generated key beside it, and only then deletes all but the newest."""
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    file = folder / f"solitaire-{_now()}.{'dump' if connection.vendor == 'postgresql' else 'sqlite3'}"
+    back_up_to_file(file)
+    if _key_file().exists():
+        with _drafting(file.with_suffix(_KEY)) as draft:
+            draft.write_bytes(_key_file().read_bytes())
+    others = [each for each in dated_backups(folder) if each != file]  # the clock may have been set back
+    for old in others[: max(0, len(others) + 1 - keep)]:
+        old.unlink()
+        old.with_suffix(_KEY).unlink(missing_ok=True)
+    return file
+
+
+def dated_backups(folder: Path) -> list[Path]:
+    """The oldest first."""
+    return sorted(file for file in folder.iterdir() if _DATED.fullmatch(file.name))
+
+
+def restore(backup: Path) -> list[Path]:
+    """Gives the files that were set aside to make way."""
+    with backup.open("rb") as file:
+        start = file.read(6)
+    if start not in (b"PGDMP\1", b"SQLite"):
+        raise CommandError(f"{backup} is not a backup.")
+    if start == b"SQLite" and connection.vendor == "postgresql":
+        raise CommandError(f"{backup} is from SQLite, and this site is on PostgreSQL. Use `solitaire import_sqlite`.")
+    if start != b"SQLite" and connection.vendor == "sqlite":
+        raise CommandError(f"{backup} is from PostgreSQL. Set DATABASE_URL to an empty database to restore it into.")
+    startup.check_data_folder()
+    mark, key = f".before-{_now()}", backup.with_suffix(_KEY)
+    secret = key.read_bytes() if key.exists() else None
+    if connection.vendor == "postgresql":
+        _restore_postgres(backup)
+        aside = []
+    else:
+        aside = _restore_sqlite(backup, mark)
+    if secret and not (_key_file().exists() and _key_file().read_bytes() == secret):
+        with _drafting(_key_file(), for_site=True) as draft:
+            draft.write_bytes(secret)
+            aside += _set_aside(_key_file(), mark)
+    return aside
+
+
+def _restore_postgres(backup: Path) -> None:
+    startup.check_database()
+    with psycopg.connect(**connection.get_connection_params()) as database:
+        if database.execute("SELECT 1 FROM pg_tables WHERE schemaname = current_schema()").fetchone():
+            raise CommandError("This database is not empty. Make a new one with createdb, and set DATABASE_URL to it.")
+    _run_client("pg_restore", "--no-owner", "--no-privileges", "--single-transaction", str(backup.absolute()))
+
+
+def _restore_sqlite(backup: Path, mark: str) -> list[Path]:
+    database = _sqlite_file()
+    with _drafting(database, for_site=True) as draft:
+        _copy_sqlite(backup, draft)
+        _check_sqlite(draft, backup)
+        _refuse_if_open(database)
+        return _set_aside(database, mark, "-wal", "-shm")
+
+
+def _copy_sqlite(source: Path, draft: Path) -> None:
+    try:
+        # In WAL mode this reads one snapshot and holds up no writer.
+        with contextlib.closing(sqlite3.connect(source)) as database:
+            database.execute("VACUUM INTO ?", [str(draft.absolute())])
+    except sqlite3.Error as error:
+        raise CommandError(f"{source} could not be copied: {error}. Nothing was changed.") from None
+
+
+def _check_sqlite(copy: Path, backup: Path) -> None:
+    try:
+        with contextlib.closing(sqlite3.connect(copy)) as database:
+            (verdict,) = database.execute("PRAGMA integrity_check(1)").fetchone()
+            applied = set(database.execute("SELECT app, name FROM django_migrations"))
+    except sqlite3.Error as error:
+        raise CommandError(f"{backup} is not a backup of this site: {error}.") from None
+    if verdict != "ok":
+        raise CommandError(f"{backup} is damaged: {verdict}.")
+    if not applied <= MigrationLoader(None).disk_migrations.keys():
+        raise CommandError(f"{backup} is from a later version of the site. Upgrade first.")
+
+
+def _refuse_if_open(file: Path) -> None:
+    """In WAL mode every connection keeps a shared lock, and a server always has one open."""
+    if not file.exists():
+        return
+    try:
+        with contextlib.closing(sqlite3.connect(file, timeout=0)) as database:
+            database.executescript("PRAGMA locking_mode=EXCLUSIVE; BEGIN EXCLUSIVE; ROLLBACK")
+    except sqlite3.Error as error:  # any other error is why it is being replaced
+        if error.sqlite_errorname.startswith("SQLITE_BUSY"):
+            raise CommandError("The database is in use. Stop the site first.") from None
+
+
+def _set_aside(file: Path, mark: str, *companions: str) -> list[Path]:
+    present = [ending for ending in (*companions, "") if Path(f"{file}{ending}").exists()]
+    return [Path(f"{file}{ending}").rename(f"{file}{mark}{ending}") for ending in present]
+
+
+@contextlib.contextmanager
+def _drafting(file: Path, *, for_site: bool = False) -> Iterator[Path]:
+    """An empty, private file that takes this name if the block succeeds."""
+    try:
+        handle, name = tempfile.mkstemp(prefix=f".{file.name}.", dir=file.parent)
+    except OSError as error:
+        raise CommandError(f"Cannot create {file}: {error.strerror}.") from None
+    os.close(handle)
+    try:
+        draft = Path(name)
+        if for_site and os.name == "posix" and os.geteuid() == 0:  # or the site's user could not open it
+            owner = (file if file.exists() else file.parent).stat()
+            os.chown(draft, owner.st_uid, owner.st_gid)
+        yield draft
+        with draft.open("rb+") as written:
+            os.fsync(written.fileno())
+        draft.replace(file)
+    finally:
+        Path(name).unlink(missing_ok=True)
+
+
+def _run_client(program: str, *arguments: str) -> None:
+    if not shutil.which(program):
+        raise CommandError(f"This site is on PostgreSQL, so this needs {program} (Debian: postgresql-client).")
+    known = {option.keyword.decode() for option in psycopg.pq.Conninfo.get_defaults()}
+    options = {name: value for name, value in connection.get_connection_params().items() if name in known}
+    password = {"PGPASSWORD": options.pop("password")} if "password" in options else {}  # arguments are public
+    command = [program, "--no-password", f"--dbname={make_conninfo(**options)}", *arguments]
+    ran = subprocess.run(command, env=os.environ | password, capture_output=True, text=True, check=False)
+    if ran.returncode:
+        raise CommandError(f"{program} failed, and nothing was changed: {' '.join(ran.stderr.split())}")
+
+
+def _sqlite_file() -> Path:
+    return Path(connection.settings_dict["NAME"])
+
+
+def _key_file() -> Path:
+    return settings.DATA_DIR / "secret_key"
+
+
+def _now() -> str:
+    return f"{datetime.now(UTC):%Y%m%dT%H%M%S.%f}"[:-3] + "Z"
