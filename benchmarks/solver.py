@@ -19,43 +19,58 @@ from random import Random
 from statistics import mean, median
 
 from games import solver
-from games.rules import VARIANTS, Game, Position, Variant, card_code, legal_moves, parse_move, play_move
-from games.rules.cards import suit_of
-from games.rules.moves import Refusal
-from games.rules.play import movable_run
+from games.rules import VARIANTS, Game, Position, Variant, card_code, legal_moves, play_move
+from games.rules.moves import CELL_NAMES
+from games.rules.registry import GAMES
 from games.rules.shuffle import shuffled_deck
 from games.rules.variant import BuildRule, SpaceRule
 from games.solver.careless import play_carelessly
 
 TUXEDO, SKIPPY = VARIANTS["tuxedo"], VARIANTS["skippy"]
-VERDICTS = Path(__file__).parents[1] / "tests" / "fixtures" / "tuxedo-verdicts.jsonl"
-FC_SOLVE = [
-    *("fc-solve", "--stacks-num", "7", "--freecells-num", "7", "--sequences-are-built-by", "suit"),
-    *("--empty-stacks-filled-by", "kings", "--sequence-move", "unlimited", "-m", "-snx"),
-]
+VERDICTS = sorted((Path(__file__).parents[1] / "tests" / "fixtures").glob("*-verdicts.jsonl"))
+# Two positions that are built to be hard, and the number of a deal that is.
+HARD_CASES = {"chain search": 0, "card search": 0, "freecell": 11982, "klondike": 2, "spider-2": 2}
+FC_SOLVE = {
+    "tuxedo": [
+        *("--stacks-num", "7", "--freecells-num", "7", "--sequences-are-built-by", "suit"),
+        *("--empty-stacks-filled-by", "kings", "--sequence-move", "unlimited"),
+    ],
+    "freecell": [],
+}
 
 
-def speed(count: int) -> None:
-    """Each game's deals, with Freecell Solver taking its turn at each Tuxedo deal."""
+def speed(variants: list[Variant], count: int) -> None:
+    """Each game's deals, with Freecell Solver taking its turn at those that it can play."""
     if not shutil.which("fc-solve"):
         sys.exit("fc-solve is missing: apt-get install freecell-solver-bin")
-    known = {row["deal"]: row["verdict"] for row in map(json.loads, VERDICTS.read_text().splitlines())}
-    for variant in VARIANTS.values():
-        ours, theirs = Tally(), Tally()
-        for number in range(1, count + 1):
+    rows = [json.loads(line) for path in VERDICTS for line in path.read_text().splitlines()]
+    known = {(row["game"], row["deal"]): row["verdict"] for row in rows}
+    for variant in variants:
+        ours, theirs, beside = Tally(), Tally(), Counter[str]()
+        for number in range(1, deals_of(variant, count) + 1):
             start = variant.deal(number)
             wall, cpu = time.perf_counter(), time.process_time()
             verdict, moves, _ = solver.solve(variant, start)
             ours.add(verdict, len(moves), time.perf_counter() - wall, time.process_time() - cpu)
-            if variant is TUXEDO:
-                their_verdict = run_fc_solve(start, theirs)
-                if verdict != "unknown" and {their_verdict, known.get(number, verdict)} - {verdict, "unknown"}:
-                    sys.exit(f"Tuxedo {number}: our verdict, {verdict}, is contradicted")
-        print(f"{variant.key}: {ours}")
+            verdicts = {verdict, known.get((variant.key, number))}
+            if (variant.key, number) in known:
+                beside[f"{known[variant.key, number]}/{verdict}"] += 1
+            if variant.key in FC_SOLVE:
+                verdicts.add(run_fc_solve(variant, start, theirs))
+            if {"winnable", "unwinnable"} <= verdicts:
+                sys.exit(f"{variant.key} {number}: our verdict, {verdict}, is contradicted")
+        print(f"{variant.key}: {ours}", flush=True)
+        if beside:
+            print(f"  recorded verdict/ours: {dict(beside)}")
         if theirs.wall:
             print(f"  fc-solve: {theirs}")
             wall, cpu = sum(ours.wall) / sum(theirs.wall), sum(ours.cpu) / sum(theirs.cpu)
             print(f"  ours / fc-solve: {wall:.1f}x wall, {cpu:.1f}x CPU; no verdict contradicted")
+
+
+def deals_of(variant: Variant, count: int) -> int:
+    """A game with two decks is measured on a tenth as many deals."""
+    return count if variant.goal == 52 else max(1, count // 10)
 
 
 class Tally:
@@ -79,14 +94,15 @@ class Tally:
         )
 
 
-def run_fc_solve(start: Position, tally: Tally) -> str:
+def run_fc_solve(variant: Variant, start: Position, tally: Tally) -> str:
     board = "".join(f": {' '.join(map(card_code, pile))}\n" for pile in start.piles)
     wall, cpu = time.perf_counter(), children_cpu()
-    output = subprocess.run(FC_SOLVE, input=board, capture_output=True, text=True, check=False).stdout
+    command = ["fc-solve", *FC_SOLVE[variant.key], "-m", "-snx"]
+    output = subprocess.run(command, input=board, capture_output=True, text=True, check=False).stdout
     wall, cpu = time.perf_counter() - wall, children_cpu() - cpu
     verdict = "winnable" if "is solveable" in output else "unwinnable" if "could not solve" in output else "unknown"
-    moves = re.findall(r"\b([1-7a-g])([1-7a-h])(?:v\w+)?\b", output.partition("This game")[0])
-    length = length_with_autoplay(start, [f"{a}-{b}" for a, b in moves]) if verdict == "winnable" else 0
+    moves = re.findall(r"\b([1-8a-g])([1-8a-h])(?:v(\w+))?\b", output.partition("This game")[0])
+    length = length_with_autoplay(variant, start, moves) if verdict == "winnable" else 0
     tally.add(verdict, length, wall, cpu)
     return verdict
 
@@ -96,29 +112,39 @@ def children_cpu() -> float:
     return usage.ru_utime + usage.ru_stime
 
 
-def length_with_autoplay(start: Position, line: list[str]) -> int:
+def length_with_autoplay(variant: Variant, start: Position, line: list[tuple[str, str, str]]) -> int:
     """Replay a line made for autoplay off, and count the moves that autoplay would have left to the player."""
-    manual, assisted = Game(TUXEDO, start, autoplay=False), Game(TUXEDO, start)
-    for text in line:
-        move, before = parse_move(text), manual.position
-        assert not isinstance(move, Refusal)
-        manual.replay([text])
-        run = movable_run(TUXEDO, before, move.source)
-        lifted = len(before.piles[move.source.slot]) - len(manual.position.piles[move.source.slot]) if run[1:] else 1
-        if assisted.position.height(run[-lifted]) >= assisted.position.foundations[suit_of(run[-lifted])]:
-            assisted.replay([text])
+    manual, assisted = Game(variant, start, autoplay=False), Game(variant, start)
+    for source, target, count in line:
+        before, text = manual.position, f"{source}-{target}"
+        to_space = variant.splits_runs and target.isdigit() and not before.piles[int(target) - 1]
+        manual.replay([f"{text}:{int(count or '1', 16)}" if to_space else text])
+        if source.isdigit():
+            moved = before.piles[int(source) - 1][len(manual.position.piles[int(source) - 1]) :]
+        else:
+            moved = (before.cells[CELL_NAMES.index(source)] or 0,)
+        if left := len(set(moved) & set(assisted.position.in_play)):
+            assisted.replay([f"{text}:{left}" if to_space else text])
     assert assisted.position.won
     return len(assisted.log)
 
 
-def memory(_count: int) -> None:
-    """Real deals are decided long before the work limit, so these positions are built to reach it."""
-    for case in ("chain search", "card search"):
+def memory(_variants: list[Variant], _count: int) -> None:
+    """Positions that reach the work limit, each in a fresh process."""
+    for case in HARD_CASES:
         with ProcessPoolExecutor(1, get_context("spawn")) as fresh_process:
             print(f"{case}: {fresh_process.submit(reach_the_limit, case).result()}")
 
 
 def reach_the_limit(case: str) -> str:
+    variant, position = trapped(case) if case.endswith("search") else (GAMES[case], GAMES[case].deal(HARD_CASES[case]))
+    cpu = time.process_time()
+    verdict, _, positions = solver.solve(variant, position)
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    return f"{verdict} after {positions:,} positions, {time.process_time() - cpu:.1f} s CPU, process peak {peak:.0f} MB"
+
+
+def trapped(case: str) -> tuple[Variant, Position]:
     """One suit fills a pile and cannot be dug out. The other cards have many piles to move about in."""
     trap = (0, 48, *range(4, 48, 4))  # clubs: the Ace, the King, then Two to Queen
     rest = [card for card in shuffled_deck(1) if card not in trap]
@@ -129,16 +155,12 @@ def reach_the_limit(case: str) -> str:
         variant, cells = replace(SKIPPY, build_rules=(*SKIPPY.build_rules, only_the_rest)), 4
         variant = replace(variant, space_rules=(SpaceRule(lambda card: card not in trap, ""),))
     position = Position.dealt(rest, piles=15, cells=cells)
-    position = position._replace(piles=(trap, *position.piles))
-    cpu = time.process_time()
-    verdict, _, positions = solver.solve(variant, position)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-    return f"{verdict} after {positions:,} positions, {time.process_time() - cpu:.1f} s CPU, process peak {peak:.0f} MB"
+    return variant, position._replace(piles=(trap, *position.piles))
 
 
-def bands(count: int) -> None:
-    """Compare the bands on deals that calibration did not see."""
-    for variant in VARIANTS.values():
+def bands(variants: list[Variant], count: int) -> None:
+    """Compare the bands of games with every card in view, on deals that calibration did not see."""
+    for variant in (variant for variant in variants if not variant.hides_cards):
         rows: dict[str, list[tuple[float, ...]]] = defaultdict(list)
         rating = []
         for number in range(1001, 1001 + count):
@@ -185,7 +207,7 @@ def cells_needed(variant: Variant, start: Position) -> int:
     return cells
 
 
-def deals(_count: int) -> None:
+def deals(_variants: list[Variant], _count: int) -> None:
     """How long a race waits for its deal: on a first start, from a full pool, and with hints flooding in."""
     import django
     from django.core.management import call_command
@@ -230,11 +252,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help="all of them by default")
     parser.add_argument("--count", type=int, default=1000, help="deals for each game")
+    parser.add_argument("--games", nargs="+", choices=GAMES, default=GAMES, help="all of them by default")
     options = parser.parse_args()
     if unknown := set(options.parts) - set(parts):
         parser.error(f"there is no part called {unknown.pop()}")
     for name in options.parts or parts:
-        parts[name](options.count)
+        parts[name]([GAMES[key] for key in options.games], options.count)
 
 
 if __name__ == "__main__":

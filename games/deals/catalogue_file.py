@@ -8,10 +8,12 @@ from typing import NamedTuple
 
 from games import solver
 from games.deals.numbers import parse_number
-from games.rules import Variant, get_variant
+from games.rules import VARIANTS, Variant, get_variant
 
 FILE_NAME = "catalogue.jsonl"
-DEALS_PER_BAND = 120
+DEALS_PER_BAND = Variant.practice_deals  # unless the game says otherwise
+MOST_EXPERT_DEALS = 20
+EXPERT_DEALS_AFTER = 10_000  # they are hard deals too, so they are sought beyond the numbers that the hard band takes
 
 
 class CatalogueError(ValueError):
@@ -26,17 +28,38 @@ class Entry(NamedTuple):
     solution: str
 
 
-def choose_entries(variant: Variant, per_band: int = DEALS_PER_BAND) -> Iterator[Entry]:
-    """The lowest-numbered winnable deals of each band."""
-    chosen: Counter[str] = Counter()
-    for number in count(1):
-        found = solver.assess(variant, variant.deal(number))
-        moves, band = found.moves, found.difficulty
-        if band and chosen[band] < per_band:
-            chosen[band] += 1
-            yield Entry(variant.key, number, band, " ".join(moves))
-        if chosen.total() == per_band * len(solver.DIFFICULTIES):
-            return
+def band_sizes(variant: Variant, per_band: int | None = None) -> dict[str, int]:
+    """How many deals of each band the catalogue holds. Expert deals are slow to find, so there are never many."""
+    size = per_band or variant.practice_deals
+    return {band: min(size, MOST_EXPERT_DEALS) if band == solver.EXPERT else size for band in variant.bands}
+
+
+def choose_entries(variant: Variant, per_band: int | None = None) -> Iterator[Entry]:
+    """The lowest-numbered deals of each band that are winnable and fair."""
+    wanted = Counter(band_sizes(variant, per_band))
+    experts, number = wanted.pop(solver.EXPERT, 0), 0
+    while short := list(+wanted):
+        # Naming the last band that is short saves proving the deals of the others.
+        number, found = _next_deal(variant, number + 1, short[0] if len(short) == 1 else None)
+        if found.difficulty in short:
+            wanted[found.difficulty] -= 1
+            yield Entry(variant.key, number, found.difficulty, " ".join(found.moves))
+    number = max(number, EXPERT_DEALS_AFTER)
+    for _ in range(experts):
+        number, found = _next_deal(variant, number + 1, solver.EXPERT)
+        yield Entry(variant.key, number, solver.EXPERT, " ".join(found.moves))
+
+
+def in_file_order(entries: Iterable[Entry]) -> list[Entry]:
+    """By game and number, with the expert deals last."""
+    games = list(VARIANTS)
+    return sorted(entries, key=lambda entry: (entry.difficulty == solver.EXPERT, games.index(entry.game), entry.number))
+
+
+def _next_deal(variant: Variant, first: int, band: str | None) -> tuple[int, solver.Assessment]:
+    found = solver.first_winnable(variant, count(first), band)
+    assert found is not None
+    return found
 
 
 def write_entries(entries: Iterable[Entry]) -> bytes:
@@ -73,8 +96,8 @@ def _read_entry(row: str) -> Entry:
     if missing := [name for name in ("game", "deal", "difficulty", "moves") if data.get(name) is None]:
         raise ValueError(f"There is no {missing[0]!r}.")
     difficulty = str(data["difficulty"]).strip().lower()
-    if difficulty not in solver.DIFFICULTIES:
-        raise ValueError(f"The difficulty must be easy, medium or hard, not {difficulty[:40]!r}.")
+    if difficulty not in (*solver.DIFFICULTIES, solver.EXPERT):
+        raise ValueError(f"The difficulty must be easy, medium, hard or expert, not {difficulty[:40]!r}.")
     moves = " ".join(map(str, data["moves"])) if isinstance(data["moves"], list) else str(data["moves"])
     number = parse_number(str(data["deal"]).removesuffix(".0"))
     return Entry(get_variant(str(data["game"])).key, number, difficulty, " ".join(moves.lower().split()))

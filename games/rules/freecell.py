@@ -1,7 +1,7 @@
 from games.rules.building import ONE_RANK_DOWN, OTHER_COLOUR
 from games.rules.position import Position
 from games.rules.text import gettext_noop
-from games.rules.variant import BANDS_WITH_EXPERT, Variant
+from games.rules.variant import BANDS_WITH_EXPERT, Variant, Work
 
 FREECELL = Variant(
     key="freecell",
@@ -28,5 +28,7 @@ FREECELL = Variant(
     splits_runs=True,
     like=gettext_noop("The classic with every card face up"),
     minutes=5,
+    work=Work(card=1, unbuilt=36, blocking=8),
+    practice_deals=20,
     bands=BANDS_WITH_EXPERT,
 )

@@ -1,7 +1,7 @@
 from games.rules.building import KINGS_ONLY, ONE_RANK_DOWN, OTHER_COLOUR
 from games.rules.position import Position
 from games.rules.text import gettext_noop
-from games.rules.variant import BANDS_WITH_EXPERT, Family, Stock, Variant
+from games.rules.variant import BANDS_WITH_EXPERT, Family, Stock, Variant, Work
 
 
 def _klondike(
@@ -34,6 +34,8 @@ def _klondike(
         like=like,
         minutes=minutes,
         one_tap=True,
+        work=Work(card=1, down=50, stock=45),
+        practice_deals=20,
         bands=BANDS_WITH_EXPERT,
     )
 

@@ -143,7 +143,7 @@ def _fitting(
     counts: tuple[int, ...] = ()
     for start, card in enumerate(run):
         fits = pile[-1] in variant.builds_on[card] if pile else card in variant.fills_space
-        if fits and len(run) - start <= run_limit(variant, position, target):
+        if fits and (variant.run_room == "unlimited" or len(run) - start <= run_limit(variant, position, target)):
             counts += (len(run) - start,)
             if not variant.splits_runs:
                 break

@@ -1,11 +1,19 @@
 from games.rules.cards import rank_of
 from games.rules.position import Position
 from games.rules.text import gettext_noop
-from games.rules.variant import BuildRule, Family, Variant
+from games.rules.variant import BuildRule, Family, Variant, Work
 
 
 def _skippy(
-    *, key: str, name: str, short_name: str, summary: str, like: str, cells: int, cell_guide: tuple[str, ...] = ()
+    *,
+    key: str,
+    name: str,
+    short_name: str,
+    summary: str,
+    like: str,
+    work: Work,
+    cells: int,
+    cell_guide: tuple[str, ...] = (),
 ) -> Variant:
     return Variant(
         key=key,
@@ -46,6 +54,7 @@ def _skippy(
         short_name=short_name,
         like=like,
         minutes=3,
+        work=work,
     )
 
 
@@ -55,6 +64,7 @@ SKIPPY = _skippy(
     summary=gettext_noop("Sixteen short piles. Build down in any suit, one card at a time."),
     short_name=gettext_noop("No cells"),
     like=gettext_noop("FreeCell, but in any suit and with no cells"),
+    work=Work(card=1, unbuilt=10, blocking=74),
     cells=0,
 )
 
@@ -64,6 +74,7 @@ SKIPPY_CELLS = _skippy(
     summary=gettext_noop("Skippy with four cells to park cards in: the gentlest game."),
     short_name=gettext_noop("With cells"),
     like=gettext_noop("FreeCell, but in any suit"),
+    work=Work(card=1, blocking=80),
     cells=4,
     cell_guide=(gettext_noop("Each of the four cells holds one card. From a cell, a card goes to a pile or home."),),
 )

@@ -2,7 +2,7 @@ from games.rules.building import IN_SUIT, ONE_RANK_DOWN
 from games.rules.cards import RANKS, parse_card
 from games.rules.position import Position
 from games.rules.text import gettext_noop
-from games.rules.variant import BANDS_WITH_EXPERT, NO_AUTOPLAY, Family, Stock, Variant
+from games.rules.variant import BANDS_WITH_EXPERT, NO_AUTOPLAY, Family, Stock, Variant, Work
 
 
 def _spider(
@@ -35,6 +35,8 @@ def _spider(
         like=like,
         minutes=minutes,
         one_tap=True,
+        work=Work(card=1, down=10, stock=12, pile=2, unbuilt=6, unjoined=4, blocking=2),
+        practice_deals=20,
         bands=BANDS_WITH_EXPERT,
     )
 

@@ -2,7 +2,7 @@ from games.rules.building import IN_SUIT, KINGS_ONLY, ONE_RANK_DOWN
 from games.rules.cards import KING, rank_of
 from games.rules.position import Position
 from games.rules.text import gettext_noop
-from games.rules.variant import BANDS_WITH_EXPERT, BuildRule, Variant
+from games.rules.variant import BANDS_WITH_EXPERT, BuildRule, Variant, Work
 
 TUXEDO = Variant(
     key="tuxedo",
@@ -33,5 +33,6 @@ TUXEDO = Variant(
     autoplay_lead=12,
     like=gettext_noop("FreeCell, but in suit"),
     minutes=4,
+    work=Work(card=1, unbuilt=50),
     bands=BANDS_WITH_EXPERT,
 )

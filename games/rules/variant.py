@@ -57,7 +57,7 @@ class Work(NamedTuple):
 
 
 _OWN_FAMILY = Family("", "")  # stands for one with the key and name of the game
-_UNTUNED_WORK = Work(card=1, down=3, stock=2, blocking=3)
+_UNTUNED_WORK = Work(card=1, down=20, stock=30, unbuilt=20, blocking=10)
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,6 +92,7 @@ class Variant:
     one_tap: bool = False  # whether one tap moves a card, until the player chooses
     bands: tuple[str, ...] = BANDS
     work: Work = _UNTUNED_WORK
+    practice_deals: int = 120  # of each band, in the catalogue
 
     def __post_init__(self) -> None:
         if self.family == _OWN_FAMILY:

@@ -18,7 +18,7 @@ class Player(NamedTuple):
 
 
 CARELESS = Player(foresight=1, persistence=1, whim=1)
-CAREFUL = Player(foresight=12, persistence=80, whim=0.2)
+CAREFUL = Player(foresight=14, persistence=50, whim=0.1)
 PATIENCE = 500  # log entries before giving up
 TRIES, FAIR_WINS = 5, 2  # a deal is fair if the careful player wins this many of its tries
 

@@ -39,13 +39,13 @@ def play_carelessly(variant: Variant, position: Position, games: int) -> list[Ca
     return list(islice(careless_games(variant, position), games))
 
 
-def careless_games(variant: Variant, position: Position) -> Iterator[CarelessGame]:
+def careless_games(variant: Variant, position: Position, first_seed: int = 0) -> Iterator[CarelessGame]:
     """One game after another, for as long as they are asked for."""
     if fits_table(variant):
         table, start = table_for(variant, position, autoplay=True), state_of(position)
         # Only `random()` is used: it is the one method whose sequence Python promises to keep.
-        return (_play(table, start, Random(seed)) for seed in count())
-    games = (play_blind(variant, position, CARELESS, seed) for seed in count())
+        return (_play(table, start, Random(seed)) for seed in count(first_seed))
+    games = (play_blind(variant, position, CARELESS, seed) for seed in count(first_seed))
     return (CarelessGame(len(line), end.goal - end.home, sum(end.down)) for line, end in games)
 
 

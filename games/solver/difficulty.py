@@ -31,21 +31,25 @@ CALIBRATED: dict[tuple[str, int], tuple[int, int]] = {
     ("skippy", 1): (1489, 1790),
     ("skippy-cells", 1): (1446, 1685),
     ("freecell", 1): (14382, 15863),
-    ("klondike", 1): (755, 2408),
-    ("klondike-3", 1): (3233, 4857),
-    ("spider", 1): (2013, 5914),
-    ("spider-2", 1): (8598, 10407),
+    ("klondike", 1): (852, 3954),
+    ("klondike-3", 1): (2946, 4765),
+    ("spider", 1): (2760, 6795),
+    ("spider-2", 1): (9506, 10493),
 }
 CALIBRATED_EXPERT: dict[tuple[str, int], int] = {
     ("tuxedo", 1): 15916,
     ("skippy", 1): 1875,
     ("skippy-cells", 1): 1772,
     ("freecell", 1): 16037,
-    ("klondike", 1): 4003,
-    ("klondike-3", 1): 5570,
-    ("spider", 1): 7518,
-    ("spider-2", 1): 10539,
+    ("klondike", 1): 4461,
+    ("klondike-3", 1): 5046,
+    ("spider", 1): 8247,
+    ("spider-2", 1): 10691,
 }
+
+CANDIDATES = 12
+# About one Skippy deal in 3,000 is expert, but the others are ruled out in under a millisecond each.
+RARE_BANDS: dict[tuple[str, str | None], int] = {("skippy", EXPERT): 1000}
 
 
 @unpacks_to(3)
@@ -103,6 +107,11 @@ def assess(variant: Variant, position: Position, *, limit: int = WORK_LIMIT) -> 
         return _won_blind(variant, position, line, rate(variant, position))
     verdict, moves, _ = solve(variant, position, limit=limit)
     return Assessment(verdict, moves, rate(variant, position) if verdict == "winnable" else None)
+
+
+def candidates_per_job(variant: Variant, difficulty: str | None) -> int:
+    """How many starts to hand `first_fair` at a time, so that a job is short and a few jobs find a deal."""
+    return RARE_BANDS.get((variant.key, difficulty), CANDIDATES)
 
 
 def first_fair(

@@ -32,8 +32,8 @@ class Weights(NamedTuple):
 
 
 # Tuned on deals from 100,001, which no benchmark uses.
-CARD_BY_CARD = Weights(8, 2, 30, 15, 0, 8, 1, 7, 3, 8, 6, 2, 30, 22, 2, 1, 17, 60)
-SUIT_BY_SUIT = Weights(11, 95, 88, 2, 150, 4, 3, 24, 12, 0, 0, 0, 150, 0, 3, 0, 117, 200)
+CARD_BY_CARD = Weights(8, 2, 30, 15, 0, 8, 1, 7, 3, 8, 6, 2, 30, 22, 2, 3, 17, 60)
+SUIT_BY_SUIT = Weights(11, 78, 86, 2, 150, 8, 5, 20, 18, 0, 0, 0, 150, 0, 7, 0, 350, 200)
 
 # (the change in the estimate, how many stages it gains at least, the action)
 Choice: TypeAlias = tuple[int, int, Action]

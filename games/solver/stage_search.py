@@ -4,7 +4,7 @@ Each stage is searched best first, up to a quota, and hands on what it reaches o
 search starts again with a larger quota. A round in which no stage ran out is a complete search.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from heapq import heappop, heappush, nsmallest
 from typing import NamedTuple, TypeAlias
 
@@ -15,7 +15,8 @@ from games.solver.prospects import Prospects
 FIRST_QUOTA = 300  # positions for a whole round
 GROWTH = 3
 TO_FINISH = 100  # more for the last stage, which has to bring every card home
-WORK_PER_POSITION = 2  # a layout takes about twice the time and memory of a `Table` state
+CROWDING = 12  # added to the estimate for each position already tried with the same talon
+WORK_PER_POSITION = 4  # a layout takes twice as long as a `Table` state, and far more searches run to the limit
 _MOST_WAITING = 20_000  # in one stage; this keeps memory in bounds
 
 # The last action and the path before it.
@@ -48,6 +49,7 @@ def _round(prospects: Prospects, start: Layout, quota: int, stages: int, limit: 
     waiting: dict[int, list[_Waiting]] = defaultdict(list)
     waiting[prospects.of(start)[1]].append((0, 0, start, 0, None))
     seen: set[bytes] = set()
+    talons: Counter[bytes] = Counter()
     complete, order = True, 0
     while waiting:
         current = max(waiting)
@@ -68,6 +70,9 @@ def _round(prospects: Prospects, start: Layout, quota: int, stages: int, limit: 
                 return Found("unknown", [], len(seen))
             seen.add(key)
             estimate, stage, choices = prospects.of(layout)
+            if board.variant.has_waste:  # spread the work over different ways through the stock
+                talons[layout[3]] += 1
+                estimate += CROWDING * talons[layout[3]] if layout[3] else 0
             for change, gain, action in choices:
                 order -= 1  # the newest wins a tie
                 heappush(waiting[stage - gain], (estimate + spent + change, order, layout, spent, (action, path)))

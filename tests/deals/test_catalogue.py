@@ -7,13 +7,14 @@ from django.conf import settings
 from django.core.management import CommandError, call_command
 
 from games.deals.catalogue import load_catalogue
-from games.deals.catalogue_file import read_entries
+from games.deals.catalogue_file import band_sizes, read_entries
 from games.deals.models import Deal
 from games.deals.queries import catalogue_deals
 from games.rules import VARIANTS
+from games.rules.registry import GAMES
 
 pytestmark = pytest.mark.django_db
-SHIPPED = (settings.SEEDS_DIR / "catalogue.jsonl").read_bytes()
+SHIPPED = b"".join(path.read_bytes() for path in sorted(settings.SEEDS_DIR.glob("catalogue*.jsonl"), reverse=True))
 LINES = SHIPPED.decode().splitlines()[:3]
 SAMPLE = "\n".join(LINES)
 
@@ -22,28 +23,43 @@ def edited(**changes):
     return json.dumps(json.loads(LINES[2]) | changes)
 
 
-def test_the_shipped_catalogue_loads_and_loading_again_writes_nothing(django_assert_num_queries):
+@pytest.fixture
+def every_game(monkeypatch):
+    for key, variant in GAMES.items():
+        monkeypatch.setitem(VARIANTS, key, variant)
+
+
+def test_the_shipped_catalogue_loads_and_loading_again_writes_nothing(every_game, django_assert_num_queries):
     call_command("load_catalogue", verbosity=0)
+    load_catalogue(SHIPPED)
     for variant in VARIANTS.values():
-        assert Counter(deal.difficulty for deal in catalogue_deals(variant)) == {
-            "easy": 120,
-            "medium": 120,
-            "hard": 120,
-        }
+        assert Counter(deal.difficulty for deal in catalogue_deals(variant)) == band_sizes(variant)
         assert {deal.difficulty for deal in catalogue_deals(variant, "hard")} == {"hard"}
+    assert band_sizes(VARIANTS["tuxedo"]) == {"easy": 120, "medium": 120, "hard": 120, "expert": 20}
     with django_assert_num_queries(1):
         assert load_catalogue(SHIPPED) == (len(SHIPPED.splitlines()), 0, 0)
 
 
-def test_a_rebuild_gives_the_shipped_lines(tmp_path):
-    """The first ten of each band. If this fails after a change to the solver, run `solitaire build_catalogue`."""
-    call_command("build_catalogue", tmp_path / "rebuilt.jsonl", per_band=10, stdout=StringIO())
+@pytest.mark.parametrize(
+    ("game", "per_band"), [("tuxedo", 4), ("skippy", 10), ("skippy-cells", 10), ("freecell", 1), ("klondike", 1)]
+)
+def test_a_rebuild_of_one_game_gives_its_shipped_lines_and_keeps_the_others(every_game, tmp_path, game, per_band):
+    """The first few of each band. If this fails after a change to the solver, run `solitaire build_catalogue`."""
+    (tmp_path / "rebuilt.jsonl").write_bytes(SHIPPED)
+    call_command("build_catalogue", tmp_path / "rebuilt.jsonl", game=game, per_band=per_band, stdout=StringIO())
     seen, expected = Counter(), b""
     for line in SHIPPED.splitlines(keepends=True):
-        group = json.loads(line)["game"], json.loads(line)["difficulty"]
-        seen[group] += 1
-        expected += line if seen[group] <= 10 else b""
+        row = json.loads(line)
+        seen[row["difficulty"]] += row["game"] == game
+        expected += line if row["game"] != game or seen[row["difficulty"]] <= per_band else b""
     assert (tmp_path / "rebuilt.jsonl").read_bytes() == expected
+
+
+def test_a_rebuild_of_one_game_leaves_a_file_that_it_cannot_read(tmp_path):
+    (tmp_path / "bad.jsonl").write_text("[]")
+    with pytest.raises(CommandError, match=r"line 1: .*Nothing was written"):
+        call_command("build_catalogue", tmp_path / "bad.jsonl", game="skippy")
+    assert (tmp_path / "bad.jsonl").read_text() == "[]"
 
 
 def test_a_changed_file_updates_and_withdraws_but_deletes_nothing():

@@ -13,6 +13,7 @@ from django.core.management import CommandError, call_command
 
 from games.deals.numbers import parse_number, parse_ranges
 from games.rules import VARIANTS
+from games.rules.klondike import KLONDIKE
 from games.solver import wins
 from tests.fixtures import position_of, rows
 
@@ -30,6 +31,16 @@ def test_deal_prints_the_fixture_layouts():
     assert output_of("deal", "Skippy cells", "1").startswith(
         "Skippy with cells, deal 1\nHome: JD\nCells: a b c d\n 1: 2D KS TD 9C\n"
     )
+
+
+def test_deal_and_solve_serve_a_game_with_hidden_cards(monkeypatch):
+    monkeypatch.setitem(VARIANTS, "klondike", KLONDIKE)
+    row = next(row for row in rows("classic-deals") if (row["game"], row["deal"]) == ("klondike", 1))
+    assert json.loads(output_of("deal", "klondike", "1", "--json")) == position_of(row)
+    lines = output_of("deal", "klondike", "1").splitlines()
+    assert (lines[2], lines[-1]) == (" 2: [{}] {}".format(*row["piles"][1]), f"Stock: {' '.join(row['stock'])}")
+    moves = json.loads(output_of("solve", "klondike", "1", "--json"))["moves"]
+    assert wins(KLONDIKE, KLONDIKE.deal(1), moves, autoplay=True)
 
 
 def test_solve_prints_a_line_a_deal():

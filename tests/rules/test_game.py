@@ -87,4 +87,4 @@ def test_deal_numbers_have_a_range(number):
 def test_game_names_allow_ordinary_variation():
     assert get_variant(" Skippy_Cells ") is get_variant("skippy cells") is VARIANTS["skippy-cells"]
     with pytest.raises(UnknownGameError, match="tuxedo, skippy, skippy-cells"):
-        get_variant("klondike")
+        get_variant("poker")

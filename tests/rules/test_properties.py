@@ -1,19 +1,20 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from games.rules import MAX_DEAL, VARIANTS, Game, Position, apply_move, legal_moves, parse_move
+from games.rules import MAX_DEAL, Game, Move, Position, face_up, parse_move, play_move, progress
+from games.rules.registry import GAMES
 
-seeded = settings(max_examples=60, derandomize=True, deadline=None, database=None)
-PLACES = [*map(str, range(1, 18)), *"abcdefgh"]
+seeded = settings(max_examples=50, derandomize=True, deadline=None, database=None)
+PLACES = [*map(str, range(1, 18)), *"abcdefghw", "hc", "hd", "hh", "hs"]
 
 
 @st.composite
 def games(draw):
-    variant = draw(st.sampled_from(list(VARIANTS.values())))
+    variant = draw(st.sampled_from(list(GAMES.values())))
     game = Game(variant, variant.deal(draw(st.integers(1, MAX_DEAL))), autoplay=draw(st.booleans()))
     chance = draw(st.randoms(use_true_random=True))
     for _ in range(draw(st.integers(0, 120))):
-        options = [str(move) for move in legal_moves(variant, game.position)]
+        options = [str(move) for move in game.legal_moves()]
         homeward = [move for move in options if move.endswith("h")]
         game.play("restart" if chance.random() < 0.01 else chance.choice([*(homeward * 5), *options, "undo"]))
     return game
@@ -21,26 +22,43 @@ def games(draw):
 
 @seeded
 @given(games())
-def test_all_52_cards_are_always_there(game):
-    piles, cells, foundations, base = game.position
+def test_every_card_is_always_there(game):
+    _, _, foundations, base = game.position
     home = [(base + height) % 13 * 4 + suit for suit, count in enumerate(foundations) for height in range(count)]
-    in_play = [card for pile in piles for card in pile] + [card for card in cells if card is not None]
-    assert sorted(home + in_play) == list(range(52))
+    assert sorted(home + game.position.in_play) == sorted(game.variant.deck)
+    assert Position.from_json(game.position.to_json()) == game.position
 
 
 @seeded
 @given(games())
 def test_a_move_is_accepted_exactly_when_it_is_generated(game):
-    every_move = [parse_move(f"{source}-{target}") for source in PLACES for target in PLACES]
-    accepted = {move for move in every_move if isinstance(apply_move(game.variant, game.position, move), Position)}
-    assert accepted == set(legal_moves(game.variant, game.position))
+    def accepted(texts):
+        moves = [move for move in map(parse_move, texts) if isinstance(move, Move)]
+        played = {str(move): play_move(game.variant, game.position, move, autoplay=game.autoplay) for move in moves}
+        return {text: after for text, after in played.items() if isinstance(after, Position)}
+
+    plain = accepted(["draw", *(f"{source}-{target}" for source in PLACES for target in PLACES)])
+    counted = accepted(f"{text}:{count}" for text in plain for count in range(1, 14))
+    # The largest count that is accepted says the same as none.
+    largest = {text.partition(":")[0]: text for text in counted}
+    assert all(counted[text] == plain[short] for short, text in largest.items())
+    assert {*plain, *counted} - set(largest.values()) == set(map(str, game.legal_moves()))
+
+
+@seeded
+@given(games())
+def test_progress_starts_at_nothing_and_reads_no_hidden_card(game):
+    variant, start, position = game.variant, game.start, game.position
+    assert progress(variant, start, start) == 0
+    assert 0 <= progress(variant, start, position) <= 99 + position.won
+    assert progress(variant, face_up(start), face_up(position)) == progress(variant, start, position)
 
 
 @seeded
 @given(games())
 def test_undo_takes_back_a_move_and_its_autoplay(game):
     before = game.position
-    for move in list(legal_moves(game.variant, before)):
+    for move in list(game.legal_moves()):
         assert game.play(str(move)) is None
         if game.position.won:
             return

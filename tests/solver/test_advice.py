@@ -2,9 +2,9 @@ from random import Random
 
 import pytest
 
-from games.rules import VARIANTS, Game, IllegalLogError, legal_moves
+from games.rules import Game, IllegalLogError, legal_moves
 from games.solver import find_losing_move, hint, solve, standing_line, wins
-from tests.solver.variants import SKIPPY, TUXEDO, can_be_won, late_position
+from tests.solver.variants import RELEASED, SKIPPY, TUXEDO, can_be_won, late_position, named
 
 
 def wander(game, dice, moves):
@@ -15,7 +15,7 @@ def wander(game, dice, moves):
 
 
 @pytest.mark.parametrize("autoplay", [True, False])
-@pytest.mark.parametrize("variant", VARIANTS.values(), ids=VARIANTS)
+@pytest.mark.parametrize("variant", RELEASED, ids=named)
 def test_each_hint_that_is_followed_brings_the_win_closer(variant, autoplay):
     for number in range(1, 5):
         game = Game(variant, variant.deal(number), autoplay=autoplay)

@@ -3,22 +3,40 @@ from statistics import mean
 
 import pytest
 
-from games.rules import VARIANTS
 from games.rules.registry import GAMES
-from games.solver import assess
+from games.solver import assess, first_winnable, wins
+from games.solver.careless import play_carelessly
 from games.solver.difficulty import CALIBRATED, CALIBRATED_EXPERT, calibrate, calibrate_expert
-from tests.solver.variants import TUXEDO
+from tests.solver.variants import KLONDIKE_3, RELEASED, SKIPPY, TUXEDO, named
 
 
-@pytest.mark.parametrize(("key", "version"), [entry for entry in CALIBRATED if not GAMES[entry[0]].hides_cards])
-def test_the_stored_bands_are_what_calibration_gives(key, version):
-    """Games with hidden cards take minutes, so the `bands` benchmark checks theirs."""
-    assert version == GAMES[key].version
-    assert CALIBRATED[key, version] == calibrate(GAMES[key])
-    assert CALIBRATED_EXPERT[key, version] == calibrate_expert(GAMES[key])
+@pytest.mark.parametrize("variant", RELEASED, ids=named)
+def test_the_stored_bands_are_what_calibration_gives(variant):
+    """The other games take minutes, so a benchmark checks theirs."""
+    assert CALIBRATED[variant.key, variant.version] == calibrate(variant)
+    assert CALIBRATED_EXPERT[variant.key, variant.version] == calibrate_expert(variant)
 
 
-@pytest.mark.parametrize("variant", VARIANTS.values(), ids=VARIANTS)
+def test_every_game_has_stored_bands():
+    assert set(CALIBRATED) == set(CALIBRATED_EXPERT) == {(game.key, game.version) for game in GAMES.values()}
+
+
+@pytest.mark.parametrize("variant", [TUXEDO, KLONDIKE_3], ids=named)
+def test_an_expert_deal_is_a_hard_one_that_beats_the_careless_player(variant):
+    number, found = first_winnable(variant, range(1, 200), "expert")
+    start = variant.deal(number)
+    assert found.difficulty == "expert"
+    assert wins(variant, start, found.moves, autoplay=True)
+    assert sum(not game.cards_left for game in play_carelessly(variant, start, 32)) <= 8
+    assert first_winnable(variant, [number], "hard") == (number, found._replace(difficulty="hard"))
+
+
+def test_a_deal_that_the_careless_player_wins_is_not_expert():
+    number, _ = first_winnable(SKIPPY, range(1, 50), "hard")
+    assert first_winnable(SKIPPY, [number], "expert") is None
+
+
+@pytest.mark.parametrize("variant", RELEASED, ids=named)
 def test_harder_bands_have_longer_solutions(variant):
     lengths = defaultdict(list)
     for number in range(1001, 1091):

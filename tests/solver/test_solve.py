@@ -1,12 +1,12 @@
 import pytest
 
-from games.rules import VARIANTS, Game
+from games.rules import Game
 from games.solver import solve, wins
 from games.solver.shorten import shorten
 from games.solver.table import CELL, SPACE, state_of, table_for
 from tests.fixtures import rows
 from tests.solver.test_pruning import position
-from tests.solver.variants import MADE_UP, SKIPPY, TUXEDO
+from tests.solver.variants import MADE_UP, RELEASED, SKIPPY, TUXEDO, named
 
 
 def test_tuxedo_verdicts_match_freecell_solver():
@@ -17,7 +17,7 @@ def test_tuxedo_verdicts_match_freecell_solver():
 
 
 @pytest.mark.parametrize("autoplay", [True, False])
-@pytest.mark.parametrize("variant", VARIANTS.values(), ids=VARIANTS)
+@pytest.mark.parametrize("variant", RELEASED, ids=named)
 def test_lines_win_in_a_real_game(variant, autoplay):
     for number in range(1, 16):
         game = Game(variant, variant.deal(number), autoplay=autoplay)
@@ -31,7 +31,7 @@ def test_whole_deals_of_made_up_games_are_solved(variant):
     assert any(wins(variant, deal, solve(variant, deal, limit=2000).moves, autoplay=True) for deal in deals)
 
 
-@pytest.mark.parametrize("variant", VARIANTS.values(), ids=VARIANTS)
+@pytest.mark.parametrize("variant", RELEASED, ids=named)
 def test_running_out_of_work_is_unknown_and_repeats(variant):
     first, again = (solve(variant, variant.deal(16), limit=5) for _ in range(2))
     assert first == again

@@ -6,9 +6,17 @@ from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from tqdm import tqdm
 
-from games.deals.catalogue_file import DEALS_PER_BAND, FILE_NAME, choose_entries, write_entries
-from games.rules import VARIANTS
-from games.solver import DIFFICULTIES
+from games.deals.catalogue_file import (
+    FILE_NAME,
+    CatalogueError,
+    Entry,
+    band_sizes,
+    choose_entries,
+    in_file_order,
+    read_entries,
+    write_entries,
+)
+from games.rules import VARIANTS, Variant, get_variant
 
 
 class Command(BaseCommand):
@@ -17,22 +25,42 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", nargs="?", type=Path, help="by default, the catalogue that comes with the site")
-        parser.add_argument("--per-band", type=int, default=DEALS_PER_BAND, help="deals for each game and difficulty")
+        parser.add_argument(
+            "--per-band", type=int, help="deals for each game and difficulty (default: the game's own number)"
+        )
+        parser.add_argument("--game", help="rebuild only this game, and keep the file's other deals")
 
     def handle(self, *args: Any, **options: Any) -> None:
         path, per_band = Path(options["file"] or settings.SEEDS_DIR / FILE_NAME), options["per_band"]
-        if per_band < 1:
+        if per_band is not None and per_band < 1:
             raise CommandError("--per-band must be at least 1.")
-        total = per_band * len(DIFFICULTIES) * len(VARIANTS)
-        entries = chain.from_iterable(choose_entries(variant, per_band) for variant in VARIANTS.values())
+        try:
+            variants = list(VARIANTS.values()) if options["game"] is None else [get_variant(options["game"])]
+        except ValueError as error:
+            raise CommandError(error) from None
+        kept = [] if options["game"] is None else _other_games(path, variants[0])
+        total = sum(sum(band_sizes(variant, per_band).values()) for variant in variants)
+        entries = chain.from_iterable(choose_entries(variant, per_band) for variant in variants)
         draft = path.parent / f"{path.name}.part"
         try:
             with draft.open("wb") as file:
-                file.write(write_entries(tqdm(entries, total=total, unit="deal", leave=False, disable=None)))
+                chosen = tqdm(entries, total=total, unit="deal", leave=False, disable=None)
+                file.write(write_entries(in_file_order([*kept, *chosen])))
             draft.replace(path)
         except OSError as error:
             raise CommandError(f"Cannot write {path}: {error.strerror}.") from None
         finally:
             if draft.is_file():
                 draft.unlink()
-        self.stdout.write(f"Wrote {total:,} deals to {path}.")
+        self.stdout.write(f"Wrote {total + len(kept):,} deals to {path}.")
+
+
+def _other_games(path: Path, variant: Variant) -> list[Entry]:
+    try:
+        return [entry for entry in read_entries(path.read_bytes()).values() if entry.game != variant.key]
+    except FileNotFoundError:
+        return []
+    except OSError as error:
+        raise CommandError(f"Cannot read {path}: {error.strerror}.") from None
+    except CatalogueError as error:
+        raise CommandError(f"{path}, {error} Nothing was written.") from None
