@@ -1,6 +1,7 @@
 """What `solitaire doctor` looks at. Each check yields the things to mend, or raises one that ends it."""
 
 import contextlib
+import gettext
 import http.client
 import re
 import smtplib
@@ -14,6 +15,7 @@ from django.core import mail
 from django.core.management import CommandError
 from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
+from django.utils.translation import to_locale
 
 from games.limits import CROWD
 from solitaire_site import startup
@@ -39,6 +41,10 @@ def check_settings() -> Iterator[str]:
         yield "Every player will have the proxy's address, and share its limits. Set SOLITAIRE_BEHIND_PROXY=on."
     if settings.PUBLIC_URL and not settings.RATE_LIMITS:
         yield "SOLITAIRE_RATE_LIMITS is off, which is only for load tests."
+    for code, name in settings.LANGUAGES:
+        translated = any(gettext.find("django", path, [to_locale(code)]) for path in settings.LOCALE_PATHS)
+        if not (translated or code.startswith("en")):
+            yield f"SOLITAIRE_LANGUAGES: there is no {name} translation in {settings.LOCALE_PATHS[0]}."
 
 
 def check_database() -> Iterator[str]:

@@ -7,14 +7,17 @@ import secrets
 from functools import cache
 from pathlib import Path
 from typing import Any
-from urllib.parse import SplitResult, parse_qs, unquote, urlsplit
+from urllib.parse import SplitResult, parse_qs, quote, unquote, urlsplit
 
 import environ
 import idna
-from django.core.exceptions import ImproperlyConfigured
+from django.conf import global_settings
+from django.core.exceptions import ImproperlyConfigured, ValidationError
+from django.core.validators import URLValidator, validate_email
 
 from games.waits import WAITS
 
+_LONGEST_NAME = 40
 _SWITCH = {"on": True, "true": True, "yes": True, "1": True, "off": False, "false": False, "no": False, "0": False}
 
 
@@ -74,6 +77,33 @@ def redis_prefix(redis_url: str) -> str:
     in_path = "" if parts.scheme == "unix" else parts.path.strip("/")
     number = parse_qs(parts.query).get("db", [in_path])[0].lstrip("0")
     return f"solitaire-{number}" if number else "solitaire"
+
+
+def site_name() -> str:
+    name = text("SOLITAIRE_SITE_NAME")
+    if len(name) > _LONGEST_NAME or len(name.splitlines()) > 1:
+        raise ImproperlyConfigured(f"SOLITAIRE_SITE_NAME must be one line of {_LONGEST_NAME} characters at most.")
+    return name or "Solitaire Race"
+
+
+def contact_url() -> str:
+    contact = text("SOLITAIRE_CONTACT")
+    is_page = "://" in contact
+    try:
+        if contact:
+            (URLValidator(["http", "https"]) if is_page else validate_email)(contact)
+    except ValidationError:
+        raise ImproperlyConfigured("SOLITAIRE_CONTACT must be an email address or a web page's address.") from None
+    return contact if is_page or not contact else f"mailto:{quote(contact, safe='@+')}"
+
+
+def languages() -> list[tuple[str, str]]:
+    """The first is for a browser that asks for none of them."""
+    codes = dict.fromkeys(text("SOLITAIRE_LANGUAGES").lower().replace("_", "-").replace(",", " ").split() or ["en"])
+    known = dict(global_settings.LANGUAGES)
+    if unknown := [code for code in codes if code not in known]:
+        raise ImproperlyConfigured(f"SOLITAIRE_LANGUAGES has no language {unknown[0]!r}. It should look like de,en")
+    return [(code, known[code]) for code in codes]
 
 
 def mail_server() -> dict[str, Any]:

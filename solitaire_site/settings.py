@@ -30,6 +30,8 @@ REDIS_URL = config.redis_url()
 PUBLIC_URL = config.public_url()
 LAN_URL = ""  # set by `serve` when it listens on every interface
 LAN_LINKS = config.switch("SOLITAIRE_LAN_LINKS", default=True)
+SITE_NAME = config.site_name()
+CONTACT_URL = config.contact_url()
 RATE_LIMITS = config.switch("SOLITAIRE_RATE_LIMITS", default=True)
 BEHIND_PROXY = config.switch("SOLITAIRE_BEHIND_PROXY", default=False)
 METRICS = config.switch("SOLITAIRE_METRICS", default=False)
@@ -110,9 +112,9 @@ ROOT_URLCONF = "solitaire_site.urls"
 ASGI_APPLICATION = "solitaire_site.asgi.application"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 APPEND_SLASH = False
-LANGUAGE_CODE = "en"
-LANGUAGES = [("en", "English")]
-LOCALE_PATHS = [PACKAGE_DIR / "locale"]
+LANGUAGES = config.languages()
+LANGUAGE_CODE = LANGUAGES[0][0]
+LOCALE_PATHS = [DATA_DIR / "locale", PACKAGE_DIR / "locale"]
 TIME_ZONE = "UTC"
 
 TEMPLATES = [
@@ -121,6 +123,7 @@ TEMPLATES = [
         "DIRS": [RESOURCE_DIR / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
+            "builtins": ["solitaire_site.host_tags"],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",

@@ -3,15 +3,17 @@
 from typing import Any
 
 from django import forms
+from django.conf import settings
 from django.contrib import admin
 from django.contrib.auth.admin import GroupAdmin, UserAdmin
 from django.contrib.auth.forms import UserChangeForm
 from django.contrib.auth.models import Group, User
-from django.db.models import Model, QuerySet
+from django.db.models import CharField, Model, QuerySet
 from django.http import HttpRequest
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
+from games.accounts.models import Announcement
 from games.accounts.moderation import review_flags, set_banned, set_voided
 from games.accounts.staff import FORMER_ADMIN, require_another_admin
 from games.clock import day_of
@@ -22,7 +24,7 @@ from games.players.services import rename_player
 from games.races.models import Race
 from games.standings.models import Flag
 
-admin.site.site_header = admin.site.site_title = "Solitaire Race"
+admin.site.site_header = admin.site.site_title = settings.SITE_NAME
 admin.site.unregister([Group, User])
 
 
@@ -44,6 +46,12 @@ class Moderated(admin.ModelAdmin[Any]):
         for row in rows:
             self.log_change(request, row, what)
         self.message_user(request, _("Done. After a change to old races, ratings can take a few minutes to follow."))
+
+
+@admin.register(Announcement)
+class AnnouncementAdmin(admin.ModelAdmin[Announcement]):
+    list_display = ["text", "until"]
+    formfield_overrides = {CharField: {"widget": forms.Textarea({"rows": 3})}}
 
 
 @admin.register(Group)

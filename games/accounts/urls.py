@@ -2,7 +2,7 @@ from django.contrib import admin
 from django.urls import path
 from django.views.generic import RedirectView
 
-from games.accounts import access, pages
+from games.accounts import access, pages, privacy
 
 urlpatterns = [
     path("account", pages.account, name="account"),
@@ -18,6 +18,7 @@ urlpatterns = [
     path("account/tokens/<int:token_id>/revoke", pages.remove_token, name="remove-token"),
     path("account/data", pages.download, name="download-data"),
     path("account/delete", pages.delete, name="delete-account"),
+    path("privacy", privacy.privacy, name="privacy"),
     path("admin", RedirectView.as_view(pattern_name="admin:index")),
     path("admin/logout/", access.log_out),
     path("admin/", admin.site.urls),

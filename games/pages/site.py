@@ -1,5 +1,6 @@
 """The home page, the rules, and what browsers ask of any site."""
 
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.templatetags.static import static
@@ -30,7 +31,7 @@ def manifest(request: HttpRequest) -> HttpResponse:
         for purpose in ("any", "maskable")
     ]
     content = {
-        "name": "Solitaire Race",
+        "name": settings.SITE_NAME,
         "short_name": _("Solitaire"),
         "description": _("Race your friends at solitaire"),
         "start_url": "/",

@@ -10,6 +10,7 @@ from games.players.models import Player
 from games.players.references import references_to_players
 from games.races.models import Race, Room, Status
 
+KEPT_DAYS = 30
 _BATCH = 200  # live races share SQLite's write lock
 # Any other table that points at a guest keeps them.
 _DISPOSABLE = {"players.Token", "races.Sighting", "races.Member", "races.Room", "races.Race", "lobby.Seek"}

@@ -28,12 +28,14 @@ def test_each_broken_part_is_named_with_what_to_do(tmp_path, postgres):
         "REDIS_URL": f"redis://:hunter2@{closed}",
         "EMAIL_URL": f"smtp://ann:hunter2@{closed}",
         "SOLITAIRE_PUBLIC_URL": f"https://{closed}",
+        "SOLITAIRE_LANGUAGES": "en,pt-br",
     }
     result = Server(tmp_path, **env).manage("doctor")
     expected = [
         ("Settings", "chmod 600"),
         ("Settings", "SOLITAIRE_BEHIND_PROXY=on"),
         ("Settings", "SOLITAIRE_RATE_LIMITS"),
+        ("Settings", "no Brazilian Portuguese translation"),
         ("Database", "not up to date"),
         ("Database", "fsync off"),
         ("Redis", "REDIS_URL"),
@@ -42,7 +44,7 @@ def test_each_broken_part_is_named_with_what_to_do(tmp_path, postgres):
     ]
     for line, (part, words) in zip(result.stdout.splitlines(), expected, strict=True):
         assert (line.startswith(part), "MEND" in line, words in line, "hunter2" in line) == (True, True, True, False)
-    assert (result.returncode, "8 to mend" in result.stderr) == (1, True)
+    assert (result.returncode, "9 to mend" in result.stderr) == (1, True)
 
 
 def test_a_naive_proxy_is_found_out(settings, tmp_path, monkeypatch):

@@ -4,6 +4,7 @@ import sqlite3
 import stat
 
 import pytest
+from django.core.exceptions import ImproperlyConfigured
 from django.core.management import CommandError, load_command_class
 
 from games.links import origin_for
@@ -26,6 +27,7 @@ from tests.services import Redis
         ("SOLITAIRE_PUBLIC_URL", "solitaire.example.org"),
         ("SOLITAIRE_RATE_LIMITS", "sometimes"),
         ("SOLITAIRE_WAITS", "nap=3"),
+        ("SOLITAIRE_CONTACT", "ask Ann"),
         ("SOLITAIRE_DATA_DIR", "/dev/null/site"),
     ],
 )
@@ -119,7 +121,7 @@ def test_each_redis_database_has_its_own_channels(url, prefix):
 
 @pytest.fixture(scope="module")
 def odd_site(tmp_path_factory):
-    """At an IPv6 address, on Redis database 2, with files that anyone may read."""
+    """At an IPv6 address, on Redis database 2, with files that anyone may read, and a name and languages of its own."""
     folder = tmp_path_factory.mktemp("odd")
     shutil.copy(prepared.sqlite_file(), folder / "solitaire.sqlite3")
     for name in ("solitaire.sqlite3", "backup.sqlite3", "notes.txt"):
@@ -127,7 +129,8 @@ def odd_site(tmp_path_factory):
         (folder / name).chmod(0o644)
     with Redis() as redis:
         env = {"SOLITAIRE_PUBLIC_URL": "http://[2001:DB8::1]:8000", "REDIS_URL": f"{redis.url[:-1]}2"}
-        with Server(folder, **env) as site:
+        env |= {"SOLITAIRE_SITE_NAME": "Ann & Bob", "SOLITAIRE_CONTACT": "ann@example.org"}
+        with Server(folder, SOLITAIRE_LANGUAGES="de, pt_BR", **env) as site:
             site.redis = redis.client
             yield site
 
@@ -135,6 +138,33 @@ def odd_site(tmp_path_factory):
 def test_a_site_answers_to_its_ipv6_address(odd_site):
     answers = [Visitor(odd_site, {"Host": f"[2001:db8::{last}]:8000"}).open("/").status_code for last in (1, 2)]
     assert answers == [200, 400]
+
+
+def test_a_site_has_its_hosts_name_contact_and_languages(odd_site):
+    for path in ("/", "/nowhere", "/admin/login/"):
+        page = Visitor(odd_site).open(path).text
+        assert ("Ann &amp; Bob</title>" in page, "Solitaire Race" in page) == (True, False), path
+    assert Visitor(odd_site).open("/manifest.webmanifest").json()["name"] == "Ann & Bob"
+    assert 'href="mailto:ann@example.org"' in Visitor(odd_site).open("/").text
+    answers = [Visitor(odd_site, {"Accept-Language": asked}).open("/") for asked in ("pt-BR", "fr")]
+    assert [answer.headers["Content-Language"] for answer in answers] == ["pt-br", "de"]
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "read"),
+    [
+        ("SOLITAIRE_SITE_NAME", "Two\nlines", config.site_name),
+        ("SOLITAIRE_SITE_NAME", "x" * 41, config.site_name),
+        ("SOLITAIRE_CONTACT", "ask Ann", config.contact_url),
+        ("SOLITAIRE_CONTACT", "javascript://example.org/", config.contact_url),
+        ("SOLITAIRE_LANGUAGES", "en,elvish", config.languages),
+        ("SOLITAIRE_PUBLIC_URL", "http://☃☃..example", config.public_url),
+    ],
+)
+def test_a_wrong_description_of_the_site_is_named(monkeypatch, name, value, read):
+    monkeypatch.setenv(name, value)
+    with pytest.raises(ImproperlyConfigured, match=name):
+        read()
 
 
 def test_a_site_listens_only_on_its_own_redis_channels(odd_site):

@@ -5,14 +5,14 @@ from django.core.management import call_command
 from django.core.management.base import BaseCommand, CommandError
 
 from games.clock import DAY_MS, now_ms
-from games.races.pruning import prune
+from games.races.pruning import KEPT_DAYS, prune
 
 
 class Command(BaseCommand):
     help = "Delete abandoned rooms and their deals, guests who never raced, and expired sessions. Safe while serving."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("--days", type=int, default=30, help="keep what is newer than this (default 30)")
+        parser.add_argument("--days", type=int, default=KEPT_DAYS, help="keep what is newer (default %(default)s)")
 
     def handle(self, *args: Any, days: int, **options: Any) -> None:
         if not 0 <= days <= 36_500:
