@@ -11,7 +11,7 @@ import psutil
 from playwright.sync_api import Browser, CDPSession, sync_playwright
 
 from games.rules import VARIANTS
-from tests.browser.player import CHROMIUM_FLAGS, PHONE, Person
+from tests.browser.player import CHROMIUM_FLAGS, PHONE, Person, by_hand, gesture
 from tests.fixtures import winning_line
 from tests.server import Server
 
@@ -59,6 +59,7 @@ def slow_phone(browser: Browser, origin: str, game: str, delay_ms: int = 0) -> t
     """A phone in a race against a bot, so that a rival's progress arrives meanwhile."""
     player = Person(browser, origin, PHONE, device_scale_factor=2)
     player.context.add_init_script(_WATCH.replace("DELAY", str(delay_ms)))
+    player.prefer(oneTap="off")  # so that each card goes where the line has it
     devtools = player.context.new_cdp_session(player.page)
     player.host(game, bot="steady")
     player.click("Start")
@@ -79,13 +80,16 @@ def tap(devtools: CDPSession, x: float, y: float) -> None:
 def time_a_win(browser: Browser, origin: str, game: str, delay_ms: int) -> tuple[list[float], list[float]]:
     """How long each move took to be drawn, and to be acked."""
     player, devtools = slow_phone(browser, origin, game, delay_ms)
-    for move in winning_line(game)[1]:
-        for point in player.points(*move.split("-")):
+    played, taps = [], 0
+    for move in by_hand(game, *winning_line(game)):
+        for point in player.points(*gesture(move)):
             tap(devtools, *point)
+            taps += 1
+        played.append(taps - 1)
     player.sees("You won!")
     seen = player.page.evaluate("({ acks: seen.acks, taps: seen.taps.map((time) => seen.slow[time] ?? 0) })")
     player.context.close()
-    return [max(duration, SHORTEST_REPORTED_MS) for duration in seen["taps"][1::2]], seen["acks"]
+    return [max(seen["taps"][last_tap], SHORTEST_REPORTED_MS) for last_tap in played], seen["acks"]
 
 
 def measure_moves(browser: Browser, origin: str, game: str, delay_ms: int) -> None:
@@ -103,8 +107,8 @@ def measure_drag(browser: Browser, origin: str, game: str) -> None:
     player, devtools = slow_phone(browser, origin, game)
     player.page.evaluate(_COUNT_FRAMES)
     [(x, y)] = player.points("1")
-    gesture = {"x": x, "y": y, "xDistance": 280, "yDistance": -80, "speed": 75, "gestureSourceType": "touch"}
-    devtools.send("Input.synthesizeScrollGesture", gesture)
+    stroke = {"x": x, "y": y, "xDistance": 280, "yDistance": -80, "speed": 75, "gestureSourceType": "touch"}
+    devtools.send("Input.synthesizeScrollGesture", stroke)
     frames = player.page.evaluate("seen.frames")
     gaps = [later - earlier for earlier, later in pairwise(frames)]
     late = sum(gap > 25 for gap in gaps)

@@ -16,6 +16,7 @@ class Waits:
     deserted: float = 30  # before a public room with no player connected leaves the lobby
     evict: float = 5  # between looks for sockets whose session or token has ended
     host_away: float = 60  # before a room stops waiting for its host, or for any player who has gone
+    job: float = 60  # for one job of the solver, before its process is killed
     ping_interval: float = 10
     ping_timeout: float = 15
     presence: float = 7  # how long another process's word on who is connected holds; several sweeps

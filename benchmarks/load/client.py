@@ -47,11 +47,13 @@ class Client(WSListener):
         self.rival_delays: list[float] = []  # from the rival's move to hearing of it or a later one
         self.progress_frames = 0
         self.on_ack: Callable[[], None] | None = None
+        self.race: dict[str, Any] = {}
+        self.greeted = asyncio.Event()
         self.faults: list[Any] = []
         self.reached = {"running": asyncio.Event(), "finished": asyncio.Event()}
 
-    async def connect(self, url: str, code: str, token: str = "") -> None:
-        headers = {"Authorization": f"Bearer {token}"} if token else {}
+    async def connect(self, url: str, code: str, token: str = "", headers: dict[str, str] | None = None) -> None:
+        headers = {"Authorization": f"Bearer {token}"} if token else headers
         address = f"{url.replace('http', 'ws', 1)}/ws/races/{code}"
         await ws_connect(lambda: self, address, extra_headers=headers, websocket_handshake_timeout=60)
 
@@ -85,7 +87,10 @@ class Client(WSListener):
                 if self.rival:
                     heard = self.rival.sent_at[len(self.rival_delays) : message["seq"]]
                     self.rival_delays += [now - sent for sent in heard]
-            case "state" if message["race"]["status"] in self.reached:
-                self.reached[message["race"]["status"]].set()
+            case "state":
+                self.race = message["race"]
+                self.greeted.set()
+                if self.race["status"] in self.reached:
+                    self.reached[self.race["status"]].set()
             case "rejected" | "error":
                 self.faults.append(message)

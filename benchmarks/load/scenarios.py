@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from benchmarks.load.client import GAME, Client, winning_line
 from benchmarks.load.rig import Rig, play_at_pace, postgres_and_redis, running, spread
+from benchmarks.load.whole_race import whole_race, whole_race_postgres
 
 SECONDS = 8
 
@@ -158,3 +159,4 @@ def _ack_spread(players: list[Client]) -> str:
 
 
 SCENARIOS = [throughput, throughput_postgres, latency, long_logs, watchers, hint_flood, finished_races]
+SCENARIOS += [whole_race, whole_race_postgres]

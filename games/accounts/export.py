@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from typing import Any
 
 from django.db.models import Q
 from pydantic import BaseModel, Field
@@ -30,7 +31,8 @@ class ExportedRace(BaseModel):
     code: str
     game: str
     kind: str
-    deal: int
+    deal: int | None
+    start: dict[str, Any] | None = Field(default=None, description="The layout of a deal with no number.")
     autoplay: bool
     undo: bool
     starts_at: int
@@ -119,6 +121,7 @@ def _exported(entry_ids: list[int]) -> list[ExportedRace]:
     return [
         ExportedRace(
             deal=entry.race.deal.number,
+            start=None if entry.race.deal.number else entry.race.deal.layout,
             rating=round(entry.finish.rating) if hasattr(entry, "finish") and entry.finish.rated else None,
             moves=[move for move, _time_ms in logs[entry.pk]],
             times_ms=[time_ms for _move, time_ms in logs[entry.pk]],

@@ -15,12 +15,15 @@ class Loaded(NamedTuple):
     withdrawn: int
 
 
-def load_catalogue(content: bytes) -> Loaded:
-    """Load all of it or, on a CatalogueError, none. Only lines that differ from the database are replayed."""
+def load_catalogue(content: bytes, *, proven: bool = False) -> Loaded:
+    """Load all of it or, on a CatalogueError, none. New and changed lines are replayed, unless `proven`."""
     entries = read_entries(content)
     rows = Deal.objects.filter(in_catalogue=True).values_list("pk", "game", "number", "difficulty", "solution")
-    stored = {Entry(game, number, band, solution): pk for pk, game, number, band, solution in rows}
-    changed = [_proven_deal(line, entry) for line, entry in entries.items() if entry not in stored]
+    stored = {Entry(game, number or 0, band, solution): pk for pk, game, number, band, solution in rows}
+    new = {line: entry for line, entry in entries.items() if entry not in stored}
+    for line, entry in () if proven else new.items():
+        _prove(line, entry)
+    changed = [_deal(entry) for entry in new.values()]
     listed = {(entry.game, entry.number) for entry in entries.values()}
     withdrawn = [pk for entry, pk in stored.items() if (entry.game, entry.number) not in listed]
     if changed or withdrawn:
@@ -36,7 +39,7 @@ def load_catalogue(content: bytes) -> Loaded:
     return Loaded(len(entries), len(changed), len(withdrawn))
 
 
-def _proven_deal(line: int, entry: Entry) -> Deal:
+def _prove(line: int, entry: Entry) -> None:
     variant = VARIANTS[entry.game]
     game = Game(variant, variant.deal(entry.number), undo=False)
     try:
@@ -45,10 +48,14 @@ def _proven_deal(line: int, entry: Entry) -> Deal:
         raise CatalogueError(line, f"In {entry.game} deal {entry.number}, {error}.") from None
     if not game.position.won:
         raise CatalogueError(line, f"The moves do not win {entry.game} deal {entry.number}.")
+
+
+def _deal(entry: Entry) -> Deal:
+    variant = VARIANTS[entry.game]
     return Deal(
         game=entry.game,
         number=entry.number,
-        layout=game.start.to_json(),
+        layout=variant.deal(entry.number).to_json(),
         rules_version=variant.version,
         verdict=Verdict.WINNABLE,
         solution=entry.solution,

@@ -15,23 +15,32 @@ class Difficulty(models.TextChoices):
     EASY = "easy"
     MEDIUM = "medium"
     HARD = "hard"
+    EXPERT = "expert"
 
 
 class Deal(models.Model):
     game = models.CharField(max_length=32)
-    number = models.PositiveIntegerField()
+    # A secret deal with hidden cards has no number, which could be searched for. Its layout's digest stands for one.
+    number = models.PositiveIntegerField(null=True, blank=True)
+    digest = models.CharField(max_length=64, blank=True)
     layout = models.JSONField()
     rules_version = models.PositiveSmallIntegerField()
     # The verdict and the solution hold with autoplay on. The solution's moves are separated by spaces.
     verdict = models.CharField(max_length=12, choices=Verdict, default=Verdict.UNKNOWN)
     solution = models.TextField(blank=True)
+    bot_line = models.TextField(blank=True)  # with hidden cards: a win by the model player who cannot see them
     difficulty = models.CharField(max_length=8, choices=Difficulty, blank=True)
     in_catalogue = models.BooleanField(default=False)
     # A daily deal's number and replays are kept from those who have not played it until this time.
     hidden_until = models.BigIntegerField(default=0)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["game", "number"], name="one_deal_per_number")]
+        constraints = [
+            models.UniqueConstraint(fields=["game", "number"], name="one_deal_per_number"),
+            models.UniqueConstraint(
+                fields=["game", "digest"], condition=models.Q(number=None), name="one_deal_per_layout"
+            ),
+        ]
 
     def __str__(self) -> str:
         return f"{self.game} deal {self.pk}"  # never the number, which may be secret
@@ -72,9 +81,11 @@ class PooledDeal(models.Model):
 
     game = models.CharField(max_length=32)
     rules_version = models.PositiveSmallIntegerField()
-    number = models.PositiveIntegerField()
+    number = models.PositiveIntegerField(null=True, blank=True)
+    layout = models.JSONField(null=True, blank=True)  # for a deal with no number
     difficulty = models.CharField(max_length=8, choices=Difficulty)
     solution = models.TextField()
+    bot_line = models.TextField(blank=True)
 
     def __str__(self) -> str:
         return f"pooled {self.game} deal {self.pk}"

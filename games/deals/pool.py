@@ -3,6 +3,7 @@
 import logging
 import secrets
 import threading
+from collections import Counter
 
 from django.db import connection, transaction
 from django.db.models import QuerySet
@@ -10,7 +11,8 @@ from django.db.models import QuerySet
 from games import solver
 from games.deals import workers
 from games.deals.models import PooledDeal
-from games.rules import MAX_DEAL, VARIANTS, Variant
+from games.prepared import prepared
+from games.rules import MAX_DEAL, VARIANTS, Position, Variant
 
 logger = logging.getLogger(__name__)
 
@@ -25,20 +27,27 @@ _wanted = threading.Event()
 _started = threading.Lock()
 
 
-def prove_deal(variant: Variant, difficulty: str | None) -> PooledDeal:
-    """Draw numbers until one is proven winnable. The result is not saved."""
+def prove_deal(variant: Variant, difficulty: str | None, solvers: workers.WorkerPool = workers.dealing) -> PooledDeal:
+    """Shuffle until a deal is proven winnable, and fair if it hides cards. The result is not saved."""
     for _ in range(MOST_JOBS):
-        numbers = [secrets.randbelow(MAX_DEAL) + 1 for _ in range(CANDIDATES)]
-        if found := workers.dealing.run(solver.first_winnable, variant, numbers, difficulty, limit=DRAW_LIMIT):
-            number, assessment = found
+        numbers = [None if variant.hides_cards else secrets.randbelow(MAX_DEAL) + 1 for _ in range(CANDIDATES)]
+        starts = [variant.deal(number) if number else _shuffled(variant) for number in numbers]
+        if found := solvers.run(solver.first_fair, variant, starts, difficulty, limit=DRAW_LIMIT):
+            index, assessment = found
             return PooledDeal(
                 game=variant.key,
                 rules_version=variant.version,
-                number=number,
+                number=numbers[index],
+                layout=None if numbers[index] else starts[index].to_json(),
                 difficulty=assessment.difficulty or "",
                 solution=" ".join(assessment.moves),
+                bot_line=" ".join(assessment.bot_line),
             )
     raise workers.Busy
+
+
+def _shuffled(variant: Variant) -> Position:
+    return variant.lay_out(secrets.SystemRandom().sample(variant.deck, len(variant.deck)))
 
 
 def take_from_pool(variant: Variant, difficulty: str | None) -> PooledDeal | None:
@@ -48,7 +57,7 @@ def take_from_pool(variant: Variant, difficulty: str | None) -> PooledDeal | Non
     # With no band asked for, the bands come up as often as they do among all deals.
     pooled = stock.filter(difficulty=difficulty or secrets.choice(solver.BAND_BY_SIXTH)).first()
     if pooled is None and difficulty is None:
-        pooled = stock.first()
+        pooled = stock.filter(difficulty__in=solver.DIFFICULTIES).first()  # an expert deal only for those who ask
     if pooled is not None:
         pooled.delete()
     return pooled
@@ -56,14 +65,29 @@ def take_from_pool(variant: Variant, difficulty: str | None) -> PooledDeal | Non
 
 def refill_pool() -> None:
     """Top up a deal at a time in each band, so that all have one soon. Processes that overlap add a few too many."""
-    while short := [
-        (variant, band)
-        for band in solver.DIFFICULTIES
-        for variant in VARIANTS.values()
-        if _stock(variant).filter(difficulty=band).count() < POOL_SIZE
-    ]:
-        for variant, band in short:
-            prove_deal(variant, band).save()
+    # Medium first, as the daily deals ask for it. A band that fails is left for the next check, and holds up no other.
+    shelves = sorted(((variant, band) for variant in VARIANTS.values() for band in variant.bands), key=_urgency)
+    while shelves := _short(shelves):
+        for variant, band in list(shelves):
+            try:
+                prove_deal(variant, band, workers.stocking).save()
+            except workers.Busy:
+                logger.warning("No %s deal of %s could be proven for the pool", band, variant.key)
+                shelves.remove((variant, band))
+
+
+def _short(shelves: list[tuple[Variant, str]]) -> list[tuple[Variant, str]]:
+    held = Counter(_holdings())
+    return [(variant, band) for variant, band in shelves if held[variant.key, variant.version, band] < POOL_SIZE]
+
+
+@prepared
+def _holdings() -> QuerySet[PooledDeal, tuple[str, int, str]]:
+    return PooledDeal.objects.values_list("game", "rules_version", "difficulty")
+
+
+def _urgency(shelf: tuple[Variant, str]) -> int:
+    return ("medium", "easy", "hard", "expert").index(shelf[1])
 
 
 def start_refilling() -> None:

@@ -1,5 +1,8 @@
 """Gets the deal for a race. These may wait for the solver, so call them outside any transaction."""
 
+import hashlib
+import json
+
 from django.db import transaction
 from django.utils.translation import gettext as _
 
@@ -8,7 +11,7 @@ from games.deals import pool
 from games.deals.models import DailyDeal, Deal, Difficulty, PooledDeal, Verdict
 from games.deals.verdicts import find_verdict
 from games.errors import Refused
-from games.rules import Variant
+from games.rules import Position, Variant
 from games.waits import WAITS
 
 VERDICT_WAIT_S = WAITS.verdict
@@ -16,19 +19,31 @@ VERDICT_WAIT_S = WAITS.verdict
 
 def numbered_deal(variant: Variant, number: int) -> Deal:
     """The deal that a host asked for by number. If the solver has no time for it now, its verdict comes later."""
-    defaults = {"layout": variant.deal(number).to_json(), "rules_version": variant.version}
-    deal = Deal.objects.get_or_create(game=variant.key, number=number, defaults=defaults)[0]
-    deal.require_current_rules()
-    if deal.verdict == Verdict.UNKNOWN:
-        find_verdict(deal, VERDICT_WAIT_S)
-    return deal
+    return _assessed(_stored(variant, number, variant.deal(number))[0])
+
+
+def laid_out_deal(variant: Variant, start: Position) -> Deal:
+    """The same for a deal with no number, as a replay shows it."""
+    return _assessed(_stored(variant, None, start)[0])
+
+
+def prepare_for_bots(deal: Deal) -> None:
+    """A bot needs a line, so this waits for one. The catalogue's are the solver's, which knows the face-down cards."""
+    if deal.verdict == Verdict.UNKNOWN or (deal.variant.hides_cards and deal.solution and not deal.bot_line):
+        find_verdict(deal, WAITS.solver)
+
+
+def require_band(variant: Variant, difficulty: str | None) -> None:
+    if difficulty and difficulty not in variant.bands:
+        if Difficulty.EXPERT in variant.bands:
+            raise Refused("invalid", _("The difficulty must be easy, medium or hard, or else expert."), 422)
+        raise Refused("invalid", _("The difficulty must be easy, medium or hard: this game has no expert deals."), 422)
 
 
 def draw_secret_deal(variant: Variant, difficulty: str | None = None) -> Deal:
     """A winnable deal that nobody has met on this site. With the pool empty, one is proven on the spot."""
     difficulty = difficulty or None
-    if difficulty is not None and difficulty not in Difficulty.values:
-        raise Refused("invalid", _("The difficulty must be easy, medium or hard."), 422)
+    require_band(variant, difficulty)
     deal = None
     while deal is None:
         with transaction.atomic():
@@ -55,16 +70,22 @@ def daily_deal(variant: Variant) -> DailyDeal:
     return daily
 
 
+def _assessed(deal: Deal) -> Deal:
+    deal.require_current_rules()
+    if deal.verdict == Verdict.UNKNOWN:
+        find_verdict(deal, VERDICT_WAIT_S)
+    return deal
+
+
 def _unless_met(variant: Variant, pooled: PooledDeal) -> Deal | None:
-    deal, created = Deal.objects.get_or_create(
-        game=variant.key,
-        number=pooled.number,
-        defaults={
-            "layout": variant.deal(pooled.number).to_json(),
-            "rules_version": variant.version,
-            "verdict": Verdict.WINNABLE,
-            "solution": pooled.solution,
-            "difficulty": pooled.difficulty,
-        },
-    )
+    start = Position.from_json(pooled.layout) if pooled.layout else variant.deal(pooled.number or 0)
+    proof = {name: getattr(pooled, name) for name in ("solution", "bot_line", "difficulty")}
+    deal, created = _stored(variant, pooled.number, start, verdict=Verdict.WINNABLE, **proof)
     return deal if created else None
+
+
+def _stored(variant: Variant, number: int | None, start: Position, **known: str) -> tuple[Deal, bool]:
+    layout = start.to_json()
+    digest = "" if number else hashlib.sha256(json.dumps(layout, sort_keys=True).encode()).hexdigest()
+    defaults = {"layout": layout, "rules_version": variant.version, **known}
+    return Deal.objects.get_or_create(game=variant.key, number=number, digest=digest, defaults=defaults)

@@ -45,8 +45,10 @@ def start_finding_verdicts() -> None:
 
 def _assess(deal: Deal, wait_s: float) -> None:
     found = workers.wait_for(workers.analysis.submit(solver.assess, deal.variant, deal.start), wait_s)
-    deal.verdict, deal.solution, deal.difficulty = found.verdict, " ".join(found.moves), found.difficulty or ""
-    deal.save(update_fields=["verdict", "solution", "difficulty"])
+    if deal.verdict == Verdict.UNKNOWN:
+        deal.verdict, deal.solution, deal.difficulty = found.verdict, " ".join(found.moves), found.difficulty or ""
+    deal.bot_line = " ".join(found.bot_line)
+    deal.save(update_fields=["verdict", "solution", "difficulty", "bot_line"])
 
 
 def _keep_finding() -> None:

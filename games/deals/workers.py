@@ -40,6 +40,10 @@ class WorkerLost(Busy):
     """A job's worker died, and so did its replacement. To a player this is the same as busy."""
 
 
+class Overran(WorkerLost):
+    """A job ran past its pool's deadline, and its worker was killed."""
+
+
 def wait_for(future: Future[T], seconds: float) -> T:
     """The job's result. After `seconds`, raise Busy and drop the job if it has not started."""
     try:
@@ -50,9 +54,10 @@ def wait_for(future: Future[T], seconds: float) -> T:
 
 
 class WorkerPool:
-    """Thread-safe. A worker starts when it is first needed."""
+    """Thread-safe. A worker starts when it is first needed, and is killed if a job takes it `deadline_s`."""
 
-    def __init__(self, name: str, *, workers: int, waiting: int) -> None:
+    def __init__(self, name: str, *, workers: int, waiting: int, deadline_s: float = WAITS.job) -> None:
+        self._deadline_s = deadline_s
         self._jobs: queue.Queue[tuple[bytes, Future[Any]] | None] = queue.Queue(waiting)
         self._name = name
         self._size = workers
@@ -90,7 +95,7 @@ class WorkerPool:
                 self._threads.pop().join()
 
     def _serve(self) -> None:
-        worker = _Worker()
+        worker = _Worker(self._deadline_s)
         while item := self._jobs.get():
             job, future = item
             if future.set_running_or_notify_cancel():
@@ -104,16 +109,21 @@ class WorkerPool:
 class _Worker:
     """One subprocess, replaced when it dies. Jobs are pure, so one that was cut short is simply run again."""
 
-    def __init__(self) -> None:
+    def __init__(self, deadline_s: float) -> None:
+        self._deadline_s = deadline_s
         self._process: subprocess.Popen[bytes] | None = None
 
     def run(self, job: bytes) -> Any:
         for _attempt in range(2):
+            overran = threading.Event()
             try:
-                answer = self._exchange(job)
+                answer = self._exchange(job, overran)
             except (EOFError, OSError) as failure:
-                logger.warning("A solver worker was lost (%r) and will be replaced", failure)
                 self.stop()
+                if overran.is_set():
+                    logger.warning("A solver job was stopped after %s s", self._deadline_s)
+                    raise Overran from None
+                logger.warning("A solver worker was lost (%r) and will be replaced", failure)
                 continue
             result, error = worker_process.decode(answer)
             if error is not None:
@@ -128,7 +138,7 @@ class _Worker:
             with contextlib.suppress(OSError, ValueError):
                 process.communicate()
 
-    def _exchange(self, job: bytes) -> bytes:
+    def _exchange(self, job: bytes, overran: threading.Event) -> bytes:
         if self._process is None:
             # Not multiprocessing: forking would copy the server, and spawning would import its main module.
             paths = [str(Path(__file__).resolve().parents[2]), os.environ.get("PYTHONPATH")]
@@ -138,13 +148,27 @@ class _Worker:
                 stdout=subprocess.PIPE,
                 env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, paths))},
             )
-        assert self._process.stdin
-        assert self._process.stdout
-        worker_process.send(self._process.stdin, job)
-        return worker_process.receive(self._process.stdout)
+        process = self._process
+        assert process.stdin
+        assert process.stdout
+
+        def kill() -> None:
+            overran.set()
+            process.kill()
+
+        deadline = threading.Timer(self._deadline_s, kill)
+        deadline.daemon = True
+        deadline.start()
+        try:
+            worker_process.send(process.stdin, job)
+            return worker_process.receive(process.stdout)
+        finally:
+            deadline.cancel()
 
 
 # Whatever a visitor can ask for at will: hints, checks, the verdict on a typed number.
 analysis = WorkerPool("analysis", workers=2, waiting=8)
 # Secret deals have a worker and a queue of their own, so no flood of hints can keep a race waiting.
 dealing = WorkerPool("dealing", workers=1, waiting=64)
+# Filling the pool takes minutes on a first start, and someone who is waiting for a deal must not queue behind it.
+stocking = WorkerPool("stocking", workers=1, waiting=1)

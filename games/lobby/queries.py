@@ -29,4 +29,4 @@ def won_deals(player: Player | None, game: str) -> set[int]:
     """The numbers of the catalogue's deals that the player has won."""
     wins = Entry.objects.filter(player=player, result=Result.WON, race__deal=OuterRef("pk"))
     deals = Deal.objects.filter(Exists(wins), game=game, in_catalogue=True)
-    return set(deals.values_list("number", flat=True)) if player else set()
+    return set(filter(None, deals.values_list("number", flat=True))) if player else set()

@@ -1,15 +1,16 @@
 """What pages offer to choose from, and the games as the browser's board needs them."""
 
+from functools import cache
 from typing import Any
 
 from django.http import Http404
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from games.rules import VARIANTS, UnknownGameError, Variant, get_variant
+from games.rules import VARIANTS, UnknownGameError, Variant, face_up, get_variant
 from games.rules.export import export_rules
 
-DIFFICULTIES = {"easy": _("Easy"), "medium": _("Medium"), "hard": _("Hard")}
+DIFFICULTIES = {"easy": _("Easy"), "medium": _("Medium"), "hard": _("Hard"), "expert": _("Expert")}
 PACES = {"relaxed": _("Relaxed"), "steady": _("Steady"), "fast": _("Fast")}
 TIME_LIMITS_IN_MINUTES = (2, 5, 10, 15, 30, 60, 120)
 
@@ -36,9 +37,14 @@ def board_data(variant: Variant) -> dict[str, Any]:
     """The rules, and a sample deal that shows the table's shape."""
     return {
         "rules": export_rules(variant, gettext),
-        "sample": variant.deal(_SAMPLE_DEAL).to_json(),
-        "base_varies": len({variant.deal(number).base for number in range(1, 5)}) > 1,
+        "sample": face_up(variant.deal(_SAMPLE_DEAL)).to_json(),
+        "base_varies": _base_varies(variant),
     }
+
+
+@cache
+def _base_varies(variant: Variant) -> bool:
+    return len({variant.deal(number).base for number in range(1, 5)}) > 1
 
 
 def all_board_data() -> dict[str, dict[str, Any]]:

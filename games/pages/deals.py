@@ -27,7 +27,7 @@ def practice(request: HttpRequest) -> HttpResponse:
 def catalogue(request: HttpRequest, game: str) -> HttpResponse:
     variant = game_or_404(game)
     asked = request.GET.get("difficulty", "").strip().lower()
-    difficulty = asked if asked in DIFFICULTIES else ""
+    difficulty = asked if asked in variant.bands else ""
     won = won_deals(current_player(request), variant.key)
     deals = [
         {"deal": number, "label": DIFFICULTIES.get(band, ""), "won": number in won}
@@ -36,6 +36,7 @@ def catalogue(request: HttpRequest, game: str) -> HttpResponse:
     context = {
         **choices(),
         "game": variant,
+        "difficulties": [(band, DIFFICULTIES[band]) for band in variant.bands],
         "difficulty": difficulty,
         "page": Paginator(deals, DEALS_PER_PAGE).get_page(request.GET.get("page")),
         "won": sum(1 for deal in deals if deal["won"]),

@@ -11,13 +11,13 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from games.links import site_origin
-from games.pages.choices import all_board_data, choices
+from games.pages.choices import board_data, choices
 from games.pages.joining import join as join
 from games.pages.templatetags.pages import race_time
 from games.players.identity import current_player
 from games.races.challenges import ChallengeJson, challenge_json
 from games.races.lookup import find_race
-from games.races.models import Status
+from games.races.models import Race, Status
 from games.races.snapshot import RaceJson, race_json
 from games.rules import VARIANTS
 
@@ -34,7 +34,7 @@ def race_page(request: HttpRequest, code: str) -> HttpResponse:
     found = find_race(request, code)
     if found.code != code:
         return redirect("race", found.code)
-    if found.allows.room and found.room.code == code:
+    if found.allows.room and found.room.code == code and found.due_at is None:
         found = found.room.latest_race
     race, player, game = race_json(request, found), current_player(request), VARIANTS[found.game]
     context = {
@@ -42,10 +42,8 @@ def race_page(request: HttpRequest, code: str) -> HttpResponse:
         **_race_preview(race, _(game.name)),
         "race": race,
         "game": game,
-        "last_deal": found.room.races.filter(status=Status.FINISHED).order_by("pk").last()
-        if race["allows"]["room"]
-        else None,
-        "page": {"code": found.code, "me": player.pk if player else None, "games": all_board_data()},
+        "last_deal": _last_deal(found),
+        "page": {"code": found.code, "me": player.pk if player else None, "game": board_data(game)},
     }
     return render(request, "races/race.html", context)
 
@@ -91,6 +89,13 @@ def challenge_page(request: HttpRequest, code: str) -> HttpResponse:
         "tried": player is not None and any(attempt["id"] == player.pk for attempt in challenge["attempts"]),
     }
     return render(request, "races/challenge.html", context)
+
+
+def _last_deal(race: Race) -> Race | None:
+    """The room's, for a race that the room is waiting on or was."""
+    if not race.allows.room or race.code == race.room.code:
+        return None
+    return race.room.races.filter(status=Status.FINISHED).order_by("pk").last()
 
 
 def _race_preview(race: RaceJson, game: str) -> dict[str, str]:

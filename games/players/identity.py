@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.contrib.auth.models import User
+from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.functional import SimpleLazyObject
 from django.utils.translation import gettext as _
@@ -12,6 +13,7 @@ from games.errors import Refused
 from games.players.models import Player
 from games.players.names import clean_name, random_name
 from games.players.services import create_guest, rename_player, token_digest
+from games.prepared import first, prepared
 
 SESSION_KEY = "player_id"
 
@@ -19,7 +21,7 @@ SESSION_KEY = "player_id"
 def current_player(request: HttpRequest) -> Player | None:
     """The caller, or None for a visitor who has not played yet. A bad token is refused."""
     if (secret := bearer_token(request)) is not None:
-        player = Player.objects.filter(tokens__digest=token_digest(secret)).first()
+        player = first(_token_holders(token_digest(secret)))
         if player is None:
             raise Refused("bad_token", _("This token is not valid. It may have been revoked."), 401)
         return player
@@ -35,13 +37,13 @@ def bearer_token(request: HttpRequest) -> str | None:
 
 def player_of(user: User) -> Player:
     # A user made on the command line has no player yet. A username is never shown to others.
-    return Player.objects.get_or_create(user=user, defaults={"name": random_name()})[0]
+    return first(_players_of(user.pk)) or Player.objects.get_or_create(user=user, defaults={"name": random_name()})[0]
 
 
 def session_guest(request: HttpRequest) -> Player | None:
     if SESSION_KEY not in request.session:
         return None
-    return Player.objects.filter(Player.IS_GUEST, pk=request.session[SESSION_KEY]).first()
+    return first(_guests(request.session[SESSION_KEY]))
 
 
 def ensure_player(request: HttpRequest, name: str = "") -> Player:
@@ -74,3 +76,18 @@ def player_context(request: HttpRequest) -> dict[str, Any]:
             return None
 
     return {"me": SimpleLazyObject(find)}
+
+
+@prepared
+def _token_holders(digest: str) -> QuerySet[Player]:
+    return Player.objects.filter(tokens__digest=digest)
+
+
+@prepared
+def _players_of(user_id: int) -> QuerySet[Player]:
+    return Player.objects.filter(user=user_id)
+
+
+@prepared
+def _guests(player_id: int) -> QuerySet[Player]:
+    return Player.objects.filter(Player.IS_GUEST, pk=player_id)

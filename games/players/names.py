@@ -2,6 +2,7 @@
 
 import secrets
 import unicodedata
+from functools import lru_cache
 
 import regex
 from confusable_homoglyphs.confusables import confusables_data
@@ -73,6 +74,7 @@ def is_reserved(name: str) -> bool:
     return shape in map(look, reserved) or any(look(mark) in shape for mark in ghostly)
 
 
+@lru_cache(maxsize=4096)
 def look(name: str) -> str:
     """Equal for names that differ only in case, spacing, invisible characters or letters of the same shape."""
     letters = "".join(unicodedata.normalize("NFKD", _INVISIBLE.sub("", visible(name))).split())

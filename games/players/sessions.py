@@ -13,6 +13,7 @@ from django.utils import timezone
 
 from games.players.identity import SESSION_KEY
 from games.players.models import Player
+from games.prepared import first, prepared
 
 _RENEW_AFTER = timedelta(days=1)
 
@@ -21,7 +22,8 @@ class SessionStore(db.SessionStore):  # the class's name is part of every stored
     _ends_at: datetime | None = None
 
     def load(self) -> dict[str, Any]:
-        if session := live_sessions([self.session_key or ""]).first():
+        session = first(_sessions(self.session_key or ""))
+        if session and session.expire_date > timezone.now():
             self._ends_at = session.expire_date
             return self.decode(session.session_data)
         self._session_key = None
@@ -33,6 +35,11 @@ class SessionStore(db.SessionStore):  # the class's name is part of every stored
             return False
         # Saving would write back data that another request may have changed.
         return bool(live_sessions([self.session_key or ""]).update(expire_date=self.get_expiry_date()))
+
+
+@prepared
+def _sessions(key: str) -> QuerySet[Session]:
+    return Session.objects.filter(pk=key)
 
 
 def live_sessions(keys: Collection[str]) -> QuerySet[Session]:

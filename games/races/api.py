@@ -5,6 +5,7 @@ from django.utils.translation import gettext
 from ninja import Body, Router, Schema
 
 from games import limits
+from games.deals.services import prepare_for_bots
 from games.players.auth import SIGNED_IN, caller
 from games.races import challenges, editing, hosting, practice, rematches, seating
 from games.races.challenges import ChallengeJson, challenge_json
@@ -82,6 +83,7 @@ def remove_player(request: HttpRequest, code: str, removal: Removal) -> RaceJson
 @router.post("races/{code}/bots", response=RaceJson)
 def add_bot(request: HttpRequest, code: str, choice: BotChoice) -> RaceJson:
     race = find_race(request, code)
+    prepare_for_bots(race.deal)
     seating.add_bot(race.pk, caller(request), choice.pace)
     return race_json(request, race)
 

@@ -48,7 +48,7 @@ def change_options(race: Race, host: Player, changes: OptionChanges, *, keep_sco
 
 
 def _dealing(options: Options) -> tuple[object, ...]:
-    return options.game, options.deal, options.difficulty
+    return options.game, options.deal, bool(options.start), options.difficulty
 
 
 def _restarts_score(before: Options, after: Options) -> bool:
@@ -72,7 +72,7 @@ def _require_editable(table: Table, host: Player) -> None:
 
 def _changed_options(race: Race, given: dict[str, Any]) -> Options:
     try:
-        return Options.of(race, **given)
+        return Options.of(race, **given, **({"start": None} if given.keys() & {"game", "deal"} else {}))
     except ValidationError as error:
         raise invalid(error) from None
 

@@ -8,8 +8,9 @@ from django.db import IntegrityError, transaction
 from django.utils.translation import gettext as _
 
 from games.clock import now_ms
+from games.deals.layouts import read_layout
 from games.deals.models import Deal
-from games.deals.services import daily_deal, draw_secret_deal, numbered_deal
+from games.deals.services import daily_deal, draw_secret_deal, laid_out_deal, numbered_deal, prepare_for_bots
 from games.errors import Refused
 from games.players.models import Player
 from games.races.codes import new_race_code
@@ -26,7 +27,10 @@ from games.rules import VARIANTS, IllegalLogError
 
 def create_race(host: Player, options: Options) -> Race:
     kind = Race.Kind.PRACTICE if options.practice else Race.Kind.RACE
-    with opening_race(host, options, choose_deal(options), kind=kind) as table:
+    deal = choose_deal(options)
+    if options.bot:
+        prepare_for_bots(deal)
+    with opening_race(host, options, deal, kind=kind) as table:
         if options.bot:
             seat_bot(table, bot_player(options.bot))
         if options.moves:
@@ -50,6 +54,8 @@ def enter_daily(player: Player, game: str) -> Race:
 
 def choose_deal(options: Options) -> Deal:
     variant = VARIANTS[options.game]
+    if options.start:
+        return laid_out_deal(variant, read_layout(variant, options.start))
     return numbered_deal(variant, options.deal) if options.deal else draw_secret_deal(variant, options.difficulty)
 
 

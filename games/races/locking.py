@@ -12,10 +12,11 @@ from django.utils.translation import gettext as _
 
 from games.errors import Refused
 from games.players.models import Player
+from games.prepared import first, prepared, update_columns
 from games.races.events import announce_change
 from games.races.models import Entry, Race, Status
 
-_PROGRESS_FIELDS = {"seq", "home"}
+_PROGRESS_FIELDS = {"seq", "home", "progress"}
 
 
 class Table:
@@ -43,10 +44,12 @@ class Table:
 @contextmanager
 def locked(race_id: int) -> Iterator[Table]:
     with transaction.atomic():
-        race = Race.objects.select_for_update(of=["self"], no_key=True).select_related("deal").get(pk=race_id)
-        # The journal locks entries in the same order, so the two cannot deadlock.
-        entries = race.entries.select_for_update(of=["self"], no_key=True).select_related("player").order_by("pk")
-        table = Table(race, list(entries))
+        race = first(_lock_race(race_id))
+        if race is None:
+            raise Race.DoesNotExist
+        table = Table(race, _lock_entries(race_id))
+        for entry in table.entries:
+            entry.race = race
         race_before = _values(race)
         entries_before = {entry.pk: _values(entry) for entry in table.entries}
 
@@ -57,13 +60,13 @@ def locked(race_id: int) -> Iterator[Table]:
             if entry.pk not in entries_before:
                 entry.save()
             elif fields := _differences(entry, entries_before[entry.pk]):
-                entry.save(update_fields=fields)
+                update_columns(entry, fields)
                 changed.update(fields)
         reseated = entries_before.keys() != {entry.pk for entry in table.entries}
         amended = race_before["status"] == Status.FINISHED and "seq" in changed
         if reseated or amended or table.room_changed or changed - _PROGRESS_FIELDS:
             race.version += 1
-            race.save(update_fields=_differences(race, race_before))
+            update_columns(race, _differences(race, race_before))
         finished = race.status == Status.FINISHED != race_before["status"]
         for hook in settings.RACE_FINISHED_HOOKS if finished else settings.RACE_AMENDED_HOOKS if amended else ():
             import_string(hook)(race)
@@ -77,6 +80,18 @@ def one_at_a_time(player: Player) -> Iterator[None]:
     with transaction.atomic():
         Player.objects.select_for_update(no_key=True).filter(pk=player.pk).exists()
         yield
+
+
+@prepared
+def _lock_race(race_id: int) -> models.QuerySet[Race]:
+    return Race.objects.select_for_update(of=["self"], no_key=True).select_related("deal").filter(pk=race_id)
+
+
+@prepared
+def _lock_entries(race_id: int) -> models.QuerySet[Entry]:
+    # The journal locks entries in the same order, so the two cannot deadlock.
+    entries = Entry.objects.select_for_update(of=["self"], no_key=True).select_related("player")
+    return entries.filter(race=race_id).order_by("pk")
 
 
 def _values(row: models.Model) -> dict[str, Any]:

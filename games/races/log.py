@@ -1,23 +1,33 @@
 """Reading and appending the move log. Appends are plain SQL: a few statements serve a whole batch."""
 
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import chain
 from typing import NamedTuple
 
 from django.db import DatabaseError, OperationalError, connection, transaction
+from django.db.models import QuerySet
 
+from games.prepared import prepared
 from games.races.models import Entry, Move
+from games.rules import Game, progress
+from games.rules.widening import unpacks_to
 
 logger = logging.getLogger(__name__)
 
 MAX_LOG_LENGTH = 10_000
 
 
+@unpacks_to(3)
 class Step(NamedTuple):
     move: str
     time_ms: int
     home: int  # after the move
+    progress: int = 0
+
+    @classmethod
+    def last_of(cls, game: Game, time_ms: int) -> "Step":
+        return cls(game.log[-1], time_ms, game.position.home, progress(game.variant, game.start, game.position))
 
 
 class Run(NamedTuple):
@@ -30,7 +40,12 @@ class Run(NamedTuple):
 
 def read_log(entry_id: int, after: int = 0) -> list[tuple[str, int]]:
     """Each entry's move and time."""
-    return list(Move.objects.filter(entry_id=entry_id, seq__gt=after).order_by("seq").values_list("move", "time_ms"))
+    return _log_after(entry_id, after)
+
+
+@prepared
+def _log_after(entry_id: int, after: int) -> QuerySet[Move, tuple[str, int]]:
+    return Move.objects.filter(entry_id=entry_id, seq__gt=after).order_by("seq").values_list("move", "time_ms")
 
 
 def append_runs(runs: Sequence[Run]) -> list[bool]:
@@ -73,7 +88,7 @@ def append_locked(entry: Entry, steps: Sequence[Step]) -> None:
         _insert_moves([Run(entry.pk, entry.seq + start, steps[start : start + 4000])])
     if steps:
         entry.seq += len(steps)
-        entry.home = steps[-1].home
+        entry.home, entry.progress = steps[-1].home, steps[-1].progress
 
 
 def _advance_entries(runs: Sequence[Run]) -> bool:
@@ -83,11 +98,11 @@ def _advance_entries(runs: Sequence[Run]) -> bool:
             ids = [run.entry_id for run in runs]
             cursor.execute("SELECT 1 FROM races_entry WHERE id = ANY(%s) ORDER BY id FOR NO KEY UPDATE", [ids])
         values, parameters = _values(
-            (run.entry_id, run.after, run.after + len(run.steps), run.steps[-1].home) for run in runs
+            [(run.entry_id, run.after, run.after + len(run.steps), *run.steps[-1][2:]) for run in runs]
         )
         cursor.execute(
-            f"UPDATE races_entry SET seq = run.column3, home = run.column4 FROM ({values}) AS run "
-            "WHERE id = run.column1 AND seq = run.column2 AND result = ''",
+            "UPDATE races_entry SET seq = run.column3, home = run.column4, progress = run.column5 "
+            f"FROM ({values}) AS run WHERE id = run.column1 AND seq = run.column2 AND result = ''",
             parameters,
         )
         return bool(cursor.rowcount == len(runs))
@@ -95,14 +110,16 @@ def _advance_entries(runs: Sequence[Run]) -> bool:
 
 def _insert_moves(runs: Sequence[Run]) -> None:
     values, parameters = _values(
-        (run.entry_id, seq, step.move, step.time_ms)
-        for run in runs
-        for seq, step in enumerate(run.steps, run.after + 1)
+        [
+            (run.entry_id, seq, step.move, step.time_ms)
+            for run in runs
+            for seq, step in enumerate(run.steps, run.after + 1)
+        ]
     )
     with connection.cursor() as cursor:
         cursor.execute(f"INSERT INTO races_move (entry_id, seq, move, time_ms) {values}", parameters)
 
 
-def _values(rows: Iterable[tuple[int, int, int | str, int]]) -> tuple[str, list[int | str]]:
-    parameters = list(chain.from_iterable(rows))
-    return "VALUES " + ",".join(["(%s,%s,%s,%s)"] * (len(parameters) // 4)), parameters
+def _values(rows: Sequence[Sequence[int | str]]) -> tuple[str, list[int | str]]:
+    row = f"({','.join(['%s'] * len(rows[0]))})"
+    return "VALUES " + ",".join([row] * len(rows)), list(chain.from_iterable(rows))

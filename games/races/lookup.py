@@ -1,5 +1,6 @@
 """Finding a race or a challenge by a code that someone typed."""
 
+from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
@@ -7,6 +8,7 @@ from games import limits
 from games.clock import now_ms
 from games.errors import Refused
 from games.players.identity import current_player
+from games.prepared import first, prepared
 from games.races import events
 from games.races.codes import normalize_code
 from games.races.lifecycle import settle
@@ -15,8 +17,7 @@ from games.races.models import Challenge, Race
 
 def find_race(request: HttpRequest, code: str, *, settled: bool = True) -> Race:
     """The race as it is stored. A server's hub settles races, so `settled` applies only outside one."""
-    races = Race.objects.select_related("deal", "room")
-    race = races.filter(code=normalize_code(code)).first()
+    race = first(_races_with_code(normalize_code(code)))
     address = limits.address_of(request)
     if race is None:
         limits.WRONG_CODES.spend(address)
@@ -29,8 +30,13 @@ def find_race(request: HttpRequest, code: str, *, settled: bool = True) -> Race:
             raise
     if settled and not events.listeners and race.due_at is not None and race.due_at <= now_ms():
         settle(race.pk)
-        return races.get(pk=race.pk)
+        return _races_with_code(race.code)[0]
     return race
+
+
+@prepared
+def _races_with_code(code: str) -> QuerySet[Race]:
+    return Race.objects.select_related("deal", "room").filter(code=code)
 
 
 def find_challenge(request: HttpRequest, code: str) -> Challenge:

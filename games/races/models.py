@@ -180,6 +180,7 @@ class Entry(models.Model):
     played_as = models.ForeignKey(Player, models.PROTECT, null=True, blank=True, related_name="+")
     seq = models.PositiveIntegerField(default=0)
     home = models.PositiveSmallIntegerField(default=0)
+    progress = models.PositiveSmallIntegerField(default=0)
     result = models.CharField(max_length=10, choices=Result, blank=True)
     ended_ms = models.PositiveIntegerField(null=True, blank=True)
     place = models.PositiveSmallIntegerField(null=True, blank=True)
@@ -226,7 +227,7 @@ class Script(models.Model):
     """The run that a bot or a ghost will make. Any process plays the steps that are due."""
 
     entry = models.OneToOneField(Entry, models.CASCADE, primary_key=True, related_name="script")
-    steps = models.JSONField()  # [move, time_ms, home] for each log entry
+    steps = models.JSONField()  # the fields of a `log.Step` for each log entry
     result = models.CharField(max_length=10, choices=Result, blank=True)  # blank: plays on until time is up
     ended_ms = models.PositiveIntegerField(null=True, blank=True)
     due_at = models.BigIntegerField(null=True, blank=True, db_index=True)

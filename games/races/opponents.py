@@ -1,7 +1,7 @@
 """Bots and ghosts. Each gets a script, checked by the rules now and played into the log on the race's clock."""
 
 import random
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from django.utils.translation import gettext as _
@@ -10,8 +10,9 @@ from games.errors import Refused
 from games.players.models import Player
 from games.races.log import Step, read_log
 from games.races.models import Entry, Race, Result, Script
-from games.rules import Game, Position, apply_move, autoplay_moves, parse_move
+from games.rules import DRAW, Game, Position, apply_move, autoplay_moves, parse_move
 from games.rules.moves import Move
+from games.solver import standing_line
 
 
 class Bot(NamedTuple):
@@ -35,9 +36,13 @@ def script_bot(race: Race, entry: Entry) -> None:
     if not race.deal.solution:
         raise Refused("no_solution", _("A bot can only race a deal that is known to be winnable."))
     bot = next(bot for bot in BOTS.values() if bot.name == entry.player.name)
-    moves = race.deal.solution.split() if race.autoplay else list(_spell_out_autoplay(race))
+    moves = (race.deal.bot_line or race.deal.solution).split()
+    if not (race.undo and race.autoplay):
+        moves = standing_line(moves)
+    if not race.autoplay:
+        moves = list(_spell_out_autoplay(race, moves))
     steps = checked_steps(race.new_game(), zip(moves, human_times(moves, bot.pause_ms, random.Random()), strict=True))
-    script = {"steps": steps, "result": Result.WON, "ended_ms": steps[-1].time_ms}
+    script = {"steps": _storable(steps), "result": Result.WON, "ended_ms": steps[-1].time_ms}
     Script.objects.update_or_create(entry=entry, defaults=script)
 
 
@@ -46,7 +51,7 @@ def script_ghost(race: Race, entry: Entry, original: Entry) -> None:
     timed_out = original.result == Result.TIMEOUT
     Script.objects.create(
         entry=entry,
-        steps=checked_steps(race.new_game(), read_log(original.pk)),
+        steps=_storable(checked_steps(race.new_game(), read_log(original.pk))),
         result="" if timed_out else original.result,
         ended_ms=None if timed_out else original.ended_ms,
     )
@@ -56,23 +61,27 @@ def checked_steps(game: Game, timed_moves: Iterable[tuple[str, int]]) -> list[St
     steps = []
     for move, time_ms in timed_moves:
         game.replay([move])
-        steps.append(Step(game.log[-1], time_ms, game.position.home))
+        steps.append(Step.last_of(game, time_ms))
     return steps
 
 
+def _storable(steps: list[Step]) -> list[Sequence[str | int]]:
+    return [step[:] for step in steps]  # unpacking a step leaves out its progress
+
+
 def human_times(moves: list[str], pause_ms: int, chance: random.Random) -> Iterator[int]:
-    """A look at the deal, then bursts of moves between thinks. Sending a card home takes little thought."""
+    """A look at the deal, then bursts of moves between thinks. Drawing, or sending a card home, takes little."""
     clock = pause_ms * chance.uniform(1.5, 3)
     for move in moves:
-        effort = 0.3 if move.endswith("h") else 3.5 if chance.random() < 0.12 else 1
+        effort = 0.3 if move.endswith("h") or move == str(DRAW) else 3.5 if chance.random() < 0.12 else 1
         clock += max(_QUICKEST_MS, pause_ms * effort * chance.lognormvariate(0, 0.45))
         yield round(clock)
 
 
-def _spell_out_autoplay(race: Race) -> Iterator[str]:
-    """The stored solution with every move that autoplay would have made."""
+def _spell_out_autoplay(race: Race, line: list[str]) -> Iterator[str]:
+    """The line with every move that autoplay would have made."""
     variant, position = race.deal.variant, race.deal.start
-    for text in race.deal.solution.split():
+    for text in line:
         move = parse_move(text)
         assert isinstance(move, Move)
         after = apply_move(variant, position, move)

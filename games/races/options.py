@@ -4,10 +4,11 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, Field, model_validator
 
+from games.deals.layouts import read_layout
 from games.deals.numbers import parse_number
 from games.races.log import MAX_LOG_LENGTH
 from games.races.models import Race
-from games.rules import MAX_DEAL
+from games.rules import MAX_DEAL, VARIANTS
 from games.schemas import Folded, GameKey
 
 
@@ -21,7 +22,7 @@ def _read_number(value: Any) -> Any:
 
 
 Pace = Annotated[Literal["relaxed", "steady", "fast"], Folded]
-Band = Annotated[Literal["easy", "medium", "hard"] | None, Folded]
+Band = Annotated[Literal["easy", "medium", "hard", "expert"] | None, Folded]
 LastCall = Annotated[int, Field(ge=5, le=3600)] | None
 DealNumber = Annotated[Annotated[int, Field(ge=1, le=MAX_DEAL)] | None, BeforeValidator(_read_number)]
 
@@ -46,6 +47,7 @@ class Options(OptionChanges):
     game: GameKey
     bot: Pace | None = None
     practice: bool = False
+    start: dict[str, Any] | None = None
     moves: list[Annotated[str, Field(max_length=20)]] = Field(default=[], max_length=MAX_LOG_LENGTH // 2)
 
     @model_validator(mode="after")
@@ -56,8 +58,12 @@ class Options(OptionChanges):
             self.length = 3
         if self.series == "best_of" and self.length not in (3, 5, 7):
             raise ValueError("A best_of series has a length of 3, 5 or 7")
-        if self.moves and not (self.practice and self.deal):
+        if self.moves and not (self.practice and (self.deal or self.start)):
             raise ValueError("Starting after some moves needs practice and a deal number")
+        if self.start is not None:
+            if self.deal or not VARIANTS[self.game].hides_cards:
+                raise ValueError("start is for a deal with hidden cards and no number")
+            self.start = dict(read_layout(VARIANTS[self.game], self.start).to_json())
         if self.practice:
             self.seats, self.undo, self.countdown_s, self.time_limit_s = 1, True, 1, 7200
         return self
@@ -67,6 +73,7 @@ class Options(OptionChanges):
         current = {
             **{name: getattr(race, name) for name in PLAIN_OPTIONS},
             "deal": None if race.secret else race.deal.number,
+            "start": None if race.secret or race.deal.number else race.deal.layout,
             "difficulty": race.difficulty or None,
             "practice": race.allows.hints,
         }
@@ -74,7 +81,7 @@ class Options(OptionChanges):
 
     def race_fields(self) -> dict[str, Any]:
         plain = {name: getattr(self, name) for name in PLAIN_OPTIONS}
-        return {**plain, "secret": self.deal is None, "difficulty": self.difficulty or ""}
+        return {**plain, "secret": not (self.deal or self.start), "difficulty": self.difficulty or ""}
 
 
 # Stored on the race just as they are given.

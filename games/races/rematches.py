@@ -48,7 +48,7 @@ def enter_room(room: Room, player: Player, *, ready: bool) -> Race:
 
 def _go_on(room: Room, asker: Player, *, rematch: bool) -> Race:
     last = room.latest_race
-    options = Options.of(last, deal=None, seats=last.seats if last.allows.room else 1)
+    options = Options.of(last, deal=None, start=None, seats=last.seats if last.allows.room else 1)
     deal = choose_deal(options)  # which cannot be done under the lock
     with rooms.changing_room(room) as over:
         if over.race.status in UNFINISHED or over.race.next:

@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
 
+from django.db.models import QuerySet
 from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12
 
 from games.players.labels import labels
 from games.players.models import Player
+from games.prepared import prepared
 from games.races.models import Entry, Member, Race, Scoring, Series, Status
 from games.races.verdict import standings
 
@@ -56,11 +58,12 @@ class _Tally(NamedTuple):
 
 
 def company_of(race: Race, entries: Sequence[Entry] = ()) -> Company:
-    members = list(race.room.members.select_related("player").order_by("pk")) if race.allows.room else []
+    members = _members(race.room_id) if race.allows.room else []
     tally = _tally(race)
     # Members first, so that a label lasts the evening.
     players = {each.player_id: each.player for each in members} | {each.player_id: each.player for each in entries}
-    players |= Player.objects.in_bulk(tally.wins.keys() - players.keys())
+    if departed := tally.wins.keys() - players.keys():
+        players |= Player.objects.in_bulk(departed)
     return Company(members, tally, players, labels(list(players.values())))
 
 
@@ -133,7 +136,16 @@ def _tally(race: Race) -> _Tally:
 def _runs_so_far(race: Race) -> Sequence[Any]:
     if race.round == 1 and race.status != Status.FINISHED:
         return []
-    races = Race.objects.filter(room=race.room_id, match=race.match, pk__lte=race.pk)
-    runs = Entry.objects.filter(race__in=races.filter(status=Status.FINISHED, voided=False)).order_by("race_id", "pk")
+    return _finished_runs(race.room_id, race.match, race.pk)
+
+
+@prepared
+def _finished_runs(room_id: int, match: int, last_race_id: int) -> QuerySet[Entry, Any]:
+    races = Race.objects.filter(room=room_id, match=match, pk__lte=last_race_id, status=Status.FINISHED, voided=False)
     fields = ("race_id", "race__scoring", "player_id", "player__kind", "place", "result", "idle")
-    return list(runs.values_list(*fields, named=True))
+    return Entry.objects.filter(race__in=races).order_by("race_id", "pk").values_list(*fields, named=True)
+
+
+@prepared
+def _members(room_id: int) -> QuerySet[Member]:
+    return Member.objects.filter(room=room_id).select_related("player").order_by("pk")

@@ -2,10 +2,13 @@
 
 from collections.abc import Iterable
 
+from django.db import connection
+from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from games.moved import moved
 from games.players.models import Player
+from games.prepared import prepared
 from games.races.models import Race, Sighting, Status
 
 _SESSION_KEY = "deals_seen"
@@ -14,7 +17,12 @@ _REMEMBERED_DEALS = 100
 
 def note_sight(player_id: int, deal_id: int) -> bool:
     """Record that the player has met the deal. True the first time."""
-    return Sighting.objects.get_or_create(player_id=player_id, deal_id=deal_id)[1]
+    if has_met(player_id, deal_id):  # which spares a read the write lock
+        return False
+    with connection.cursor() as cursor:
+        statement = "INSERT INTO races_sighting (player_id, deal_id) VALUES (%s, %s) ON CONFLICT DO NOTHING"
+        cursor.execute(statement, [player_id, deal_id])
+        return bool(cursor.rowcount)
 
 
 def note_watchers(player_ids: Iterable[int], deal_id: int) -> None:
@@ -37,13 +45,23 @@ def claim_session_sights(request: HttpRequest, player: Player) -> None:
 
 
 def has_met(player_id: int | None, deal_id: int) -> bool:
-    return player_id is not None and Sighting.objects.filter(player_id=player_id, deal_id=deal_id).exists()
+    return player_id is not None and bool(_sightings(player_id, deal_id))
 
 
 def is_fresh(race: Race) -> bool:
     """Nobody has met the race's deal. Whoever has, visitors included, met it through another race."""
-    others = Race.objects.filter(deal=race.deal_id, status__in=(Status.RUNNING, Status.FINISHED)).exclude(pk=race.pk)
-    return race.secret and not others.exists()
+    return race.secret and not _another_dealt_race(race.deal_id, race.pk or 0)
+
+
+@prepared
+def _sightings(player_id: int, deal_id: int) -> QuerySet[Sighting, int]:
+    return Sighting.objects.filter(player_id=player_id, deal_id=deal_id).values_list("pk", flat=True)
+
+
+@prepared
+def _another_dealt_race(deal_id: int, race_id: int) -> QuerySet[Race, int]:
+    dealt = Race.objects.filter(deal=deal_id, status__in=(Status.RUNNING, Status.FINISHED))
+    return dealt.exclude(pk=race_id).values_list("pk", flat=True)[:1]
 
 
 __getattr__ = moved(**dict.fromkeys(["is_embargoed", "may_see_deal", "would_spoil"], "games.races.secrecy"))

@@ -3,16 +3,19 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from django.db.models import QuerySet
 from django.http import HttpRequest
 from typing_extensions import TypedDict
 
 from games.links import site_origin
 from games.players.identity import current_player
+from games.prepared import prepared
 from games.races.models import Entry, Race, Status
 from games.races.scores import RoomJson, company_of, room_json
 from games.races.secrecy import may_see_deal
 from games.races.sightings import note_viewer
 from games.races.verdict import is_sure_of_first, standings, worth
+from games.rules import VARIANTS
 
 
 class PlayerJson(TypedDict):
@@ -25,6 +28,7 @@ class PlayerJson(TypedDict):
     away: bool
     seq: int
     home: int
+    progress: int
     result: str | None
     place: int | None
     outcome: str | None
@@ -42,6 +46,7 @@ class RaceJson(TypedDict):
     kind: str
     allows: dict[str, bool]
     game: str
+    goal: int
     deal: int | None
     secret: bool
     verdict: str
@@ -78,10 +83,15 @@ class Snapshot(NamedTuple):
     entries: Sequence[Entry]
 
 
-def load_snapshot(race_id: int) -> Snapshot:
-    # One statement, so that the race and its entries are from the same instant.
+@prepared
+def _entries_with_race(race_id: int) -> QuerySet[Entry]:
+    """One statement, so that the race and its entries are from the same instant."""
     related = Entry.objects.select_related("player", "race__deal", "race__room")
-    entries = list(related.filter(race_id=race_id).order_by("pk"))
+    return related.filter(race_id=race_id).order_by("pk")
+
+
+def load_snapshot(race_id: int) -> Snapshot:
+    entries = _entries_with_race(race_id)
     return Snapshot(entries[0].race if entries else Race.objects.get(pk=race_id), entries)
 
 
@@ -94,6 +104,7 @@ def public_json(race: Race, entries: Sequence[Entry], origin: str = "") -> RaceJ
         "kind": race.kind,
         "allows": race.allows._asdict(),
         "game": race.game,
+        "goal": VARIANTS[race.game].goal,
         "deal": race.deal.number if may_see_deal(race, None) else None,
         "secret": race.secret,
         "verdict": race.deal.verdict,
@@ -151,6 +162,7 @@ def _players_json(race: Race, entries: Sequence[Entry], labels: dict[int, str]) 
             "away": entry.away and race.status == Status.WAITING,
             "seq": entry.seq,
             "home": entry.home,
+            "progress": entry.progress,
             "result": entry.result or None,
             "place": entry.place,
             "outcome": outcome,

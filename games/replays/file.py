@@ -2,14 +2,16 @@
 
 import json
 from collections.abc import Callable
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
+from games.deals.layouts import read_layout
 from games.rules import MAX_DEAL, VARIANTS, Game, get_variant, normalize_entry
 from games.rules.text import gettext_noop as _
 
 FORMAT = 1
+LAYOUT_FORMAT = 2  # only for a deal with no number, so that older versions read all that they can
 MAX_FILE_BYTES = 4 * 1024 * 1024  # three times the largest file that the site can write
 
 Milliseconds = Annotated[int, Field(ge=0, lt=2**40)]
@@ -57,15 +59,39 @@ class Replay(BaseModel):
 
     format: int = Field(ge=1)
     game: Annotated[str, AfterValidator(lambda name: get_variant(name).key)]
-    deal: int = Field(ge=1, le=MAX_DEAL)
+    deal: int | None = Field(ge=1, le=MAX_DEAL)
+    start: dict[str, Any] | None = Field(default=None, exclude_if=lambda start: start is None)
     autoplay: bool
     undo: bool
     time_limit_s: int | None = Field(default=None, ge=1, le=10**6)
     players: list[ReplayPlayer] = Field(min_length=1, max_length=8)
 
+    @model_validator(mode="before")
+    @classmethod
+    def by_format(cls, data: Any) -> Any:
+        """In format 1, `start` is an unknown field like any other. Later, `deal` may be left out."""
+        if not isinstance(data, dict):
+            return data
+        return {**data, "start": None} if data.get("format") == FORMAT else {"deal": None, **data}
+
+    @model_validator(mode="after")
+    def check_deal(self) -> Self:
+        variant = VARIANTS[self.game]
+        if self.start is None and self.deal is None:
+            raise ValueError("deal: Field required" if self.format == FORMAT else "start: Field required")
+        if self.start is not None:
+            try:
+                start = read_layout(variant, self.start)
+            except ValueError as error:
+                raise ValueError(f"start: {error}") from None
+            if self.deal and start != variant.deal(self.deal):
+                raise ValueError(f"start: this is not deal {self.deal}")
+        return self
+
     def new_game(self) -> Game:
         variant = VARIANTS[self.game]
-        return Game(variant, variant.deal(self.deal), autoplay=self.autoplay, undo=self.undo)
+        start = variant.deal(self.deal) if self.deal else read_layout(variant, self.start)
+        return Game(variant, start, autoplay=self.autoplay, undo=self.undo)
 
 
 def parse_replay(content: bytes) -> Replay:
@@ -75,17 +101,19 @@ def parse_replay(content: bytes) -> Replay:
     data = _parse_json(_decode(content))
     if not isinstance(data, dict) or "format" not in data:
         raise ReplayError(_('This is not a replay file: it has no "format".'))
-    if isinstance(data["format"], int) and data["format"] > FORMAT:
+    if isinstance(data["format"], int) and data["format"] > LAYOUT_FORMAT:
         raise ReplayError(
-            _("The file is in a newer format, %(found)d. This version reads format %(known)d: upgrade to open it."),
+            _("The file is in a newer format, %(found)d. This version reads up to %(known)d: upgrade to open it."),
             found=data["format"],
-            known=FORMAT,
+            known=LAYOUT_FORMAT,
         )
     try:
         return Replay.model_validate(data)
     except ValidationError as error:
         problem = error.errors()[0]
         fault = problem["msg"].removeprefix("Value error, ")
+        if not problem["loc"]:
+            raise ReplayError("%(fault)s", fault=fault) from None
         raise ReplayError(_("%(field)s: %(fault)s"), field=_where(problem["loc"]), fault=fault) from None
 
 

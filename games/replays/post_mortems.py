@@ -10,9 +10,10 @@ from games.clock import now_ms
 from games.deals import workers
 from games.races import secrecy
 from games.races.models import Race
+from games.replays.file import Replay
 from games.replays.models import PostMortem
 from games.replays.queries import replay_of
-from games.replays.study import Study, study_race
+from games.replays.study import Study, study_race, study_times
 
 logger = logging.getLogger(__name__)
 
@@ -28,11 +29,14 @@ def request_study(race: Race) -> Study | None:
     row, now = PostMortem.objects.get_or_create(race=race)[0], now_ms()
     if row.study is not None or row.claimed_until > now:
         study: Study | None = row.study
-        return study
+        return study and _with_progress(race, study)
     mine = PostMortem.objects.filter(race=race)
     if mine.filter(claimed_until=row.claimed_until).update(claimed_until=now + CLAIM_MS):
         try:
-            studies.submit(study_race, replay_of(race)).add_done_callback(partial(_store, race.pk))
+            replay = replay_of(race)
+            studies.submit(study_race, replay, race.deal.solution.split()).add_done_callback(
+                partial(_store, race.pk, replay)
+            )
         except workers.Busy:
             mine.update(claimed_until=0)  # the next request tries again
     return None
@@ -55,9 +59,21 @@ def forget_study(race: Race) -> None:
     PostMortem.objects.filter(race=race).delete()
 
 
-def _store(race_id: int, job: Future[Study]) -> None:
+def _with_progress(race: Race, study: Study) -> Study:
+    """A study that an earlier version stored knows only the cards home."""
+    if any("progress" not in run for run in study.get("players", ())):
+        times = study_times(replay_of(race))
+        study["lead_changes"] = times["lead_changes"]
+        for run, timed in zip(study["players"], times["players"], strict=True):
+            run["progress"] = timed["progress"]
+    return study
+
+
+def _store(race_id: int, replay: Replay, job: Future[Study]) -> None:
     try:
-        PostMortem.objects.filter(race_id=race_id).update(study=job.result())
+        # A study that overran would only do so again.
+        study = study_times(replay) if isinstance(job.exception(), workers.Overran) else job.result()
+        PostMortem.objects.filter(race_id=race_id).update(study=study)
     except Exception:
         logger.exception("Race %s could not be studied", race_id)
     finally:

@@ -10,7 +10,7 @@ from games.races.log import read_log
 from games.races.lookup import find_race
 from games.races.models import Entry, Race, Result, Status
 from games.races.sightings import note_viewer
-from games.replays.file import FORMAT, Replay
+from games.replays.file import FORMAT, LAYOUT_FORMAT, Replay
 
 
 def find_replayable(request: HttpRequest, code: str) -> Race:
@@ -50,7 +50,9 @@ def replay_of(race: Race) -> Replay:
         "undo": race.undo,
         "time_limit_s": race.time_limit_s,
     }
-    return Replay.model_validate({"format": FORMAT, "deal": race.deal.number, **settings, "players": players})
+    number = race.deal.number
+    deal = {"format": FORMAT, "deal": number} if number else {"format": LAYOUT_FORMAT, "start": race.deal.layout}
+    return Replay.model_validate({**deal, **settings, "players": players})
 
 
 def recent_public_races() -> QuerySet[Race]:

@@ -1,6 +1,6 @@
 """The post-mortem: where a race was won and lost. Runs in a solver process, so it needs no Django."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from heapq import nlargest
 from itertools import groupby
 
@@ -9,9 +9,11 @@ from typing_extensions import TypedDict
 from games import solver
 from games.replays.file import Replay, ReplayPlayer, parse_replay
 from games.replays.verify import check_replay
+from games.rules import Game, progress
 
 # A study runs a dozen searches for each player. What this leaves undecided is reported as unknown.
 SEARCH_LIMIT = 30_000
+LEAD = 3  # points of progress, which wavers by one or two from move to move
 _THINKS = 3
 _SHORTEST_THINK_MS = 2000
 
@@ -31,6 +33,7 @@ class LosingMove(TypedDict):
 
 class RunStudy(TypedDict):
     home: list[tuple[int, int]]  # a time and the cards home, at each change
+    progress: list[tuple[int, int]]  # the same for progress, from 0 to 100
     thinks: list[Think]
     verdict: str  # of the position that the player stopped in
     losing_move: LosingMove | None
@@ -48,9 +51,13 @@ class Study(TypedDict):
     solution: list[str]
 
 
-def study_race(replay: Replay) -> Study:
+def study_race(replay: Replay, known_line: Sequence[str] = ()) -> Study:
+    """`known_line` spares a search, where it wins under the race's settings."""
     study, start = study_times(replay), replay.new_game()
-    solution = solver.solve(start.variant, start.position, autoplay=replay.autoplay)
+    if known_line and solver.wins(start.variant, start.position, known_line, autoplay=replay.autoplay):
+        solution = solver.Solution("winnable", tuple(known_line), 0)
+    else:
+        solution = solver.solve(start.variant, start.position, autoplay=replay.autoplay)
     won = any(player.result == "won" for player in replay.players)
     study["verdict"], study["solution"] = "winnable" if won else solution.verdict, list(solution.moves)
     for run, player in zip(study["players"], replay.players, strict=True):
@@ -71,14 +78,15 @@ def study_times(replay: Replay) -> Study:
     """The part that needs no solver."""
     runs: list[RunStudy] = [
         {
-            "home": _cards_home(replay, player),
+            "home": _curve(replay, player, lambda game: game.position.home),
+            "progress": _curve(replay, player, lambda game: progress(game.variant, game.start, game.position)),
             "thinks": _longest_thinks(player.times_ms),
             "verdict": "winnable" if player.result == "won" else "unknown",
             "losing_move": None,
         }
         for player in replay.players
     ]
-    changes = lead_changes([run["home"] for run in runs])
+    changes = lead_changes([run["progress"] for run in runs], LEAD)
     return {"players": runs, "lead_changes": changes, "verdict": "unknown", "solution": []}
 
 
@@ -88,8 +96,8 @@ def open_file(content: bytes) -> tuple[Replay, Study]:
     return replay, study_times(replay)
 
 
-def lead_changes(curves: Sequence[Sequence[tuple[int, int]]]) -> list[LeadChange]:
-    """Each time that a player other than the last leader gets strictly ahead of all the rest."""
+def lead_changes(curves: Sequence[Sequence[tuple[int, int]]], margin: int = 1) -> list[LeadChange]:
+    """Each time that a player other than the last leader gets ahead of all the rest by the margin."""
     if len(curves) < 2:
         return []
     home = [0] * len(curves)
@@ -99,18 +107,19 @@ def lead_changes(curves: Sequence[Sequence[tuple[int, int]]]) -> list[LeadChange
         for _time, player, count in at_once:
             home[player] = count
         leader = home.index(max(home))
-        if home.count(home[leader]) == 1 and (not changes or changes[-1]["player"] != leader):
+        best, second = nlargest(2, home)
+        if best - second >= margin and (not changes or changes[-1]["player"] != leader):
             changes.append({"time_ms": time_ms, "player": leader})
     return changes
 
 
-def _cards_home(replay: Replay, player: ReplayPlayer) -> list[tuple[int, int]]:
+def _curve(replay: Replay, player: ReplayPlayer, measure: Callable[[Game], int]) -> list[tuple[int, int]]:
     game = replay.new_game()
-    curve = [(0, game.position.home)]
+    curve = [(0, measure(game))]
     for move, time_ms in zip(player.moves, player.times_ms, strict=True):
         game.replay([move])
-        if game.position.home != curve[-1][1]:
-            curve.append((time_ms, game.position.home))
+        if (value := measure(game)) != curve[-1][1]:
+            curve.append((time_ms, value))
     return curve
 
 

@@ -66,7 +66,7 @@ def _check_run(replay: Replay, player: ReplayPlayer) -> Outcome:
             _("move %(number)d (%(move)s) is illegal: %(rule)s"),
             number=error.number,
             move=repr(player.moves[error.number - 1][:20]),
-            rule=ReplayError(error.refusal.message),
+            rule=ReplayError(error.refusal.message, **dict(error.refusal.values)),
         ) from None
     _check_times(replay, player)
     if game.result != (player.result if player.result in ("won", "blocked") else None):

@@ -21,6 +21,7 @@ VARIANTS: dict[str, Variant] = _Served(
         TUXEDO,
         SKIPPY,
         SKIPPY_CELLS,
+        *CLASSICS,
     )
 )
 GAMES = VARIANTS | {variant.key: variant for variant in CLASSICS}

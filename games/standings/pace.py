@@ -5,10 +5,11 @@ from itertools import pairwise
 from statistics import median_low
 from typing import NamedTuple
 
-from games.rules import RESTART, UNDO
+from games.rules import DRAW, RESTART, UNDO
 
 QUICKEST_MEAN_MS = 250
 QUICKEST_MEDIAN_MS = 60
+_REPEATED = (UNDO, RESTART, str(DRAW))
 
 
 class Pace(NamedTuple):
@@ -18,8 +19,8 @@ class Pace(NamedTuple):
 
 def inhuman_pace(log: Sequence[tuple[str, int]]) -> Pace | None:
     """The pace of a log of moves and times, if it is too fast. The median catches a long wait and then a burst."""
-    # A held key repeats an undo or sends cards home faster than anyone can choose a move.
-    times = [time_ms for move, time_ms in log if move not in (UNDO, RESTART)]
+    # A held key repeats an undo or a draw, or sends cards home faster than anyone can choose a move.
+    times = [time_ms for move, time_ms in log if move not in _REPEATED]
     gaps = [after - before for (_, before), (move, after) in pairwise([("", 0), *log]) if _is_chosen(move)]
     if not gaps:
         return None
@@ -28,4 +29,4 @@ def inhuman_pace(log: Sequence[tuple[str, int]]) -> Pace | None:
 
 
 def _is_chosen(move: str) -> bool:
-    return move not in (UNDO, RESTART) and not move.endswith("h")
+    return move not in _REPEATED and not move.endswith("h")

@@ -59,7 +59,6 @@ def leaderboard(request: HttpRequest, game: str = "") -> HttpResponse:
     waiting = Flag.objects.filter(review=Flag.Review.PENDING, entry__player=viewer, entry__finish__game=variant.key)
     context = {
         "me": viewer,
-        "games": VARIANTS.values(),
         "game": variant,
         "asked": asked,
         "mistyped": mistyped,
@@ -96,7 +95,7 @@ def profile(request: HttpRequest, player_id: int) -> HttpResponse:
         "rival": Player.objects.filter(pk=asked.rival).first() if asked.rival else None,
         "races": [(race, VARIANTS[race.game], KINDS[race.kind], RESULTS[race.result]) for race in history.items],
         "page": _page(history.count, asked),
-        "games": VARIANTS.values(),
+        "games": [VARIANTS[each.game] for each in figures.games if each.played or each.game == asked.game],
         "kinds": KINDS.items(),
         "results": RESULTS.items(),
     }

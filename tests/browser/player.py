@@ -4,7 +4,7 @@ import json
 
 from playwright.sync_api import expect
 
-from games.rules import VARIANTS
+from games.rules import VARIANTS, Game, apply_move, parse_move
 from tests.fixtures import winning_line
 
 PHONE, DESKTOP = (360, 640), (1280, 800)
@@ -21,13 +21,19 @@ _POINTS = """(places) => {
   const cards = [...document.querySelectorAll("#board .card")];
   const board = document.getElementById("board").getBoundingClientRect();
   const [width, height] = [cards[0].offsetWidth, cards[0].offsetHeight];
-  return places.map((name) => {
-    const place = document.querySelector(`#board [data-place="${name}"]`);
+  // Where cards are gliding to. One that waits its turn in a cascade still counts, as it does to the eye.
+  const spots = cards.map((card) => new DOMMatrix(card.style.transform));
+  return places.map((named) => {
+    const [name, count = 1] = named.split(":");
+    const suit = /^h[cdhs]$/.test(name) && document.querySelectorAll("#board .foundation")["cdhs".indexOf(name[1])];
+    const place = suit || document.querySelector(`#board [data-place="${name}"]`);
     const [left, top] = [place.offsetLeft, place.offsetTop];
-    // Where cards are gliding to. One that waits its turn in a cascade still counts, as it does to the eye.
-    const spots = cards.map((card) => new DOMMatrix(card.style.transform));
-    const inside = spots.filter(({ e, f }) => e === left && f >= top && f < top + place.offsetHeight - height + 2);
-    return [board.left + left + width / 2, board.top + Math.max(top, ...inside.map(({ f }) => f)) + height / 2];
+    const right = left + (name === "w" ? place.offsetWidth - width : 0);
+    const bottom = top + place.offsetHeight - height + 2;
+    const inside = spots.filter(({ e, f }) => e >= left && e <= right && f >= top && f < bottom);
+    const [card, next] = inside.sort((one, other) => one.e + one.f - other.e - other.f).slice(-count);
+    const down = next ? (next.f - card.f) / 2 : height / 2;
+    return [board.left + (card?.e ?? left) + width / 2, board.top + (card?.f ?? top) + down];
   });
 }"""
 
@@ -89,6 +95,12 @@ class Person:
         self.visit(f"/r/{code}")
         return code
 
+    def pick_game(self, game):
+        variant = VARIANTS[game]
+        self.page.get_by_role("radio", name=variant.family.name, exact=True).first.check()
+        if variant.short_name != variant.family.name:
+            self.page.get_by_role("radio", name=variant.short_name, exact=True).check()
+
     def play_solo(self, game="tuxedo", **options):
         code = self.host(game, seats=1, **options)
         self.click("Start")
@@ -101,35 +113,39 @@ class Person:
         self.click("Take a seat")
 
     def wait_for_cards(self):
-        expect(self.page.locator("#board .card[style*=translate]")).to_have_count(52)
+        expect(self.page.locator("#board .card[style*=translate]").nth(51)).to_be_attached()
 
     def places(self, page=None):
         """What a screen reader would hear of each place."""
         return (page or self.page).locator("#board .place").evaluate_all("(all) => all.map((each) => each.ariaLabel)")
 
     def points(self, *places):
-        """The middle of each place's free card."""
+        """The middle of each place's free card or, for `3:2`, of what shows of the second from the top."""
         return self.page.evaluate(_POINTS, places)
 
     def drag(self, *moves):
         for move in moves:
-            source, target = self.points(*move.split("-"))
+            source, *target = self.points(*gesture(move))
             self.page.mouse.move(*source)
             self.page.mouse.down()
-            self.page.mouse.move(*target)
+            self.page.mouse.move(*(target or [source])[0])
             self.page.mouse.up()
 
     def tap(self, *moves):
         for move in moves:
-            for point in self.points(*move.split("-")):
+            for point in self.points(*gesture(move)):
                 self.page.touchscreen.tap(*point)
 
+    def prefer(self, **preferences):
+        script = f"localStorage['solitaire.preferences'] ??= {json.dumps(json.dumps(preferences))}"
+        self.context.add_init_script(f"if (origin !== 'null') {script}")
+
     def type_moves(self, *moves):
-        """Play by the keys on the ? sheet."""
+        """Play by the keys on the ? sheet. A move is a key, a key, and between them any that choose its cards."""
         piles = self.page.locator("#pile-keys kbd").all_text_contents()
         cells = self.page.locator("#cell-keys kbd").all_text_contents()
         keys = {
-            "h": " ",
+            **{"h": " ", "w": "w", "draw": "d", "less": "-"},
             **{str(n): key for n, key in enumerate(piles, 1)},
             **dict(zip("abcdefg", cells, strict=False)),
         }
@@ -138,6 +154,27 @@ class Person:
     def resign(self):
         self.click("Resign")
         self.click("Yes, resign")
+
+
+def gesture(move):
+    """The places that a hand touches for a move."""
+    places, _, count = move.partition(":")
+    source, _, target = places.partition("-")
+    return [f"{source}:{count or 1}", target] if target else ["stock"]
+
+
+def by_hand(game, deal, moves):
+    """The line with each move to an empty pile given its count, since there the card that is grabbed decides."""
+    played = Game(VARIANTS[game], VARIANTS[game].deal(deal))
+    for entry in moves:
+        move = parse_move(entry)
+        to_space = move.target.kind == "pile" and not played.position.piles[move.target.slot]
+        if to_space and played.variant.splits_runs:
+            landed = apply_move(played.variant, played.position, move).piles[move.target.slot]
+            yield str(move._replace(cards=len(landed)))
+        else:
+            yield entry
+        played.replay([entry])
 
 
 def get_ready(*people):

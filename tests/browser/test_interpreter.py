@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from games.rules import VARIANTS, Game, legal_moves
+from games.rules import VARIANTS, Game, progress
 from games.rules.export import export_rules
 from tests.fixtures import position_of, rows
 
@@ -16,8 +16,9 @@ _PLAY = """async ([rules, games]) => {
   return JSON.stringify(JSON.parse(games).map(({ start, options, entries }) => {
     const game = new Game(new Rules(rules), start, options);
     const look = (refusal) => {
-      const { position, status } = game;
-      return { refusal, position, status, legal: game.rules.legalMoves(position).sort() };
+      const { status, progress, autoplay } = game;
+      const { home, ...position } = JSON.parse(JSON.stringify(game.position).replace(/:\\d+"/g, '"'));
+      return { refusal, position, status, progress, legal: game.rules.legalMoves(game.position, autoplay).sort() };
     };
     return [look(null), ...entries.map((entry) => look(game.play(entry).refusal ?? null))];
   }));
@@ -33,7 +34,7 @@ def play_in_browser(person):
 
 def test_fixture_games_reach_their_positions(play_in_browser):
     for key, variant in VARIANTS.items():
-        fixtures = [row for row in rows("positions") if row["game"] == key]
+        fixtures = [row for row in rows("positions") + rows("classic-positions") if row["game"] == key]
         games = [
             {
                 "start": variant.deal(row["deal"]).to_json(),
@@ -49,15 +50,18 @@ def test_fixture_games_reach_their_positions(play_in_browser):
 
 def test_random_games_agree_at_every_step_refusals_included(play_in_browser):
     chance = random.Random(7)
-    places = [*map(str, range(19)), *"abcdefghx", "53", ""]
+    places = [*map(str, range(19)), *"abcdefghwx", "hd", "hs", "53", ""]
     for variant in VARIANTS.values():
         games, expected = [], []
-        for _ in range(15):
+        for _ in range(8):
             options = {"autoplay": chance.random() < 0.5, "undo": chance.random() < 0.8}
             game = Game(variant, variant.deal(chance.randrange(1, 2**31)), **options)
             entries, looks = [], [look(game, None)]
             for _ in range(100):
-                kinds = (looks[-1]["legal"] or ["undo"], ["-".join(chance.choices(places, k=2))], ["undo"], ["restart"])
+                wild = "-".join(chance.choices(places, k=2)) + chance.choice(
+                    ["", "", "", ":1", ":2", ":3", ":0", ":60"]
+                )
+                kinds = (looks[-1]["legal"] or ["undo"], [wild] * 9 + ["draw"], ["undo"], ["restart"])
                 entries.append(chance.choice(chance.choices(kinds, (60, 32, 7, 1))[0]))
                 looks.append(look(game, game.play(entries[-1])))
             games.append({"start": game.start.to_json(), "options": options, "entries": entries})
@@ -67,8 +71,9 @@ def test_random_games_agree_at_every_step_refusals_included(play_in_browser):
 
 def look(game, refusal):
     return {
-        "refusal": refusal.message if refusal else None,
+        "refusal": refusal.worded() if refusal else None,
         "position": game.position.to_json(),
         "status": game.status,
-        "legal": sorted(map(str, legal_moves(game.variant, game.position))),
+        "progress": progress(game.variant, game.start, game.position),
+        "legal": sorted(map(str, game.legal_moves())),
     }

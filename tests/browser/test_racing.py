@@ -6,9 +6,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from games.rules import VARIANTS
-from tests.browser.player import PHONE, get_ready
-from tests.clients import TUXEDO_WIN, Guest, Visitor, begin
+from games.rules import VARIANTS, Game, progress
+from tests.browser.player import PHONE, by_hand, get_ready
+from tests.clients import TUXEDO_DEAL, TUXEDO_WIN, Guest, Visitor, begin
 from tests.fixtures import winning_line
 from tests.server import Server, wait_until
 
@@ -17,12 +17,13 @@ def stored_moves(server, code):
     return [player["seq"] for player in Visitor(server).get(f"races/{code}")["players"]]
 
 
-@pytest.mark.parametrize("game", VARIANTS)
+@pytest.mark.parametrize("game", ["tuxedo", "skippy", "skippy-cells", "freecell"])
 def test_from_the_home_page_to_a_rematch(person, game):
-    deal, moves = winning_line(game)
+    deal, line = winning_line(game)
+    moves = list(by_hand(game, deal, line))
     ann, bob = person(moving=True), person(PHONE, moving=True)
     ann.visit("/")
-    ann.page.get_by_label(VARIANTS[game].name, exact=True).check()
+    ann.pick_game(game)
     ann.click("Race a friend")
     ann.sees("Rated: this race counts")
     ann.click("Settings")
@@ -244,5 +245,8 @@ def test_an_invite_works_over_plain_http_on_a_network(person, server):
     expect(ann.page).to_have_title(re.compile("has joined"))
     get_ready(ann, bob)
     bob.tap(*TUXEDO_WIN[:4])
-    bob.sees("5/52", ".lane.mine")
-    ann.sees("5/52", ".lane:not(.mine)")
+    game = Game(VARIANTS["tuxedo"], VARIANTS["tuxedo"].deal(TUXEDO_DEAL))
+    game.replay(TUXEDO_WIN[:4])
+    share = f"{progress(game.variant, game.start, game.position)}%"
+    bob.sees(share, ".lane.mine")
+    ann.sees(share, ".lane:not(.mine)")

@@ -23,6 +23,7 @@ _MISFITS = """() => {
     && inner.top >= outer.top - 1 && inner.bottom <= outer.bottom + 1;
   const [screen, board] = [new DOMRect(0, 0, innerWidth, innerHeight), box(document.getElementById("board"))];
   const cards = [...document.querySelectorAll("#board .card:not(.home)")];
+  const narrowest = cards.length > 100 ? 32 : 36;
   const opened = cards.filter((card) => card.matches(".opened"));
   const covers = (other, card) => {
     const [{ x, y, width }, over] = [box(card), box(other)];
@@ -35,9 +36,9 @@ _MISFITS = """() => {
     ...(root.scrollHeight > innerHeight || root.scrollWidth > innerWidth ? ["the page scrolls"] : []),
     ...[...document.querySelectorAll("#board, .tools button, .clock, .lane")]
       .filter((part) => !within(box(part), screen)).map((part) => `${part.id || part.className} is off the screen`),
-    ...cards.filter((card) => !within(box(card), board) || box(card).width < 36)
+    ...cards.filter((card) => !within(box(card), board) || box(card).width < narrowest)
       .map((card) => `${card.dataset.card} is off the board or tiny`),
-    ...(opened.length ? opened : cards.filter((card) => !card.matches(".folded")))
+    ...(opened.length ? opened : cards.filter((card) => card.dataset.card && !card.matches(".folded")))
       .filter((card) => card.matches(".folded") || cards.some((other) => covers(other, card)))
       .map((card) => `${card.dataset.card} cannot be read`),
   ];
@@ -53,8 +54,16 @@ def with_tall_pile(game):
     """The deal, with the longest pile that play could build: 20 cards in Tuxedo, and here 30 in Skippy."""
     position = VARIANTS[game].deal(1).to_json()
     cards = [card for pile in position["piles"] for card in pile]
+    if game.startswith("spider"):
+        position["piles"][0][-1:] = [f"{rank}S" for rank in "KQJT98765432" * 2]
+        return position
+    if game.startswith("klondike"):
+        position["piles"][0] = ["??"] * 6 + [rank + "SH"[index % 2] for index, rank in enumerate(reversed(RANKS))]
+        return {**position, "down": [6, *position["down"][1:]]}
     if game == "tuxedo":
         run = [rank + "S" for rank in reversed(RANKS)]
+    elif game == "freecell":
+        run = [rank + "SH"[index % 2] for index, rank in enumerate(reversed(RANKS))]
     else:
         run = [rank + suit for suit in "SH" for rank in reversed(RANKS)] + ["KD"]
     rest = [card for card in cards if card not in run]
@@ -82,10 +91,10 @@ def deal_instead(player, position):
     player.wait_for_cards()
 
 
-@pytest.mark.parametrize("game", VARIANTS)
+@pytest.mark.parametrize("game", ["tuxedo", "skippy", "skippy-cells", "freecell", "klondike-3", "spider"])
 def test_the_deal_and_the_tallest_pile_fit_every_screen(person, game):
     ann = person(PHONE)
-    ann.host(game, bot="relaxed")
+    ann.host(game, bot="relaxed", **({"deal": None} if VARIANTS[game].hides_cards else {}))
     ann.click("Start")
     ann.wait_for_cards()
     for size in SIZES:

@@ -43,11 +43,13 @@ def hidden():
 
 def refill():
     """The background thread fills the pool, and a draw wakes it to do so again."""
+    pool.VARIANTS = {key: VARIANTS[key] for key in ("skippy", "skippy-cells", "tuxedo")}
+    wanted = sum(len(variant.bands) for variant in pool.VARIANTS.values())
     pool.start_refilling()
     counts = []
     for _ in range(2):
         end = time.monotonic() + 180
-        while PooledDeal.objects.count() < 3 * len(VARIANTS) and time.monotonic() < end:
+        while PooledDeal.objects.count() < wanted and time.monotonic() < end:
             time.sleep(0.02)
         counts.append(PooledDeal.objects.count())
         services.draw_secret_deal(SKIPPY)

@@ -11,10 +11,9 @@ from games.deals.catalogue_file import band_sizes, read_entries
 from games.deals.models import Deal
 from games.deals.queries import catalogue_deals
 from games.rules import VARIANTS
-from games.rules.registry import GAMES
 
 pytestmark = pytest.mark.django_db
-SHIPPED = b"".join(path.read_bytes() for path in sorted(settings.SEEDS_DIR.glob("catalogue*.jsonl"), reverse=True))
+SHIPPED = (settings.SEEDS_DIR / "catalogue.jsonl").read_bytes()
 LINES = SHIPPED.decode().splitlines()[:3]
 SAMPLE = "\n".join(LINES)
 
@@ -23,15 +22,10 @@ def edited(**changes):
     return json.dumps(json.loads(LINES[2]) | changes)
 
 
-@pytest.fixture
-def every_game(monkeypatch):
-    for key, variant in GAMES.items():
-        monkeypatch.setitem(VARIANTS, key, variant)
-
-
-def test_the_shipped_catalogue_loads_and_loading_again_writes_nothing(every_game, django_assert_num_queries):
+def test_the_shipped_catalogue_loads_and_loading_again_writes_nothing(django_assert_num_queries):
+    load_catalogue(SHIPPED)  # which replays every line
+    Deal.objects.all().delete()
     call_command("load_catalogue", verbosity=0)
-    load_catalogue(SHIPPED)
     for variant in VARIANTS.values():
         assert Counter(deal.difficulty for deal in catalogue_deals(variant)) == band_sizes(variant)
         assert {deal.difficulty for deal in catalogue_deals(variant, "hard")} == {"hard"}
@@ -43,7 +37,7 @@ def test_the_shipped_catalogue_loads_and_loading_again_writes_nothing(every_game
 @pytest.mark.parametrize(
     ("game", "per_band"), [("tuxedo", 4), ("skippy", 10), ("skippy-cells", 10), ("freecell", 1), ("klondike", 1)]
 )
-def test_a_rebuild_of_one_game_gives_its_shipped_lines_and_keeps_the_others(every_game, tmp_path, game, per_band):
+def test_a_rebuild_of_one_game_gives_its_shipped_lines_and_keeps_the_others(tmp_path, game, per_band):
     """The first few of each band. If this fails after a change to the solver, run `solitaire build_catalogue`."""
     (tmp_path / "rebuilt.jsonl").write_bytes(SHIPPED)
     call_command("build_catalogue", tmp_path / "rebuilt.jsonl", game=game, per_band=per_band, stdout=StringIO())

@@ -21,7 +21,8 @@ TUXEDO, SKIPPY = VARIANTS["tuxedo"], VARIANTS["skippy"]
 def is_proven(deal):
     return (
         deal.verdict == "winnable"
-        and deal.start == deal.variant.deal(deal.number)
+        and (deal.number is None if deal.variant.hides_cards else deal.start == deal.variant.deal(deal.number))
+        and deal.variant.is_deal(deal.start)
         and solver.wins(deal.variant, deal.start, deal.solution.split(), autoplay=True)
         and solver.rate(deal.variant, deal.start) == deal.difficulty
     )
@@ -46,12 +47,24 @@ def flooded(tmp_path):
         workers.analysis.close()
 
 
-@pytest.mark.parametrize("band", [None, "easy", "medium", "hard"])
-@pytest.mark.parametrize("variant", VARIANTS.values(), ids=VARIANTS)
-def test_a_secret_deal_is_proven_even_with_an_empty_pool(variant, band):
-    deal = services.draw_secret_deal(variant, band)
+@pytest.mark.parametrize(
+    ("game", "band"),
+    [
+        (game, band)
+        for game, variant in VARIANTS.items()
+        for band in (["medium"] if variant.hides_cards else [None, "easy", "medium", "hard"])
+    ],
+)
+def test_a_secret_deal_is_proven_even_with_an_empty_pool(game, band):
+    deal = services.draw_secret_deal(VARIANTS[game], band)
     assert is_proven(Deal.objects.get(pk=deal.pk))
     assert band in (None, deal.difficulty)
+
+
+def test_an_expert_deal_is_drawn_where_the_game_has_them():
+    assert services.draw_secret_deal(TUXEDO, "expert").difficulty == "expert"
+    with pytest.raises(Refused, match="no expert deals"):
+        services.draw_secret_deal(VARIANTS["skippy-cells"], "expert")
 
 
 def test_an_unknown_band_is_refused():
@@ -61,6 +74,7 @@ def test_an_unknown_band_is_refused():
 
 def test_the_pool_is_drawn_from_and_refilled(monkeypatch):
     monkeypatch.setattr(pool, "POOL_SIZE", 2)
+    monkeypatch.setattr(pool, "VARIANTS", games := {key: VARIANTS[key] for key in ("tuxedo", "skippy", "freecell")})
     pool.refill_pool()
     waiting = set(PooledDeal.objects.values_list("game", "number", "difficulty"))
     deal = services.draw_secret_deal(SKIPPY, "hard")
@@ -70,7 +84,7 @@ def test_the_pool_is_drawn_from_and_refilled(monkeypatch):
     }
     pool.refill_pool()
     assert Counter(PooledDeal.objects.values_list("game", "difficulty")) == {
-        (game, band): 2 for game in VARIANTS for band in solver.DIFFICULTIES
+        (game, band): 2 for game, variant in games.items() for band in variant.bands
     }
 
 

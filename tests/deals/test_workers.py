@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from games import solver
-from games.deals.workers import Busy, WorkerLost, WorkerPool, wait_for
+from games.deals.workers import Busy, Overran, WorkerLost, WorkerPool, wait_for
 from games.rules import VARIANTS
 from tests.deals import jobs
 
@@ -92,3 +92,10 @@ def test_a_busy_worker_ends_when_the_server_is_killed(tmp_path):
         server.kill()
     # The worker shares the server's stderr, so the pipe closes only when both are gone.
     assert server.communicate(timeout=10)[1] == b""
+
+
+def test_a_job_that_overruns_is_killed_and_the_next_one_runs():
+    pool = WorkerPool("test", workers=1, waiting=2, deadline_s=0.2)
+    with pytest.raises(Overran):
+        pool.submit(time.sleep, 3600).result()
+    pool.close()  # which would wait an hour for a job that had only been given up on

@@ -1,5 +1,9 @@
-"""`pool.jsonl` holds random deals that the site's solver proved, in the form of a catalogue."""
+"""`pool.jsonl` holds random deals that the site's solver proved, in the form of a catalogue.
 
+`pool-more.jsonl` holds rows of the pool, for the games and bands that few tests draw from. Each stands for several.
+"""
+
+import json
 from pathlib import Path
 
 import django
@@ -18,4 +22,6 @@ entries = read_entries(Path(__file__).with_name("pool.jsonl").read_bytes()).valu
 PooledDeal.objects.bulk_create(
     PooledDeal(**entry._asdict(), rules_version=VARIANTS[entry.game].version) for entry in entries
 )
+more = [json.loads(line) for line in Path(__file__).with_name("pool-more.jsonl").read_text().splitlines()]
+PooledDeal.objects.bulk_create(PooledDeal(**row, rules_version=VARIANTS[row["game"]].version) for row in more * 3)
 connection.close()  # which empties SQLite's write-ahead log into the one file

@@ -21,7 +21,7 @@ def test_a_new_race_has_the_stated_defaults(server):
 @pytest.mark.parametrize(
     ("options", "named"),
     [
-        ({"game": "klondike"}, "tuxedo, skippy, skippy-cells"),
+        ({"game": "chess"}, "tuxedo, skippy, skippy-cells"),
         ({"game": None}, "game"),
         ({"deal": 0}, "deal"),
         ({"deal": 2**31}, "deal"),

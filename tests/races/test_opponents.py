@@ -43,7 +43,9 @@ def test_a_bot_needs_a_winnable_deal_and_a_seat(server):
 @pytest.mark.parametrize("autoplay", [True, False])
 @pytest.mark.parametrize("game", VARIANTS)
 def test_a_bots_log_wins_by_the_rules(clock, game, autoplay):
-    options = Options(game=game, deal=2, bot="fast", autoplay=autoplay, time_limit_s=7200)
+    options = Options(
+        game=game, deal=None if VARIANTS[game].hides_cards else 2, bot="fast", autoplay=autoplay, time_limit_s=7200
+    )
     race = finish(clock, create_race(guest(), options))
     bot = race.entries.get(player__kind="bot")
     replayed = race.new_game()

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from games.rules import VARIANTS
+from games.rules import VARIANTS, Game, masked
 from tests.clients import TUXEDO_DEAL, TUXEDO_WIN, Guest, Visitor, begin, by_id, shuffling, start_race
 from tests.fixtures import winning_line
 from tests.server import wait_until
@@ -13,12 +13,15 @@ from tests.server import wait_until
 
 @pytest.mark.parametrize("game", VARIANTS)
 def test_two_players_race_to_a_result(ann, bob, game):
-    deal, line = winning_line(game)
+    (deal, line), variant = winning_line(game), VARIANTS[game]
     code, (hers, his) = start_race(ann, bob, game=game, deal=deal)
-    assert hers.opening["you"]["position"] == his.opening["you"]["position"] == VARIANTS[game].deal(deal).to_json()
+    shown = masked(variant.deal(deal), Game(variant, variant.deal(deal)).seen)
+    assert hers.opening["you"]["position"] == his.opening["you"]["position"] == shown.to_json()
 
-    assert hers.play(line) == {"type": "ack", "seq": len(line), "home": 52}
-    assert his.progress(ann, len(line))["home"] == 52
+    ack = hers.play(line)
+    assert (ack["seq"], ack["home"]) == (len(line), variant.goal)
+    assert variant.hides_cards or ack.keys() == {"type", "seq", "home"}
+    assert his.progress(ann, len(line))["home"] == variant.goal
     announced = his.next("state", lambda frame: by_id(frame["race"])[ann.id]["result"] == "won")["race"]
     assert (announced["status"], by_id(announced)[ann.id]["place"]) == ("running", 1)
 

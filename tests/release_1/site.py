@@ -16,9 +16,11 @@ RECORDED = Path(__file__).parent / "recorded"
 SECRET_KEY = "only for the recorded site, whose sessions are signed with it"
 # Sessions go by the machine's clock, not the site's, and would lapse 400 days after the recording.
 _KEEP_SESSIONS = "UPDATE django_session SET expire_date = '2200-01-01 00:00:00'"
+_BY_GAME = re.compile(r"\.body\.games$|^anyone games \.body\.items$")  # new games come after the old
 
 # Answers that were wrong, or gave too much away: a pattern for the line that reports the change, and its reason.
 CORRECTED = {
+    r"^anyone games \.body\.count: was 3,": "there are more games",
     r"\.version: was \d+, is \d+$": "a version may rise",
     r"^anyone games \.body\.items\.\d\.guide": "the guide is prose for people",
     r"\.name: was 'eve@example.org', is 'Player \d+'$": "sign-up had published her username",
@@ -43,6 +45,8 @@ def differences(old, new, where=""):
     if isinstance(old, dict) and isinstance(new, dict):
         for key, value in old.items():
             yield from differences(value, new.get(key, "(missing)"), f"{where}.{key}")
+    elif isinstance(old, list) and isinstance(new, list) and len(old) < len(new) and _BY_GAME.search(where):
+        yield from differences(old, new[: len(old)], where)
     elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
         for index, pair in enumerate(zip(old, new, strict=True)):
             yield from differences(*pair, f"{where}.{index}")

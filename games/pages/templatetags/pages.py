@@ -1,3 +1,4 @@
+from collections import defaultdict
 from datetime import UTC, datetime, timedelta
 from functools import cache
 from pathlib import Path
@@ -14,7 +15,7 @@ from games.links import site_origin
 from games.lobby.queries import races_under_way
 from games.players.models import Player
 from games.races.models import Race
-from games.rules import VARIANTS
+from games.rules import VARIANTS, Family, Variant
 
 register = template.Library()
 
@@ -38,6 +39,15 @@ def games_under_way(player: Player | None) -> list[Race]:
     """The latest race, and the latest practice game."""
     latest = {race.allows.hints: race for race in reversed(races_under_way(player)[:20])} if player else {}
     return [latest[practice] for practice in sorted(latest)]
+
+
+@register.simple_tag
+def families() -> list[tuple[Family, list[Variant]]]:
+    """The games by family, in the order of the registry."""
+    grouped = defaultdict(list)
+    for variant in VARIANTS.values():
+        grouped[variant.family].append(variant)
+    return list(grouped.items())
 
 
 @register.filter

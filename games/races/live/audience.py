@@ -9,6 +9,7 @@ from games.races.live.frames import encode
 from games.races.live.seat import Seat
 from games.races.live.sockets import Socket
 from games.races.live.view import RaceView
+from games.rules import face_up
 
 _PLAYER_INTERVAL_S = 0.05
 _WATCHER_INTERVAL_S = 0.25
@@ -51,16 +52,14 @@ class Audience:
         assert self.view is not None
         race: dict[str, Any] = {**self.view.json, "url": socket.origin + self.view.json["url"]}
         race["room"] = {**race["room"], "url": socket.origin + race["room"]["url"]}
-        race["players"] = [
-            {**player, "seq": self.seats[player["id"]].seq, "home": self.seats[player["id"]].home}
-            for player in self.view.json["players"]
-        ]
+        race["players"] = [{**player, **self.seats[player["id"]].standing()} for player in self.view.json["players"]]
         seat = self.seats.get(socket.player_id or 0)
         you = None
         if seat is not None and seat.game is not None:
             you = seat.own_view()
             race["deal"] = self.view.race.deal.number
             socket.told.shown(seat.loaded)
+            socket.told.learns(seat.seen)
         presence = {"connected": self.connected, "watched": self.watched}
         socket.post(encode("state", race=race, you=you, **presence, now_at=now_ms()))
         self.send_boards([socket], self.seats.values())
@@ -69,7 +68,9 @@ class Audience:
         viewers = [socket for socket in sockets if self.sees_boards(socket)]
         for seat in seats if viewers else ():
             if seat.game is not None:
-                text = encode("board", player=seat.player_id, seq=seat.loaded, position=seat.position.to_json())
+                text = encode(
+                    "board", player=seat.player_id, seq=seat.loaded, position=face_up(seat.position).to_json()
+                )
                 for socket in viewers:
                     if socket.player_id != seat.player_id:
                         socket.post(text)
@@ -81,10 +82,11 @@ class Audience:
             if socket.player_id != seat.player_id:
                 continue
             if socket.told.seq < loaded:
-                socket.post(encode("progress", player=seat.player_id, seq=seat.seq, home=seat.home))
+                socket.post(encode("progress", player=seat.player_id, **seat.standing()))
                 self.send_state(socket)
             if socket.told.take_ack(loaded):
-                socket.post(encode("ack", seq=loaded, home=seat.position.home))
+                cards = seat.known_cards() if socket.told.learns(seat.seen) else {}
+                socket.post(encode("ack", seq=loaded, home=seat.position.home, **cards))
 
     def show_progress(self, seat: Seat) -> None:
         self.players.offer(seat)
@@ -114,7 +116,7 @@ class Feed:
             return
         self._quiet_until = asyncio.get_running_loop().time() + self._interval_s
         for seat in moved:
-            text = encode("progress", player=seat.player_id, seq=seat.seq, home=seat.home)
+            text = encode("progress", player=seat.player_id, **seat.standing())
             for socket in self.sockets:
                 if socket.player_id != seat.player_id:
                     socket.post(text)

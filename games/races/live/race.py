@@ -18,9 +18,11 @@ from games.races.live.tasks import spawn
 from games.races.live.view import LogTail, RaceView, load_view
 from games.races.log import MAX_LOG_LENGTH, Run
 from games.races.models import Race, Result, Status
+from games.races.secrecy import may_see_deal
 from games.races.sightings import note_watchers
-from games.rules import normalize_entry
+from games.rules import Refusal, normalize_entry
 from games.rules.text import gettext_noop as _
+from games.rules.widening import unpacks_to
 
 logger = logging.getLogger(__name__)
 
@@ -28,9 +30,11 @@ _GONE = 4410
 _WATCHER = 0  # in news of who is connected; no player has this id
 
 
+@unpacks_to(2)
 class Rejection(NamedTuple):
     reason: str
     message: str  # in English; each socket gets it in its own language
+    values: tuple[tuple[str, int], ...] = ()
 
 
 class LiveRace:
@@ -125,7 +129,7 @@ class LiveRace:
     def reject(self, socket: Socket, seq: int, rejection: Rejection) -> None:
         socket.told.rejections += 1
         with translation.override(socket.language):
-            message = translation.gettext(rejection.message).replace("%(count)d", str(MAX_LOG_LENGTH))
+            message = Refusal(rejection.message, rejection.values).worded(translation.gettext)
         socket.post(encode("rejected", seq=seq, reason=rejection.reason, message=message))
         if rejection.reason == "out_of_order":
             self.audience.send_state(socket)
@@ -142,16 +146,16 @@ class LiveRace:
         if seq != len(seat.game.log) + 1:
             return Rejection("out_of_order", _("An earlier move is missing."))
         if seq > MAX_LOG_LENGTH:
-            return Rejection("log_full", _("A game can have at most %(count)d moves."))
+            return Rejection("log_full", _("A game can have at most %(count)d moves."), (("count", MAX_LOG_LENGTH),))
         if refusal := seat.play(socket, move, time_ms):
-            return Rejection("illegal", refusal.message)
+            return Rejection("illegal", refusal.message, refusal.values)
         self._journal.submit(seat, self)
         return None
 
     def stored(self, seat: Seat, run: Run) -> None:
         self.audience.update_own_sockets(seat)
         self.audience.show_progress(seat)
-        self._relay.tell("progress", seat.entry_id, self.race_id, seat.player_id, seat.seq, seat.home)
+        self._relay.tell("progress", seat.entry_id, self.race_id, seat.player_id, seat.seq, seat.home, seat.progress)
 
     async def not_stored(self, seat: Seat) -> None:
         """Another process wrote to this log, or the game ended first. Judge the moves again against the truth."""
@@ -173,7 +177,8 @@ class LiveRace:
         if seat.loaded == after:
             over = Rejection("not_running", _("Your game is over."))
             rejection = over if seat.result else Rejection("out_of_order", _("It was not stored."))
-        for seq, (step, _before, sender) in enumerate(dropped, after + 1):
+        for seq, pending in enumerate(dropped, after + 1):
+            step, sender = pending.step, pending.sender
             received_at = (view.race.starts_at or 0) + step.time_ms
             for socket in dict.fromkeys([sender, *(socket for socket, sent in waiting.items() if sent >= seq)]):
                 # Once one move is out, the rest were meant for a position that never came about.
@@ -181,9 +186,9 @@ class LiveRace:
                 if rejection:
                     self.reject(socket, seq, rejection)
 
-    def hear_progress(self, player_id: int, seq: int, home: int) -> None:
+    def hear_progress(self, player_id: int, seq: int, home: int, progress: int = 0) -> None:
         seat = self.seats.get(player_id)
-        if seat is not None and seat.report(seq, home):
+        if seat is not None and seat.report(seq, home, progress):
             self.audience.show_progress(seat)
             if seat.game is not None and seat.behind:
                 self.refresh()
@@ -252,7 +257,7 @@ class LiveRace:
             player_id = player["id"]
             seat = self.seats.setdefault(player_id, Seat(view.entry_ids[player_id], player_id))
             before = (seat.seq, seat.loaded)
-            seat.report(player["seq"], player["home"])
+            seat.report(player["seq"], player["home"], player["progress"])
             seat.result = player["result"] or seat.result
             if player_id in tails:
                 seat.game = seat.game or view.race.new_game()
@@ -263,7 +268,7 @@ class LiveRace:
 
     def _note_watchers(self, sockets: list[Socket] | set[Socket]) -> None:
         view = self.audience.view
-        if view is None or view.json["deal"] is None:
+        if view is None or not may_see_deal(view.race, None):
             return
         watchers = {socket.player_id for socket in sockets if socket.player_id and not socket.seated} - self._sighted
         if watchers:

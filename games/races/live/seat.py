@@ -6,13 +6,17 @@ from typing import Any, NamedTuple
 
 from games.races.live.sockets import Socket
 from games.races.log import Run, Step
-from games.rules import Game, Position, Refusal
+from games.rules import Game, Position, Refusal, Seen, masked
+from games.rules.sight import EVERYTHING
+from games.rules.widening import unpacks_to
 
 
+@unpacks_to(3)
 class Pending(NamedTuple):
     step: Step
     before: Position
     sender: Socket
+    seen_before: Seen = EVERYTHING
 
 
 class Seat:
@@ -22,6 +26,7 @@ class Seat:
         # The latest commit that any process has reported. `game` may lag behind it.
         self.seq = 0
         self.home = 0
+        self.progress = 0
         self.result = ""  # stored, or earned by a pending move
         self.game: Game | None = None  # loaded only when someone here plays or sees this board
         self.pending: list[Pending] = []
@@ -40,15 +45,21 @@ class Seat:
         return self.pending[0].before if self.pending else self.game.position
 
     @property
+    def seen(self) -> Seen:
+        """What the committed entries entitle the player to know."""
+        assert self.game is not None
+        return self.pending[0].seen_before if self.pending else self.game.seen
+
+    @property
     def behind(self) -> bool:
         return self.game is None or len(self.game.log) < self.seq
 
-    def report(self, seq: int, home: int) -> bool:
+    def report(self, seq: int, home: int, progress: int = 0) -> bool:
         """Take in a committed state. True if it is news."""
         if seq < self.seq:
             return False
         news = seq > self.seq
-        self.seq, self.home = seq, home
+        self.seq, self.home, self.progress = seq, home, progress
         return news
 
     def load(self, after: int, entries: Sequence[tuple[str, int]]) -> None:
@@ -59,16 +70,16 @@ class Seat:
         if unseen := entries[self.loaded - after :]:
             self.game.replay(move for move, _ in unseen)
             self._last_ms = unseen[-1][1]
-            self.report(self.loaded, self.game.position.home)
+            self.report(self.loaded, *Step.last_of(self.game, self._last_ms)[2:])
 
     def play(self, sender: Socket, move: str, time_ms: int) -> Refusal | None:
         game = self.game
         assert game is not None
-        before = game.position
+        before, seen_before = game.position, game.seen
         if refusal := game.play(move):
             return refusal
         self._last_ms = max(self._last_ms, time_ms)  # machines' clocks differ, and get set back
-        self.pending.append(Pending(Step(game.log[-1], self._last_ms, game.position.home), before, sender))
+        self.pending.append(Pending(Step.last_of(game, self._last_ms), before, sender, seen_before))
         self.result = game.result or ""
         return None
 
@@ -77,7 +88,7 @@ class Seat:
 
     def confirm(self, run: Run) -> None:
         del self.pending[: len(run.steps)]
-        self.report(self.loaded, run.steps[-1].home)
+        self.report(self.loaded, run.steps[-1].home, run.steps[-1].progress)
         self._wake_if_drained()
 
     def start_over(self, game: Game) -> list[Pending]:
@@ -95,12 +106,15 @@ class Seat:
 
     def own_view(self) -> dict[str, Any]:
         assert self.game is not None
-        return {
-            "seq": self.loaded,
-            "position": self.position.to_json(),
-            "start": self.game.start.to_json(),
-            "moves": self.game.log[: self.loaded],
-        }
+        return {"seq": self.loaded, **self.known_cards(), "moves": self.game.log[: self.loaded]}
+
+    def known_cards(self) -> dict[str, Any]:
+        assert self.game is not None
+        shown = {"position": self.position, "start": self.game.start}
+        return {name: masked(position, self.seen).to_json() for name, position in shown.items()}
+
+    def standing(self) -> dict[str, int]:
+        return {"seq": self.seq, "home": self.home, "progress": self.progress}
 
     def _wake_if_drained(self) -> None:
         if self._drained is not None and not self.pending:

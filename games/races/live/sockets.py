@@ -8,6 +8,8 @@ from typing import Any
 
 from autobahn.exception import Disconnected
 
+from games.rules.sight import EVERYTHING, Seen
+
 Send = Callable[[dict[str, Any]], Awaitable[None]]
 
 _WATCHERS_PER_TURN = 20
@@ -16,12 +18,13 @@ _WATCHERS_PER_TURN = 20
 class Told:
     """What a client knows of its own seat's log, and what it is still owed."""
 
-    __slots__ = ("awaits_ack", "rejections", "seq")
+    __slots__ = ("awaits_ack", "rejections", "seen", "seq")
 
     def __init__(self) -> None:
         self.seq = 0  # how much of the log it has sent or been shown
         self.awaits_ack = False
         self.rejections = 0
+        self.seen = EVERYTHING  # how many cards had been kept from it when it was last sent any
 
     def sent(self, seq: int) -> None:
         if seq == self.seq + 1:
@@ -30,6 +33,11 @@ class Told:
 
     def shown(self, seq: int) -> None:
         self.seq = max(self.seq, seq)
+
+    def learns(self, seen: Seen) -> bool:
+        """Note that it is being sent these cards. True if some are new to it."""
+        news, self.seen = seen != self.seen, seen
+        return news
 
     def take_ack(self, stored: int) -> bool:
         """Whether to ack this much of the log now."""

@@ -19,7 +19,8 @@ class Command(BaseCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         path = Path(options["file"] or settings.SEEDS_DIR / FILE_NAME)
         try:
-            total, written, withdrawn = load_catalogue(path.read_bytes())
+            # The tests replay the shipped lines, so that a first start need not.
+            total, written, withdrawn = load_catalogue(path.read_bytes(), proven=not options["file"])
         except OSError as error:
             raise CommandError(f"Cannot read {path}: {error.strerror}.") from None
         except CatalogueError as error:

@@ -25,7 +25,9 @@ class Command(BaseCommand):
             raise CommandError(f"Cannot read {file}: {error.strerror}.") from None
         except ReplayError as error:
             raise CommandError(str(error)) from None
-        self.stdout.write(f"The replay is valid: {replay.game} deal {replay.deal}.")
+        self.stdout.write(
+            f"The replay is valid: {replay.game} {f'deal {replay.deal}' if replay.deal else 'with no deal number'}."
+        )
         for player in sorted(replay.players, key=lambda player: player.place):
             time = f" in {player.times_ms[-1] / 1000:.3f} s" if player.result == "won" else ""
             line = f"{player.place}. {printable(player.name)}: {player.result}{time}, {len(player.moves)} moves"

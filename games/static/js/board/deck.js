@@ -1,8 +1,8 @@
-/** The 52 cards on the screen, and how they get from spot to spot. */
+/** The cards on the screen, and how they get from spot to spot. */
 
 import { h } from "../lib/dom.js";
 import { faceImage } from "./art.js";
-import { DECK, HOME } from "./cards.js";
+import { HOME, STOCK, faceOf, idOf } from "./cards.js";
 
 /** @import {Layout, Spot} from "./layout.js" */
 
@@ -11,15 +11,16 @@ const GLIDE_MS = 170;
 const GLIDE = `transform ${GLIDE_MS + 20}ms ease-out -20ms`;
 // A pile closes up or fans out just after the move's first frame.
 const SHIFT_AFTER_MS = 30;
+const FLIP_MS = 140;
 const CASCADE_STEP_MS = 70;
 const LONGEST_CASCADE_MS = 900;
 
 export class Deck {
   /** Where each card is, or is going. @type {Map<string, Spot>} */ spots = new Map();
   /** @type {Set<string>} */ held = new Set();
-  // The face is a child, so that tinting a card does not paint its picture again.
-  #cards = new Map(DECK.map((card) => [card, h("div", { class: "card", "data-card": card }, h("div"))]));
-  element = h("div", { class: "layer deck" }, ...this.#cards.values());
+  /** By id, with the name that each card last had. @type {Map<string, {element: HTMLElement, card: string}>} */
+  #cards = new Map();
+  element = h("div", { class: "layer deck" });
   /** A card that moves goes above all others and stays there, so landing costs no frame. @type {Map<string, number>} */
   #levels = new Map();
   #topLevel = 0;
@@ -27,21 +28,24 @@ export class Deck {
   /** Cards that wait their turn to set off. @type {Map<string, {timer: number, from?: string, go: () => void}>} */
   #waiting = new Map();
   #landsAt = 0;
-  #look = "";
+  #look = { compact: false, fourColour: false };
 
   /** @param {string} card */
   card(card) {
-    return /** @type {HTMLElement} */ (this.#cards.get(card));
+    let known = this.#cards.get(idOf(card));
+    if (!known) {
+      // The face is a child, so that tinting a card does not paint its picture again.
+      this.#cards.set(idOf(card), (known = { element: h("div", { class: "card" }, h("div")), card }));
+      this.element.append(known.element);
+    }
+    return known.element;
   }
 
   /** @param {boolean} compact @param {boolean} fourColour */
   paint(compact, fourColour) {
-    const look = String([compact, fourColour]);
-    if (look === this.#look) return;
-    this.#look = look;
-    for (const [card, { firstChild }] of this.#cards) {
-      /** @type {HTMLElement} */ (firstChild).style.backgroundImage = faceImage(card, compact, fourColour);
-    }
+    if (compact === this.#look.compact && fourColour === this.#look.fourColour) return;
+    this.#look = { compact, fourColour };
+    for (const { element } of this.#cards.values()) this.#paintFace(element);
   }
 
   /** `followers` go last, one after another.
@@ -52,8 +56,9 @@ export class Deck {
     this.spots = spots;
     let below = 0;
     for (const [card, spot] of spots) {
-      const old = before.get(card);
-      const level = this.#levels.get(card) ?? 0;
+      const old = before.get(this.#rename(card));
+      this.#turn(card, spot, glides && old?.place === spot.place && !spot.down);
+      const level = this.#levels.get(idOf(card)) ?? 0;
       const covered = spot.z > 0 && level <= below;
       const rises = old?.place !== spot.place || old.z !== spot.z || covered;
       const highEnough = !rises || (this.#lifted.includes(card) && !covered);
@@ -111,7 +116,7 @@ export class Deck {
     const radius = Math.min(width, height) / 2 - cardHeight * 0.6;
     // In stacking order, since home does not end on a King in every game.
     const leaps = [...this.spots.keys()].map((card, index) => {
-      const angle = (index / DECK.length) * 2 * Math.PI;
+      const angle = (index / this.spots.size) * 2 * Math.PI;
       const x = (width - cardWidth) / 2 + radius * Math.sin(angle);
       const y = (height - cardHeight) / 2 - radius * Math.cos(angle);
       const transform = `translate(${x}px, ${y}px) rotate(${angle}rad)`;
@@ -120,14 +125,41 @@ export class Deck {
         { transform, offset: 0.75, easing: "ease-in" },
       ];
       this.card(card).style.zIndex = String(this.#raise(card));
-      return this.card(card).animate(frames, { duration: 1900, delay: index * 10 }).finished;
+      return this.card(card).animate(frames, { duration: 1900, delay: (index * 520) / this.spots.size }).finished;
     });
     await Promise.allSettled(leaps);
   }
 
+  /** Gives the name that the card had before its face was known. @param {string} card */
+  #rename(card) {
+    const known = this.#cards.get(idOf(card));
+    const before = known?.card ?? card;
+    if (known) known.card = card;
+    return before;
+  }
+
+  /** Show the card's face or its back. A face that is down is not in the page at all.
+   * @param {string} card @param {Spot} spot @param {boolean} flips */
+  #turn(card, { x, y, down }, flips) {
+    const element = this.card(card);
+    const face = down ? "" : faceOf(card);
+    if (element.dataset.card === face) return;
+    element.dataset.card = face;
+    this.#paintFace(element);
+    const place = `translate(${x}px, ${y}px)`;
+    if (flips) element.animate({ transform: [`${place} scaleX(0.1)`, `${place} scaleX(1)`] }, FLIP_MS);
+  }
+
+  /** @param {HTMLElement} element */
+  #paintFace({ dataset, firstChild }) {
+    const { compact, fourColour } = this.#look;
+    const image = dataset.card ? faceImage(dataset.card, compact, fourColour) : "";
+    /** @type {HTMLElement} */ (firstChild).style.backgroundImage = image;
+  }
+
   /** @param {string} card */
   #raise(card) {
-    this.#levels.set(card, ++this.#topLevel);
+    this.#levels.set(idOf(card), ++this.#topLevel);
     return this.#topLevel;
   }
 
@@ -138,8 +170,9 @@ export class Deck {
     const { style, classList } = this.card(card);
     style.transition = glides ? GLIDE : "none";
     style.transform = `translate(${spot.x}px, ${spot.y}px)`;
-    style.zIndex = String(this.#levels.get(card));
+    style.zIndex = String(this.#levels.get(idOf(card)));
     classList.toggle("folded", Boolean(spot.folded));
     classList.toggle("home", spot.place === HOME);
+    classList.toggle("stock", spot.place === STOCK);
   }
 }

@@ -1,18 +1,23 @@
 /** One player's game, with no drawing and no input. It mirrors `games/rules/game.py`. */
 
-import { DECK, HOME, cardsAt, cardsHome, isCell } from "./cards.js";
+import { gettext } from "../lib/i18n.js";
+import { HOME, cardsAt, cardsHome, idOf, isCell, isPile, isUnknown, slotOf, tagged } from "./cards.js";
+import { progress } from "./progress.js";
 
 /** @import {Position} from "./cards.js" */
 /** @import {Played, Refused, Rules} from "./rules.js" */
 
 export class Game {
+  /** The position before the last move. @type {Position | undefined} */ #before;
+  /** What the last entry did. @type {Played | undefined} */ last;
+
   /** @param {Rules} rules @param {Position} start */
   constructor(rules, start, { autoplay = true, undo = true } = {}) {
     this.rules = rules;
-    this.start = start;
+    this.start = tagged(start);
     this.autoplay = autoplay;
     this.undo = undo;
-    this.position = start;
+    this.position = this.start;
     /** @type {string[]} */
     this.log = [];
     /** The positions that undo goes back through. @type {Position[]} */
@@ -20,47 +25,87 @@ export class Game {
   }
 
   get won() {
-    return cardsHome(this.position) === DECK.length;
+    return cardsHome(this.position) === this.rules.data.goal;
+  }
+
+  get progress() {
+    return progress(this.rules, this.start, this.position);
+  }
+
+  /** The last move has turned up a card that has not arrived, so what follows from it is not known yet. */
+  get awaitsCard() {
+    return this.position.piles.some((pile) => isUnknown(pile.at(-1) ?? ""));
   }
 
   get status() {
     if (this.won) return "won";
-    return this.rules.isBlocked(this.position) ? "blocked" : "playing";
+    return !this.awaitsCard && this.rules.isBlocked(this.position, this.autoplay) ? "blocked" : "playing";
   }
 
   /** Log a move, `undo` or `restart`. A refusal changes nothing. @param {string} entry @returns {Played | Refused} */
   play(entry) {
     if (this.won) return { refusal: this.rules.data.refusals.already_won };
     const takesBack = entry === "undo" || entry === "restart";
+    if (!takesBack && this.awaitsCard) return { refusal: gettext("The next card has not arrived yet") };
     const outcome = takesBack ? this.#takeBack(entry) : this.rules.play(this.position, entry, this.autoplay);
     if ("refusal" in outcome) return outcome;
     if (this.undo && !takesBack) this.earlier.push(this.position);
-    this.position = outcome.position;
+    [this.#before, this.position, this.last] = [this.position, outcome.position, outcome];
     this.log.push(entry);
     return outcome;
+  }
+
+  /** Take in the deal with more of its cards shown, and finish a move that was waiting for one. @param {Position} start */
+  learn(start) {
+    if (!start.down) return;
+    const [awaited, atDeal] = [this.awaitsCard, this.position === this.start];
+    this.start = withFaces(this.start, tagged(start));
+    this.position = atDeal ? this.start : withFaces(this.position, this.start);
+    if (!awaited || !this.#before) return;
+    const again = this.rules.play(withFaces(this.#before, this.start), this.log[this.log.length - 1], this.autoplay);
+    if ("position" in again) [this.position, this.last] = [again.position, again];
+  }
+
+  /** The move to a target. Into a space, the card that was touched says how many go.
+   * @param {string} source @param {string} target @param {string | null} card */
+  moveFor(source, target, card = null) {
+    const { position, rules } = this;
+    const move = `${source}-${target}`;
+    if (!card || !rules.data.splits_runs) return move;
+    const cards = cardsAt(position, source);
+    const count = cards.length - cards.indexOf(card);
+    const usual = rules.carried(position, move).length;
+    const intoSpace = isPile(target) && !cardsAt(position, target).length;
+    return count === usual || (count < usual && !intoSpace) || (count === 1 && !usual) ? move : `${move}:${count}`;
   }
 
   /** The legal targets from a place; with a card, only those that it would go to as well.
    * @param {string} source @param {string | null} card */
   targets(source, card = null) {
     const { position, rules } = this;
-    const targets = rules.targets(position, source);
-    return card ? targets.filter((target) => rules.fitting(position, source, target).includes(card)) : targets;
+    const carries = (/** @type {string} */ target) =>
+      !card || rules.carried(position, this.moveFor(source, target, card)).includes(card);
+    return rules.targets(position, source).filter(carries);
   }
 
-  /** Where a double tap sends a card: home, else onto a pile, else to the cheapest free place.
+  /** Where a card is sent: home, else onto a pile, best one that it joins, else to the cheapest free place.
    * @param {string} source @param {string | null} card */
   bestTarget(source, card = null) {
     const { position, rules } = this;
+    const { piles } = position;
     // A space that takes any card is worth more than a cell; one that takes few is there to be used.
-    const spaceCost = rules.data.space_rules.length ? 2 : 4;
+    const spaceCost = rules.data.space_rules.length ? 3 : 5;
     const cost = (/** @type {string} */ target) => {
       if (target === HOME) return 0;
-      if (isCell(target)) return 3;
-      return cardsAt(position, target).length ? 1 : spaceCost;
+      if (isCell(target)) return 4;
+      const [onto, [lead]] = [cardsAt(position, target).at(-1), rules.carried(position, `${source}-${target}`)];
+      // Of equals, the next to the right, so that tapping on takes a card round its choices.
+      const steps =
+        rules.data.one_tap && isPile(source) ? (slotOf(target) - slotOf(source) + piles.length) % piles.length : 0;
+      return (onto ? (rules.joins(lead, onto) ? 1 : 2) : spaceCost) + steps / piles.length;
     };
     return this.targets(source, card)
-      .filter((target) => !rules.onlyShiftsPile(position, source, target))
+      .filter((target) => !rules.onlyShiftsPile(position, this.moveFor(source, target, card)))
       .sort((one, other) => cost(one) - cost(other))
       .at(0);
   }
@@ -71,6 +116,16 @@ export class Game {
     if (!this.undo) return { refusal: refusals.undo_off };
     if (entry === "restart") this.earlier = [];
     const position = entry === "restart" ? this.start : this.earlier.pop();
-    return position ? { position, cards: [], followers: [] } : { refusal: refusals.nothing_to_undo };
+    if (!position) return { refusal: refusals.nothing_to_undo };
+    // With nothing left to undo the game is at the deal.
+    return { position: this.earlier.length ? withFaces(position, this.start) : this.start, cards: [], followers: [] };
   }
+}
+
+/** A position with the faces that another knows. @param {Position} position @param {Position} known @returns {Position} */
+function withFaces(position, known) {
+  if (!position.stock) return position;
+  const cards = new Map([...known.piles.flat(), ...(known.stock ?? [])].map((card) => [idOf(card), card]));
+  const show = (/** @type {string} */ card) => (isUnknown(card) && cards.get(idOf(card))) || card;
+  return { ...position, piles: position.piles.map((pile) => pile.map(show)), stock: position.stock.map(show) };
 }

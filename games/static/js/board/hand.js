@@ -3,9 +3,10 @@
 import { afterFrame } from "../lib/dom.js";
 import { gettext } from "../lib/i18n.js";
 import { announce, toast } from "../lib/notices.js";
+import { preferences } from "../lib/preferences.js";
 import { playSound } from "../lib/sound.js";
-import { HOME, cardsAt, isCell } from "./cards.js";
-import { cardName, describeEntry, describeTargets } from "./speech.js";
+import { DRAW, HOME, STOCK, WASTE, cardsAt, isCell, isFoundation } from "./cards.js";
+import { cardName, describeEntry, describeTargets, describeTurned } from "./speech.js";
 
 /** @import {Game} from "./game.js" */
 /** @import {BoardView} from "./view.js" */
@@ -18,6 +19,8 @@ export class Hand {
   /** The card that was touched, which any move must carry. Keys name only a place. @type {string | null} */ card =
     null;
   /** @type {string[]} */ targets = [];
+  /** No card can arrive just now, so nothing waits for one. */ offline = false;
+  /** @type {(() => void)[]} */ #waiting = [];
 
   /** @param {BoardView} view @param {(entry: string) => void} onPlayed called once an entry is in the game's log */
   constructor(view, onPlayed) {
@@ -31,12 +34,27 @@ export class Hand {
     this.drop();
     this.view.hint(null);
     this.game = game;
+    this.#waiting = [];
+  }
+
+  get playsOnOneTap() {
+    return preferences.oneTap === "auto" ? this.view.rules.data.one_tap : preferences.oneTap === "on";
+  }
+
+  /** Act on a tap or a key now or, if the last move awaits a card, once that has come. @param {() => void} action */
+  whenReady(action) {
+    this.#waiting.push(action);
+    this.resume();
+  }
+
+  resume() {
+    while (this.#waiting.length && (this.offline || !this.game?.awaitsCard)) this.#waiting.shift()?.();
   }
 
   /** Whether a card lies under others that it cannot move with. @param {string} place @param {string | null} card */
   isCovered(place, card) {
     const { game } = this;
-    if (!game || !card || place === HOME) return false;
+    if (!game || !card || place === HOME || place === STOCK) return false;
     return cardsAt(game.position, place).includes(card) && !game.rules.movableRun(game.position, place).includes(card);
   }
 
@@ -48,7 +66,9 @@ export class Hand {
       return [];
     }
     const { game } = this;
-    const cards = game && place !== HOME ? game.rules.movableRun(game.position, place) : [];
+    const run = game && place !== HOME ? game.rules.movableRun(game.position, place) : [];
+    // Where the card that is touched says how many move, only those light up.
+    const cards = card && game?.rules.data.splits_runs ? run.slice(Math.max(0, run.indexOf(card))) : run;
     if (!game || !cards.length) {
       this.drop();
       return [];
@@ -81,6 +101,10 @@ export class Hand {
    * @param {string} place @param {string | null} card the card that was tapped */
   choose(place, card = null) {
     const { source, game } = this;
+    if (place === STOCK) return void this.play(DRAW);
+    if (isFoundation(place) && source && !isFoundation(source)) return void this.put(HOME);
+    if (place === HOME && game?.rules.data.leaves_home && (!source || isFoundation(source)))
+      return this.#pickFromHome(game);
     if (source === place && (!card || !this.card || card === this.card)) return this.drop();
     const holdsCards = game && place !== HOME && cardsAt(game.position, place).length > 0;
     const changedMind = card && holdsCards && !this.targets.includes(place) && !this.isCovered(place, card);
@@ -93,9 +117,13 @@ export class Hand {
   put(target) {
     const { game, source, card } = this;
     if (!game || !source) return false;
-    if (!card || this.targets.includes(target) || card === cardsAt(game.position, source).at(-1)) {
-      return this.play(`${source}-${target}`);
+    if (target === STOCK || target === WASTE) {
+      this.#refuse(gettext("Cards cannot be put there"));
+      return false;
     }
+    const exact = game.rules.data.splits_runs || this.targets.includes(target);
+    if (!card || exact || card === cardsAt(game.position, source).at(-1))
+      return this.play(game.moveFor(source, target, card));
     // The rules would move, or speak of, a card further down the run.
     if (target === HOME) this.#refuse(COVERED);
     else if (isCell(target)) this.#refuse(game.rules.data.refusals.cell_taken);
@@ -105,15 +133,25 @@ export class Hand {
 
   /** Send a card home, or to the best free place. @param {string} place @param {string | null} card */
   send(place, card = null) {
+    if (place === STOCK) return void this.play(DRAW);
     if (!this.game || place === HOME || !cardsAt(this.game.position, place).length) return;
     const target = this.game.bestTarget(place, card);
-    if (target) this.play(`${place}-${target}`);
-    else this.#refuse(this.isCovered(place, card) ? COVERED : gettext("That card has nowhere to go"));
+    if (target) this.play(this.game.moveFor(place, target, card));
+    else this.#refuse(this.isCovered(place, card) ? COVERED : this.#whyStuck(this.game, place, card));
+  }
+
+  /** For keys: hold one card fewer of the run, and after the last the whole run again. */
+  holdFewer() {
+    const { game, source } = this;
+    if (!game || !source || !game.rules.data.splits_runs) return;
+    const run = game.rules.movableRun(game.position, source);
+    this.pick(source, { card: run[(run.indexOf(this.card ?? run[0]) + 1) % run.length] });
   }
 
   /** Play a move, `undo` or `restart`, and draw it at once. @param {string} entry */
   play(entry) {
     if (!this.game) return false;
+    const before = this.game.position;
     const outcome = this.game.play(entry);
     if ("refusal" in outcome) {
       this.#refuse(outcome.refusal);
@@ -125,10 +163,32 @@ export class Hand {
     this.drop();
     afterFrame(() => {
       playSound(entry.endsWith(`-${HOME}`) || outcome.followers.length ? "home" : "move");
-      announce(describeEntry(entry, outcome));
+      announce([describeEntry(entry, outcome), describeTurned(before, outcome.position)].filter(Boolean).join(". "));
     });
     this.onPlayed(entry);
     return true;
+  }
+
+  /** For keys: pick up the next card that can leave home. @param {Game} game */
+  #pickFromHome(game) {
+    const sources = game.rules
+      .openFoundations(game.position, game.autoplay)
+      .filter((each) => game.targets(each).length);
+    const next = sources[sources.indexOf(this.source ?? "") + 1];
+    if (next) this.pick(next);
+    else this.drop();
+  }
+
+  /** @param {Game} game @param {string} place @param {string | null} card */
+  #whyStuck({ rules, position }, place, card) {
+    const cards = cardsAt(position, place);
+    const count = card ? cards.length - cards.indexOf(card) : 1;
+    const fits = position.piles.findIndex((pile) => card && count > 1 && !rules.objection(card, pile.at(-1)));
+    const tried = fits >= 0 && rules.data.splits_runs && rules.play(position, `${place}-${fits + 1}:${count}`, false);
+    // A run that would fit but for its length is told how many can move.
+    return tried && "refusal" in tried && place !== String(fits + 1)
+      ? tried.refusal
+      : gettext("That card has nowhere to go");
   }
 
   /** @param {string} reason */

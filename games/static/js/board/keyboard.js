@@ -1,20 +1,23 @@
 /** Play by keys: one key per place for speed, and arrows with Enter for exploring. */
 
 import { afterFrame } from "../lib/dom.js";
-import { HOME, cardsAt, cellPlace, isCell, pilePlace } from "./cards.js";
+import { HOME, STOCK, WASTE, cardsAt, cellPlace, isCell, pilePlace } from "./cards.js";
 
 /** @import {Position} from "./cards.js" */
 /** @import {Hand} from "./hand.js" */
+/** @import {Rules} from "./rules.js" */
 /** @import {BoardView} from "./view.js" */
 
 /** The keyboard's rows mirror the table's: digits, then the row below them, then the home row for cells.
- * @param {Position} position @returns {Map<string, string>} each key's place */
-export function placeKeys({ piles, cells }) {
+ * @param {Position} position @param {Rules} rules @returns {Map<string, string>} each key's place */
+export function placeKeys({ piles, cells }, rules) {
   const firstRow = piles.length > 10 ? Math.ceil(piles.length / 2) : piles.length;
   const pileKeys = [..."1234567890".slice(0, firstRow), ..."qwertyuiop"].slice(0, piles.length);
   return new Map([
     ...pileKeys.map((key, slot) => /** @type {const} */ ([key, pilePlace(slot)])),
     ...cells.map((_, slot) => /** @type {const} */ (["asdfghj"[slot], cellPlace(slot)])),
+    ...(rules.data.stock ? /** @type {const} */ ([["d", STOCK]]) : []),
+    ...(rules.hasWaste ? /** @type {const} */ ([["w", WASTE]]) : []),
   ]);
 }
 
@@ -70,32 +73,31 @@ export function listenToKeyboard(hand) {
     for (const [key, place] of keys) view.places.get(place)?.setAttribute("data-key", key);
   }
 
-  /** @param {string} key @param {boolean} shift @param {Position} position @returns {boolean} whether the key is ours */
-  function press(key, shift, position) {
-    const keys = placeKeys(position);
+  /** What a key does, if it is ours. @param {string} key @param {boolean} shift @param {Position} shape
+   * @returns {(() => void) | undefined} */
+  function actionOf(key, shift, shape) {
+    const keys = placeKeys(shape, view.rules);
     const place = keys.get(key);
-    const { source } = hand;
     if (place) {
-      showKeys(keys);
-      view.open(shift && view.isFolded(place) ? place : null);
-      if (place === source) hand.send(place, hand.card);
-      else hand.choose(place);
-      setWalking(false);
-    } else if (key in ARROWS) {
-      setWalking(true);
-      moveFocus(ARROWS[key]);
-    } else if (key === " " && (placeOf(document.activeElement) ? !classList.contains("walking") : source))
-      hand.choose(HOME);
-    else if (key === "c" && source) {
+      return () => {
+        showKeys(keys);
+        view.open(shift && view.isFolded(place) ? place : null);
+        if (place === hand.source) hand.send(place, hand.card);
+        else hand.choose(place);
+        setWalking(false);
+      };
+    }
+    if (key in ARROWS) return () => (setWalking(true), moveFocus(ARROWS[key]));
+    if (key === " " && (placeOf(document.activeElement) ? !classList.contains("walking") : hand.source))
+      return () => hand.choose(HOME);
+    if (key === "c" && hand.source) {
       const cells = [...keys.values()].filter(isCell);
-      const cell = cells.find((name) => !cardsAt(position, name).length) ?? cells[0];
-      if (cell) hand.put(cell);
-    } else if (key === "z" || key === "backspace") hand.play("undo");
-    else if (key === "escape") {
-      view.open(null);
-      hand.drop();
-    } else return false;
-    return true;
+      const cell = cells.find((name) => !cardsAt(shape, name).length) ?? cells[0];
+      return () => cell && hand.put(cell);
+    }
+    if (key === "-") return () => hand.holdFewer();
+    if (key === "z" || key === "backspace") return () => hand.play("undo");
+    return key === "escape" ? () => (view.open(null), hand.drop()) : undefined;
   }
 
   document.addEventListener("keydown", (event) => {
@@ -103,7 +105,10 @@ export function listenToKeyboard(hand) {
     if (!hand.game || !isForTable(event) || ((event.ctrlKey || event.metaKey) && key !== "z")) return;
     if (key === "tab") setWalking(true);
     if (event.repeat && !(key in ARROWS) && key !== "z") return;
-    if (press(key, event.shiftKey, hand.game.position)) event.preventDefault();
+    const action = actionOf(key, event.shiftKey, hand.game.position);
+    if (!action) return;
+    event.preventDefault();
+    hand.whenReady(action);
   });
 
   view.element.addEventListener("pointerdown", () => setWalking(false));
@@ -118,6 +123,6 @@ export function listenToKeyboard(hand) {
     const place = placeOf(event.target);
     if (!place || event.timeStamp - releasedAt < CLICK_FOLLOWS_MS) return;
     setWalking(true);
-    hand.choose(place);
+    hand.whenReady(() => hand.choose(place));
   });
 }

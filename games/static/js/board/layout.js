@@ -1,11 +1,20 @@
 /** Where everything lies on a board of a given size. Pure geometry, in pixels. */
 
-import { DECK, HOME, SUITS, cardAtHeight, cellPlace, pilePlace } from "./cards.js";
+import { HOME, STOCK, WASTE, cardsAt, cardsOfSuitHome, cellPlace, downAt, isUnknown, pilePlace } from "./cards.js";
 
 /** @import {Position} from "./cards.js" */
 /** @import {Rules} from "./rules.js" */
 /** @typedef {{x: number, y: number, width: number, height: number}} Box */
-/** @typedef {{x: number, y: number, z: number, place: string, folded?: boolean}} Spot `z` is 0 at the foot of a stack */
+/**
+ * @typedef {object} Spot
+ * @property {number} x
+ * @property {number} y
+ * @property {number} z 0 at the foot of a stack
+ * @property {string} place
+ * @property {boolean} [folded]
+ * @property {boolean} [squeezed] too little of it shows to be read
+ * @property {boolean} [down]
+ */
 /**
  * @typedef {object} Layout
  * @property {number} width
@@ -15,25 +24,31 @@ import { DECK, HOME, SUITS, cardAtHeight, cellPlace, pilePlace } from "./cards.j
  * @property {number} gap
  * @property {boolean} compact small cards get a larger index and a plainer face
  * @property {number} strip how much of a covered card must show for its rank and suit to be read
- * @property {Record<string, Box>} places the room of each pile and cell, and of home as a whole
- * @property {Record<string, Box>} foundations by suit
+ * @property {number} roomyStrip how much shows where there is room
+ * @property {Record<string, Box>} places the room of each pile and cell, the stock, the waste, and home as a whole
+ * @property {Box[]} foundations
  */
 
 const ASPECT = 1.4;
 const COMPACT_BELOW = 66;
 const WIDEST_CARD = 140;
+const BACK_SHARE = 0.35; // of a strip, for a face-down card
+const ABOVE_ALL = 200;
 const stripShare = (/** @type {number} */ cardWidth) => (cardWidth < COMPACT_BELOW ? 0.44 : 0.34);
 
 /** Try the cells and home above the piles and beside them, with the piles in one row or two; the largest cards win.
- * @param {number} width @param {number} height @param {number} piles @param {number} cells */
-function chooseGrid(width, height, piles, cells) {
-  const coveredCards = Math.ceil(DECK.length / piles) + 2;
+ * @param {number} width @param {number} height @param {Position} position @param {Rules} rules */
+function chooseGrid(width, height, position, { data, hasWaste }) {
+  const [piles, homes] = [position.piles.length, data.suits.length];
+  // The stock and its waste lie where cells would, with room to fan out.
+  const cells = position.cells.length + (hasWaste ? 3 : data.stock ? 2 : 0);
+  const coveredCards = Math.ceil(data.goal / piles) + (data.goal > 52 ? 4 : 2);
   const grids = [1, 2].flatMap((pileRows) => {
     const perRow = Math.ceil(piles / pileRows);
     const common = { pileRows, perRow };
     return [
-      { ...common, topRows: 1, columns: Math.max(perRow, cells + 4), favour: 1 },
-      { ...common, topRows: 2, columns: Math.max(perRow, cells, 4), favour: 0.88 },
+      { ...common, topRows: 1, columns: Math.max(perRow, cells + homes), favour: 1 },
+      { ...common, topRows: 2, columns: Math.max(perRow, cells, homes), favour: 0.88 },
       { ...common, topRows: 0, columns: perRow + Math.ceil(cells / 4) + 1.5, favour: 0.84 },
     ];
   });
@@ -49,15 +64,16 @@ function chooseGrid(width, height, piles, cells) {
     const cardWidth = Math.floor(roomy >= COMPACT_BELOW ? roomy : Math.min(across, down(stripShare(0))));
     // Few piles read best in one row, even if two would allow larger cards.
     const score = cardWidth * grid.favour * (grid.pileRows > 1 && piles <= 10 ? 0.5 : 1);
-    return { ...grid, cardWidth, gap: cardWidth * gapShare, score };
+    return { ...grid, cells, cardWidth, gap: cardWidth * gapShare, score };
   });
   return sized.reduce((best, grid) => (grid.score > best.score ? grid : best));
 }
 
-/** @param {number} width @param {number} height @param {Position} position only its shape counts @returns {Layout} */
-export function layOut(width, height, position, leftHanded = false) {
-  const [piles, cells] = [position.piles.length, position.cells.length];
-  const { cardWidth, gap, columns, topRows, pileRows, perRow } = chooseGrid(width, height, piles, cells);
+/** @param {number} width @param {number} height @param {Position} position only its shape counts
+ * @param {Rules} rules @returns {Layout} */
+export function layOut(width, height, position, rules, leftHanded = false) {
+  const [piles, { suits, stock }] = [position.piles.length, rules.data];
+  const { cardWidth, gap, columns, topRows, pileRows, perRow, cells } = chooseGrid(width, height, position, rules);
   const cardHeight = Math.round(cardWidth * ASPECT);
   const pitch = Math.min((width - gap) / columns, cardWidth * 1.3);
   const left = (width - pitch * columns + pitch - cardWidth) / 2;
@@ -84,16 +100,26 @@ export function layOut(width, height, position, leftHanded = false) {
     const y = pilesTop + Math.floor(slot / perRow) * room;
     places[pilePlace(slot)] = box(firstPile + (slot % perRow) * spread, y, room - gap);
   }
-  for (let slot = 0; slot < cells; slot++) {
-    places[cellPlace(slot)] = topRows
+  const cell = (/** @type {number} */ slot) =>
+    topRows
       ? box(side(0, cells) + slot, gap + (topRows - 1) * rowPitch)
       : box(side(0, cellColumns) + Math.floor(slot / 4), gap + (slot % 4) * rowPitch);
+  position.cells.forEach((_, slot) => (places[cellPlace(slot)] = cell(slot)));
+  if (stock) {
+    // The stock lies outermost.
+    const spare = Array.from({ length: cells - position.cells.length }, (_, slot) =>
+      cell(position.cells.length + slot),
+    );
+    const flipped = leftHanded && topRows > 0;
+    if (rules.hasWaste) places[STOCK] = spare.splice(flipped ? -1 : 0, 1)[0];
+    places[rules.hasWaste ? WASTE : STOCK] = spanning(spare);
   }
-  const homes = SUITS.map((_, slot) =>
-    topRows ? box(side(columns - 4, 4) + slot, gap) : box(side(columns - 1, 1), gap + slot * rowPitch),
+  const homes = suits.map((_, slot) =>
+    topRows
+      ? box(side(columns - suits.length, suits.length) + slot, gap)
+      : box(side(columns - 1, 1), gap + (slot * 3 * rowPitch) / (suits.length - 1)),
   );
-  const [first, last] = [homes[0], homes[3]];
-  places[HOME] = { ...first, width: last.x - first.x + cardWidth, height: last.y - first.y + cardHeight };
+  places[HOME] = spanning(homes);
   return {
     width,
     height,
@@ -103,22 +129,36 @@ export function layOut(width, height, position, leftHanded = false) {
     places,
     compact: cardWidth < COMPACT_BELOW,
     strip: cardWidth * stripShare(cardWidth),
-    foundations: Object.fromEntries(SUITS.map((suit, slot) => [suit, homes[slot]])),
+    // Where any card of a run may be tapped, a finger needs more of it.
+    roomyStrip: cardWidth * stripShare(cardWidth) * (rules.data.one_tap && cardWidth < COMPACT_BELOW ? 1.5 : 1.15),
+    foundations: homes,
   };
 }
 
+/** @param {Box[]} boxes in a row or a column @returns {Box} */
+function spanning(boxes) {
+  const [first, last] = [boxes[0], boxes[boxes.length - 1]];
+  return { ...first, width: last.x - first.x + last.width, height: last.y - first.y + last.height };
+}
+
 /** Fan a pile within its room. If that would hide indexes, the inside of its built run folds: those ranks are implied.
- * @param {Layout} layout @param {string} place @param {number} count @param {number} built @returns {Spot[]} */
-function fan(layout, place, count, built) {
+ * @param {Layout} layout @param {string} place @param {number} count @param {number} down @param {number} built
+ * @returns {Spot[]} */
+function fan(layout, place, count, down, built) {
   const { x, y, height } = layout.places[place];
   const { strip } = layout;
-  const spare = height - layout.cardHeight;
-  const covered = count - 1;
+  const covered = count - down - 1;
+  const room = height - layout.cardHeight;
+  // Backs say nothing, so they give way first.
+  const back = Math.max(strip * 0.12, Math.min(strip * BACK_SHARE, (room - covered * strip) / (down || 1)));
+  const spare = room - down * back;
   const foldable = Math.max(0, built - 2);
   const overflow = covered * strip - spare;
-  const folded = overflow > 0 ? Math.min(foldable, Math.max(2, Math.ceil(overflow / (strip * 0.8)))) : 0;
+  const folded = overflow > 0.5 ? Math.min(foldable, Math.max(2, Math.ceil(overflow / (strip * 0.8)))) : 0;
   const shown = covered - folded;
-  const step = folded ? Math.min(strip, spare / (shown + 0.3)) : Math.min(strip * 1.15, spare / Math.max(1, covered));
+  const step = folded
+    ? Math.min(strip, spare / (shown + 0.3))
+    : Math.min(layout.roomyStrip, spare / Math.max(1, covered));
   const sliver = folded && Math.min(strip * 0.2, (spare - shown * step) / folded);
   const firstFolded = count - built + 1;
   let top = y;
@@ -129,10 +169,24 @@ function fan(layout, place, count, built) {
       z: index,
       place,
       folded: index >= firstFolded && index < firstFolded + folded,
+      squeezed: index >= down && index < count - 1 && step < strip * 0.8,
     };
-    top += spot.folded ? sliver : step;
+    top += index < down ? back : spot.folded ? sliver : step;
     return spot;
   });
+}
+
+/** Spread the stock or the waste along its room, by each card's share of the way.
+ * @param {Layout} layout @param {string} place @param {number[]} shares @returns {Spot[]} */
+function spreadAlong({ places, cardWidth, cardHeight }, place, shares) {
+  const { x, y, width, height } = places[place];
+  const along = (/** @type {number} */ share, /** @type {number} */ length) => Math.round(share * length);
+  return shares.map((share, z) => ({
+    x: x + along(share, width - cardWidth),
+    y: y + along(share, height - cardHeight),
+    z,
+    place,
+  }));
 }
 
 /** An opened pile lies over the board at full spacing, in as many columns as it needs.
@@ -146,7 +200,7 @@ function spreadOpen(layout, place, count) {
   return Array.from({ length: count }, (_, index) => ({
     x: Math.round(x + Math.floor(index / perColumn) * (cardWidth + gap)),
     y: Math.round(y + (index % perColumn) * strip),
-    z: DECK.length + index,
+    z: ABOVE_ALL + index,
     place,
   }));
 }
@@ -155,24 +209,39 @@ function spreadOpen(layout, place, count) {
 export function placeCards(layout, rules, position, opened = null) {
   /** @type {Map<string, Spot>} */
   const spots = new Map();
+  const lay = (/** @type {string} */ place, /** @type {Spot[]} */ laid) =>
+    cardsAt(position, place).forEach((card, index) =>
+      spots.set(card, { ...laid[index], down: index < downAt(position, place) || isUnknown(card) }),
+    );
   position.piles.forEach((pile, slot) => {
-    const place = pilePlace(slot);
-    const fanned =
-      place === opened
-        ? spreadOpen(layout, place, pile.length)
-        : fan(layout, place, pile.length, rules.builtLength(pile));
-    pile.forEach((card, index) => spots.set(card, fanned[index]));
+    const [place, down] = [pilePlace(slot), position.down?.[slot] ?? 0];
+    const built = rules.builtLength(pile.slice(down));
+    lay(
+      place,
+      place === opened ? spreadOpen(layout, place, pile.length) : fan(layout, place, pile.length, down, built),
+    );
   });
+  const { stock = [], waste = [] } = position;
+  const drawn = rules.data.stock?.cards ?? 0;
+  // A stock that is dealt in rows shows how many are left, and a waste the cards of one draw.
+  const rows = stock.map((_, index) => Math.floor(index / drawn) / 5);
+  const fanned = waste.map(
+    (_, index) => Math.max(0, index - Math.max(0, waste.length - drawn)) / Math.max(1, drawn - 1),
+  );
+  if (drawn) lay(STOCK, spreadAlong(layout, STOCK, rows));
+  if (rules.hasWaste) lay(WASTE, spreadAlong(layout, WASTE, fanned));
   position.cells.forEach((card, slot) => {
     const { x, y } = layout.places[cellPlace(slot)];
     if (card) spots.set(card, { x, y, z: 0, place: cellPlace(slot) });
   });
-  for (const suit of SUITS) {
-    const { x, y } = layout.foundations[suit];
-    for (let height = 0; height < position.foundations[suit]; height++) {
-      spots.set(cardAtHeight(position, suit, height), { x, y, z: height, place: HOME });
-    }
-  }
+  rules.data.suits.forEach((suit, slot) => {
+    const { x, y } = layout.foundations[slot];
+    // Whole suits take the places in turn, and each lies on the last where the places overlap.
+    const whole = rules.data.whole_suits && position.home?.slice(slot * 13, slot * 13 + 13);
+    (whole || cardsOfSuitHome(position, suit)).forEach((card, height) =>
+      spots.set(card, { x, y, z: whole ? slot * 13 + height : height, place: HOME }),
+    );
+  });
   return spots;
 }
 

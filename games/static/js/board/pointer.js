@@ -1,6 +1,6 @@
 /** Mouse, touch and pen: drag, tap then tap, and double tap. */
 
-import { HOME, cardsAt, isCell, isPile } from "./cards.js";
+import { HOME, STOCK, cardsAt, isCell, isFoundation, isPile } from "./cards.js";
 import { distanceTo } from "./layout.js";
 
 /** @import {Hand} from "./hand.js" */
@@ -17,6 +17,7 @@ import { distanceTo } from "./layout.js";
 const DRAG_AFTER_PX = 6;
 const SLIDING_TAP_PX = 18;
 const DOUBLE_TAP_MS = 400;
+const BOUNCE_MS = 250;
 
 /** @param {Press["from"]} one @param {Press["from"]} other */
 const apart = (one, other) => Math.hypot(one.x - other.x, one.y - other.y);
@@ -28,6 +29,8 @@ export function listenToPointer(hand) {
   /** @type {Press | null} */
   let press = null;
   let lastTapAt = -Infinity;
+  /** Where one tap has just sent a card from. @type {string | null} */
+  let sentFrom = null;
 
   /** @param {MouseEvent} event */
   function pointOf(event) {
@@ -39,7 +42,7 @@ export function listenToPointer(hand) {
   function lift(pressed, point) {
     const { hit, from } = pressed;
     if (pressed.cards.length || !hit || !view.layout || apart(from, point) <= DRAG_AFTER_PX) return;
-    if (!hand.game || hit.place === HOME || !cardsAt(hand.game.position, hit.place).length) return;
+    if (!hand.game || [HOME, STOCK].includes(hit.place) || !cardsAt(hand.game.position, hit.place).length) return;
     const covered = hand.isCovered(hit.place, hit.card);
     if (covered && apart(from, point) < SLIDING_TAP_PX) return;
     const run = hand.pick(hit.place, { quiet: true, card: hit.card });
@@ -58,6 +61,7 @@ export function listenToPointer(hand) {
     if (!view.layout) return undefined;
     const { places, cardWidth, cardHeight, gap } = view.layout;
     const under = Object.keys(places).find((place) => distanceTo(places[place], point.x, point.y) <= gap / 2);
+    if (under === HOME && isFoundation(hand.source ?? "")) return undefined;
     if (under && (under === hand.source || hand.targets.includes(under))) return under;
     const [x, y] = [point.x + (0.5 - grip.x) * cardWidth, point.y - grip.y * cardWidth + cardHeight / 2];
     const away = (/** @type {string} */ place) => distanceTo(places[place], x, y);
@@ -72,17 +76,33 @@ export function listenToPointer(hand) {
 
   /** @param {Press["hit"]} hit @param {number} at */
   function tap(hit, at) {
+    hand.whenReady(() => {
+      const since = at - lastTapAt;
+      lastTapAt = at;
+      // The second half of a double tap, made from habit, must not play the card that the first uncovered.
+      const bounced = hit?.place === sentFrom && since < BOUNCE_MS;
+      sentFrom = null;
+      if (!bounced) act(hit, since < DOUBLE_TAP_MS);
+    });
+  }
+
+  /** @param {Press["hit"]} hit @param {boolean} quick */
+  function act(hit, quick) {
     const wasOpen = view.opened;
-    const quick = at - lastTapAt < DOUBLE_TAP_MS;
-    lastTapAt = at;
+    const spot = view.deck.spots.get(hit?.card ?? "");
     view.open(null);
     if (!hit) return hand.drop();
     const { place, card } = hit;
-    const buried = card && place !== HOME && view.position && cardsAt(view.position, place).at(-1) !== card;
+    const buried = card && isPile(place) && view.position && cardsAt(view.position, place).at(-1) !== card;
     const again = place === hand.source && (!card || !hand.card || card === hand.card);
+    const sends = hand.playsOnOneTap && card && !hand.source && ![HOME, STOCK].includes(place) && !isFoundation(place);
+    const readable = sends && !spot?.folded && !spot?.squeezed && !hand.isCovered(place, card);
     if (again && quick) hand.send(place, card ?? hand.card);
-    else if (!hand.source && buried && place !== wasOpen && view.isFolded(place)) view.open(place);
-    else hand.choose(place, card);
+    else if (!hand.source && buried && !readable && place !== wasOpen && view.isFolded(place)) view.open(place);
+    else if (sends) {
+      sentFrom = place;
+      hand.send(place, card);
+    } else hand.choose(place, card);
   }
 
   // Otherwise each tap is followed by mouse events, hovering and focus, all ahead of the frame that shows the move.
@@ -130,7 +150,7 @@ export function listenToPointer(hand) {
       view.release();
       return tap(pressed.hit, event.timeStamp);
     }
-    if (target && target !== hand.source) return void hand.put(target);
+    if (target && target !== hand.source) return hand.whenReady(() => hand.put(target));
     hand.drop();
   });
 
@@ -149,6 +169,6 @@ export function listenToPointer(hand) {
     press = null;
     const { x, y } = pointOf(event);
     const hit = view.at(x, y);
-    if (hit?.card) hand.send(hit.place, hit.card);
+    if (hit?.card && !isFoundation(hit.place)) hand.whenReady(() => hand.send(hit.place, hit.card));
   });
 }

@@ -4,7 +4,21 @@ import { afterFrame, h, reducedMotion } from "../lib/dom.js";
 import { gettext } from "../lib/i18n.js";
 import { preferences } from "../lib/preferences.js";
 import { foundationImage } from "./art.js";
-import { HOME, SUITS, cardsAt, isCell, neededCards, placesOf } from "./cards.js";
+import {
+  DRAW,
+  HOME,
+  STOCK,
+  WASTE,
+  cardsAt,
+  downAt,
+  faceOf,
+  faceUpAt,
+  foundationPlace,
+  isCell,
+  partsOf,
+  placesOf,
+  tagged,
+} from "./cards.js";
 import { Deck } from "./deck.js";
 import { distanceTo, layOut, placeCards } from "./layout.js";
 import { describePlace, rankName } from "./speech.js";
@@ -26,6 +40,7 @@ export class BoardView {
   /** The folded pile that is spread open. @type {string | null} */ opened = null;
   /** @type {Map<string, HTMLElement>} */ places = new Map();
   /** @type {Map<string, HTMLElement>} */ #outlines = new Map();
+  /** What each place's label was made from. @type {Map<string, string>} */ #described = new Map();
   /** @type {Record<string, Element[]>} */ #marked = {};
   /** Marks that wait while a move's first frame is made. @type {Map<string, Element[]> | null} */ #lateMarks = null;
   #observer = new ResizeObserver(() => this.#resize());
@@ -50,23 +65,27 @@ export class BoardView {
   }
 
   /** Cards glide to the new position; `followers` then go home one after another.
-   * @param {Position} position @param {{followers?: string[], animate?: boolean}} [options] */
-  show(position, { followers = [], animate = true } = {}) {
-    const before = this.position ?? position;
+   * @param {Position} shown @param {{followers?: string[], animate?: boolean}} [options] */
+  show(shown, { followers = [], animate = true } = {}) {
+    const position = tagged(shown);
+    // Cards that were tagged only now are not the same from one position to the next.
+    const glides = animate && position === shown;
     const fresh = position.base !== this.position?.base;
     this.position = position;
     this.opened = null;
     if (fresh) this.#build(position);
     else {
-      if (animate && !reducedMotion()) this.#markAfterFrame();
-      this.#draw(followers, animate);
+      if (glides && !reducedMotion()) this.#markAfterFrame();
+      this.#draw(followers, glides);
     }
     for (const [place, element] of this.places) {
-      if (fresh || place === HOME || String(cardsAt(position, place)) !== String(cardsAt(before, place))) {
-        element.setAttribute("aria-label", describePlace(position, place));
-      }
+      const contents = place === HOME ? "" : `${downAt(position, place)} ${cardsAt(position, place)}`;
+      if (!fresh && place !== HOME && contents === this.#described.get(place)) continue;
+      this.#described.set(place, contents);
+      element.setAttribute("aria-label", describePlace(this.rules, position, place));
+      if (place === STOCK) this.#showCardsLeft(element, position);
     }
-    this.#toggle("needed", this.#elementsOf(neededCards(position)));
+    this.#toggle("needed", this.#elementsOf(this.neededCards));
   }
 
   /** Spread a folded pile open, or with null close it. @param {string | null} place */
@@ -78,7 +97,7 @@ export class BoardView {
 
   /** @param {string} place */
   isFolded(place) {
-    return [...this.deck.spots.values()].some((spot) => spot.place === place && spot.folded);
+    return [...this.deck.spots.values()].some((spot) => spot.place === place && (spot.folded || spot.squeezed));
   }
 
   /** Light up cards and target places, in place of the last marks of that kind.
@@ -88,10 +107,10 @@ export class BoardView {
     if (!position) return;
     const landing = (/** @type {string | undefined} */ top, /** @type {string} */ outline) =>
       (top ? this.deck.card(top) : this.#outlines.get(outline)) ?? [];
-    const goingHome = neededCards(position).filter((card) => cards.includes(card));
+    const goingHome = this.rules.needed(position).filter((face) => cards.map(faceOf).includes(face));
     const landings = targets.flatMap((place) =>
       place === HOME
-        ? goingHome.flatMap(([, suit]) => landing(this.#topAtHome(suit), `home-${suit}`))
+        ? goingHome.flatMap(([, suit]) => landing(this.#topAtHome(suit), `home-${this.rules.data.suits.indexOf(suit)}`))
         : landing(cardsAt(position, place).at(-1), place),
     );
     this.#toggle(kind, this.#elementsOf(cards));
@@ -100,9 +119,18 @@ export class BoardView {
 
   /** Show a move without making it, or with null stop. @param {string | null} move */
   hint(move) {
-    const [source, target] = move?.split("-") ?? [];
-    const cards = move && this.position ? this.rules.fitting(this.position, source, target) : [];
-    this.mark("hinted", cards.length ? { cards, targets: [target] } : {});
+    if (move === DRAW) return this.mark("hinted", { targets: [STOCK] });
+    const cards = move && this.position ? this.rules.carried(this.position, move) : [];
+    this.mark("hinted", move && cards.length ? { cards, targets: [partsOf(move)[1]] } : {});
+  }
+
+  /** The face-up cards that home takes next. */
+  get neededCards() {
+    const { position } = this;
+    if (!position) return [];
+    const faces = this.rules.needed(position);
+    const showing = [...placesOf(position).flatMap((place) => faceUpAt(position, place)), ...cardsAt(position, WASTE)];
+    return showing.filter((card) => faces.includes(faceOf(card)));
   }
 
   /** Carry cards with the first one's corner at a point. @param {string[]} cards @param {number} x @param {number} y */
@@ -126,7 +154,10 @@ export class BoardView {
         ([, spot]) => x >= spot.x && x <= spot.x + layout.cardWidth && y >= spot.y && y <= spot.y + layout.cardHeight,
       )
       .sort(([, one], [, other]) => other.z - one.z);
-    if (hit) return { place: hit[1].place, card: hit[0] };
+    if (hit) {
+      const [card, { place }] = hit;
+      return { place: place === HOME && this.rules.data.leaves_home ? foundationPlace(card[1]) : place, card };
+    }
     const place = Object.keys(layout.places).find((name) => distanceTo(layout.places[name], x, y) <= layout.gap);
     return place ? { place, card: null } : null;
   }
@@ -139,6 +170,13 @@ export class BoardView {
   /** @param {string[]} cards */
   #elementsOf(cards) {
     return cards.map((card) => this.deck.card(card));
+  }
+
+  /** @param {HTMLElement} button @param {Position} position */
+  #showCardsLeft(button, { stock = [], waste = [] }) {
+    if (stock.length && this.rules.hasWaste) button.dataset.left = String(stock.length);
+    else delete button.dataset.left;
+    this.#outlines.get(STOCK)?.classList.toggle("turns", !stock.length && waste.length > 0);
   }
 
   /** @param {string} suit */
@@ -169,20 +207,24 @@ export class BoardView {
   #build(position) {
     this.#outlines.clear();
     this.places.clear();
-    for (const place of [...placesOf(position), HOME]) {
+    const { stock, suits, whole_suits: wholeSuits } = this.rules.data;
+    const drawn = this.rules.hasWaste ? [STOCK, WASTE] : stock ? [STOCK] : [];
+    for (const place of [...placesOf(position), ...drawn, HOME]) {
       const attributes = this.interactive ? { type: "button", tabindex: this.places.size ? -1 : 0 } : { role: "img" };
       this.places.set(
         place,
         h(this.interactive ? "button" : "div", { class: "place", "data-place": place, ...attributes }),
       );
-      if (place !== HOME) this.#outlines.set(place, h("div", { class: isCell(place) ? "outline cell" : "outline" }));
+      const kind = isCell(place) ? "cell" : { [STOCK]: "stock", [WASTE]: "waste" }[place];
+      if (place !== HOME) this.#outlines.set(place, h("div", { class: `outline ${kind ?? ""}`.trim() }));
     }
-    for (const suit of SUITS) {
+    suits.forEach((suit, slot) => {
       const outline = h("div", { class: "outline foundation" });
-      outline.style.backgroundImage = foundationImage(position.base, suit);
-      this.#outlines.set(`home-${suit}`, outline);
-    }
-    this.places.get(HOME)?.setAttribute("title", gettext("Home starts at %(rank)s", { rank: rankName(position.base) }));
+      if (!wholeSuits) outline.style.backgroundImage = foundationImage(position.base, suit);
+      this.#outlines.set(`home-${slot}`, outline);
+    });
+    const title = gettext("Home starts at %(rank)s", { rank: rankName(position.base) });
+    if (!wholeSuits) this.places.get(HOME)?.setAttribute("title", title);
     const layer = (/** @type {Map<string, HTMLElement>} */ parts) => h("div", { class: "layer" }, ...parts.values());
     this.element.replaceChildren(layer(this.#outlines), this.deck.element, layer(this.places));
     this.#resize();
@@ -191,14 +233,15 @@ export class BoardView {
   #resize() {
     const { clientWidth: width, clientHeight: height, style } = this.element;
     if (!this.position || !width || !height) return;
-    const layout = layOut(width, height, this.position, Boolean(preferences.leftHanded));
+    const layout = layOut(width, height, this.position, this.rules, Boolean(preferences.leftHanded));
     this.deck.paint(layout.compact, Boolean(preferences.fourColour));
     this.layout = layout;
     style.setProperty("--card-width", `${layout.cardWidth}px`);
     style.setProperty("--card-height", `${layout.cardHeight}px`);
     for (const [place, element] of this.places) fit(element, layout.places[place]);
     for (const [name, element] of this.#outlines) {
-      fit(element, { ...(layout.places[name] ?? layout.foundations[name.slice(-1)]), height: layout.cardHeight });
+      const { x, y } = layout.places[name] ?? layout.foundations[Number(name.slice(-1))];
+      fit(element, { x, y, width: layout.cardWidth, height: layout.cardHeight });
     }
     this.#draw([], false);
   }

@@ -2,7 +2,15 @@
 
 import { load, save } from "./storage.js";
 
-const DEFAULTS = { theme: "auto", sound: true, fourColour: false, leftHanded: false, showNext: true, reactions: true };
+const DEFAULTS = {
+  theme: "auto",
+  oneTap: "auto",
+  sound: true,
+  fourColour: false,
+  leftHanded: false,
+  showNext: true,
+  reactions: true,
+};
 
 /** @type {Record<keyof DEFAULTS, string | boolean>} */
 export const preferences = { ...DEFAULTS, ...load("preferences", {}) };

@@ -1,6 +1,7 @@
 import { Rules } from "../board/rules.js";
 import { BoardView } from "../board/view.js";
 import { all, byId, pageData } from "../lib/dom.js";
+import { showPicked, usualLimit, workPicker } from "../lib/picker.js";
 import { rememberGame } from "../lib/starts.js";
 
 const boards = pageData("boards");
@@ -11,12 +12,14 @@ let view;
 
 function showGame() {
   const game = picker.value;
-  for (const button of all("[data-start]")) button.dataset.game = game;
+  const limit = String(usualLimit(showPicked(form)));
+  for (const button of all("[data-start]")) Object.assign(button.dataset, { game, limit });
   for (const summary of all("[data-about]")) summary.hidden = summary.dataset.about !== game;
   view?.destroy();
   view = new BoardView(byId("sample"), new Rules(boards[game].rules));
   view.show(boards[game].sample);
 }
 
+workPicker(form);
 form.addEventListener("change", showGame);
 showGame();

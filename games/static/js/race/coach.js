@@ -1,6 +1,6 @@
 /** Teaches a game in a few steps, on the table, the first time that it is played. */
 
-import { HOME, cardsAt, isCell, isPile, neededCards, placesOf } from "../board/cards.js";
+import { HOME, cardsAt, isCell, isPile, partsOf, placesOf } from "../board/cards.js";
 import { byId, setText } from "../lib/dom.js";
 import { gettext } from "../lib/i18n.js";
 import { load, save } from "../lib/storage.js";
@@ -12,20 +12,20 @@ export class Coach {
   #step = 0;
   #active = false;
 
-  /** @param {BoardView} view */
-  constructor(view) {
+  /** @param {BoardView} view @param {boolean} oneTap */
+  constructor(view, oneTap) {
     this.view = view;
     this.key = `taught.${view.rules.data.key}`;
     const [goal, building, ...rest] = view.rules.data.guide;
     const half = Math.ceil(rest.length / 2);
     /** @type {{text: string, point?: (position: Position) => void}[]} */
     const steps = [
-      { text: goal, point: (position) => view.mark("hinted", { cards: neededCards(position), targets: [HOME] }) },
+      { text: goal, point: () => view.mark("hinted", { cards: view.neededCards, targets: [HOME] }) },
       { text: building, point: (position) => view.hint(this.#exampleBuild(position) ?? null) },
       {
-        text: gettext(
-          "Drag a card, or tap it and then its place. A double tap sends it home or to the best free place.",
-        ),
+        text: oneTap
+          ? gettext("Tap a card to send it to its best place, or drag it to the one that you want.")
+          : gettext("Drag a card, or tap it and then its place. A double tap sends it home or to the best free place."),
       },
       {
         text: rest.slice(0, half).join(" "),
@@ -73,7 +73,7 @@ export class Coach {
   /** @param {Position} position */
   #exampleBuild(position) {
     return this.view.rules.legalMoves(position).find((move) => {
-      const target = move.split("-")[1];
+      const target = partsOf(move)[1];
       return isPile(target) && cardsAt(position, target).length;
     });
   }

@@ -34,8 +34,8 @@ export class Lanes {
   /** @type {Map<number, ReturnType<makeLane>>} */
   #lanes = new Map();
 
-  /** @param {Scene} scene @param {number | undefined} myHome ahead of the server's count while moves are on their way */
-  show({ race, me, connected }, myHome) {
+  /** @param {Scene} scene @param {Partial<Player>} [own] the player's figures as this page knows them */
+  show({ race, me, connected }, own) {
     const players = race.players.toSorted((one, other) => Number(other === me) - Number(one === me));
     if (String(players.map(({ id }) => id)) !== String([...this.#lanes.keys()])) {
       this.#lanes = new Map(players.map(({ id }) => [id, makeLane()]));
@@ -44,7 +44,7 @@ export class Lanes {
     for (const player of players) {
       const mine = player === me;
       this.#showLane(
-        { ...player, home: mine ? (myHome ?? player.home) : player.home },
+        mine ? { ...player, ...own } : player,
         mine,
         connected.includes(player.id) || race.status === "finished",
       );
@@ -74,7 +74,7 @@ export class Lanes {
     const place =
       player.sure_of_first || (player.result === "won" && player.place) ? formatPlace(player.place ?? 1) : "";
     setText(lane.score, place ? `${place} · ${standing(player)}` : standing(player));
-    setText(lane.brief, place || (player.result ? "✕" : String(player.home)));
-    lane.bar.style.transform = `scaleX(${player.home / 52})`;
+    setText(lane.brief, place || (player.result ? "✕" : standing(player)));
+    lane.bar.style.transform = `scaleX(${player.progress / 100})`;
   }
 }

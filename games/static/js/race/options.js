@@ -3,6 +3,7 @@
 import { ApiError, attempt } from "../lib/api.js";
 import { byId, h } from "../lib/dom.js";
 import { gettext } from "../lib/i18n.js";
+import { showPicked, usualLimit, workPicker } from "../lib/picker.js";
 import { limitName } from "./words.js";
 
 /** @import {Race} from "./types.js" */
@@ -12,10 +13,16 @@ const MAX_DEAL = 2 ** 31 - 1;
 
 export class OptionsForm {
   form = /** @type {HTMLFormElement} */ (byId("options"));
+  #game = showPicked(this.form);
 
   /** @param {(values: Record<string, unknown>) => Promise<unknown>} submit */
   constructor(submit) {
-    this.form.addEventListener("input", () => this.#showRelevant());
+    workPicker(this.form);
+    this.form.addEventListener("input", ({ target }) => {
+      const isGame = target instanceof HTMLInputElement && ["game", "family"].includes(target.name);
+      if (isGame) this.followGame();
+      else this.#showRelevant();
+    });
     this.form.addEventListener("submit", (event) => {
       event.preventDefault();
       attempt(event.submitter, () => submit(this.values()));
@@ -26,6 +33,13 @@ export class OptionsForm {
   /** @param {string} name */
   field(name) {
     return /** @type {HTMLInputElement} */ (this.form.elements.namedItem(name));
+  }
+
+  /** Give a longer game a longer time, unless the host has chosen one. */
+  followGame() {
+    const limit = this.field("time_limit_s");
+    if (Number(limit.value) === usualLimit(this.#game)) limit.value = String(usualLimit(showPicked(this.form)));
+    this.#showRelevant();
   }
 
   /** @param {Race} race */
@@ -79,6 +93,11 @@ export class OptionsForm {
   }
 
   #showRelevant() {
+    this.#game = showPicked(this.form);
+    for (const band of this.field("difficulty").querySelectorAll("option")) {
+      band.hidden = band.disabled = Boolean(band.value) && !this.#game.dataset.bands?.split(" ").includes(band.value);
+      if (band.disabled && band.selected) this.field("difficulty").value = "";
+    }
     const length = this.field("length");
     length.disabled = this.field("series").value !== "points";
     length.parentElement?.toggleAttribute("hidden", length.disabled);

@@ -28,8 +28,7 @@ const { code } = page;
 let myId = page.me;
 /** @type {Scene | undefined} */
 let scene;
-/** @type {Rules | undefined} */
-let rules;
+const rules = new Rules(page.game.rules);
 /** @type {Table | undefined} */
 let table;
 let lost = false;
@@ -74,14 +73,10 @@ const FRAMES = {
     if (race.status === "cancelled" && race.next) return goToRoom(race); // it was opened again
     // Whichever code led here, the one to share and to come back to is the room's.
     if (race.allows.room && !race.next) history.replaceState(null, "", `/r/${race.room.code}`);
-    const game = page.games[race.game];
-    if (!rules || rules.data.key !== race.game) {
-      rules = new Rules(game.rules);
-      showHelp(game.rules, game.sample);
-    }
+    if (race.game !== rules.data.key) return location.reload(); // the host has chosen another game
     if (you && me) {
       const run = table?.run ?? new Run(code, me.id, (frame) => connection.send(frame));
-      table ??= new Table(code, rules, run, game.base_varies, showOwnGame);
+      table ??= new Table(code, rules, run, page.game.base_varies, showOwnGame);
       if (freshSocket) run.forgetSent();
       const late = run.sync(rules, race, you, Boolean(me.result));
       if (late) reportLate(late);
@@ -91,8 +86,12 @@ const FRAMES = {
     show();
     if (before) reportNews(before, scene, () => send({ type: "resign" }));
   },
-  ack({ seq }) {
+  ack({ seq, start }) {
+    const game = table?.run.game;
+    const awaited = game?.awaitsCard;
+    if (start) game?.learn(start);
     table?.run.acknowledge(seq);
+    if (awaited) showOwnGame();
   },
   rejected({ seq, reason, message }) {
     if (reason !== "out_of_order") {
@@ -102,9 +101,9 @@ const FRAMES = {
     // Later moves may be on their way. A new socket is the one way to a state that none of them can follow.
     reconnect();
   },
-  progress({ player, seq, home }) {
+  progress({ player, seq, home, progress }) {
     const rival = playerById(player);
-    if (rival && seq >= rival.seq) Object.assign(rival, { seq, home });
+    if (rival && seq >= rival.seq) Object.assign(rival, { seq, home, progress });
     show();
   },
   presence({ connected }) {
@@ -117,7 +116,7 @@ const FRAMES = {
   },
   board({ player, position }) {
     const rival = playerById(player);
-    if (rules && rival && player !== myId && scene?.race.status === "running") {
+    if (rival && player !== myId && scene?.race.status === "running") {
       liveBoards.show(rules, rival, position);
       if (!scene.me) results.show(scene, rules.data.name);
     }
@@ -154,12 +153,14 @@ function showConnection() {
           unsaved,
         )
       : gettext("Offline. Reconnecting…");
-  setText(byId("offline"), lost ? offline : "");
+  const stuck = table?.run.game?.awaitsCard && gettext("Offline. The next card has not arrived, so play has to wait.");
+  setText(byId("offline"), lost ? stuck || offline : "");
+  if (table) table.hand.offline = lost;
 }
 
 function show() {
   showConnection();
-  if (!scene || !rules) return;
+  if (!scene) return;
   const { race } = scene;
   byId("connecting").hidden = true;
   byId("room").hidden = race.status !== "waiting";
@@ -168,7 +169,7 @@ function show() {
   document.body.classList.toggle("at-table", !byId("table").hidden);
   keepAwake(race.status !== "finished" && race.status !== "cancelled");
   room.show(scene, rules.data.name);
-  if (!byId("table").hidden) showTable(scene, rules);
+  if (!byId("table").hidden) showTable(scene);
 }
 
 /** After the player's move, redraw only what it can have changed. */
@@ -176,13 +177,13 @@ function showOwnGame() {
   showConnection();
   if (!scene) return;
   table?.show(scene);
-  lanes.show(scene, table?.home);
+  lanes.show(scene, table?.standing);
 }
 
-/** @param {Scene} shown @param {Rules} game */
-function showTable(shown, game) {
+/** @param {Scene} shown */
+function showTable(shown) {
   const { race } = shown;
-  setText(byId("table-title"), game.data.name);
+  setText(byId("table-title"), rules.data.name);
   setText(byId("table-subtitle"), [seriesName(race), dealName(race)].filter(Boolean).join(" · "));
   const wasCounting = !byId("countdown").hidden;
   byId("countdown").hidden = race.status !== "countdown";
@@ -193,8 +194,8 @@ function showTable(shown, game) {
   showTools(shown);
   if (race.status === "finished") liveBoards.clear();
   table?.show(shown);
-  lanes.show(shown, table?.home);
-  results.show(shown, game.data.name);
+  lanes.show(shown, table?.standing);
+  results.show(shown, rules.data.name);
   showTime();
 }
 
@@ -203,6 +204,7 @@ function showTime() {
   results.showWait(connection.now());
 }
 
+showHelp(rules, page.game.sample);
 offerTools(send);
 offerReactions(send);
 setInterval(showTime, 100);

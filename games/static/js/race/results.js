@@ -62,9 +62,9 @@ export class Results {
       title.focus({ preventScroll: true });
       if (document.activeElement !== title) announce(heading); // a dialog is in the way
     }
-    const order = (/** @type {Player} */ player) => player.place ?? 100 - player.home;
+    const order = (/** @type {Player} */ player) => player.place ?? 200 - player.progress;
     const players = race.players.toSorted((one, other) => order(one) - order(other));
-    fill(byId("standings"), ...players.map((player) => standingRow(player, player === me)));
+    fill(byId("standings"), ...players.map((player) => standingRow(player, player === me, race.goal)));
     this.#showRoom(scene);
     this.#showActions(scene);
     if (finished && race.rated && me && !this.#askedForRating) {
@@ -177,8 +177,8 @@ function goOnLabel(race, me, next) {
   return asked ? gettext("Accept the rematch") : gettext("Rematch");
 }
 
-/** @param {Player} player @param {boolean} mine */
-function standingRow(player, mine) {
+/** @param {Player} player @param {boolean} mine @param {number} goal */
+function standingRow(player, mine, goal) {
   const name = h("bdi", {}, player.label);
   const placed = (player.outcome || player.result === "won") && player.place;
   const stoppedShort = player.result && player.result !== "won";
@@ -191,7 +191,7 @@ function standingRow(player, mine) {
       "td",
       { class: "number" },
       standing(player),
-      stoppedShort && h("span", { class: "muted small" }, ` ${player.home}/52`),
+      stoppedShort && h("span", { class: "muted small" }, ` ${player.home}/${goal}`),
     ),
     h("td", { class: "number" }, String(player.seq)),
   );

@@ -3,6 +3,7 @@
 import { api, attempt, onRequest } from "../lib/api.js";
 import { all, byId, dialogById, fill, h, setText } from "../lib/dom.js";
 import { gettext } from "../lib/i18n.js";
+import { whileShuffling } from "../lib/starts.js";
 import { statusOf } from "./result-words.js";
 import { badge, showScoreboard } from "./scoreboard.js";
 import { offerSettings } from "./settings.js";
@@ -25,7 +26,7 @@ export const goToRoom = (race) => location.replace(`/r/${race.room.code}`);
 /** Take a seat at the room's next deal. @param {Race} race @param {boolean} ready */
 export async function enterRoom(race, ready) {
   await api("POST", "session");
-  await api("POST", `rooms/${race.code}/join`, { ready });
+  await whileShuffling(api("POST", `rooms/${race.code}/join`, { ready }));
   goToRoom(race);
 }
 

@@ -51,6 +51,7 @@ export class Run {
    * @param {Rules} rules @param {Race} race @param {You} you @param {boolean} over no more moves will be taken
    * @returns {number} how many moves had to go because the game was over */
   sync(rules, race, you, over) {
+    this.game?.learn(you.start);
     const played = this.game?.log ?? [];
     const refused = this.#refusedAt < Infinity && played.slice(0, this.#refusedAt + 1);
     const lines = [played, ...this.#takeStored()].map((line) =>

@@ -3,6 +3,7 @@
 import { ApiError, api } from "../lib/api.js";
 import { byId, dialogById } from "../lib/dom.js";
 import { gettext } from "../lib/i18n.js";
+import { whileShuffling } from "../lib/starts.js";
 import { OptionsForm } from "./options.js";
 
 /** @import {Race} from "./types.js" */
@@ -30,7 +31,7 @@ export function offerSettings(route, currentRace) {
     if ("series" in changes || "length" in changes)
       Object.assign(changes, { series: values.series, length: values.length });
     if (options.field("secret").checked) changes.deal = null;
-    if (Object.keys(changes).length) await change(route, changes);
+    if (Object.keys(changes).length) await whileShuffling(change(route, changes));
     dialog.close();
   });
   byId("edit-options").addEventListener("click", () => {

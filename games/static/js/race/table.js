@@ -17,29 +17,32 @@ import { Coach } from "./coach.js";
 /** @import {Scene} from "./types.js" */
 
 export class Table {
+  #wasPlaying = false;
+
   /** @param {string} code @param {Rules} rules @param {Run} run @param {boolean} showsBase @param {() => void} onPlayed */
   constructor(code, rules, run, showsBase, onPlayed) {
     this.run = run;
     this.showsBase = showsBase;
     this.view = new BoardView(byId("board"), rules, { interactive: true });
-    this.coach = new Coach(this.view);
     this.hand = new Hand(this.view, () => {
       run.flush();
       hideBanner();
-      if (run.game?.won) afterFrame(() => this.#celebrate());
       afterFrame(onPlayed);
     });
+    this.coach = new Coach(this.view, this.hand.playsOnOneTap);
     listenToPointer(this.hand);
     listenToKeyboard(this.hand);
     offerAssistance(code, this.hand, run);
     for (const panel of [byId("coach"), byId("banner")])
       panel.addEventListener("click", () => panel.hidden && focusTable(this.view));
-    byId("undo").addEventListener("click", () => this.hand.play("undo"));
+    byId("undo").addEventListener("click", () => this.hand.whenReady(() => this.hand.play("undo")));
     byId("restart-now").addEventListener("click", () => this.hand.play("restart"));
   }
 
-  get home() {
-    return this.run.game ? cardsHome(this.run.game.position) : undefined;
+  /** Ahead of the server's figures while moves are on their way. */
+  get standing() {
+    const { game } = this.run;
+    return game ? { home: cardsHome(game.position), progress: game.progress } : {};
   }
 
   /** @param {Scene} scene */
@@ -49,10 +52,12 @@ export class Table {
     const playing = race.status === "running" && !me?.result && !game.won;
     const first = !this.view.position;
     if (!this.view.position || !samePosition(this.view.position, game.position)) {
-      this.view.show(game.position);
+      this.view.show(game.position, game.last?.position === game.position ? game.last : {});
       hideBanner();
     }
     this.hand.setGame(playing ? game : null);
+    if (game.won && this.#wasPlaying) this.#celebrate();
+    this.#wasPlaying = playing;
     this.coach.show(playing);
     byId("board").inert = !playing;
     if (first && playing) focusTable(this.view);
@@ -66,6 +71,7 @@ export class Table {
       for (const id of ["confirm-resign", "confirm-restart"]) dialogById(id).close();
     } else if (game.undo && game.status === "blocked" && byId("banner").hidden)
       this.#offerWaysOut(game.earlier.length > 0);
+    this.hand.resume();
   }
 
   /** @param {boolean} canUndo */

@@ -12,6 +12,7 @@
  * @property {boolean} away
  * @property {number} seq
  * @property {number} home
+ * @property {number} progress
  * @property {"won" | "blocked" | "resigned" | "timeout" | null} result
  * @property {number | null} place
  * @property {"won" | "tied" | "lost" | null} outcome
@@ -39,6 +40,7 @@
  * @property {string} code
  * @property {string} url
  * @property {string} game
+ * @property {number} goal
  * @property {"waiting" | "countdown" | "running" | "finished" | "cancelled"} status
  * @property {Record<"room" | "hosting" | "options" | "pairing" | "hints" | "instant" | "leaving" | "dated", boolean>} allows
  * @property {number} version

@@ -17,7 +17,12 @@ const UNRANKED = {
 };
 
 /** @type {Record<string, string>} */
-export const DIFFICULTIES = { easy: gettext("Easy"), medium: gettext("Medium"), hard: gettext("Hard") };
+export const DIFFICULTIES = {
+  easy: gettext("Easy"),
+  medium: gettext("Medium"),
+  hard: gettext("Hard"),
+  expert: gettext("Expert"),
+};
 
 export const RESULTS = { blocked: gettext("Blocked"), resigned: gettext("Resigned"), timeout: gettext("Out of time") };
 
@@ -65,8 +70,8 @@ export const limitName = (seconds) =>
 /** @param {{label: string}} player */
 export const playerName = ({ label }) => label;
 
-/** A winner's time, another result, or the cards home so far. @param {Player} player */
-export function standing({ result, time_ms: time, home }) {
+/** A winner's time, another result, or the progress so far. @param {Player} player */
+export function standing({ result, time_ms: time, progress }) {
   if (result === "won") return formatTime(time ?? 0, { tenths: true });
-  return result ? RESULTS[result] : `${home}/52`;
+  return result ? RESULTS[result] : `${progress}%`;
 }

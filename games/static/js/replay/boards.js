@@ -30,7 +30,7 @@ export function addBoard(playback, rules, index) {
     if (seq !== shown) {
       const { position, followers } = track.frames[seq];
       view.show(position, { followers: seq === shown + 1 ? followers : [], animate: shown >= 0 });
-      setText(count, `${cardsHome(position)}/52`);
+      setText(count, `${cardsHome(position)}/${rules.data.goal}`);
       setText(note, seq ? gettext("#%(seq)s · %(move)s", { seq, move: track.describe(seq) }) : track.describe(0));
       note.classList.toggle("taken-back", ["undo", "restart"].includes(track.moves[seq - 1]));
       shown = seq;

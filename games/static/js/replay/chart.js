@@ -1,13 +1,12 @@
-/** Cards home against time, with the playhead, the lead changes and the losing moves. */
+/** Progress against time, with the playhead, the lead changes and the losing moves. */
 
-import { DECK, cardsHome } from "../board/cards.js";
 import { formatTime } from "../lib/format.js";
 import { gettext } from "../lib/i18n.js";
 
 /** @import {Playback} from "./playback.js" */
 /** @import {Study} from "./types.js" */
 
-const MARGIN = { left: 28, right: 14, top: 10, bottom: 24 };
+const MARGIN = { left: 42, right: 14, top: 10, bottom: 24 };
 const TICKS_S = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 1200, 1800, 3600];
 
 /** @param {string} tag @param {Record<string, string | number>} attributes @param {(Node | string)[]} children */
@@ -59,24 +58,24 @@ export class Chart {
     const { duration } = this.playback;
     const bottom = height - MARGIN.bottom;
     this.#width = width - MARGIN.left - MARGIN.right;
-    const y = (/** @type {number} */ home) => bottom - (home / DECK.length) * (bottom - MARGIN.top);
+    const y = (/** @type {number} */ share) => bottom - (share / 100) * (bottom - MARGIN.top);
     /** @param {number} index @param {number} time */
     const pointOf = (index, time) => {
       const track = this.tracks[index];
-      return [this.#x(time), y(cardsHome(track.frames[track.seqAt(time)].position))];
+      return [this.#x(time), y(track.progress[track.seqAt(time)])];
     };
 
-    const levels = [0, 13, 26, 39, 52].flatMap((home) => [
-      shape("line", { class: "grid", x1: MARGIN.left, x2: width - MARGIN.right, y1: y(home), y2: y(home) }),
-      shape("text", { x: MARGIN.left - 6, y: y(home) + 4, "text-anchor": "end" }, String(home)),
+    const levels = [0, 25, 50, 75, 100].flatMap((share) => [
+      shape("line", { class: "grid", x1: MARGIN.left, x2: width - MARGIN.right, y1: y(share), y2: y(share) }),
+      shape("text", { x: MARGIN.left - 6, y: y(share) + 4, "text-anchor": "end" }, `${share}%`),
     ]);
     const tick = (TICKS_S.find((seconds) => (seconds * 1000 * this.#width) / duration >= 60) ?? duration) * 1000;
     const times = Array.from({ length: Math.floor(duration / tick) + 1 }, (_, count) =>
       shape("text", { x: this.#x(count * tick), y: height - 6, "text-anchor": "middle" }, formatTime(count * tick)),
     );
     const curves = this.tracks.map((track, index) => {
-      const steps = track.frames.map(({ position }, seq) => `H${this.#x(track.timeOf(seq))}V${y(cardsHome(position))}`);
-      const end = cardsHome(track.frames[track.moves.length].position) < DECK.length ? `H${this.#x(duration)}` : "";
+      const steps = track.progress.map((share, seq) => `H${this.#x(track.timeOf(seq))}V${y(share)}`);
+      const end = track.progress[track.moves.length] < 100 ? `H${this.#x(duration)}` : "";
       return shape("path", { class: `curve colour-${index}`, d: `M${MARGIN.left} ${bottom}${steps.join("")}${end}` });
     });
     const leads = (this.#study?.lead_changes ?? []).map(({ time_ms: time, player }) => {
@@ -94,7 +93,7 @@ export class Chart {
 
     this.#playhead.setAttribute("y2", String(bottom));
     this.#movePlayhead();
-    const label = gettext("Each player’s cards home against time. Dots are lead changes, and crosses losing moves.");
+    const label = gettext("Each player’s progress against time. Dots are lead changes, and crosses losing moves.");
     const parts = [...levels, ...times, this.#playhead, ...curves, ...leads, ...losses];
     this.element.replaceChildren(shape("svg", { width, height, role: "img", "aria-label": label }, ...parts));
   }

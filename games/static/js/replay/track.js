@@ -14,10 +14,13 @@ export class Track {
     this.times = times;
     /** The deal, then the outcome of each entry. @type {Played[]} */
     this.frames = [{ position: game.position, cards: [], followers: [] }];
+    /** At each frame. */
+    this.progress = [game.progress];
     for (const move of moves) {
       const played = game.play(move);
       if ("refusal" in played) throw new Error(`${move}: ${played.refusal}`);
       this.frames.push(played);
+      this.progress.push(game.progress);
     }
   }
 

@@ -9,7 +9,7 @@
  * @property {number | null} ended_ms
  * @property {boolean} assisted
  */
-/** @typedef {{game: string, deal: number, autoplay: boolean, undo: boolean, players: ReplayPlayer[]}} Replay */
+/** @typedef {{game: string, deal: number | null, start?: object, autoplay: boolean, undo: boolean, players: ReplayPlayer[]}} Replay */
 /**
  * @typedef {object} RunStudy
  * @property {{seq: number, from_ms: number, duration_ms: number}[]} thinks

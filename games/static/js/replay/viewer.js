@@ -1,6 +1,5 @@
 /** Puts a replay on the page. */
 
-import { cardsHome } from "../board/cards.js";
 import { Game } from "../board/game.js";
 import { api, onRequest } from "../lib/api.js";
 import { byId, fill, h } from "../lib/dom.js";
@@ -33,7 +32,8 @@ export class Viewer {
     this.playback = new Playback(tracks, Math.max(1000, ...ends));
 
     byId("viewer").hidden = false;
-    fill(byId("replay-title"), gettext("%(game)s, deal %(deal)s", { game: rules.data.name, deal: replay.deal }));
+    const names = { game: rules.data.name, deal: replay.deal ?? "" };
+    fill(byId("replay-title"), replay.deal ? gettext("%(game)s, deal %(deal)s", names) : names.game);
     fill(
       byId("legend"),
       ...tracks.map(({ name }, index) => h("li", {}, h("bdi", { class: `swatch colour-${index}` }, name))),
@@ -68,15 +68,15 @@ export class Viewer {
 
   #offerPractice() {
     const { playback } = this;
-    const { game, deal, autoplay } = this.replay;
+    const { game, deal, start, autoplay } = this.replay;
     const button = /** @type {HTMLButtonElement} */ (byId("play-from-here"));
     playback.addEventListener("change", () => {
-      button.disabled = cardsHome(playback.track.frames[playback.seq].position) === 52;
+      button.disabled = playback.track.progress[playback.seq] === 100;
     });
     onRequest(button, async () => {
       const moves = playback.track.standingLine(playback.seq);
       await api("POST", "session");
-      goToRace(await api("POST", "races", { game, deal, autoplay, practice: true, moves }));
+      goToRace(await api("POST", "races", { game, deal, start: deal ? null : start, autoplay, practice: true, moves }));
     });
   }
 }
