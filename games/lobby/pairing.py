@@ -11,7 +11,7 @@ from games.races.hosting import choose_deal, opening_race
 from games.races.lifecycle import cancel, changing
 from games.races.locking import one_at_a_time
 from games.races.models import Race, Status
-from games.races.options import Options
+from games.races.options import Options, usual_limit_s
 from games.races.seating import join_race
 
 GONE_AFTER_MS = 5000  # pages ask every two seconds
@@ -26,7 +26,7 @@ def race_now(player: Player, game: str, rating: float, address: str, last_call_s
         if found := _seek(player, game, rating):
             return found
     limits.ROOMS.spend(address)
-    options = Options(game=game, public=True, countdown_s=5, last_call_s=last_call_s)
+    options = Options(game=game, public=True, countdown_s=5, time_limit_s=usual_limit_s(game), last_call_s=last_call_s)
     deal = choose_deal(options)  # which cannot be done under the lock
     with one_at_a_time(player):
         if found := _seek(player, game, rating):

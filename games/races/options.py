@@ -27,6 +27,11 @@ LastCall = Annotated[int, Field(ge=5, le=3600)] | None
 DealNumber = Annotated[Annotated[int, Field(ge=1, le=MAX_DEAL)] | None, BeforeValidator(_read_number)]
 
 
+def usual_limit_s(game: str) -> int:
+    """A time limit that leaves a slow player room to finish."""
+    return 1800 if VARIANTS[game].minutes > 6 else 900
+
+
 class OptionChanges(BaseModel):
     game: GameKey | None = None
     deal: DealNumber = None

@@ -24,6 +24,13 @@ def test_the_nearest_rating_is_paired_first(clock):
 
 
 @pytest.mark.django_db
+@pytest.mark.parametrize(("game", "limit_s"), [("tuxedo", 900), ("spider-2", 1800)])
+def test_a_longer_game_gets_a_longer_time(client, game, limit_s):
+    assert seek(guest(), 1500, game).time_limit_s == limit_s
+    assert f'data-start="friend" data-game="{game}" data-limit="{limit_s}"' in client.get(f"/rules/{game}").text
+
+
+@pytest.mark.django_db
 def test_far_ratings_pair_after_a_wait(clock):
     weak, strong = guest(), guest()
     weak_race, strong_race = seek(weak, 1000), seek(strong, 1600)

@@ -15,9 +15,11 @@ from games.links import site_origin
 from games.lobby.queries import races_under_way
 from games.players.models import Player
 from games.races.models import Race
+from games.races.options import usual_limit_s
 from games.rules import VARIANTS, Family, Variant
 
 register = template.Library()
+register.filter(usual_limit_s)
 
 
 @register.simple_tag

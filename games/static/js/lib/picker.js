@@ -26,4 +26,4 @@ export function workPicker(form) {
 }
 
 /** A time limit that leaves a slow player room to finish. @param {HTMLInputElement} game */
-export const usualLimit = (game) => (Number(game.dataset.minutes) > 6 ? 1800 : 900);
+export const usualLimit = (game) => Number(game.dataset.limit);
