@@ -7,6 +7,7 @@ from pydantic import ValidationError
 
 from games.clock import now_ms
 from games.deals.models import Deal
+from games.deals.services import prepare_for_bots
 from games.errors import Refused
 from games.players.models import Player
 from games.races.hosting import choose_deal
@@ -43,8 +44,11 @@ def change_options(race: Race, host: Player, changes: OptionChanges, *, keep_sco
                 if restarts:
                     table.race.match, table.race.round = table.race.match + 1, 1
                 return
+            has_bots = not all(entry.human for entry in table.entries)
         # A deal cannot be drawn under the lock, and meanwhile the options may change again.
-        drawn[_dealing(options)] = choose_deal(options)
+        drawn[_dealing(options)] = deal = choose_deal(options)
+        if has_bots:
+            prepare_for_bots(deal)
 
 
 def _dealing(options: Options) -> tuple[object, ...]:

@@ -9,14 +9,18 @@ import pytest
 
 from games.clock import DAY_MS, now_ms
 from games.deals.models import Deal
+from games.deals.services import numbered_deal
+from games.races.editing import change_options
 from games.races.hosting import create_race, enter_daily
 from games.races.log import read_log
-from games.races.options import Options
+from games.races.models import Script
+from games.races.options import OptionChanges, Options
 from games.replays.file import parse_replay
 from games.replays.verify import check_replay
 from games.rules import VARIANTS, Game, Position, Refusal, apply_move, parse_move, progress
 from games.solver import standing_line
 from tests.clients import Guest, Visitor, start_race
+from tests.fixtures import winning_line
 from tests.races.shortcuts import finish, guest, run, win
 from tests.standings.shortcuts import client_of, get
 
@@ -151,6 +155,16 @@ def test_a_bot_plays_the_line_of_a_model_that_cannot_see_face_down_cards(clock, 
     bot, line = race.entries.get(player__kind="bot"), race.deal.bot_line.split()
     assert [move for move, _ in read_log(bot.pk)] == (line if undo else standing_line(line))
     assert (bot.result, bot.progress) == ("won", 100)
+
+
+@pytest.mark.django_db
+def test_a_bot_gets_such_a_line_when_the_host_changes_to_a_catalogue_deal():
+    deal, host = numbered_deal(VARIANTS["klondike"], winning_line("klondike")[0]), guest()
+    Deal.objects.filter(pk=deal.pk).update(bot_line="")  # as the catalogue stores it
+    race = create_race(host, Options(game="tuxedo", bot="fast"))
+    change_options(race, host, OptionChanges(game="klondike", deal=deal.number))
+    deal.refresh_from_db()
+    assert [step[0] for step in Script.objects.get(entry__race=race).steps] == deal.bot_line.split()
 
 
 def test_a_run_that_is_too_long_says_how_many_can_move(server):
