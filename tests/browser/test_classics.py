@@ -158,6 +158,8 @@ def test_offline_play_goes_on_until_a_card_has_not_arrived(person, server):
     game.replay([str(DRAW)])
     wait_until(lambda: showing(ann) == face_up(game), "the row to turn up")
     assert stored(server, code) == 2
+    row = ", ".join(label.split(": ")[1].split(", ")[0] for label in ann.places()[:10])
+    expect(ann.page.locator("#announcer")).to_contain_text(f"Turned up {row}")
 
 
 _PLAY_BLIND = """async ([rules, games]) => {

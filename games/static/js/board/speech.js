@@ -9,6 +9,7 @@ import {
   cardsHome,
   downAt,
   faceUpAt,
+  idOf,
   isCell,
   isPile,
   isUnknown,
@@ -89,6 +90,14 @@ export function describeTurned(before, after) {
   const turned = placesOf(after).filter((place) => downAt(after, place) < downAt(before, place));
   const cards = turned.flatMap((place) => faceUpAt(after, place).slice(0, 1)).map(cardName);
   return cards.length ? gettext("Turned up %(cards)s", { cards: cards.join(", ") }) : "";
+}
+
+/** The cards that were on their way, and have come. @param {Position} before @param {Position} after */
+export function describeArrived(before, after) {
+  const awaited = before.piles.flatMap((pile) => pile.slice(-1).filter(isUnknown)).map(idOf);
+  const showing = placesOf(after).flatMap((place) => faceUpAt(after, place));
+  const come = [...showing, ...(after.home ?? [])].filter((card) => !isUnknown(card) && awaited.includes(idOf(card)));
+  return come.length ? gettext("Turned up %(cards)s", { cards: come.map(cardName).join(", ") }) : "";
 }
 
 /** @param {string} entry @param {Played} played */

@@ -4,9 +4,11 @@ import { cardsHome, samePosition } from "../board/cards.js";
 import { Hand } from "../board/hand.js";
 import { focusTable, listenToKeyboard } from "../board/keyboard.js";
 import { listenToPointer } from "../board/pointer.js";
+import { describeArrived } from "../board/speech.js";
 import { BoardView } from "../board/view.js";
 import { afterFrame, byId, dialogById, setText } from "../lib/dom.js";
 import { gettext } from "../lib/i18n.js";
+import { announce } from "../lib/notices.js";
 import { playSound } from "../lib/sound.js";
 import { offerAssistance } from "./assistance.js";
 import { hideBanner, showBanner } from "./banner.js";
@@ -52,6 +54,8 @@ export class Table {
     const playing = race.status === "running" && !me?.result && !game.won;
     const first = !this.view.position;
     if (!this.view.position || !samePosition(this.view.position, game.position)) {
+      const arrived = this.view.position && describeArrived(this.view.position, game.position);
+      if (arrived) afterFrame(() => announce(arrived));
       this.view.show(game.position, game.last?.position === game.position ? game.last : {});
       hideBanner();
     }
