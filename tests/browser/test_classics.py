@@ -162,6 +162,17 @@ def test_offline_play_goes_on_until_a_card_has_not_arrived(person, server):
     expect(ann.page.locator("#announcer")).to_contain_text(f"Turned up {row}")
 
 
+def test_a_face_down_card_whose_face_has_just_arrived_is_still_covered(person, server):
+    ann, game = person(PHONE), new_game("spider", 1)
+    move = next(each for each in game.legal_moves() if each != DRAW)
+    code = practise(ann, "spider", 1)
+    ann.drag(str(move))
+    wait_until(lambda: stored(server, code) == 1, "the move")
+    ann.page.wait_for_timeout(300)  # nothing on the page shows that the ack has come
+    ann.page.touchscreen.tap(*ann.points(f"{move.source}:2")[0])
+    ann.sees("That card is covered", "#toast")
+
+
 _PLAY_BLIND = """async ([rules, games]) => {
   const site = document.querySelector("script[src$='site.js']").src;
   const { Rules } = await import(new URL("board/rules.js", site));

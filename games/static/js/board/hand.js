@@ -5,7 +5,7 @@ import { gettext } from "../lib/i18n.js";
 import { announce, toast } from "../lib/notices.js";
 import { preferences } from "../lib/preferences.js";
 import { playSound } from "../lib/sound.js";
-import { DRAW, HOME, STOCK, WASTE, cardsAt, isCell, isFoundation } from "./cards.js";
+import { DRAW, HOME, STOCK, WASTE, cardsAt, idOf, isCell, isFoundation } from "./cards.js";
 import { cardName, describeEntry, describeTargets, describeTurned } from "./speech.js";
 
 /** @import {Game} from "./game.js" */
@@ -55,7 +55,9 @@ export class Hand {
   isCovered(place, card) {
     const { game } = this;
     if (!game || !card || place === HOME || place === STOCK) return false;
-    return cardsAt(game.position, place).includes(card) && !game.rules.movableRun(game.position, place).includes(card);
+    // The table may still know a face-down card by the name that it had before its face arrived.
+    const isIt = (/** @type {string} */ each) => idOf(each) === idOf(card);
+    return cardsAt(game.position, place).some(isIt) && !game.rules.movableRun(game.position, place).some(isIt);
   }
 
   /** Pick up the cards that can move from a place.
