@@ -151,7 +151,7 @@ def test_offline_play_goes_on_until_a_card_has_not_arrived(person, server):
     game.replay([str(DRAW)])
     assert showing(ann) == face_up(game)
     ann.tap("draw")
-    ann.sees("The next card has not arrived, so play has to wait", "#offline")
+    ann.sees("The next card has not arrived.", "#offline")
     ann.tap("draw")
     ann.sees("has not arrived yet", "#toast")
     ann.context.set_offline(False)

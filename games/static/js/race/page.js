@@ -153,7 +153,7 @@ function showConnection() {
           unsaved,
         )
       : gettext("Offline. Reconnecting…");
-  const stuck = table?.run.game?.awaitsCard && gettext("Offline. The next card has not arrived, so play has to wait.");
+  const stuck = table?.run.game?.awaitsCard && gettext("Offline. The next card has not arrived.");
   setText(byId("offline"), lost ? stuck || offline : "");
   if (table) table.hand.offline = lost;
 }
