@@ -1,7 +1,9 @@
-"""Measures how the table feels on a slow phone. Run `python -m benchmarks.browser` from the project's root."""
+"""Measures how the table feels on a slow phone. Run `python -m benchmarks.browser [GAME...]` from the root."""
 
+import math
 import os
 import shutil
+import sys
 import tempfile
 import time
 from itertools import pairwise
@@ -18,6 +20,7 @@ from tests.server import Server
 CPU_SLOWDOWN = 4
 DELAY_MS = 300
 GAMES_EACH = 5
+ENOUGH_MOVES = 60  # a long game is played fewer times
 AIM_MS = 50
 PRESS_MS, TAP_EVERY_S = 60, 0.2  # five taps a second: a very fast player
 SHORTEST_REPORTED_MS = 16
@@ -92,8 +95,12 @@ def time_a_win(browser: Browser, origin: str, game: str, delay_ms: int) -> tuple
     return [max(seen["taps"][last_tap], SHORTEST_REPORTED_MS) for last_tap in played], seen["acks"]
 
 
+def _games_needed(game: str) -> int:
+    return min(GAMES_EACH, math.ceil(ENOUGH_MOVES / len(winning_line(game)[1])))
+
+
 def measure_moves(browser: Browser, origin: str, game: str, delay_ms: int) -> None:
-    wins = [time_a_win(browser, origin, game, delay_ms) for _ in range(GAMES_EACH)]
+    wins = [time_a_win(browser, origin, game, delay_ms) for _ in range(_games_needed(game))]
     drawn = [duration for durations, _ in wins for duration in durations]
     acked = [duration for _, durations in wins for duration in durations]
     print(
@@ -139,7 +146,7 @@ def main() -> None:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=CHROMIUM_FLAGS)
         give_way_to_the_browser()
         print(f"Chromium {browser.version}, CPU slowed {CPU_SLOWDOWN}×")
-        for game in VARIANTS:
+        for game in sys.argv[1:] or VARIANTS:
             for delay_ms in (0, DELAY_MS):
                 measure_moves(browser, server.url, game, delay_ms)
             measure_drag(browser, server.url, game)

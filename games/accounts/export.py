@@ -10,6 +10,7 @@ from pydantic import BaseModel, Field
 from games.accounts.throttling import DOWNLOADS
 from games.players.models import Player
 from games.races.models import Entry, Move, Status
+from games.races.secrecy import layout_withheld
 
 
 class TokenInfo(BaseModel):
@@ -32,7 +33,9 @@ class ExportedRace(BaseModel):
     game: str
     kind: str
     deal: int | None
-    start: dict[str, Any] | None = Field(default=None, description="The layout of a deal with no number.")
+    start: dict[str, Any] | None = Field(
+        default=None, description="The layout of a deal with no number, unless it is withheld."
+    )
     autoplay: bool
     undo: bool
     starts_at: int
@@ -121,7 +124,7 @@ def _exported(entry_ids: list[int]) -> list[ExportedRace]:
     return [
         ExportedRace(
             deal=entry.race.deal.number,
-            start=None if entry.race.deal.number else entry.race.deal.layout,
+            start=_layout(entry),
             rating=round(entry.finish.rating) if hasattr(entry, "finish") and entry.finish.rated else None,
             moves=[move for move, _time_ms in logs[entry.pk]],
             times_ms=[time_ms for _move, time_ms in logs[entry.pk]],
@@ -137,3 +140,9 @@ def _without_races(player: Player) -> Export:
     memberships = player.memberships.order_by("pk").values_list("room__code", "status", "room__owner")
     rooms = [ExportedRoom(code=code, status=status, host=owner == player.pk) for code, status, owner in memberships]
     return Export(format=1, account=account_of(player), tokens=tokens_of(player), races=[], rooms=rooms)
+
+
+def _layout(entry: Entry) -> dict[str, Any] | None:
+    deal = entry.race.deal
+    withheld = deal.number or (deal.hidden_until and layout_withheld(deal, entry.player_id))
+    return None if withheld else deal.layout

@@ -1,6 +1,7 @@
 """Pages of rooms, races and challenges. They only read: every change goes through the API."""
 
 import io
+from functools import partial
 
 import segno
 from django.http import HttpRequest, HttpResponse
@@ -43,7 +44,8 @@ def race_page(request: HttpRequest, code: str) -> HttpResponse:
         "race": race,
         "game": game,
         "last_deal": _last_deal(found),
-        "page": {"code": found.code, "me": player.pk if player else None, "game": board_data(game)},
+        "page": {"code": found.code, "me": player.pk if player else None},
+        "board": partial(board_data, game),  # called only when the page is not cached
     }
     return render(request, "races/race.html", context)
 

@@ -13,7 +13,7 @@ from games.rules import VARIANTS
 
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
-    return render(request, "home.html", {**choices(), "boards": all_board_data()})
+    return render(request, "home.html", {**choices(), "boards": all_board_data})
 
 
 @require_safe

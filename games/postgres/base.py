@@ -6,20 +6,22 @@ from types import TracebackType
 from django.db import OperationalError
 from django.db.backends.postgresql import base
 from django.db.utils import DatabaseErrorWrapper
-from psycopg import errors
+from psycopg import InternalError, errors
 
 from games.waits import LOCK_WAIT, WAITS
 
 
 class _Errors(DatabaseErrorWrapper):
-    """Counts as outages two errors that psycopg calls internal."""
+    """Counts as outages the errors that psycopg calls internal."""
 
     wrapper: base.DatabaseWrapper
 
     def __exit__(
         self, kind: type[BaseException] | None, error: BaseException | None, traceback: TracebackType | None
     ) -> None:
-        if isinstance(error, errors.ReadOnlySqlTransaction | errors.IdleInTransactionSessionTimeout):
+        # psycopg raises the bare one when the server's word that it ended the session arrives with a COMMIT's answer.
+        ended = type(error) is InternalError or isinstance(error, errors.IdleInTransactionSessionTimeout)
+        if error and (ended or isinstance(error, errors.ReadOnlySqlTransaction)):
             self.wrapper.errors_occurred = True
             raise OperationalError(*error.args) from error
         super().__exit__(kind, error, traceback)

@@ -83,6 +83,7 @@ def remove_player(request: HttpRequest, code: str, removal: Removal) -> RaceJson
 @router.post("races/{code}/bots", response=RaceJson)
 def add_bot(request: HttpRequest, code: str, choice: BotChoice) -> RaceJson:
     race = find_race(request, code)
+    limits.SOLVER.spend(limits.address_of(request))
     prepare_for_bots(race.deal)
     seating.add_bot(race.pk, caller(request), choice.pace)
     return race_json(request, race)

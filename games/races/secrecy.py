@@ -12,6 +12,7 @@ from games.players.models import Player
 from games.races.kinds import kinds_that
 from games.races.models import Entry, Race, Result, Status
 from games.races.sightings import has_met
+from games.rules import VARIANTS
 
 
 class Facts(NamedTuple):
@@ -87,6 +88,11 @@ def cards_withheld(deal: Deal, viewer_id: int | None) -> Withheld | None:
     """`access(…).cards`, with no query for most deals."""
     day_open = is_day_open(deal)
     return decide(Facts(day_open=day_open, met=day_open and has_met(viewer_id, deal.pk))).cards
+
+
+def layout_withheld(deal: Deal, viewer_id: int | None) -> Withheld | None:
+    """A whole layout, face-down cards and all, is as good as a winning line."""
+    return access(deal, viewer_id).wins if VARIANTS[deal.game].hides_cards else None
 
 
 def is_day_open(deal: Deal) -> bool:

@@ -24,6 +24,7 @@ def find_replayable(request: HttpRequest, code: str) -> Race:
     shown = secrecy.access(race.deal, viewer_id)
     others_won = race.entries.filter(result=Result.WON).exclude(player=viewer_id).exists()
     secrecy.require(shown.wins if others_won else shown.runs)
+    secrecy.require(secrecy.layout_withheld(race.deal, viewer_id))
     note_viewer(request, viewer, race.deal_id)
     return race
 

@@ -5,26 +5,20 @@ from games.rules.spider import SPIDER, SPIDER_2
 from games.rules.tuxedo import TUXEDO
 from games.rules.variant import Variant
 
-CLASSICS = (FREECELL, KLONDIKE, KLONDIKE_3, SPIDER, SPIDER_2)
-
-
-class _Served(dict[str, Variant]):
-    """The games that the site offers. One that it does not offer yet is found by key, so that it reaches a worker."""
-
-    def __missing__(self, key: str) -> Variant:
-        return GAMES[key]
-
-
-VARIANTS: dict[str, Variant] = _Served(
-    (variant.key, variant)
+VARIANTS: dict[str, Variant] = {
+    variant.key: variant
     for variant in (
         TUXEDO,
         SKIPPY,
         SKIPPY_CELLS,
-        *CLASSICS,
+        FREECELL,
+        KLONDIKE,
+        KLONDIKE_3,
+        SPIDER,
+        SPIDER_2,
     )
-)
-GAMES = VARIANTS | {variant.key: variant for variant in CLASSICS}
+}
+GAMES = VARIANTS
 
 
 class UnknownGameError(ValueError):

@@ -12,7 +12,7 @@ from games.standings.filters import BoardFilter, RaceFilter
 from games.standings.history import PastRace, read_history
 from games.standings.models import Finish
 from games.standings.profiles import Profile, Rival, find_person, read_profile, read_rivals
-from games.standings.queries import rating_history
+from games.standings.queries import rated_finishes, rating_history
 
 router = Router(tags=["standings"])
 
@@ -56,7 +56,7 @@ def list_rating_history(request: HttpRequest, player_id: Id, game: GameKey, pagi
 @router.get("races/{code}/ratings", response=Page[RatingChange])
 def list_rating_changes(request: HttpRequest, code: str, paging: Query[Paging]) -> dict[str, Any]:
     """What the race did to each player's rating. Empty until it has finished, and if it is unrated."""
-    finishes = list(find_race(request, code).finishes.filter(rated=True).order_by("place", "pk"))
+    finishes = rated_finishes(find_race(request, code).pk)
     return {"items": [_change(finish) for finish in finishes[paging.window]], "count": len(finishes)}
 
 

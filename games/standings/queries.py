@@ -7,6 +7,7 @@ from typing import Any
 from django.db.models import Q, QuerySet
 
 from games.players.models import Player
+from games.prepared import prepared
 from games.races.secrecy import Embargo as Embargo
 from games.standings.models import Finish, Rivalry
 from games.standings.skill import NEWCOMER
@@ -19,6 +20,11 @@ def rating_of(player: Player, game: str) -> float:
 
 def rating_history(player: Player, game: str) -> QuerySet[Finish]:
     return Finish.objects.filter(rated=True, rated_as=player, game=game).order_by("finished_at", "race_id")
+
+
+@prepared
+def rated_finishes(race_id: int) -> QuerySet[Finish]:
+    return Finish.objects.filter(race=race_id, rated=True).order_by("place", "pk")
 
 
 def sampled_ratings(player: Player, races: Mapping[str, int], most: int) -> dict[str, list[tuple[int, float]]]:

@@ -8,15 +8,16 @@ import logging
 import math
 import threading
 import time
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Iterable
+from functools import cache
 from itertools import groupby
 from typing import Any
 
 from django.db import DatabaseError, connection, transaction
-from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models import F, QuerySet
 
 from games.clock import DAY_MS
-from games.players.models import Player
+from games.prepared import first, prepared
 from games.races.models import Result
 from games.standings.models import Finish, Ladder
 from games.standings.records import rating_row, run_for_each, show_ratings
@@ -27,6 +28,7 @@ logger = logging.getLogger(__name__)
 BATCH = 400  # runs
 # Writers that wait for SQLite's lock look again only every tenth of a second.
 PAUSE_S = 0.11
+_FOR_EVER = 2**62
 
 _sweeping = threading.Lock()
 
@@ -44,27 +46,15 @@ def mark_stale(ladder: Ladder, moment: int) -> None:
 
 def rate_from(game: str, moment: int, batch: int) -> int | None:
     """Rate about `batch` runs that finished at or after the moment. Gives the moment to go on from, if any are left."""
-    fields = (
-        "pk",
-        "race_id",
-        "rated_as_id",
-        "rated_as__created_at",
-        "place",
-        "result",
-        "idle",
-        "ceiling",
-        "finished_at",
-    )
-    later = Finish.objects.filter(rated=True, game=game, finished_at__gte=moment).order_by("finished_at", "race_id")
-    runs, resume_at = list(later.values_list(*fields, named=True)[:batch]), None
+    runs, resume_at = _first_runs(batch)(game, moment), None
     if len(runs) == batch:
         # Stop between two milliseconds, so that no race is cut in half.
         resume_at = runs[-1].finished_at + 1
-        runs = list(later.filter(finished_at__lt=resume_at).values_list(*fields, named=True))
-    player_ids = {run.rated_as_id for run in runs}
-    earlier = _latest(game, player_ids, before=moment).values_list("rated_as_id", "rating", "deviation", "rated_races")
-    standing = dict.fromkeys(player_ids, (NEWCOMER, 0))
-    standing.update({pk: (Skill(rating, deviation), races) for pk, rating, deviation, races in earlier})
+        runs = list(_rated_runs(game, moment, resume_at))
+    standing = {run.rated_as_id: (NEWCOMER, 0) for run in runs}
+    for player_id in standing:
+        if last := first(_last_run(game, player_id, moment)):
+            standing[player_id] = Skill(last.rating, last.deviation), last.rated_races
 
     updates = []
     for _race_id, group in groupby(runs, key=lambda run: run.race_id):
@@ -78,8 +68,9 @@ def rate_from(game: str, moment: int, batch: int) -> int | None:
         "UPDATE standings_finish SET before = %s, rating = %s, deviation = %s, rated_races = %s WHERE entry_id = %s",
         updates,
     )
-    latest = _latest(game, player_ids).values_list("rated_as_id", "rating", "finished_at", "pk")
-    show_ratings(game, [rating_row(game, *values) for values in latest])
+    latest = [run for player_id in standing for run in _last_run(game, player_id, _FOR_EVER)]
+    listed = [run for run in latest if not (run.banned or run.deleted or run.merged)]
+    show_ratings(game, [rating_row(game, run.rated_as_id, run.rating, run.finished_at, run.pk) for run in listed])
     return resume_at
 
 
@@ -131,12 +122,25 @@ def _sweep() -> None:
         connection.close()
 
 
-def _latest(game: str, player_ids: Collection[int], before: int | None = None) -> QuerySet[Finish]:
-    """Each player's last rated run: of all of them before a moment, or of those on the boards now."""
-    runs = Finish.objects.filter(rated=True, game=game, rated_as=OuterRef("pk")).order_by("-finished_at", "-race_id")
-    players = Player.objects.filter(pk__in=player_ids)
-    if before is None:
-        players = players.filter(banned=False, deleted=False, merged_into=None)
-    else:
-        runs = runs.filter(finished_at__lt=before)
-    return Finish.objects.filter(pk__in=players.values(last=Subquery(runs.values("pk")[:1])))
+def _rated_runs(game: str, since: int, before: int) -> QuerySet[Finish, Any]:
+    runs = Finish.objects.filter(rated=True, game=game, finished_at__gte=since, finished_at__lt=before)
+    facts = ("rated_as_id", "rated_as__created_at", "place", "result", "idle", "ceiling", "finished_at")
+    return runs.order_by("finished_at", "race_id").values_list("pk", "race_id", *facts, named=True)
+
+
+@cache
+def _first_runs(batch: int) -> Callable[[str, int], list[Any]]:
+    def query(game: str, since: int) -> QuerySet[Finish, Any]:
+        return _rated_runs(game, since, _FOR_EVER)[:batch]
+
+    return prepared(query)
+
+
+@prepared
+def _last_run(game: str, player_id: int, before: int) -> QuerySet[Finish, Any]:
+    runs = Finish.objects.filter(rated=True, game=game, rated_as=player_id, finished_at__lt=before)
+    told = runs.annotate(
+        banned=F("rated_as__banned"), deleted=F("rated_as__deleted"), merged=F("rated_as__merged_into")
+    )
+    fields = ("pk", "rated_as_id", "rating", "deviation", "rated_races", "finished_at", "banned", "deleted", "merged")
+    return told.order_by("-finished_at", "-race_id").values_list(*fields, named=True)[:1]

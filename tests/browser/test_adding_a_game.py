@@ -14,21 +14,21 @@ def test_following_the_guide_gives_a_game_that_can_be_raced(tmp_path, person):
     shutil.copy(ROOT / "manage.py", copy)
     guide = (ROOT / "docs/adding-a-game.md").read_text()
     module, import_line = re.findall(r"```python\n(.*?)```", guide, re.DOTALL)
-    (copy / "games/rules/parlour.py").write_text(module)
+    (copy / "games/rules/seahaven.py").write_text(module)
     registry = copy / "games/rules/registry.py"
-    registry.write_text(import_line + registry.read_text().replace("SKIPPY_CELLS,\n", "SKIPPY_CELLS,\nPARLOUR,\n"))
+    registry.write_text(import_line + registry.read_text().replace("SPIDER_2,\n", "SPIDER_2,\nSEAHAVEN,\n"))
 
     with Server(tmp_path / "data", [sys.executable, copy / "manage.py"]) as site:
         ann, bob = person(origin=site.url, moving=True), person(PHONE, origin=site.url)
         ann.visit("/")
-        ann.page.get_by_role("radio", name="Parlour").check()
+        ann.page.get_by_role("radio", name="Seahaven Towers").check()
         ann.click("Race a friend")
         ann.page.wait_for_url("**/r/*")
         bob.join(ann.page.url)
         get_ready(ann, bob)
         code = ann.page.url.rpartition("/")[2]
         deal = ann.page.request.get(f"{site.url}/api/v1/races/{code}").json()["deal"]
-        line = json.loads(site.manage("solve", "parlour", str(deal), "--json").stdout)["moves"]
+        line = json.loads(site.manage("solve", "seahaven", str(deal), "--json").stdout)["moves"]
         ann.click("Skip")
         ann.drag(*line)
         bob.resign()
@@ -36,4 +36,4 @@ def test_following_the_guide_gives_a_game_that_can_be_raced(tmp_path, person):
 
         players = ann.page.request.get(f"{site.url}/api/v1/races/{code}/replay").json()["players"]
         assert [(player["result"], player["moves"]) for player in players] == [("won", line), ("resigned", [])]
-        assert ann.page.request.get(f"{site.url}/api/v1/leaderboards/parlour").json()["count"] == 2
+        assert ann.page.request.get(f"{site.url}/api/v1/leaderboards/seahaven").json()["count"] == 2

@@ -140,10 +140,13 @@ def test_a_deal_by_number_stays_in_format_1(clock):
 
 
 @pytest.mark.django_db
-def test_the_layout_of_a_daily_deal_gets_no_hints_for_one_who_has_not_won_it(clock):
+def test_a_daily_deals_face_down_cards_and_hints_are_for_those_who_have_won_it(clock):
     clock.advance(DAY_MS * 3 // 2 - now_ms() % DAY_MS)
     ann = guest()
-    start = get(f"races/{finish(clock, enter_daily(ann, 'klondike')).code}/replay", ann)["start"]
+    race = finish(clock, enter_daily(ann, "klondike"))
+    assert client_of(ann).get(f"/api/v1/races/{race.code}/replay").json()["error"] == "daily_hidden"
+    assert get("me/data", ann)["races"][0]["start"] is None
+    start = race.deal.layout
     copy = run(clock, create_race(ann, Options(game="klondike", practice=True, start=start)))
     assert client_of(ann).post(f"/api/v1/races/{copy.code}/hint").json()["error"] == "daily_hidden"
 

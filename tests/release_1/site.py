@@ -20,6 +20,7 @@ _BY_GAME = re.compile(r"\.body\.games$|^anyone games \.body\.items$")  # new gam
 
 # Answers that were wrong, or gave too much away: a pattern for the line that reports the change, and its reason.
 CORRECTED = {
+    r"catalogue/tuxedo\S* \.body\.count: was 360,": "the catalogue has gained expert deals",
     r"^anyone games \.body\.count: was 3,": "there are more games",
     r"\.version: was \d+, is \d+$": "a version may rise",
     r"^anyone games \.body\.items\.\d\.guide": "the guide is prose for people",

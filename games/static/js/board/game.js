@@ -102,7 +102,9 @@ export class Game {
       // Of equals, the next to the right, so that tapping on takes a card round its choices.
       const steps =
         rules.data.one_tap && isPile(source) ? (slotOf(target) - slotOf(source) + piles.length) % piles.length : 0;
-      return (onto ? (rules.joins(lead, onto) ? 1 : 2) : spaceCost) + steps / piles.length;
+      // Where the touched card says what moves, a place of its own comes before one for the run that it lies in.
+      const other = card && rules.data.splits_runs && onto && lead !== card;
+      return (other ? 2.5 : onto ? (rules.joins(lead, onto) ? 1 : 1.5) : spaceCost) + steps / piles.length / 2;
     };
     return this.targets(source, card)
       .filter((target) => !rules.onlyShiftsPile(position, this.moveFor(source, target, card)))

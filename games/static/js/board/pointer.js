@@ -31,6 +31,8 @@ export function listenToPointer(hand) {
   let lastTapAt = -Infinity;
   /** Where one tap has just sent a card from. @type {string | null} */
   let sentFrom = null;
+  /** @type {string | undefined} */
+  let awaitedAt;
 
   /** @param {MouseEvent} event */
   function pointOf(event) {
@@ -76,7 +78,11 @@ export function listenToPointer(hand) {
 
   /** @param {Press["hit"]} hit @param {number} at */
   function tap(hit, at) {
+    // Someone who taps again while a card is awaited is only impatient.
+    if (hit && hit.place === awaitedAt && hand.game?.awaitsCard && !hand.offline) return;
+    awaitedAt = hit?.place;
     hand.whenReady(() => {
+      awaitedAt = undefined;
       const since = at - lastTapAt;
       lastTapAt = at;
       // The second half of a double tap, made from habit, must not play the card that the first uncovered.

@@ -94,6 +94,9 @@ export class OptionsForm {
 
   #showRelevant() {
     this.#game = showPicked(this.form);
+    const autoplay = this.field("autoplay");
+    autoplay.parentElement?.toggleAttribute("hidden", !("autoplays" in this.#game.dataset));
+    autoplay.checked ||= !("autoplays" in this.#game.dataset);
     for (const band of this.field("difficulty").querySelectorAll("option")) {
       band.hidden = band.disabled = Boolean(band.value) && !this.#game.dataset.bands?.split(" ").includes(band.value);
       if (band.disabled && band.selected) this.field("difficulty").value = "";

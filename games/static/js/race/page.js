@@ -23,12 +23,13 @@ import { dealName, ratedNote, seriesName } from "./words.js";
 /** @import {Scene} from "./types.js" */
 
 const page = pageData("page-data");
+const board = pageData("board-data");
 const { code } = page;
 /** @type {number | null} */
 let myId = page.me;
 /** @type {Scene | undefined} */
 let scene;
-const rules = new Rules(page.game.rules);
+const rules = new Rules(board.rules);
 /** @type {Table | undefined} */
 let table;
 let lost = false;
@@ -76,7 +77,7 @@ const FRAMES = {
     if (race.game !== rules.data.key) return location.reload(); // the host has chosen another game
     if (you && me) {
       const run = table?.run ?? new Run(code, me.id, (frame) => connection.send(frame));
-      table ??= new Table(code, rules, run, page.game.base_varies, showOwnGame);
+      table ??= new Table(code, rules, run, board.base_varies, showOwnGame);
       if (freshSocket) run.forgetSent();
       const late = run.sync(rules, race, you, Boolean(me.result));
       if (late) reportLate(late);
@@ -168,7 +169,7 @@ function show() {
   byId("table").hidden = race.status === "waiting" || race.status === "cancelled";
   document.body.classList.toggle("at-table", !byId("table").hidden);
   keepAwake(race.status !== "finished" && race.status !== "cancelled");
-  room.show(scene, rules.data.name);
+  room.show(scene, rules.data);
   if (!byId("table").hidden) showTable(scene);
 }
 
@@ -204,7 +205,7 @@ function showTime() {
   results.showWait(connection.now());
 }
 
-showHelp(rules, page.game.sample);
+showHelp(rules, board.sample);
 offerTools(send);
 offerReactions(send);
 setInterval(showTime, 100);

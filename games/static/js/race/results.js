@@ -28,6 +28,7 @@ export class Results {
   /** @param {string} code */
   constructor(code) {
     const route = `races/${code}`;
+    byId("to-replay").setAttribute("href", `/replays/${code}`);
     onRequest(byId("rematch"), async () => {
       const race = this.#scene?.race;
       if (!race) return;

@@ -9,6 +9,7 @@ import { badge, showScoreboard } from "./scoreboard.js";
 import { offerSettings } from "./settings.js";
 import { DIFFICULTIES, dayName, dealName, limitName, namesOf, ratedNote, seriesName } from "./words.js";
 
+/** @import {RulesData} from "../board/rules.js" */
 /** @import {Player, Race, Scene} from "./types.js" */
 
 const BOT_OFFER_AFTER_MS = 8000;
@@ -72,12 +73,12 @@ export class Room {
     }, BOT_OFFER_AFTER_MS);
   }
 
-  /** @param {Scene} scene @param {string} gameName */
-  show(scene, gameName) {
+  /** @param {Scene} scene @param {RulesData} game */
+  show(scene, game) {
     const { race, me, myId } = (this.#scene = scene);
     if (race.status !== "waiting") return dialogById("options-dialog").close();
-    setText(byId("room-title"), title(scene, gameName));
-    fill(byId("room-facts"), ...facts(race).map((fact) => fact && badge(fact)));
+    setText(byId("room-title"), title(scene, game.name));
+    fill(byId("room-facts"), ...facts(race, game).map((fact) => fact && badge(fact)));
     setText(byId("room-rated"), ratedNote(race));
     const warning = byId("room-warning");
     setText(warning, warningFor(race));
@@ -217,14 +218,14 @@ function title({ race, me }, game) {
   return race.seats === 1 ? gettext("A solo game of %(game)s", { game }) : gettext("A race at %(game)s", { game });
 }
 
-/** @param {Race} race */
-const facts = (race) => [
+/** @param {Race} race @param {RulesData} game */
+const facts = (race, game) => [
   seriesName(race),
   dealName(race),
   DIFFICULTIES[race.difficulty ?? ""],
   limitName(race.time_limit_s),
   race.seats > 1 && race.last_call_s !== null && gettext("Last call: %(time)s", { time: limitName(race.last_call_s) }),
-  race.autoplay ? gettext("Autoplay") : gettext("No autoplay"),
+  game.autoplay_lead >= 0 && (race.autoplay ? gettext("Autoplay") : gettext("No autoplay")),
   race.undo ? gettext("Undo") : gettext("No undo"),
   race.public && gettext("Public"),
   race.open_boards && gettext("Open boards"),
