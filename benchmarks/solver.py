@@ -13,6 +13,7 @@ import time
 from collections import Counter, defaultdict
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
+from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
 from random import Random
@@ -29,7 +30,8 @@ from games.solver.careless import play_carelessly
 TUXEDO, SKIPPY = VARIANTS["tuxedo"], VARIANTS["skippy"]
 VERDICTS = sorted((Path(__file__).parents[1] / "tests" / "fixtures").glob("*-verdicts.jsonl"))
 # Two positions that are built to be hard, and the number of a deal that is.
-HARD_CASES = {"chain search": 0, "card search": 0, "freecell": 11982, "klondike": 2, "spider-2": 2}
+HARD_CASES = {"chain search": 0, "card search": 0, "freecell": 11982, "klondike": 8, "spider-2": 14}
+FC_SOLVE_LIMIT = 300_000  # left to itself, it spends minutes on a few FreeCell deals
 FC_SOLVE = {
     "tuxedo": [
         *("--stacks-num", "7", "--freecells-num", "7", "--sequences-are-built-by", "suit"),
@@ -39,7 +41,7 @@ FC_SOLVE = {
 }
 
 
-def speed(variants: list[Variant], count: int) -> None:
+def speed(variants: list[Variant], count: int, limit: int = solver.WORK_LIMIT) -> None:
     """Each game's deals, with Freecell Solver taking its turn at those that it can play."""
     if not shutil.which("fc-solve"):
         sys.exit("fc-solve is missing: apt-get install freecell-solver-bin")
@@ -50,7 +52,7 @@ def speed(variants: list[Variant], count: int) -> None:
         for number in range(1, deals_of(variant, count) + 1):
             start = variant.deal(number)
             wall, cpu = time.perf_counter(), time.process_time()
-            verdict, moves, _ = solver.solve(variant, start)
+            verdict, moves, _ = solver.solve(variant, start, limit=limit)
             ours.add(verdict, len(moves), time.perf_counter() - wall, time.process_time() - cpu)
             verdicts = {verdict, known.get((variant.key, number))}
             if (variant.key, number) in known:
@@ -97,10 +99,12 @@ class Tally:
 def run_fc_solve(variant: Variant, start: Position, tally: Tally) -> str:
     board = "".join(f": {' '.join(map(card_code, pile))}\n" for pile in start.piles)
     wall, cpu = time.perf_counter(), children_cpu()
-    command = ["fc-solve", *FC_SOLVE[variant.key], "-m", "-snx"]
+    command = ["fc-solve", *FC_SOLVE[variant.key], "--max-iters", str(FC_SOLVE_LIMIT), "-m", "-snx"]
     output = subprocess.run(command, input=board, capture_output=True, text=True, check=False).stdout
     wall, cpu = time.perf_counter() - wall, children_cpu() - cpu
-    verdict = "winnable" if "is solveable" in output else "unwinnable" if "could not solve" in output else "unknown"
+    # It says "could not solve" at its limit too.
+    lost = "could not solve" in output and f"states checked is {FC_SOLVE_LIMIT}." not in output
+    verdict = "winnable" if "is solveable" in output else "unwinnable" if lost else "unknown"
     moves = re.findall(r"\b([1-8a-g])([1-8a-h])(?:v(\w+))?\b", output.partition("This game")[0])
     length = length_with_autoplay(variant, start, moves) if verdict == "winnable" else 0
     tally.add(verdict, length, wall, cpu)
@@ -253,9 +257,11 @@ def main() -> None:
     parser.add_argument("parts", nargs="*", help="all of them by default")
     parser.add_argument("--count", type=int, default=1000, help="deals for each game")
     parser.add_argument("--games", nargs="+", choices=GAMES, default=GAMES, help="all of them by default")
+    parser.add_argument("--limit", type=int, default=solver.WORK_LIMIT, help="the work limit for `speed`")
     options = parser.parse_args()
     if unknown := set(options.parts) - set(parts):
         parser.error(f"there is no part called {unknown.pop()}")
+    parts["speed"] = partial(speed, limit=options.limit)
     for name in options.parts or parts:
         parts[name]([GAMES[key] for key in options.games], options.count)
 

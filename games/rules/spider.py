@@ -2,11 +2,20 @@ from games.rules.building import IN_SUIT, ONE_RANK_DOWN
 from games.rules.cards import RANKS, parse_card
 from games.rules.position import Position
 from games.rules.text import gettext_noop
-from games.rules.variant import BANDS_WITH_EXPERT, NO_AUTOPLAY, Family, Stock, Variant, Work
+from games.rules.variant import BANDS, BANDS_WITH_EXPERT, NO_AUTOPLAY, Family, Stock, Variant, Work
 
 
 def _spider(
-    *, key: str, name: str, short_name: str, summary: str, like: str, suits: str, build_guide: str, minutes: int
+    *,
+    key: str,
+    name: str,
+    short_name: str,
+    summary: str,
+    like: str,
+    suits: str,
+    build_guide: str,
+    minutes: int,
+    bands: tuple[str, ...],
 ) -> Variant:
     return Variant(
         key=key,
@@ -37,7 +46,7 @@ def _spider(
         one_tap=True,
         work=Work(card=1, down=10, stock=12, pile=2, unbuilt=6, unjoined=4, blocking=2),
         practice_deals=20,
-        bands=BANDS_WITH_EXPERT,
+        bands=bands,
     )
 
 
@@ -50,6 +59,7 @@ SPIDER = _spider(
     suits="SSSSSSSS",
     build_guide=gettext_noop("On a pile, a card goes on any card that is one rank higher, and a run moves as one."),
     minutes=8,
+    bands=BANDS_WITH_EXPERT,
 )
 
 SPIDER_2 = _spider(
@@ -63,4 +73,5 @@ SPIDER_2 = _spider(
         "On a pile, a card goes on any card that is one rank higher. A run moves as one only if it is all one suit."
     ),
     minutes=15,
+    bands=BANDS,  # an expert deal that is also fair takes too long to find
 )

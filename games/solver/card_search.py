@@ -5,6 +5,7 @@ empty one and, with autoplay off, every other move while a card that nothing cou
 """
 
 from heapq import heappop, heappush
+from random import Random
 from typing import NamedTuple
 
 from games.solver.outcome import Outcome
@@ -31,14 +32,22 @@ class Weights(NamedTuple):
     unbuilt: int = 0  # a card on one that it could not be put on
 
 
+def _scattered(seed: int) -> Weights:
+    """Weights of no particular merit, each between a quarter and four times a usual one."""
+    dice = Random(seed)
+    return Weights(*(round(usual * 4 ** (2 * dice.random() - 1)) for usual in (20, 25, 70, 110, 40, 12, 12, 45)))
+
+
 # Where runs need room to move, as in FreeCell, one estimate can wander for long in a lost corner that another avoids.
-# So these take turns, each for so many positions, before the first goes on to the limit.
+# So these take turns, each for so many positions. Then `BROAD`, which minds a long line more, goes on to the limit.
+BROAD = Weights(60, 20, 77, 200, 29, 5, 9, 78)
 SHORT_OF_ROOM = (
     (Weights(17, 20, 77, 200, 29, 5, 9, 78), 800),
     (Weights(10, 10, 80, 110, 60, 10, 22, 20), 1500),
     (Weights(40, 30, 120, 120, 20, 0, 4, 90), 3000),
     (Weights(4, 40, 20, 60, 90, 40, 4, 10), 3000),
     (Weights(30, 30, 40, 60, 30, 20, 25, 30), 6000),
+    *((_scattered(seed), 1000) for seed in range(14)),
 )
 
 # A waiting move is packed in one integer, to save memory: its priority, the position it starts from, card and target.
@@ -53,7 +62,7 @@ def search(table: Table, start: State, limit: int) -> Outcome:
     if table.run_room == "unlimited":
         return _search(table, start, limit, Weights())
     work = 0
-    for weights, share in (*SHORT_OF_ROOM, (SHORT_OF_ROOM[0][0], limit)):
+    for weights, share in (*SHORT_OF_ROOM, (BROAD, limit)):
         verdict, steps, positions = _search(table, start, min(share, limit - work), weights)
         work += positions
         if verdict != "unknown" or work >= limit:
