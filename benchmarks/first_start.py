@@ -20,14 +20,16 @@ STARTS, DRAWS = 3, 7
 def seconds_to_first_page(root: Path) -> float:
     with tempfile.TemporaryDirectory() as folder:
         began = time.monotonic()
-        with Server(folder, [sys.executable, str(root / "manage.py")], empty=True, PYTHONPATH=str(root)) as server:
+        with Server(
+            folder, [sys.executable, str(root / "manage.py")], empty=True, waits="refill=1", PYTHONPATH=str(root)
+        ) as server:
             Guest(server).open("/").raise_for_status()
             return time.monotonic() - began
 
 
 def waits_for_deals() -> None:
     """The server goes on filling its pool meanwhile, as it would; each draw finds it emptied again."""
-    with tempfile.TemporaryDirectory() as folder, Server(folder, empty=True) as server:
+    with tempfile.TemporaryDirectory() as folder, Server(folder, empty=True, waits="refill=1") as server:
         host = Guest(server)
         for game in VARIANTS:
             waits = []

@@ -22,7 +22,6 @@ from statistics import mean, median
 from games import solver
 from games.rules import VARIANTS, Game, Position, Variant, card_code, legal_moves, play_move
 from games.rules.moves import CELL_NAMES
-from games.rules.registry import GAMES
 from games.rules.shuffle import shuffled_deck
 from games.rules.variant import BuildRule, SpaceRule
 from games.solver.careless import play_carelessly
@@ -141,7 +140,9 @@ def memory(_variants: list[Variant], _count: int) -> None:
 
 
 def reach_the_limit(case: str) -> str:
-    variant, position = trapped(case) if case.endswith("search") else (GAMES[case], GAMES[case].deal(HARD_CASES[case]))
+    variant, position = (
+        trapped(case) if case.endswith("search") else (VARIANTS[case], VARIANTS[case].deal(HARD_CASES[case]))
+    )
     cpu = time.process_time()
     verdict, _, positions = solver.solve(variant, position)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
@@ -256,14 +257,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help="all of them by default")
     parser.add_argument("--count", type=int, default=1000, help="deals for each game")
-    parser.add_argument("--games", nargs="+", choices=GAMES, default=GAMES, help="all of them by default")
+    parser.add_argument("--games", nargs="+", choices=VARIANTS, default=VARIANTS, help="all of them by default")
     parser.add_argument("--limit", type=int, default=solver.WORK_LIMIT, help="the work limit for `speed`")
     options = parser.parse_args()
     if unknown := set(options.parts) - set(parts):
         parser.error(f"there is no part called {unknown.pop()}")
     parts["speed"] = partial(speed, limit=options.limit)
     for name in options.parts or parts:
-        parts[name]([GAMES[key] for key in options.games], options.count)
+        parts[name]([VARIANTS[key] for key in options.games], options.count)
 
 
 if __name__ == "__main__":

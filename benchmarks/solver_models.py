@@ -7,8 +7,7 @@ from random import Random
 from statistics import mean, median
 
 from games import solver
-from games.rules import Game, Position, Variant, progress
-from games.rules.registry import GAMES
+from games.rules import VARIANTS, Game, Position, Variant, progress
 from games.solver import difficulty
 from games.solver.blind import CAREFUL, TRIES, play_blind
 from games.solver.careless import careless_games
@@ -79,13 +78,13 @@ def main() -> None:
     parser.add_argument(
         "--count", type=int, default=9, help="draws for each band; progress tries ten times as many deals"
     )
-    parser.add_argument("--games", nargs="+", choices=GAMES, default=GAMES, help="all of them by default")
+    parser.add_argument("--games", nargs="+", choices=VARIANTS, default=VARIANTS, help="all of them by default")
     options = parser.parse_args()
     if unknown := set(options.parts) - set(parts):
         parser.error(f"there is no part called {unknown.pop()}")
     for name in options.parts or parts:
         for key in options.games:
-            parts[name](GAMES[key], options.count)
+            parts[name](VARIANTS[key], options.count)
 
 
 if __name__ == "__main__":

@@ -20,6 +20,7 @@ class Waits:
     ping_interval: float = 10
     ping_timeout: float = 15
     presence: float = 7  # how long another process's word on who is connected holds; several sweeps
+    refill: float = 1  # before a server that has started begins to fill its pool of deals
     solver: float = 30
     store: float = 8  # for held moves to be stored, before their socket is closed
     stuck: float = 10  # before PostgreSQL ends a transaction whose process has gone quiet

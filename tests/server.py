@@ -57,7 +57,9 @@ class Server:
         self.log_path = self.data_dir / f"server-{self.port}.log"
         inherited = {name: value for name, value in os.environ.items() if name != "DJANGO_SETTINGS_MODULE"}
         self.env = inherited | {"SOLITAIRE_DATA_DIR": str(data_dir), "SOLITAIRE_RATE_LIMITS": "off"} | env
-        self.env["SOLITAIRE_WAITS"] = f"{self.env.get('SOLITAIRE_WAITS', '')},{waits}"
+        self.env["SOLITAIRE_WAITS"] = (
+            f"refill=86400,{self.env.get('SOLITAIRE_WAITS', '')},{waits}"  # few tests draw much
+        )
         self.process = None
 
     def __enter__(self):

@@ -3,6 +3,7 @@
 import logging
 import secrets
 import threading
+import time
 from collections import Counter
 
 from django.db import connection, transaction
@@ -13,13 +14,14 @@ from games.deals import workers
 from games.deals.models import PooledDeal
 from games.prepared import prepared
 from games.rules import MAX_DEAL, VARIANTS, Position, Variant
+from games.waits import WAITS
 
 logger = logging.getLogger(__name__)
 
 POOL_SIZE = 5  # for each game and band
 CHECK_EVERY_S = 60  # to make good what a stopped process drew, and to try again after an outage
 # A job is kept short, since a race may be waiting behind it: few candidates, and a stubborn one is passed over.
-CANDIDATES = 12
+CANDIDATES = solver.difficulty.CANDIDATES
 DRAW_LIMIT = 20_000
 MOST_JOBS = 40
 
@@ -30,7 +32,8 @@ _started = threading.Lock()
 def prove_deal(variant: Variant, difficulty: str | None, solvers: workers.WorkerPool = workers.dealing) -> PooledDeal:
     """Shuffle until a deal is proven winnable, and fair if it hides cards. The result is not saved."""
     for _ in range(MOST_JOBS):
-        numbers = [None if variant.hides_cards else secrets.randbelow(MAX_DEAL) + 1 for _ in range(CANDIDATES)]
+        candidates = range(solver.candidates_per_job(variant, difficulty))
+        numbers = [None if variant.hides_cards else secrets.randbelow(MAX_DEAL) + 1 for _ in candidates]
         starts = [variant.deal(number) if number else _shuffled(variant) for number in numbers]
         if found := solvers.run(solver.first_fair, variant, starts, difficulty, limit=DRAW_LIMIT):
             index, assessment = found
@@ -101,6 +104,7 @@ def _stock(variant: Variant) -> QuerySet[PooledDeal]:
 
 
 def _keep_full() -> None:
+    time.sleep(WAITS.refill)  # the first pages come first
     while True:
         _wanted.clear()
         try:

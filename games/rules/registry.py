@@ -18,7 +18,6 @@ VARIANTS: dict[str, Variant] = {
         SPIDER_2,
     )
 }
-GAMES = VARIANTS
 
 
 class UnknownGameError(ValueError):

@@ -1,7 +1,7 @@
 from games.rules.cards import rank_of
 from games.rules.position import Position
 from games.rules.text import gettext_noop
-from games.rules.variant import BuildRule, Family, Variant, Work
+from games.rules.variant import BANDS, BANDS_WITH_EXPERT, BuildRule, Family, Variant, Work
 
 
 def _skippy(
@@ -55,6 +55,7 @@ def _skippy(
         like=like,
         minutes=3,
         work=work,
+        bands=BANDS if cells else BANDS_WITH_EXPERT,  # with cells, no deal is that hard
     )
 
 

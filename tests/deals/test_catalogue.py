@@ -35,7 +35,7 @@ def test_the_shipped_catalogue_loads_and_loading_again_writes_nothing(django_ass
 
 
 @pytest.mark.parametrize(
-    ("game", "per_band"), [("tuxedo", 4), ("skippy", 10), ("skippy-cells", 10), ("freecell", 1), ("klondike", 1)]
+    ("game", "per_band"), [("tuxedo", 4), ("skippy", 2), ("skippy-cells", 10), ("freecell", 1), ("klondike", 1)]
 )
 def test_a_rebuild_of_one_game_gives_its_shipped_lines_and_keeps_the_others(tmp_path, game, per_band):
     """The first few of each band. If this fails after a change to the solver, run `solitaire build_catalogue`."""

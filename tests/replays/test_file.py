@@ -96,7 +96,7 @@ def test_ordinary_variation_reads_the_same(content):
         (changed(0, place=4), "the place is 4, but the results make it 3"),
         (changed(0, name="\x1b[2J", place=4), "Player 1 (\ufffd[2J)"),
     ],
-    ids=range(22),
+    ids=range(25),
 )
 def test_a_fault_is_named(content, message):
     assert message in fault(content)

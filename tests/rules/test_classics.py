@@ -4,9 +4,8 @@ from random import Random
 
 import pytest
 
-from games.rules import Game, Move, Position, Refusal, parse_move
+from games.rules import VARIANTS, Game, Move, Position, Refusal, parse_move
 from games.rules.export import export_rules
-from games.rules.registry import GAMES
 
 
 def game_at(key, piles, *, cells=(), home=(0, 0, 0, 0), stock="", waste="", **options):
@@ -17,10 +16,10 @@ def game_at(key, piles, *, cells=(), home=(0, 0, 0, 0), stock="", waste="", **op
         "foundations": dict(zip("CDHS", home, strict=True)),
         "base": "A",
     }
-    if GAMES[key].hides_cards:
+    if VARIANTS[key].hides_cards:
         down = [len(pile.rpartition("|")[0].split()) for pile in piles]
         data |= {"down": down, "stock": stock.split(), "waste": waste.split()}
-    return Game(GAMES[key], Position.from_json(data), **options)
+    return Game(VARIANTS[key], Position.from_json(data), **options)
 
 
 TABLES = {
@@ -58,7 +57,7 @@ def test_a_refusal_names_the_rule(key, move, message):
 
 def test_a_refusal_is_translated_before_its_values_go_in():
     refusal = game_at("freecell", **TABLES["freecell"]).play("1-2")
-    exported = export_rules(GAMES["freecell"])["refusals"]["run_too_long"]
+    exported = export_rules(VARIANTS["freecell"])["refusals"]["run_too_long"]
     assert refusal.worded({exported: "Höchstens %(count)s"}.get) == "Höchstens 4"
 
 
@@ -95,12 +94,12 @@ def test_spider_deals_onto_empty_piles_when_there_are_too_few_cards_to_fill_them
 
 
 def test_yukon_moves_any_face_up_cards_and_a_count_chooses_between_twins():
-    yukon = replace(GAMES["klondike"], run_rules=(), longest_run=52, stock=None)
+    yukon = replace(VARIANTS["klondike"], run_rules=(), longest_run=52, stock=None)
     game = Game(yukon, game_at("klondike", ["6C | 6S 2D 6C KH", "7H"]).start)
     assert {"1-2", "1-2:2"} == set(map(str, game.legal_moves()))
 
 
-@pytest.mark.parametrize("variant", GAMES.values(), ids=GAMES)
+@pytest.mark.parametrize("variant", VARIANTS.values(), ids=VARIANTS)
 def test_only_an_order_of_the_deck_is_a_deal(variant):
     start = variant.lay_out(Random(1).sample(variant.deck, variant.goal))
     first, second, *rest = start.piles
@@ -122,7 +121,7 @@ def test_widened_tuples_unpack_and_compare_as_released_and_lose_nothing():
     assert {plain: True}[source, target]
     assert plain != counted != (source, target)
     assert Refusal("No") == ("No",)
-    for value in (counted, GAMES["spider"].deal(1)):
+    for value in (counted, VARIANTS["spider"].deal(1)):
         assert pickle.loads(pickle.dumps(value)) == value._replace() == type(value)(**value._asdict()) == value
     with pytest.raises(TypeError):
         plain._replace(nothing=1)

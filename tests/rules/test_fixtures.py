@@ -1,12 +1,11 @@
 import pytest
 
-from games.rules import Game, Position
-from games.rules.registry import GAMES
+from games.rules import VARIANTS, Game, Position
 from tests.fixtures import position_of, row_id, rows
 
 
 def played(row):
-    variant = GAMES[row["game"]]
+    variant = VARIANTS[row["game"]]
     game = Game(variant, variant.deal(row["deal"]), autoplay=row["autoplay"])
     game.replay(row["moves"].split())
     return game
@@ -14,10 +13,10 @@ def played(row):
 
 @pytest.mark.parametrize("row", rows("deals") + rows("classic-deals"), ids=row_id)
 def test_deal(row):
-    position = GAMES[row["game"]].deal(row["deal"])
+    position = VARIANTS[row["game"]].deal(row["deal"])
     assert position.to_json() == position_of(row)
     assert Position.from_json(row) == position
-    assert GAMES[row["game"]].is_deal(position)
+    assert VARIANTS[row["game"]].is_deal(position)
 
 
 @pytest.mark.parametrize("row", rows("positions") + rows("classic-positions"), ids=row_id)

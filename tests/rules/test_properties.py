@@ -1,8 +1,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from games.rules import MAX_DEAL, Game, Move, Position, face_up, parse_move, play_move, progress
-from games.rules.registry import GAMES
+from games.rules import MAX_DEAL, VARIANTS, Game, Move, Position, face_up, parse_move, play_move, progress
 
 seeded = settings(max_examples=50, derandomize=True, deadline=None, database=None)
 PLACES = [*map(str, range(1, 18)), *"abcdefghw", "hc", "hd", "hh", "hs"]
@@ -10,7 +9,7 @@ PLACES = [*map(str, range(1, 18)), *"abcdefghw", "hc", "hd", "hh", "hs"]
 
 @st.composite
 def games(draw):
-    variant = draw(st.sampled_from(list(GAMES.values())))
+    variant = draw(st.sampled_from(list(VARIANTS.values())))
     game = Game(variant, variant.deal(draw(st.integers(1, MAX_DEAL))), autoplay=draw(st.booleans()))
     chance = draw(st.randoms(use_true_random=True))
     for _ in range(draw(st.integers(0, 120))):

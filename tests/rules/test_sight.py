@@ -2,10 +2,9 @@ from random import Random
 
 import pytest
 
-from games.rules import UNKNOWN, Game, face_up, masked
-from games.rules.registry import GAMES
+from games.rules import UNKNOWN, VARIANTS, Game, face_up, masked
 
-HIDING = [key for key, variant in GAMES.items() if variant.hides_cards]
+HIDING = [key for key, variant in VARIANTS.items() if variant.hides_cards]
 
 
 def unknown(cards):
@@ -16,7 +15,7 @@ def unknown(cards):
     ("key", "buried", "undealt"), [("klondike", [0, 0, 1, 2, 3, 4, 5], 0), ("spider", [4] * 4 + [3] * 6, 40)]
 )
 def test_a_racer_starts_one_step_ahead(key, buried, undealt):
-    game = Game(GAMES[key], GAMES[key].deal(1))
+    game = Game(VARIANTS[key], VARIANTS[key].deal(1))
     view = masked(game.start, game.seen)
     assert ([*map(unknown, view.piles)], unknown(view.stock)) == (buried, undealt)
     assert view.to_json()["piles"][6][0] == "??"
@@ -24,7 +23,7 @@ def test_a_racer_starts_one_step_ahead(key, buried, undealt):
 
 @pytest.mark.parametrize("key", HIDING)
 def test_a_card_is_known_exactly_when_it_has_been_one_step_away(key):
-    variant, dice = GAMES[key], Random(key)
+    variant, dice = VARIANTS[key], Random(key)
     for number in range(1, 4):
         game = Game(variant, variant.deal(number))
         start, near_in_piles, near_in_stock = game.start, set(), set()
@@ -48,5 +47,5 @@ def test_a_card_is_known_exactly_when_it_has_been_one_step_away(key):
 
 
 def test_an_open_game_hides_nothing():
-    game = Game(GAMES["freecell"], GAMES["freecell"].deal(1))
+    game = Game(VARIANTS["freecell"], VARIANTS["freecell"].deal(1))
     assert masked(game.start, game.seen) is face_up(game.start) is game.start

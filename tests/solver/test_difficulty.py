@@ -3,7 +3,7 @@ from statistics import mean
 
 import pytest
 
-from games.rules.registry import GAMES
+from games.rules import VARIANTS
 from games.solver import assess, first_winnable, wins
 from games.solver.careless import play_carelessly
 from games.solver.difficulty import CALIBRATED, CALIBRATED_EXPERT, calibrate, calibrate_expert
@@ -18,7 +18,7 @@ def test_the_stored_bands_are_what_calibration_gives(variant):
 
 
 def test_every_game_has_stored_bands():
-    assert set(CALIBRATED) == set(CALIBRATED_EXPERT) == {(game.key, game.version) for game in GAMES.values()}
+    assert set(CALIBRATED) == set(CALIBRATED_EXPERT) == {(game.key, game.version) for game in VARIANTS.values()}
 
 
 @pytest.mark.parametrize("variant", [TUXEDO, KLONDIKE_3], ids=named)

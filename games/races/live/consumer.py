@@ -98,6 +98,9 @@ class RaceConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]  # Channels ha
             self._shut(TOO_MUCH, "too_many_sockets", _("Too many races are open at once. Close some tabs."))
             return
         await self._refresh()
+        seat = self.race.seats.get(visitor.player_id or 0)
+        if seat is not None and seat.seq > seat.loaded:  # moves in flight here keep stored ones from being taken in
+            await self._moves_stored()
         self.race.admit(self.socket)
         allowance = Bucket(FRAME_BURST, FRAMES_PER_SECOND)
         self._reactions = Bucket(REACTION_BURST, REACTIONS_PER_SECOND)
