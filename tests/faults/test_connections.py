@@ -21,12 +21,12 @@ import time
 import daphne.server, twisted.web.http as http
 from games.races.live import consumer
 def identify(scope, real=consumer.identify):
-    print("handshake", scope["query_string"].decode(), flush=True)
+    os.write(1, b"handshake " + scope["query_string"] + os.linesep.encode())  # whole, though two threads write
     while os.path.exists("hold"):
         time.sleep(0.01)
     return real(scope)
 def parse_qs(text, *args, real=http.parse_qs):
-    print("parsed", text[:20], flush=True)
+    os.write(1, f"parsed {text[:20]}{os.linesep}".encode())
     return real(text, *args)
 consumer.identify, http.parse_qs = identify, parse_qs
 """
@@ -61,6 +61,7 @@ def test_no_work_is_done_for_a_handshake_whose_client_has_gone(site):
     path = f"/ws/races/{Guest(site).host()}"
     (hold := site.data_dir / "hold").touch()
     with contextlib.ExitStack() as patient:
+        patient.callback(hold.unlink, missing_ok=True)
         ahead = [patient.enter_context(handshake(site, f"{path}?ahead")) for _ in range(2)]
         wait_until(lambda: site.log.count("handshake ahead") == 2, "both readers to be busy")
         crowd = [handshake(site, f"{path}?gone") for _ in range(50)]

@@ -44,6 +44,7 @@ const connection = new Connection(
   },
 );
 const room = new Room(code, send, (id) => {
+  if (id === myId) return; // a new socket would only lose a quick tap on Ready
   myId = id;
   reconnect();
 });
