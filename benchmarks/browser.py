@@ -2,7 +2,6 @@
 
 import math
 import os
-import shutil
 import sys
 import tempfile
 import time
@@ -13,7 +12,7 @@ import psutil
 from playwright.sync_api import Browser, CDPSession, sync_playwright
 
 from games.rules import VARIANTS
-from tests.browser.player import CHROMIUM_FLAGS, PHONE, Person, by_hand, gesture
+from tests.browser.player import CHROMIUM_FLAGS, PHONE, Person, by_hand, find_chromium, gesture
 from tests.fixtures import winning_line
 from tests.server import Server
 
@@ -52,6 +51,7 @@ _WATCH = """
     }
   };
 """
+_NO_CARD_AWAITED = """() => !document.querySelector('#board .place[aria-label*="on its way"]')"""
 _COUNT_FRAMES = """() => requestAnimationFrame(function count(time) {
   if (document.querySelector(".held")) seen.frames.push(time);
   requestAnimationFrame(count);
@@ -89,6 +89,7 @@ def time_a_win(browser: Browser, origin: str, game: str, delay_ms: int) -> tuple
             tap(devtools, *point)
             taps += 1
         played.append(taps - 1)
+        player.page.wait_for_function(_NO_CARD_AWAITED)  # the line knows cards that a player has yet to see
     player.sees("You won!")
     seen = player.page.evaluate("({ acks: seen.acks, taps: seen.taps.map((time) => seen.slow[time] ?? 0) })")
     player.context.close()
@@ -143,7 +144,7 @@ def give_way_to_the_browser() -> None:
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder, Server(folder) as server, sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=CHROMIUM_FLAGS)
+        browser = playwright.chromium.launch(executable_path=find_chromium(), args=CHROMIUM_FLAGS)
         give_way_to_the_browser()
         print(f"Chromium {browser.version}, CPU slowed {CPU_SLOWDOWN}×")
         for game in sys.argv[1:] or VARIANTS:

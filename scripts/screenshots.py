@@ -3,12 +3,11 @@
 Run from the repository's root, with the test extras and Chromium: python -m scripts.screenshots
 """
 
-import shutil
 import tempfile
 
 from playwright.sync_api import sync_playwright
 
-from tests.browser.player import CHROMIUM_FLAGS, DESKTOP, Person, get_ready
+from tests.browser.player import CHROMIUM_FLAGS, DESKTOP, Person, find_chromium, get_ready
 from tests.fixtures import winning_line
 from tests.server import ROOT, Server
 
@@ -48,7 +47,7 @@ def photograph_race(browser, origin):
 
 def main():
     with tempfile.TemporaryDirectory() as folder, Server(folder) as server, sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=CHROMIUM_FLAGS)
+        browser = playwright.chromium.launch(executable_path=find_chromium(), args=CHROMIUM_FLAGS)
         draw_icons(browser)
         draw_preview(browser, server.url)
         photograph_race(browser, server.url)

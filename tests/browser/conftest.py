@@ -1,8 +1,7 @@
 import pytest
 from playwright.sync_api import sync_playwright
 
-from tests.browser.player import CHROMIUM_FLAGS, Person
-from tests.programs import require_program
+from tests.browser.player import CHROMIUM_FLAGS, Person, find_chromium
 
 # Chromium's own reports of a refused request or a lost connection, which tests bring about on purpose.
 _NETWORK_NOISE = ("Failed to load resource", "WebSocket connection to")
@@ -11,11 +10,8 @@ _NETWORK_NOISE = ("Failed to load resource", "WebSocket connection to")
 # Per package: Playwright runs an event loop in this thread, and Django refuses queries beside one.
 @pytest.fixture(scope="package")
 def browser():
-    # The shell is the same engine without the browser's own interface, and costs less.
-    names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
-    path = require_program(*names, install="apt install chromium-headless-shell")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=CHROMIUM_FLAGS)
+        yield playwright.chromium.launch(executable_path=find_chromium(), args=CHROMIUM_FLAGS)
 
 
 @pytest.fixture

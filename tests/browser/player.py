@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from games.rules import VARIANTS, Game, apply_move, parse_move
 from tests.fixtures import winning_line
+from tests.programs import require_program
 
 PHONE, DESKTOP = (360, 640), (1280, 800)
 # Chromium would otherwise call its maker's servers. `lan.test` is loopback that does not count as a secure context.
@@ -38,6 +39,12 @@ _POINTS = """(places) => {
 }"""
 
 expect.set_options(timeout=20_000)
+
+
+def find_chromium():
+    # The shell is the same engine without the browser's own interface, and costs less.
+    names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+    return require_program(*names, install="apt install chromium-headless-shell")
 
 
 class Person:

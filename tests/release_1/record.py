@@ -20,10 +20,9 @@ from pathlib import Path
 import django
 from playwright.sync_api import sync_playwright
 
-from tests.browser.player import CHROMIUM_FLAGS, Person
+from tests.browser.player import CHROMIUM_FLAGS, Person, find_chromium
 from tests.clients import Visitor, close_sockets
 from tests.clocked import Clock
-from tests.programs import require_program
 from tests.release_1 import names
 from tests.release_1.conversation import converse
 from tests.release_1.site import RECORDED, SECRET_KEY, answer_to
@@ -74,7 +73,7 @@ def questions(story):
 def play_offline(story):
     """Bob makes three more moves with no network, and closes the tab. Gives what his browser has stored."""
     with sync_playwright() as playwright:
-        program = require_program("chromium-headless-shell", "chromium", install="install Chromium")
+        program = find_chromium()
         bob = Person(playwright.chromium.launch(executable_path=program, args=CHROMIUM_FLAGS), story.server.url)
         bob.context.add_cookies([{"name": "sessionid", "value": story.people["Bob"].session, "url": bob.origin}])
         bob.visit(f"/r/{story.races['running']}")
