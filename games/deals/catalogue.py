@@ -21,8 +21,9 @@ def load_catalogue(content: bytes, *, proven: bool = False) -> Loaded:
     rows = Deal.objects.filter(in_catalogue=True).values_list("pk", "game", "number", "difficulty", "solution")
     stored = {Entry(game, number or 0, band, solution): pk for pk, game, number, band, solution in rows}
     new = {line: entry for line, entry in entries.items() if entry not in stored}
-    for line, entry in () if proven else new.items():
-        _prove(line, entry)
+    if not proven:
+        for line, entry in new.items():
+            _prove(line, entry)
     changed = [_deal(entry) for entry in new.values()]
     listed = {(entry.game, entry.number) for entry in entries.values()}
     withdrawn = [pk for entry, pk in stored.items() if (entry.game, entry.number) not in listed]
