@@ -9,7 +9,8 @@ for name in [*os.environ]:
     if name in ("DATABASE_URL", "REDIS_URL", "SECRET_KEY") or name.startswith("SOLITAIRE_"):
         del os.environ[name]
 os.environ["SOLITAIRE_DATA_DIR"] = tempfile.mkdtemp(prefix="solitaire-tests-")
-# The solver has a low priority, so on a busy machine it needs far longer than a person would be kept waiting.
+# On a busy machine a solver of low priority would starve, and even this one needs longer than a person would wait.
+os.environ["SOLITAIRE_SOLVER_NICENESS"] = "0"
 os.environ["SOLITAIRE_WAITS"] = "verdict=25,solver=120,evict=1"
 atexit.register(shutil.rmtree, os.environ["SOLITAIRE_DATA_DIR"], ignore_errors=True)
 

@@ -73,7 +73,7 @@ def _answer(job: bytes) -> bytes:
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server
     if hasattr(os, "nice"):
-        os.nice(NICENESS)
+        os.nice(int(os.environ.get("SOLITAIRE_SOLVER_NICENESS") or NICENESS))
     answers, sys.stdout = sys.stdout.buffer, sys.stderr
     jobs: queue.SimpleQueue[bytes] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(jobs,), daemon=True).start()

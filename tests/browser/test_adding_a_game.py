@@ -4,6 +4,7 @@ import shutil
 import sys
 
 from tests.browser.player import PHONE, get_ready
+from tests.clients import Guest
 from tests.server import ROOT, Server
 
 
@@ -18,13 +19,14 @@ def test_following_the_guide_gives_a_game_that_can_be_raced(tmp_path, person):
     registry = copy / "games/rules/registry.py"
     registry.write_text(import_line + registry.read_text().replace("SPIDER_2,\n", "SPIDER_2,\nSEAHAVEN,\n"))
 
-    # A new game's first deal waits for its bands to be calibrated.
     with Server(tmp_path / "data", [sys.executable, copy / "manage.py"], waits="solver=300,job=300") as site:
+        # A new game's first deal waits for its bands to be calibrated, on a busy machine for longer than a page would.
+        Guest(site).request("POST", "races", json={"game": "seahaven"}, timeout=300).raise_for_status()
         ann, bob = person(origin=site.url, moving=True), person(PHONE, origin=site.url)
         ann.visit("/")
         ann.page.get_by_role("radio", name="Seahaven Towers").check()
         ann.click("Race a friend")
-        ann.page.wait_for_url("**/r/*", timeout=300_000)
+        ann.page.wait_for_url("**/r/*", timeout=60_000)
         bob.join(ann.page.url)
         get_ready(ann, bob)
         code = ann.page.url.rpartition("/")[2]

@@ -30,7 +30,8 @@ def eventually(condition):
         time.sleep(0.01)
 
 
-def test_a_worker_is_a_lean_low_priority_process(pool):
+def test_a_worker_is_a_lean_low_priority_process(pool, monkeypatch):
+    monkeypatch.delenv("SOLITAIRE_SOLVER_NICENESS")
     pid, niceness, modules = pool.run(jobs.describe_worker)
     assert pid != os.getpid()
     assert niceness == min(19, os.nice(0) + 10)
