@@ -144,5 +144,5 @@ def _without_races(player: Player) -> Export:
 
 def _layout(entry: Entry) -> dict[str, Any] | None:
     deal = entry.race.deal
-    withheld = deal.number or (deal.hidden_until and layout_withheld(deal, entry.player_id))
+    withheld = deal.number or ((deal.hidden_until or deal.sealed) and layout_withheld(deal, entry.player_id))
     return None if withheld else deal.layout

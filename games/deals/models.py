@@ -33,6 +33,8 @@ class Deal(models.Model):
     in_catalogue = models.BooleanField(default=False)
     # A daily deal's number and replays are kept from those who have not played it until this time.
     hidden_until = models.BigIntegerField(default=0)
+    # An event's deal that has not closed for everyone. `races.secrecy` says what that withholds.
+    sealed = models.BooleanField(default=False, db_default=False)
 
     class Meta:
         constraints = [

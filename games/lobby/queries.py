@@ -22,7 +22,9 @@ def public_races() -> QuerySet[Race]:
 def races_under_way(player: Player) -> QuerySet[Race]:
     """Those whose clock is running on the player, the latest first."""
     unfinished = Entry.objects.filter(player=player, result="").values("race")
-    return Race.objects.filter(pk__in=unfinished, status__in=(Status.COUNTDOWN, Status.RUNNING)).order_by("-pk")
+    # An event's race may count down for days, and has no deadline of its own until it runs.
+    timed = Race.objects.filter(pk__in=unfinished, due_at__isnull=False)
+    return timed.filter(status__in=(Status.COUNTDOWN, Status.RUNNING)).order_by("-pk")
 
 
 def won_deals(player: Player | None, game: str) -> set[int]:

@@ -57,6 +57,8 @@ def issue_challenge(race: Race, player: Player) -> Challenge:
     # Until then the ghost's replay would show moves that the race still hides.
     if race.status != Status.FINISHED:
         raise Refused("not_finished", _("You can challenge a friend once the race has finished."))
+    if race.deal.sealed:
+        raise Refused("not_finished", _("You can challenge a friend once this deal has closed for everyone."))
     _refuse_head_start(entry)
     return Challenge.objects.get_or_create(entry=entry, defaults={"code": new_code(CHALLENGE_CODE_LENGTH)})[0]
 

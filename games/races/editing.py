@@ -19,7 +19,7 @@ from games.races.options import OptionChanges, Options
 from games.races.rooms import require_host
 from games.races.scores import room_json
 from games.races.seating import require_waiting
-from games.races.secrecy import cards_withheld
+from games.races.secrecy import cards_withheld, choice_withheld, require
 from games.races.sightings import has_met, is_fresh
 from games.schemas import invalid
 
@@ -83,6 +83,7 @@ def _changed_options(race: Race, given: dict[str, Any]) -> Options:
 
 def _apply_options(table: Table, host: Player, options: Options, deal: Deal) -> None:
     race = table.race
+    require(choice_withheld(deal, host.pk))
     if any(entry.player_id != host.pk and cards_withheld(deal, entry.player_id) for entry in table.humans):
         raise Refused("daily_hidden", _("That is today’s daily deal, and someone here has not played it yet."), 403)
     race.deal = deal

@@ -13,6 +13,7 @@ from games.deals.models import Deal
 from games.deals.services import daily_deal, draw_secret_deal, laid_out_deal, numbered_deal, prepare_for_bots
 from games.errors import Refused
 from games.players.models import Player
+from games.races import secrecy
 from games.races.codes import new_race_code
 from games.races.lifecycle import WAITING_LIMIT_MS
 from games.races.locking import Table, locked, one_at_a_time
@@ -28,6 +29,7 @@ from games.rules import VARIANTS, IllegalLogError
 def create_race(host: Player, options: Options) -> Race:
     kind = Race.Kind.PRACTICE if options.practice else Race.Kind.RACE
     deal = choose_deal(options)
+    secrecy.require(secrecy.choice_withheld(deal, host.pk))
     if options.bot:
         prepare_for_bots(deal)
     with opening_race(host, options, deal, kind=kind) as table:

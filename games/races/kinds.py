@@ -12,6 +12,8 @@ class Allows(NamedTuple):
     instant: bool = False  # a page starts it without being asked
     leaving: bool = True  # a page offers to give up the seat
     dated: bool = False  # it is the attempt at one day's deal
+    event: bool = False  # it is one player's run in an event, where the rivals are
+    scheduled: bool = False  # it starts at a set time, whoever is ready or away
 
 
 KINDS = {
@@ -20,6 +22,8 @@ KINDS = {
     "practice": Allows(options=True, hints=True, instant=True),
     "daily": Allows(leaving=False, dated=True),
     "challenge": Allows(),
+    "event": Allows(leaving=False, event=True, scheduled=True),
+    "window": Allows(leaving=False, event=True),
 }
 
 

@@ -18,7 +18,7 @@ from games.rules import RESTART
 
 WAITING_LIMIT_MS = 3600 * 1000
 # A move that arrives at the last instant still has to be committed.
-_GRACE_MS = 200
+GRACE_MS = 200
 # Time that is called this late was held up by the database, and so were other processes' moves. They get a moment.
 _HELD_UP_MS, _SECOND_GRACE_MS = 300, 1200
 
@@ -38,7 +38,7 @@ def settle(race_id: int, stored_until: int | None = None) -> None:
         _catch_up(table, now)
         if race.status != Status.RUNNING or not _is_due(race, now if stored_until is None else stored_until):
             return
-        if stored_until is not None and race.due_at == _closes_at(race) < now - _HELD_UP_MS:
+        if stored_until is not None and race.due_at == closes_at(race) < now - _HELD_UP_MS:
             race.due_at = now + _SECOND_GRACE_MS
         else:
             _finish(table, now)
@@ -119,12 +119,12 @@ def call_last(race_id: int) -> None:
 def _call_last(race: Race, from_ms: int) -> None:
     if race.last_call_s and from_ms + race.last_call_s * 1000 < race.closes_ms:
         race.last_call_ms = from_ms + race.last_call_s * 1000
-        race.due_at = _closes_at(race)
+        race.due_at = closes_at(race)
 
 
-def _closes_at(race: Race) -> int:
+def closes_at(race: Race) -> int:
     assert race.starts_at is not None
-    return race.starts_at + race.closes_ms + _GRACE_MS
+    return race.starts_at + race.closes_ms + GRACE_MS
 
 
 def _catch_up(table: Table, now: int) -> None:
@@ -179,8 +179,8 @@ def _is_due(race: Race, now: int) -> bool:
 def _show_cards(table: Table) -> None:
     race = table.race
     race.status = Status.RUNNING
-    race.due_at = _closes_at(race)
-    race.fresh = is_fresh(race)
+    race.due_at = closes_at(race)
+    race.fresh = is_fresh(race) and not race.allows.event
     game = race.new_game()
     for entry in table.entries:
         if entry.human:

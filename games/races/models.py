@@ -97,6 +97,8 @@ class Race(models.Model):
         PRACTICE = "practice"
         DAILY = "daily"
         CHALLENGE = "challenge"
+        EVENT = "event"
+        WINDOW = "window"
 
     code = models.CharField(max_length=8, unique=True)
     kind = models.CharField(max_length=10, choices=Kind, default=Kind.RACE)
@@ -129,7 +131,7 @@ class Race(models.Model):
     fresh = models.BooleanField(default=True)  # nobody had met the deal when the cards were shown
     scoring = models.PositiveSmallIntegerField(choices=Scoring, default=Scoring.SECOND)
     created_at = models.BigIntegerField(default=now_ms)
-    attended_at = models.BigIntegerField(default=now_ms)  # of a public race: when a player was last connected
+    attended_at = models.BigIntegerField(default=now_ms)  # of a public or scheduled race: when a player was last in
     starts_at = models.BigIntegerField(null=True, blank=True)
     last_call_ms = models.PositiveIntegerField(null=True, blank=True)  # when a last call runs out, on the race's clock
     finished_at = models.BigIntegerField(null=True, blank=True)
@@ -241,6 +243,7 @@ class Challenge(models.Model):
 
     code = models.CharField(max_length=12, unique=True)
     entry = models.OneToOneField(Entry, models.CASCADE, related_name="challenge")
+    results_seen = models.PositiveIntegerField(default=0, db_default=0)  # how many the sender has been shown
 
     def __str__(self) -> str:
         return self.code

@@ -11,7 +11,7 @@ from games.errors import Refused
 from games.players.models import Player
 from games.races.lifecycle import changing
 from games.races.locking import Table
-from games.races.models import Member, Race, Room
+from games.races.models import UNFINISHED, Member, Race, Room
 
 
 @contextmanager
@@ -79,7 +79,7 @@ def note_attended(race_ids: Sequence[int]) -> None:
     """Not through `locked`: no snapshot shows this. A race that is locked just now can wait for the next call."""
     for start in range(0, len(race_ids), 500):
         with transaction.atomic():
-            races = Race.objects.filter(pk__in=race_ids[start : start + 500], due_at__isnull=False)
+            races = Race.objects.filter(pk__in=race_ids[start : start + 500], status__in=UNFINISHED)
             free = races.select_for_update(skip_locked=True, no_key=True).values_list("pk", flat=True)
             Race.objects.filter(pk__in=list(free)).update(attended_at=now_ms())
 

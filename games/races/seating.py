@@ -50,7 +50,7 @@ def set_ready(race_id: int, player_id: int | None, ready: bool) -> None:
 def note_away(race_id: int, player_id: int, on_purpose: bool) -> None:
     """The player has no page in view. Having turned from it stops a countdown; having lost the line does not."""
     with changing(race_id) as table:
-        entry = table.entry_of(player_id)
+        entry = None if table.race.allows.scheduled else table.entry_of(player_id)
         if entry is not None and on_purpose and table.race.status == Status.COUNTDOWN:
             call_off_countdown(table)
         if entry is None or table.race.status != Status.WAITING:
@@ -88,6 +88,8 @@ def start_race(race_id: int, player_id: int | None) -> None:
     with changing(race_id) as table:
         require_host(table, player_id)
         require_waiting(table)
+        if table.race.allows.scheduled:
+            raise Refused("scheduled", _("This race starts by itself, with the rest of its event."))
         table.require_entry(player_id)
         for entry in [entry for entry in table.entries if (entry.held or entry.away) and entry.player_id != player_id]:
             _leave_out(table, entry)
@@ -178,7 +180,8 @@ def _accept(table: Table, entry: Entry, *, ready: bool) -> None:
 def _start_if_all_ready(table: Table) -> None:
     race = table.race
     complete = len(table.entries) == race.seats or (race.rematch and len(table.entries) > 1)
-    if race.status == Status.WAITING and complete and all(entry.ready and not entry.away for entry in table.entries):
+    willing = all(entry.ready and not entry.away for entry in table.entries)
+    if race.status == Status.WAITING and complete and willing and not race.allows.scheduled:
         begin_countdown(table)
 
 

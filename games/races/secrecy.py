@@ -20,10 +20,12 @@ class Facts(NamedTuple):
     day_open: bool = False  # it is today's daily deal
     attempts_left: bool = False  # its day is over, but attempts that count for it are not
     contested: bool = False  # the race that was first to meet it is still running
+    sealed: bool = False  # it is an event's, and has not closed for everyone
     # Of the viewer
     met: bool = False
     racing: bool = False  # they have an unfinished run on it, other than practice by number
     won: bool = False
+    finished: bool = False  # a run of theirs on it is over
 
 
 class Withheld(NamedTuple):
@@ -34,6 +36,10 @@ class Withheld(NamedTuple):
 UNPLAYED = Withheld("daily_hidden", _("This is today’s daily deal. Play it first, or come back tomorrow."))
 UNWON = Withheld(
     "daily_hidden", _("Until its day is over, the ways to win a daily deal are shown only to those who have won it.")
+)
+UNFINISHED = Withheld("event_hidden", _("Until this deal has closed, it is shown only to those who have finished it."))
+UNBEATEN = Withheld(
+    "event_hidden", _("Until this deal has closed, the ways to win it are shown only to those who have won it.")
 )
 IN_PLAY = Withheld("deal_in_play", _("This deal is being raced. Try again once that race ends."))
 
@@ -48,8 +54,10 @@ class Access(NamedTuple):
 
 def decide(facts: Facts) -> Access:
     cards = UNPLAYED if facts.day_open and not facts.met else None
+    cards = cards or (UNFINISHED if facts.sealed and not facts.finished else None)
     runs = cards or (IN_PLAY if facts.racing or facts.contested else None)
     wins = runs or (UNWON if (facts.day_open or facts.attempts_left) and not facts.won else None)
+    wins = wins or (UNBEATEN if facts.sealed and not facts.won else None)
     return Access(cards, runs, wins)
 
 
@@ -62,7 +70,7 @@ def access(deal: Deal, viewer_id: int | None, *, apart_from: Race | None = None)
     just_closed = not day_open and deal.hidden_until > now - DAY_MS
     attempts_left = just_closed and live.filter(kind__in=kinds_that("dated")).exists()
     unfinished = own.filter(race__in=running.exclude(secret=False, kind__in=kinds_that("hints")), result="")
-    known, daily = viewer_id is not None, day_open or attempts_left
+    known, guarded = viewer_id is not None, day_open or attempts_left or deal.sealed
     return decide(
         Facts(
             day_open=day_open,
@@ -71,7 +79,9 @@ def access(deal: Deal, viewer_id: int | None, *, apart_from: Race | None = None)
             contested=not deal.hidden_until and running.filter(secret=True, fresh=True).exists(),
             met=day_open and has_met(viewer_id, deal.pk),
             racing=known and unfinished.exists(),
-            won=known and daily and own.filter(race__deal=deal.pk, result=Result.WON).exists(),
+            sealed=deal.sealed,
+            finished=deal.sealed and _has_finished(viewer_id, deal),
+            won=known and guarded and own.filter(race__deal=deal.pk, result=Result.WON).exists(),
         )
     )
 
@@ -79,7 +89,9 @@ def access(deal: Deal, viewer_id: int | None, *, apart_from: Race | None = None)
 def shown_wins(race: Race, viewer_ids: set[int | None]) -> set[int | None]:
     """Those of a crowd who may follow this race's winning lines. A deal with no other race takes one query."""
     others = Race.objects.filter(deal=race.deal_id, status=Status.RUNNING).exclude(pk=race.pk)
-    if not viewer_ids or not (race.deal.hidden_until or others.exists()):
+    if viewer_ids and race.allows.event:  # which said beforehand that its boards are open to all but its racers
+        return viewer_ids - set(Entry.objects.filter(race__in=others).values_list("player", flat=True))
+    if not viewer_ids or not (race.deal.hidden_until or race.deal.sealed or others.exists()):
         return viewer_ids
     return {viewer_id for viewer_id in viewer_ids if not access(race.deal, viewer_id, apart_from=race).wins}
 
@@ -87,7 +99,22 @@ def shown_wins(race: Race, viewer_ids: set[int | None]) -> set[int | None]:
 def cards_withheld(deal: Deal, viewer_id: int | None) -> Withheld | None:
     """`access(…).cards`, with no query for most deals."""
     day_open = is_day_open(deal)
-    return decide(Facts(day_open=day_open, met=day_open and has_met(viewer_id, deal.pk))).cards
+    facts = Facts(day_open=day_open, met=day_open and has_met(viewer_id, deal.pk), sealed=deal.sealed)
+    return decide(facts._replace(finished=deal.sealed and _has_finished(viewer_id, deal))).cards
+
+
+def choice_withheld(deal: Deal, player_id: int | None) -> Withheld | None:
+    """Why the player may not open a race on this deal. Naming a daily's number merely uses up the attempt."""
+    return cards_withheld(deal, player_id) if deal.sealed else None
+
+
+def number_for_racer(race: Race, *, finished: bool) -> int | None:
+    """What a seated player is told. With an event's number they could ask a solver elsewhere."""
+    return None if race.allows.event and race.deal.sealed and not finished else race.deal.number
+
+
+def _has_finished(viewer_id: int | None, deal: Deal) -> bool:
+    return viewer_id is not None and Entry.objects.filter(player=viewer_id, race__deal=deal.pk, result__gt="").exists()
 
 
 def layout_withheld(deal: Deal, viewer_id: int | None) -> Withheld | None:
@@ -123,8 +150,8 @@ class Embargo:
         self._viewer_id = viewer.pk if viewer else None
         self._covered: dict[int, bool] = {}
 
-    def covers(self, deal_id: int, hidden_until: int) -> bool:
+    def covers(self, deal_id: int, hidden_until: int, sealed: bool = False) -> bool:
         if deal_id not in self._covered:
-            deal = Deal(pk=deal_id, hidden_until=hidden_until)
-            self._covered[deal_id] = is_day_open(deal) and bool(access(deal, self._viewer_id).runs)
+            deal = Deal(pk=deal_id, hidden_until=hidden_until, sealed=sealed)
+            self._covered[deal_id] = (sealed or is_day_open(deal)) and bool(access(deal, self._viewer_id).runs)
         return self._covered[deal_id]

@@ -16,6 +16,7 @@ class BoardFilter(Paging):
     )
     period: Annotated[Literal["week", "month", "all"], Folded] = "all"
     among: Annotated[Literal["everyone", "rivals"], Folded] = "everyone"
+    club: str | None = Field(None, max_length=200, description="Only the members of the club with this code.")
     autoplay: bool = True
     day: date | None = Field(None, description="For `daily`. Today (UTC) by default.")
     deal: DealNumber = Field(None, description="One deal's board, by its number.")
@@ -42,7 +43,7 @@ class BoardFilter(Paging):
 
 class RaceFilter(Paging):
     game: GameKey | None = None
-    kind: Annotated[Literal["race", "quick", "practice", "daily", "challenge"] | None, Folded] = None
+    kind: Annotated[Literal["race", "quick", "practice", "daily", "challenge", "event", "window"] | None, Folded] = None
     result: Annotated[Literal["won", "blocked", "resigned", "timeout"] | None, Folded] = None
     rated: bool | None = None
     rival: Id | None = None

@@ -40,6 +40,8 @@ KINDS = {
     "daily": _("Daily deal"),
     "challenge": _("Challenge"),
     "practice": _("Practice"),
+    "event": _("Live event"),
+    "window": _("Window event"),
 }
 RESULTS = {"won": _("Solved"), "blocked": _("Blocked"), "resigned": _("Resigned"), "timeout": _("Out of time")}
 

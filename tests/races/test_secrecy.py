@@ -39,6 +39,10 @@ from tests.standings.shortcuts import client_of, column
         ("day_open met won racing", "cards"),
         ("attempts_left", "cards runs"),
         ("attempts_left won", "cards runs wins"),
+        ("sealed", ""),
+        ("sealed met racing", ""),
+        ("sealed met finished", "cards runs"),
+        ("sealed met finished won", "cards runs wins"),
     ],
 )
 def test_the_policy(facts, shown):

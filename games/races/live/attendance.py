@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import TypeVarTuple
 
 from games.clock import now_ms
-from games.races import lifecycle, seating
+from games.races import lifecycle, rooms, seating
 from games.races.live.audience import Audience
 from games.races.live.database import Database
 from games.races.live.sockets import Socket
@@ -23,16 +23,20 @@ class Attendance:
         self._audience = audience
         self._database = database
         self._absent_since: dict[int, float] = {}
+        self._has_come = False
 
     def note_gone(self, socket: Socket, *, on_purpose: bool) -> None:
         """The socket has closed, or its page is hidden."""
-        before_start = self._status in (Status.WAITING, Status.COUNTDOWN)
+        before_start = self._status in (Status.WAITING, Status.COUNTDOWN) and not self._is_scheduled
         if before_start and socket.seated and socket.player_id and socket.player_id not in self._looking:
             self._change(seating.note_away, socket.player_id, on_purpose)
 
     def note_returns(self) -> None:
         """Any process with a page in view overrules one that saw the same player's other page go."""
         looking = self._looking
+        if self._is_scheduled and not self._has_come and self._audience.players.sockets:
+            self._has_come = True  # an event does not wait for those who have not come, so it must hear at once
+            spawn(self._database.write(rooms.note_attended, [self._race_id]))
         for player in self._people:
             if player["away"] and player["id"] in looking:
                 self._change(seating.note_back, player["id"])
@@ -43,7 +47,7 @@ class Attendance:
         absent = [player["id"] for player in self._people if player["id"] not in connected or player["away"]]
         self._absent_since = {pk: self._absent_since.get(pk, now) for pk in absent if hears_all}
         gone = {pk for pk, since in self._absent_since.items() if now - since >= WAITS.host_away}
-        if view is None or not gone:
+        if view is None or not gone or self._is_scheduled:
             return
         race = view.race
         if race.status == Status.WAITING:
@@ -63,6 +67,10 @@ class Attendance:
     @property
     def _status(self) -> str | None:
         return self._audience.view.race.status if self._audience.view else None
+
+    @property
+    def _is_scheduled(self) -> bool:
+        return self._audience.view is not None and self._audience.view.race.allows.scheduled
 
     @property
     def _people(self) -> list[PlayerJson]:

@@ -9,6 +9,7 @@ from games.races.live.frames import encode
 from games.races.live.seat import Seat
 from games.races.live.sockets import Socket
 from games.races.live.view import RaceView
+from games.races.secrecy import number_for_racer
 from games.rules import face_up
 
 _PLAYER_INTERVAL_S = 0.05
@@ -57,7 +58,7 @@ class Audience:
         you = None
         if seat is not None and seat.game is not None:
             you = seat.own_view()
-            race["deal"] = self.view.race.deal.number
+            race["deal"] = number_for_racer(self.view.race, finished=bool(seat.result))
             socket.told.shown(seat.loaded)
             socket.told.learns(seat.seen)
         presence = {"connected": self.connected, "watched": self.watched}

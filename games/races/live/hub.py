@@ -143,10 +143,11 @@ class Hub:
                 socket.close(_NOT_ALLOWED)
 
     async def _keep_listed(self) -> None:
-        """Tell the lobby which public races still have a player connected."""
+        """Tell the lobby and events which of their races still have a player connected."""
         await asyncio.sleep(WAITS.deserted / 6)
         audiences = [race.audience for race in self.races.values() if race.audience.players.sockets]
-        if attended := [each.view.race.pk for each in audiences if each.view and each.view.race.public]:
+        races = [each.view.race for each in audiences if each.view]
+        if attended := [race.pk for race in races if race.public or race.allows.scheduled]:
             await self.database.write(note_attended, attended)
 
 
