@@ -35,15 +35,12 @@ class RefusalMiddleware(MiddlewareMixin):
     """Answers a refusal or a database outage with its reason: as JSON in the API, and elsewhere as a page."""
 
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
-        if isinstance(exception, OperationalError | InterfaceError):
-            logger.warning("The database did not answer: %s", exception)
-            exception = Refused("unavailable", _("The database is not answering. Try again in a moment."), 503)
-        return refusal_response(request, exception) if isinstance(exception, Refused) else None
+        return answer_to(request, exception)
 
     def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
         # Django and ninja answer some bad requests themselves, in HTML or plain text.
         is_json = response.get("Content-Type", "").startswith("application/json")
-        if _is_api(request) and 400 <= response.status_code < 500 and not is_json:
+        if is_api(request) and 400 <= response.status_code < 500 and not is_json:
             code = response.reason_phrase.lower().replace(" ", "_")
             replacement = refusal_response(request, Refused(code, response.reason_phrase, response.status_code))
             if "Allow" in response:
@@ -52,14 +49,21 @@ class RefusalMiddleware(MiddlewareMixin):
         return response
 
 
+def answer_to(request: HttpRequest, exception: Exception) -> HttpResponse | None:
+    if isinstance(exception, OperationalError | InterfaceError):
+        logger.warning("The database did not answer: %s", exception)
+        exception = Refused("unavailable", _("The database is not answering. Try again in a moment."), 503)
+    return refusal_response(request, exception) if isinstance(exception, Refused) else None
+
+
 def refusal_response(request: HttpRequest, refusal: Refused) -> HttpResponse:
     headers = {"Retry-After": str(refusal.wait_s)} if isinstance(refusal, TooSoon) else {}
-    if _is_api(request):
+    if is_api(request):
         return JsonResponse({"error": refusal.code, "message": refusal.message}, status=refusal.status, headers=headers)
     # Without the request, rendering needs no database.
     page = render_to_string("refused.html", {"refusal": refusal}, None if refusal.status == 503 else request)
     return HttpResponse(page, status=refusal.status, headers=headers)
 
 
-def _is_api(request: HttpRequest) -> bool:
+def is_api(request: HttpRequest) -> bool:
     return request.path.startswith("/api/")

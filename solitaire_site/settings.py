@@ -32,6 +32,7 @@ LAN_URL = ""  # set by `serve` when it listens on every interface
 LAN_LINKS = config.switch("SOLITAIRE_LAN_LINKS", default=True)
 SITE_NAME = config.site_name()
 CONTACT_URL = config.contact_url()
+MEMBERS_ONLY = config.switch("SOLITAIRE_MEMBERS_ONLY", default=False)
 RATE_LIMITS = config.switch("SOLITAIRE_RATE_LIMITS", default=True)
 BEHIND_PROXY = config.switch("SOLITAIRE_BEHIND_PROXY", default=False)
 METRICS = config.switch("SOLITAIRE_METRICS", default=False)
@@ -59,6 +60,8 @@ INSTALLED_APPS = [
 RACE_FINISHED_HOOKS: list[str] = ["games.standings.filing.file_race"]
 # The same, when moves that came in time are stored only after the finish.
 RACE_AMENDED_HOOKS: list[str] = ["games.standings.filing.amend_race", "games.replays.post_mortems.forget_study"]
+# Each is called with a time, and deletes what is spent and older.
+PRUNING_HOOKS: list[str] = ["games.accounts.reports.prune_reports"]
 
 MIDDLEWARE = [
     "django.middleware.gzip.GZipMiddleware",
@@ -77,6 +80,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "axes.middleware.AxesMiddleware",
     "games.accounts.keeping.keep_players",
+    "solitaire_site.members.MembersOnlyMiddleware",
 ]
 
 AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "games.accounts.backends.AnyCaseBackend"]

@@ -5,8 +5,8 @@ from solitaire_site.api import api
 
 urlpatterns = [
     path("api/v1/", api.urls),
-    path("healthz", health.healthz),
-    path("metrics", health.metrics),
+    path("healthz", health.healthz, name="healthz"),
+    path("metrics", health.metrics, name="metrics"),
     path("", include("games.pages.urls")),
     path("", include("games.replays.urls")),
     path("", include("games.standings.urls")),

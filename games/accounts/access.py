@@ -58,7 +58,7 @@ def sign_up(request: HttpRequest) -> HttpResponse:
         else:
             _enter(request, user)
             messages.success(request, _("Your account is ready. You can now log in on any device."))
-            return _go_on(request)
+            return go_on(request)
     return render(request, "accounts/sign_up.html", {"form": form})
 
 
@@ -66,7 +66,7 @@ def sign_up(request: HttpRequest) -> HttpResponse:
 @never_cache
 def log_in(request: HttpRequest) -> HttpResponse:
     if request.user.is_authenticated:
-        return _go_on(request)
+        return go_on(request)
     form, guest = LogInForm(request, request.POST or None), session_guest(request)
     played = guest.finishes.count() if guest else 0
     if form.is_valid():
@@ -76,7 +76,7 @@ def log_in(request: HttpRequest) -> HttpResponse:
             if played:
                 messages.success(request, _("The games that you played here as a guest are now in your account."))
         _enter(request, form.get_user())
-        return _go_on(request)
+        return go_on(request)
     return render(request, "accounts/log_in.html", {"form": form, "played": played})
 
 
@@ -129,8 +129,8 @@ def _enter(request: HttpRequest, user: User) -> None:
     login(request, user, "games.accounts.backends.AnyCaseBackend")
 
 
-def _go_on(request: HttpRequest) -> HttpResponse:
+def go_on(request: HttpRequest, otherwise: str = "account") -> HttpResponse:
     wanted = request.GET.get("next", "")
     if wanted.startswith("/") and wanted.isprintable() and url_has_allowed_host_and_scheme(wanted, None):
         return HttpResponseRedirect(wanted)
-    return redirect("account")
+    return redirect(otherwise)

@@ -1,5 +1,6 @@
 """The host's pages. Bans, voids and reviews are list actions, which Django does not wrap in one long transaction."""
 
+from datetime import UTC, datetime
 from typing import Any
 
 from django import forms
@@ -8,21 +9,25 @@ from django.contrib import admin
 from django.contrib.auth.admin import GroupAdmin, UserAdmin
 from django.contrib.auth.forms import UserChangeForm
 from django.contrib.auth.models import Group, User
-from django.db.models import CharField, Model, QuerySet
+from django.db.models import CharField, Count, Model, OuterRef, QuerySet, Subquery
+from django.db.models.functions import Coalesce
 from django.http import HttpRequest
+from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
-from games.accounts.models import Announcement
-from games.accounts.moderation import review_flags, set_banned, set_voided
+from games.accounts.models import Announcement, Invitation, Report
+from games.accounts.moderation import reject_runs, replace_name, review_flags, set_banned, set_voided
+from games.accounts.reports import close_reports, reopen_reports
 from games.accounts.staff import FORMER_ADMIN, require_another_admin
 from games.clock import day_of
 from games.errors import Refused
-from games.players.models import Player
-from games.players.names import person_name
+from games.links import site_origin
+from games.players.models import ForbiddenWord, Player
+from games.players.names import forbidden_words, has_forbidden_word, person_name
 from games.players.services import rename_player
 from games.races.models import Race
-from games.standings.models import Flag
+from games.standings.models import Finish, Flag
 
 admin.site.site_header = admin.site.site_title = settings.SITE_NAME
 admin.site.unregister([Group, User])
@@ -52,6 +57,37 @@ class Moderated(admin.ModelAdmin[Any]):
 class AnnouncementAdmin(admin.ModelAdmin[Announcement]):
     list_display = ["text", "until"]
     formfield_overrides = {CharField: {"widget": forms.Textarea({"rows": 3})}}
+
+
+@admin.register(ForbiddenWord)
+class ForbiddenWordAdmin(admin.ModelAdmin[ForbiddenWord]):
+    list_display = ["word", "anywhere"]
+    search_fields = ["word"]
+
+
+@admin.register(Invitation)
+class InvitationAdmin(admin.ModelAdmin[Invitation]):
+    fields = ["note", "places", "until"]
+    search_fields = ["note", "=code"]
+
+    def has_module_permission(self, request: HttpRequest) -> bool:
+        return settings.MEMBERS_ONLY and super().has_module_permission(request)
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Invitation]:
+        return Invitation.objects.annotate(admitted=Count("admissions"))
+
+    def get_list_display(self, request: HttpRequest) -> list[Any]:
+        @admin.display(description=_("Link to send"))
+        def link(invitation: Invitation) -> str:
+            address = f"{site_origin(request)}{reverse('invitation')}?code={invitation.code}"
+            return format_html('<span class="to-copy">{}</span>', address)
+
+        return ["note", link, "places", "until", "came_in"]
+
+    @admin.display(description=_("Came in"), ordering="admitted")
+    def came_in(self, invitation: Any) -> str:
+        players = reverse("admin:players_player_changelist", query={"admissions__invitation": invitation.pk})
+        return format_html('<a href="{}">{}</a>', players, invitation.admitted)
 
 
 @admin.register(Group)
@@ -90,19 +126,54 @@ class RenameForm(forms.ModelForm[Player]):
             raise forms.ValidationError(refusal.message) from None
 
 
+class NameFilter(admin.SimpleListFilter):
+    """A new forbidden word renames nobody, so this finds those who have it already."""
+
+    title, parameter_name = _("name"), "named"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, Any]]:
+        return [("badly", _("Has a forbidden word"))]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Player]) -> QuerySet[Player]:
+        if not self.value():
+            return queryset
+        words, names = forbidden_words(), queryset.order_by().values_list("name", flat=True).distinct()
+        return queryset.filter(name__in=[name for name in names if has_forbidden_word(name, words)])
+
+
 @admin.register(Player)
 class PlayerAdmin(Moderated):
     form = RenameForm
     fields = ["name", "user", "banned", "profile"]
     readonly_fields = ["user", "banned", "profile"]
-    list_display = ["name", "id", "user", "banned", "profile"]
-    list_filter = ["banned"]
+    list_display = ["name", "id", "user", "joined", "last_seen", "games", "banned", "profile"]
+    list_filter = ["banned", NameFilter]
     list_select_related = ["user"]
     search_fields = ["name", "user__username", "=id"]
-    actions = ["ban", "lift_ban"]
+    actions = ["ban", "lift_ban", "replace_name"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Player]:
-        return Player.objects.filter(kind=Player.Kind.HUMAN, deleted=False, merged_into=None)
+        finishes = Finish.objects.filter(player=OuterRef("pk"))
+        played = finishes.values("player").annotate(games=Count("*")).values("games")
+        last_played = finishes.order_by("-finished_at").values("finished_at")[:1]
+        return Player.objects.filter(kind=Player.Kind.HUMAN, deleted=False, merged_into=None).annotate(
+            played=Coalesce(Subquery(played), 0), seen=Coalesce("seen_at", Subquery(last_played), "created_at")
+        )
+
+    def lookup_allowed(self, lookup: str, value: str, request: Any = None) -> bool:
+        return lookup == "admissions__invitation" or super().lookup_allowed(lookup, value, request)
+
+    @admin.display(description=_("Joined"), ordering="created_at")
+    def joined(self, player: Player) -> str:
+        return day_of(player.created_at).isoformat()
+
+    @admin.display(description=_("Last seen"), ordering="seen")
+    def last_seen(self, player: Any) -> str:
+        return _moment(player.seen)
+
+    @admin.display(description=_("Games"), ordering="played")
+    def games(self, player: Any) -> int:
+        return int(player.played)
 
     def save_model(self, request: HttpRequest, obj: Player, form: Any, change: bool) -> None:
         rename_player(obj, obj.name)
@@ -122,6 +193,12 @@ class PlayerAdmin(Moderated):
         for player in players:
             set_banned(player, False)
         self.report(request, list(players), "Ban lifted")
+
+    @admin.action(description=_("Give the selected players random names"), permissions=["change"])
+    def replace_name(self, request: HttpRequest, players: QuerySet[Player]) -> None:
+        for player in players:
+            replace_name(player)
+        self.report(request, list(players), "Renamed")
 
 
 @admin.register(Race)
@@ -192,6 +269,92 @@ class FlagAdmin(Moderated):
     def reject(self, request: HttpRequest, flags: QuerySet[Flag]) -> None:
         review_flags([flag.pk for flag in flags], Flag.Review.REJECTED)
         self.report(request, list(flags), "Rejected")
+
+
+class StatusFilter(admin.SimpleListFilter):
+    """The list is a queue, so it opens on what is waiting."""
+
+    title, parameter_name = _("status"), "status"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, Any]]:
+        return list(Report.Status.choices)
+
+    def value(self) -> str:
+        return super().value() or Report.Status.OPEN
+
+    def choices(self, changelist: Any) -> Any:
+        return list(super().choices(changelist))[1:]  # without "All"
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Report]) -> QuerySet[Report]:
+        return queryset.filter(status=self.value())
+
+
+@admin.register(Report)
+class ReportAdmin(Moderated):
+    list_display = fields = readonly_fields = ("made", "about", "name", "reported", "note", "reported_by", "status")
+    list_filter = [StatusFilter]
+    list_select_related = ["player", "reporter", "entry__race"]
+    search_fields = ["name", "player__name", "reporter__name"]
+    ordering = ["pk"]
+    actions = ["uphold", "uphold_and_ban", "dismiss", "reopen"]
+
+    @admin.display(description=_("Made"), ordering="created_at")
+    def made(self, report: Report) -> str:
+        return _moment(report.created_at)
+
+    @admin.display(description=_("About"))
+    def about(self, report: Report) -> str:
+        if report.entry is None:
+            return str(_("The name"))
+        replay = reverse("replay", args=[report.entry.race.code], query={"player": report.entry.player_id})
+        return format_html('<a href="{}">{}</a>', replay, _("A run"))
+
+    @admin.display(description=_("Player now"), ordering="player")
+    def reported(self, report: Report) -> str:
+        return _player_link(report.player)
+
+    @admin.display(description=_("Reported by"), ordering="reporter")
+    def reported_by(self, report: Report) -> str:
+        return _player_link(report.reporter) if report.reporter else str(_("A visitor"))
+
+    def has_ban_permission(self, request: HttpRequest) -> bool:
+        return request.user.has_perms(["accounts.change_report", "players.change_player"])
+
+    @admin.action(description=_("Uphold: replace the name, or keep the run off the boards"), permissions=["change"])
+    def uphold(self, request: HttpRequest, reports: QuerySet[Report]) -> None:
+        for report in reports:
+            if report.entry is None and report.player.name == report.name:
+                replace_name(report.player)
+        reject_runs({report.entry_id for report in reports if report.entry_id})
+        close_reports(reports, Report.Status.UPHELD)
+        self.report(request, list(reports), "Upheld")
+
+    @admin.action(description=_("Uphold, and ban the player"), permissions=["ban"])
+    def uphold_and_ban(self, request: HttpRequest, reports: QuerySet[Report]) -> None:
+        for player in {report.player for report in reports}:
+            set_banned(player, True)
+        self.uphold(request, reports)
+
+    @admin.action(description=_("Dismiss"), permissions=["change"])
+    def dismiss(self, request: HttpRequest, reports: QuerySet[Report]) -> None:
+        close_reports(reports, Report.Status.DISMISSED)
+        self.report(request, list(reports), "Dismissed")
+
+    @admin.action(description=_("Open again"), permissions=["change"])
+    def reopen(self, request: HttpRequest, reports: QuerySet[Report]) -> None:
+        chosen = list(reports)
+        reopen_reports(reports)
+        self.report(request, chosen, "Reopened")
+
+
+def _moment(ms: int) -> str:
+    return f"{datetime.fromtimestamp(ms / 1000, UTC):%Y-%m-%d %H:%M}"
+
+
+def _player_link(player: Player) -> str:
+    if player.deleted:
+        return player.name
+    return format_html('<a href="{}">{}</a>', reverse("admin:players_player_change", args=[player.pk]), player.name)
 
 
 def _replay_link(race: Race) -> str:

@@ -5,16 +5,22 @@ from django.http import HttpRequest, HttpResponseBase
 from django.utils.translation import gettext as _
 from ninja import Field, Query, Router, Schema, Status
 
+from games import limits
 from games.accounts.download import data_response
-from games.accounts.export import Account, Export, TokenInfo, account_of, tokens_of
+from games.accounts.export import Account, Export, Named, TokenInfo, account_of, blocks_of, tokens_of
 from games.accounts.forms import confirms_deletion
+from games.accounts.models import MAX_NOTE_LENGTH
+from games.accounts.reports import report
 from games.accounts.services import delete_account
 from games.accounts.tokens import make_token, revoke_token
 from games.errors import Refused
-from games.players.auth import SIGNED_IN, caller_even_if_banned
+from games.players.auth import SIGNED_IN, caller, caller_even_if_banned
+from games.players.blocks import block, unblock
 from games.players.identity import bearer_token
 from games.players.services import token_digest
+from games.races.lookup import find_race
 from games.schemas import Id, Page, Paging
+from games.standings.profiles import find_person
 
 router = Router(tags=["account"], auth=SIGNED_IN)
 
@@ -29,6 +35,12 @@ class NewToken(TokenInfo):
 
 class Deletion(Schema):
     confirmation: str = Field(max_length=1000, description="The account's password, or a guest's name.")
+
+
+class Complaint(Schema):
+    player: Id
+    race: str | None = Field(None, max_length=100, description="The code of the run's race. Without it, the name.")
+    note: str = Field("", max_length=MAX_NOTE_LENGTH)
 
 
 @router.get("me/account", response=Account)
@@ -58,6 +70,31 @@ def add_token(request: HttpRequest, asked: TokenRequest) -> NewToken:
 @router.delete("me/tokens/{token_id}", response={204: None})
 def remove_token(request: HttpRequest, token_id: Id) -> Status[None]:
     revoke_token(caller_even_if_banned(request), token_id)
+    return Status(204, None)
+
+
+@router.post("reports", response={204: None})
+def make_report(request: HttpRequest, complaint: Complaint) -> Status[None]:
+    reporter, race = caller(request), find_race(request, complaint.race) if complaint.race else None
+    report(reporter, limits.address_of(request), find_person(complaint.player), race, complaint.note)
+    return Status(204, None)
+
+
+@router.get("me/blocks", response=Page[Named])
+def list_blocks(request: HttpRequest, paging: Query[Paging]) -> dict[str, Any]:
+    blocked = blocks_of(caller_even_if_banned(request))
+    return {"items": blocked[paging.window], "count": len(blocked)}
+
+
+@router.put("me/blocks/{player_id}", response={204: None})
+def add_block(request: HttpRequest, player_id: Id) -> Status[None]:
+    block(caller(request), find_person(player_id))
+    return Status(204, None)
+
+
+@router.delete("me/blocks/{player_id}", response={204: None})
+def remove_block(request: HttpRequest, player_id: Id) -> Status[None]:
+    unblock(caller_even_if_banned(request), player_id)
     return Status(204, None)
 
 

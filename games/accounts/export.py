@@ -8,6 +8,7 @@ from django.db.models import Q
 from pydantic import BaseModel, Field
 
 from games.accounts.throttling import DOWNLOADS
+from games.players.blocks import blocked_by
 from games.players.models import Player
 from games.races.models import Entry, Move, Status
 from games.races.secrecy import layout_withheld
@@ -57,12 +58,28 @@ class ExportedRoom(BaseModel):
     host: bool
 
 
+class Named(BaseModel):
+    id: int
+    name: str
+
+
+class ExportedReport(BaseModel):
+    player: int
+    race: str | None = Field(description="Null for a report of a name.")
+    note: str
+    created_at: int
+
+
 class Export(BaseModel):
     format: int
     account: Account
     tokens: list[TokenInfo]
     races: list[ExportedRace] = Field(description="Finished races only, with the player's own moves.")
     rooms: list[ExportedRoom] = []
+    blocks: list[Named] = []
+    reports: list[ExportedReport] = Field(default=[], description="Those that the player made.")
+    seen_at: int | None = None
+    invited_at: int | None = None
 
 
 _RACES_AT_ONCE, _MOVES_AT_ONCE = 100, 10_000
@@ -84,6 +101,10 @@ def account_of(player: Player) -> Account:
 
 def tokens_of(player: Player) -> list[TokenInfo]:
     return [TokenInfo(**values) for values in player.tokens.order_by("pk").values(*TokenInfo.model_fields)]
+
+
+def blocks_of(player: Player) -> list[Named]:
+    return [Named(id=other.pk, name=other.name) for other in blocked_by(player)]
 
 
 def export_data(player: Player) -> Export:
@@ -139,7 +160,15 @@ def _without_races(player: Player) -> Export:
     DOWNLOADS.spend(str(player.pk))
     memberships = player.memberships.order_by("pk").values_list("room__code", "status", "room__owner")
     rooms = [ExportedRoom(code=code, status=status, host=owner == player.pk) for code, status, owner in memberships]
-    return Export(format=1, account=account_of(player), tokens=tokens_of(player), races=[], rooms=rooms)
+    export = Export(format=1, account=account_of(player), tokens=tokens_of(player), races=[], rooms=rooms)
+    export.blocks, export.reports, export.seen_at = blocks_of(player), _reports_by(player), player.seen_at
+    export.invited_at = player.admissions.order_by("pk").values_list("created_at", flat=True).first()
+    return export
+
+
+def _reports_by(player: Player) -> list[ExportedReport]:
+    made = player.reports_made.order_by("pk").values_list("player", "entry__race__code", "note", "created_at")
+    return [ExportedReport(player=about, race=code, note=note, created_at=at) for about, code, note, at in made]
 
 
 def _layout(entry: Entry) -> dict[str, Any] | None:

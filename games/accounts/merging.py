@@ -6,6 +6,7 @@ from django.db import transaction
 from django.db.models import Exists, F, OuterRef, QuerySet
 
 from games.errors import Refused
+from games.players.blocks import drop_blocks_that_would_repeat
 from games.players.models import Player
 from games.players.references import references_to_players
 from games.players.services import rename_player
@@ -41,6 +42,7 @@ def merge_guest(guest: Player, owner: Player) -> None:
             Entry.objects.filter(pk__in=batch).update(player=owner, played_as=guest)
     with transaction.atomic():
         _merge_memberships(guest, owner)
+        drop_blocks_that_would_repeat(guest, owner)
         for field in references_to_players():
             if str(field) not in NOT_SIMPLY_MOVED:
                 field.model._base_manager.filter(**{field.name: guest}).update(**{field.name: owner})

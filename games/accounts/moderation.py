@@ -5,12 +5,16 @@ from collections.abc import Collection
 
 from games.errors import Refused
 from games.players.models import Player
+from games.players.names import random_name
+from games.players.services import rename_player
 from games.races.lifecycle import resign
 from games.races.locking import locked
+from games.races.log import read_log
 from games.races.models import UNFINISHED, Entry, Room
 from games.races.seating import leave_race
 from games.standings.filing import refile
 from games.standings.models import Finish, Flag
+from games.standings.pace import pace_of
 
 
 def set_banned(player: Player, banned: bool) -> None:
@@ -33,6 +37,22 @@ def set_voided(race_ids: Collection[int], voided: bool) -> None:
 def review_flags(entry_ids: Collection[int], review: Flag.Review) -> None:
     Flag.objects.filter(pk__in=entry_ids).update(review=review)
     refile(set(Entry.objects.filter(pk__in=entry_ids).values_list("race_id", flat=True)))
+
+
+def reject_runs(entry_ids: Collection[int]) -> None:
+    """Flag runs that the site itself found nothing wrong with, as rejected. They are cleared like any other."""
+    flags = []
+    for entry_id in entry_ids:
+        pace = pace_of(read_log(entry_id))
+        flags.append(Flag(entry_id=entry_id, mean_ms=pace.mean_ms, median_ms=pace.median_ms))
+    if flags:
+        Flag.objects.bulk_create(flags, ignore_conflicts=True)
+        review_flags(entry_ids, Flag.Review.REJECTED)
+
+
+def replace_name(player: Player) -> None:
+    player.name = random_name()
+    rename_player(player, player.name)
 
 
 def withdraw_from_races(player: Player) -> None:

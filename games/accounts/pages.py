@@ -22,6 +22,7 @@ from games.accounts.services import delete_account
 from games.accounts.throttling import fold_username
 from games.accounts.tokens import make_token, revoke_token
 from games.errors import Refused
+from games.players.blocks import blocked_by
 from games.players.identity import current_player, refuse_if_banned
 from games.players.models import Player
 from games.players.services import rename_player
@@ -35,7 +36,7 @@ def account(request: HttpRequest) -> HttpResponse:
 
 @account_button
 def rename(request: HttpRequest) -> HttpResponse:
-    player = _player(request)
+    player = required_player(request)
     refuse_if_banned(player)
     try:
         rename_player(player, request.POST.get("name", ""))
@@ -49,7 +50,7 @@ def rename(request: HttpRequest) -> HttpResponse:
 @account_button
 @never_cache
 def add_token(request: HttpRequest) -> HttpResponse:
-    player = _player(request)
+    player = required_player(request)
     try:
         # No redirect: the secret would have to be stored readably to outlive it.
         return Done(_account_page(request, player, new_token=make_token(player, request.POST.get("label", ""))).content)
@@ -60,7 +61,7 @@ def add_token(request: HttpRequest) -> HttpResponse:
 
 @account_button
 def remove_token(request: HttpRequest, token_id: int) -> HttpResponse:
-    player = _player(request)
+    player = required_player(request)
     with contextlib.suppress(Refused):  # an earlier tap did it
         revoke_token(player, token_id)
     messages.success(request, _("The token is revoked."))
@@ -70,7 +71,7 @@ def remove_token(request: HttpRequest, token_id: int) -> HttpResponse:
 @require_safe
 @never_cache
 def download(request: HttpRequest) -> HttpResponseBase:
-    response = data_response(request, _player(request))
+    response = data_response(request, required_player(request))
     response["Content-Disposition"] = 'attachment; filename="solitaire-race-data.json"'
     return response
 
@@ -104,7 +105,7 @@ def change_email(request: HttpRequest) -> HttpResponse:
 @form_page
 @never_cache
 def delete(request: HttpRequest) -> HttpResponse:
-    player, tried = _player(request), request.method == "POST"
+    player, tried = required_player(request), request.method == "POST"
     if tried and confirms_deletion(player, request.POST.get("confirmation", "")):
         delete_account(player)
         logout(request)
@@ -115,13 +116,14 @@ def delete(request: HttpRequest) -> HttpResponse:
 
 def _account_page(request: HttpRequest, player: Player | None, **extra: Any) -> HttpResponse:
     context = {"me": player, "tokens": tokens_of(player) if player else [], **extra}
+    context["blocked"] = blocked_by(player) if player else []
     if player and player.user:
         context["name_is_username"] = fold_username(player.name) == fold_username(player.user.username)
         context["guest_aside"] = guest_aside(request)
     return render(request, "accounts/account.html", context)
 
 
-def _player(request: HttpRequest) -> Player:
+def required_player(request: HttpRequest) -> Player:
     player = current_player(request)
     if player is None:
         raise Refused("unauthorized", _("Log in, or play a game, first."), 403)

@@ -27,6 +27,7 @@ from games.players.sessions import live_sessions
 
 # The other forms come to the same end however often they are sent.
 FORMS = (
+    "invitation",
     "sign-up",
     "log-in",
     "admin:login",

@@ -8,9 +8,11 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from games.accounts.moderation import withdraw_from_races
+from games.accounts.reports import forget_reports
 from games.accounts.staff import hand_over_log, require_another_admin
 from games.accounts.throttling import fold_username
 from games.errors import Refused
+from games.players.blocks import forget_blocks
 from games.players.models import Player
 from games.players.names import DELETED_NAME
 from games.players.services import aliases_of, create_guest, rename_player
@@ -37,10 +39,13 @@ def delete_account(player: Player) -> None:
     withdraw_from_races(player)
     with transaction.atomic():
         aliases = list(aliases_of(player).values_list("pk", flat=True))
-        Player.objects.filter(pk__in=aliases).update(name=DELETED_NAME, deleted=True)
+        Player.objects.filter(pk__in=aliases).update(name=DELETED_NAME, deleted=True, seen_at=None)
         about_them = LogEntry.objects.filter(content_type__model="player", object_id__in=map(str, aliases))
         about_them.update(object_repr=DELETED_NAME)
         player.tokens.all().delete()
+        player.admissions.all().delete()
+        forget_blocks(player)
+        forget_reports(aliases)
         if player.user:
             require_another_admin(player.user)  # again, now that it holds
             hand_over_log(player.user)

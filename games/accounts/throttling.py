@@ -21,6 +21,7 @@ PASSWORD_CHECKS = limits.Limit(10, 40, _("Too many tries at your password."))
 RESETS_BY_ADDRESS = limits.Limit(30, 60, _("Too many password resets from your network."))
 RESETS_BY_EMAIL = limits.Limit(3, 3, _("Several links have been sent to that address. Check its inbox and spam."))
 RECEIPTS = limits.Limit(600, 3600, "")  # past it a form is still answered, but a repeat is not noticed
+REPORTS = limits.Limit(20, 20, _("Many reports have come from your network."))
 DOWNLOADS = limits.Limit(5, 30, _("Your data has just been downloaded."))
 
 

@@ -2,7 +2,7 @@ from django.contrib import admin
 from django.urls import path
 from django.views.generic import RedirectView
 
-from games.accounts import access, pages, privacy
+from games.accounts import access, invitations, pages, privacy, reporting
 
 urlpatterns = [
     path("account", pages.account, name="account"),
@@ -18,6 +18,11 @@ urlpatterns = [
     path("account/tokens/<int:token_id>/revoke", pages.remove_token, name="remove-token"),
     path("account/data", pages.download, name="download-data"),
     path("account/delete", pages.delete, name="delete-account"),
+    path("invitation", invitations.invitation, name="invitation"),
+    path("players/<int:player_id>/report", reporting.report_name, name="report-name"),
+    path("players/<int:player_id>/block", reporting.block, name="block"),
+    path("players/<int:player_id>/unblock", reporting.unblock, name="unblock"),
+    path("replays/<str:code>/report", reporting.report_run, name="report-run"),
     path("privacy", privacy.privacy, name="privacy"),
     path("admin", RedirectView.as_view(pattern_name="admin:index")),
     path("admin/logout/", access.log_out),

@@ -6,6 +6,7 @@ from games import limits
 from games.clock import now_ms
 from games.errors import Refused
 from games.lobby.models import Seek
+from games.players.blocks import kept_apart_from
 from games.players.models import Player
 from games.races.hosting import choose_deal, opening_race
 from games.races.lifecycle import cancel, changing
@@ -75,7 +76,10 @@ def _rivals(player: Player, game: str, rating: float, own: Race | None, now: int
         return abs(seek.rating - rating) <= RATING_RANGE + RATING_RANGE_PER_S * (now - seek.race.created_at) / 1000
 
     candidates = filter(in_range, seeks.exclude(player=player).select_related("race"))
-    return sorted(candidates, key=lambda seek: (abs(seek.rating - rating), seek.pk))
+    nearest = sorted(candidates, key=lambda seek: (abs(seek.rating - rating), seek.pk))
+    shunned = kept_apart_from(player) if nearest else set()
+    # Whoever waits in a race need not be the one who opened it.
+    return [seek for seek in nearest if not (shunned and seek.race.entries.filter(player__in=shunned).exists())]
 
 
 def _pair(player: Player, own: Race | None, theirs: Race) -> Race:

@@ -21,6 +21,6 @@ urlpatterns = [
     path("practice", deals.practice, name="practice"),
     path("practice/<str:game>", deals.catalogue, name="catalogue"),
     path("manifest.webmanifest", site.manifest, name="manifest"),
-    path("favicon.ico", site.favicon),
+    path("favicon.ico", site.favicon, name="favicon"),
     path("translations.js", cache_control(max_age=3600)(JavaScriptCatalog.as_view()), name="js-catalog"),
 ]

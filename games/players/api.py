@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.conf import settings
 from django.db import transaction
 from django.http import HttpRequest
 from ninja import Body, Field, Router, Schema
@@ -7,6 +8,7 @@ from ninja import Body, Field, Router, Schema
 from games import limits
 from games.players.auth import SIGNED_IN, caller, require_csrf
 from games.players.identity import ensure_player
+from games.players.membership import members_only
 from games.players.models import Player
 from games.players.services import create_guest, issue_token, rename_player
 
@@ -31,6 +33,8 @@ _NO_NAME = Naming.model_validate({})
 
 @router.post("guests", response=Guest)
 def make_guest(request: HttpRequest, naming: Body[Naming] = _NO_NAME) -> dict[str, Any]:
+    if settings.MEMBERS_ONLY:  # or any member could let others in
+        raise members_only()
     limits.GUESTS.spend(limits.address_of(request))
     with transaction.atomic():
         player = create_guest(naming.name)

@@ -1,5 +1,6 @@
 """Who is calling: by bearer token, by login, or by a guest's session."""
 
+from collections.abc import Callable
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -13,6 +14,7 @@ from games.errors import Refused
 from games.players.models import Player
 from games.players.names import clean_name, random_name
 from games.players.services import create_guest, rename_player, token_digest
+from games.players.visits import note_visit
 from games.prepared import first, prepared
 
 SESSION_KEY = "player_id"
@@ -21,13 +23,23 @@ SESSION_KEY = "player_id"
 def current_player(request: HttpRequest) -> Player | None:
     """The caller, or None for a visitor who has not played yet. A bad token is refused."""
     if (secret := bearer_token(request)) is not None:
-        player = first(_token_holders(token_digest(secret)))
+        player = _found_once(request, secret, lambda: first(_token_holders(token_digest(secret))))
         if player is None:
             raise Refused("bad_token", _("This token is not valid. It may have been revoked."), 401)
         return player
-    if request.user.is_authenticated:
-        return player_of(request.user)
-    return session_guest(request)
+    if (user := request.user).is_authenticated:
+        return _found_once(request, user, lambda: player_of(user))
+    return _found_once(request, request.session.get(SESSION_KEY), lambda: session_guest(request))
+
+
+def _found_once(request: HttpRequest, proof: object, find: Callable[[], Player | None]) -> Player | None:
+    """Kept by the proof of who is calling, which a login or a logout changes within a request."""
+    found: dict[object, Player | None] = vars(request).setdefault("_players", {})
+    if proof not in found:
+        found[proof] = player = find()
+        if player is not None:
+            note_visit(player)
+    return found[proof]
 
 
 def bearer_token(request: HttpRequest) -> str | None:
@@ -52,13 +64,18 @@ def ensure_player(request: HttpRequest, name: str = "") -> Player:
     if player is None:
         limits.GUESTS.spend(limits.address_of(request))
         player = create_guest(name)
-        request.session.cycle_key()
-        request.session[SESSION_KEY] = player.pk
+        become_guest(request, player)
         return player
     refuse_if_banned(player)
     if clean_name(name):
         rename_player(player, name)
     return player
+
+
+def become_guest(request: HttpRequest, player: Player) -> None:
+    if request.session.session_key:  # or saving it makes one
+        request.session.cycle_key()
+    request.session[SESSION_KEY] = player.pk
 
 
 def refuse_if_banned(player: Player) -> None:

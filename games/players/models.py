@@ -1,8 +1,10 @@
 from django.conf import settings
+from django.core.exceptions import ValidationError
 from django.db import models
+from django.utils.translation import gettext_lazy as _
 
 from games.clock import now_ms
-from games.players.names import MAX_NAME_LENGTH
+from games.players.names import MAX_NAME_LENGTH, spelling
 
 
 class Player(models.Model):
@@ -26,6 +28,7 @@ class Player(models.Model):
     deleted = models.BooleanField(default=False)
     merged_into = models.ForeignKey("self", models.PROTECT, null=True, blank=True, related_name="+")
     created_at = models.BigIntegerField(default=now_ms)
+    seen_at = models.BigIntegerField(null=True, blank=True)  # to within an hour: see `visits`
 
     class Meta:
         constraints = [models.UniqueConstraint("name", condition=models.Q(kind="bot"), name="one_bot_per_name")]
@@ -49,3 +52,42 @@ class Token(models.Model):
 
     def __str__(self) -> str:
         return self.label or f"Token {self.pk}"
+
+
+class Block(models.Model):
+    """Neither of the two is paired with the other. Only the one who asked for it is told."""
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="blocks", db_index=False)
+    blocked = models.ForeignKey(Player, models.CASCADE, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["player", "blocked"], name="one_block_per_pair")]
+
+    def __str__(self) -> str:
+        return f"Block {self.pk}"
+
+
+class ForbiddenWord(models.Model):
+    """A word or a phrase that the host allows in no name."""
+
+    word = models.CharField(
+        _("word"),
+        max_length=60,
+        unique=True,
+        help_text=_("Case, accents, spacing and look-alike letters or digits make no difference."),
+    )
+    anywhere = models.BooleanField(
+        _("inside other words too"),
+        default=False,
+        help_text=_("Take care with a short word, which innocent names may contain."),
+    )
+
+    class Meta:
+        ordering = ["word"]
+
+    def __str__(self) -> str:
+        return self.word
+
+    def clean(self) -> None:
+        if self.word and not spelling(self.word):
+            raise ValidationError({"word": _("A word needs a letter, a digit or a symbol.")})

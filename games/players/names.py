@@ -2,10 +2,13 @@
 
 import secrets
 import unicodedata
+from collections.abc import Iterable
 from functools import lru_cache
+from itertools import accumulate
 
 import regex
 from confusable_homoglyphs.confusables import confusables_data
+from django.apps import apps
 from django.utils.translation import gettext as _
 
 from games.errors import Refused
@@ -36,6 +39,10 @@ _NEEDED_OR_INVISIBLE = regex.compile(
 )
 _WITHOUT_BASE = regex.compile(r"(?<=^| )[\p{M}\u200c\u200d]+")
 _SAME_STROKES = str.maketrans("i1|0", "lllo")
+_ACCENTS = regex.compile(r"(?<=[\p{Latin}\p{Greek}\p{Cyrillic}])\p{M}+")
+# A word may begin or end at a change of case, and at anything that is not a letter.
+_PIECES = regex.compile(r"(?V1)\p{Lu}+(?!\p{Ll})|\p{Lu}?[[\p{L}\p{M}]--\p{Lu}]+|[\p{N}\p{So}@$!|]")
+_DISGUISES = str.maketrans("34578@$!", "eastbasl")
 _MOODS = "Bold Brave Bright Calm Clever Daring Eager Gentle Jolly Keen Lucky Merry Nimble Quiet Sunny Swift"
 _ANIMALS = "Badger Crane Falcon Finch Fox Gecko Hare Heron Ibis Koala Lynx Marten Otter Panda Puffin Wren"
 
@@ -63,7 +70,41 @@ def person_name(text: str) -> str:
     if is_reserved(name):
         message = _("The site itself uses “%(name)s”, so it would confuse other players. Choose another name.")
         raise Refused("name_reserved", message % {"name": name}, 422)
+    refuse_forbidden_words(name)
     return name
+
+
+def refuse_forbidden_words(name: str) -> None:
+    """For any name that other people will see, whatever it names."""
+    if has_forbidden_word(name, forbidden_words()):
+        raise Refused("name_forbidden", _("This site does not allow that name. Choose another."), 422)
+
+
+def forbidden_words() -> list[tuple[str, bool]]:
+    """The host's list: each word, and whether it counts inside other words."""
+    return list(apps.get_model("players", "ForbiddenWord").objects.values_list("word", "anywhere"))
+
+
+def has_forbidden_word(name: str, words: Iterable[tuple[str, bool]]) -> bool:
+    pieces = _pieces(name)
+    letters, edges = "".join(pieces), {0, *accumulate(map(len, pieces))}
+    for word, anywhere in words:
+        if (banned := spelling(word)) and banned in letters:
+            whole = any(letters.startswith(banned, at) and at + len(banned) in edges for at in edges)
+            if whole or anywhere:
+                return True
+    return False
+
+
+@lru_cache(maxsize=4096)
+def spelling(word: str) -> str:
+    """Equal for a word and its disguises."""
+    return "".join(_pieces(word))
+
+
+def _pieces(text: str) -> list[str]:
+    bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", _INVISIBLE.sub("", visible(text))))
+    return [look(piece).translate(_DISGUISES) for piece in _PIECES.findall(bare)]
 
 
 def is_reserved(name: str) -> bool:

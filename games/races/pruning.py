@@ -2,8 +2,10 @@
 
 from typing import Any, NamedTuple
 
+from django.conf import settings
 from django.db import transaction
 from django.db.models import Exists, ForeignObjectRel, Max, OuterRef, QuerySet
+from django.utils.module_loading import import_string
 
 from games.deals.models import Deal
 from games.players.models import Player
@@ -13,7 +15,10 @@ from games.races.models import Race, Room, Status
 KEPT_DAYS = 30
 _BATCH = 200  # live races share SQLite's write lock
 # Any other table that points at a guest keeps them.
-_DISPOSABLE = {"players.Token", "races.Sighting", "races.Member", "races.Room", "races.Race", "lobby.Seek"}
+_DISPOSABLE = {
+    *("players.Token", "players.Block", "lobby.Seek"),
+    *("races.Sighting", "races.Member", "races.Room", "races.Race"),
+}
 
 
 class Pruned(NamedTuple):
@@ -23,6 +28,8 @@ class Pruned(NamedTuple):
 
 def prune(before: int) -> Pruned:
     """Delete races that were cancelled, and guests with no race, that were made before this time."""
+    for hook in settings.PRUNING_HOOKS:
+        import_string(hook)(before)
     # A deal has no date, and a newer one may be waiting for its race to be made.
     last_deal = Race.objects.filter(created_at__lt=before).aggregate(last=Max("deal_id"))["last"] or 0
     races = _delete(Race.objects.filter(status=Status.CANCELLED, created_at__lt=before))

@@ -19,13 +19,17 @@ class Pace(NamedTuple):
 
 def inhuman_pace(log: Sequence[tuple[str, int]]) -> Pace | None:
     """The pace of a log of moves and times, if it is too fast. The median catches a long wait and then a burst."""
+    pace = pace_of(log)
+    too_fast = pace.mean_ms < QUICKEST_MEAN_MS or pace.median_ms < QUICKEST_MEDIAN_MS
+    return pace if too_fast and any(_is_chosen(move) for move, _time_ms in log) else None
+
+
+def pace_of(log: Sequence[tuple[str, int]]) -> Pace:
+    """Zeros if no move was chosen."""
     # A held key repeats an undo or a draw, or sends cards home faster than anyone can choose a move.
     times = [time_ms for move, time_ms in log if move not in _REPEATED]
     gaps = [after - before for (_, before), (move, after) in pairwise([("", 0), *log]) if _is_chosen(move)]
-    if not gaps:
-        return None
-    pace = Pace(times[-1] // len(times), max(0, median_low(gaps)))
-    return pace if pace.mean_ms < QUICKEST_MEAN_MS or pace.median_ms < QUICKEST_MEDIAN_MS else None
+    return Pace(times[-1] // len(times), max(0, median_low(gaps))) if gaps else Pace(0, 0)
 
 
 def _is_chosen(move: str) -> bool:

@@ -3,9 +3,12 @@
 import pytest
 
 from games.accounts.merging import NOT_SIMPLY_MOVED, merge_guest
+from games.accounts.models import Admission
+from games.accounts.reports import report
 from games.accounts.services import delete_account
 from games.clock import now_ms
 from games.lobby.pairing import race_now
+from games.players.blocks import block
 from games.players.models import Player
 from games.players.references import references_to_players
 from games.players.services import issue_token
@@ -19,6 +22,11 @@ IN_THE_DOWNLOAD = {
     "players.Player.ghost_of": "a copy of the name",
     "players.Player.merged_into": "races",
     "players.Token.player": "tokens",
+    "players.Block.player": "blocks",
+    "players.Block.blocked": "would tell them who has blocked them",
+    "accounts.Admission.player": "invited_at",
+    "accounts.Report.reporter": "reports",
+    "accounts.Report.player": "would give away who reported them",
     "races.Room.owner": "rooms",
     "races.Member.player": "rooms",
     "races.Race.host": "rooms",
@@ -42,7 +50,12 @@ def pointing_at(player):
 def busy_guest(db, clock):
     player = guest("Unmistakable")
     issue_token(player)
-    play(clock, {player: 60, guest(): 70})
+    race = play(clock, {player: 60, (rival := guest()): 70})
+    Admission.objects.create(player=player)
+    for one, other in [(player, rival), (rival, player)]:
+        block(one, other)
+        report(one, "", other, note="Unmistakable")
+        report(one, "", other, race, note="Unmistakable")
     race_now(player, "tuxedo", 1500, "")
     assert len(pointing_at(player)) == len(IN_THE_DOWNLOAD) - 3  # all but a ghost, and a merge's two
     return player

@@ -9,6 +9,8 @@ from games.players.services import rename_player
 from games.races.opponents import BOTS
 from tests.clients import Guest, Visitor
 
+pytestmark = pytest.mark.django_db
+
 
 @pytest.mark.parametrize(
     ("typed", "name"),

@@ -51,11 +51,11 @@ def test_the_steps_of_a_race(clock):
     step("replay", lambda: host.get(f"/replays/{code}"))
     assert counts == {
         "home": 1,
-        "new guest": 4,
+        "new guest": 3,
         "me": 2,
-        "new room": 19,
-        "room page": 7,
-        "join": 15,
+        "new room": 18,
+        "room page": 5,
+        "join": 14,
         "snapshot": 2,
         "ready": 5,
         "start": 8,
@@ -64,5 +64,5 @@ def test_the_steps_of_a_race(clock):
         "lobby": 2,
         "leaderboard": 7,
         "profile": 16,
-        "replay": 15,
+        "replay": 13,
     }

@@ -13,6 +13,7 @@ from games import limits
 from games.errors import Refused
 from games.links import site_origin
 from games.players.identity import bearer_token, current_player, refuse_if_banned
+from games.players.membership import require_member
 from games.players.models import Player, Token
 from games.players.services import token_digest
 from games.players.sessions import players_of_sessions
@@ -37,6 +38,7 @@ def identify(scope: dict[str, Any]) -> Visitor:
     request.session = import_module(settings.SESSION_ENGINE).SessionStore(session_key)
     request.user = get_user(request)
     player = current_player(request)
+    require_member(player)
     if player is not None:
         refuse_if_banned(player)
     race = find_race(request, scope["url_route"]["kwargs"]["code"], settled=False)

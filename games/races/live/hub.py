@@ -7,6 +7,7 @@ from collections import Counter
 from functools import cache
 
 from games.clock import now_ms
+from games.players.visits import store_visits
 from games.races import events
 from games.races.lifecycle import due_races, settle
 from games.races.live import metrics
@@ -53,7 +54,7 @@ class Hub:
         metrics.SOCKETS.set_function(lambda: sum(list(self.open_sockets.values())))
         metrics.RACES.set_function(lambda: len(self.races))
         jobs = [self.journal.commit_batch, self.postman.deliver, self._meet_deadlines, self._sweep, self._evict]
-        jobs.append(self._keep_listed)
+        jobs += [self._keep_listed, self._store_visits]
         for job in jobs + ([self.relay.publish, self.relay.listen] if self.relay.enabled else []):
             spawn(forever(job))
 
@@ -149,6 +150,10 @@ class Hub:
         races = [each.view.race for each in audiences if each.view]
         if attended := [race.pk for race in races if race.public or race.allows.scheduled]:
             await self.database.write(note_attended, attended)
+
+    async def _store_visits(self) -> None:
+        await asyncio.sleep(WAITS.evict)
+        await self.database.write(store_visits)
 
 
 @cache

@@ -1,0 +1,20 @@
+"""Who may use a site that is for members only: its players, since nobody new becomes one without an invitation."""
+
+from django.conf import settings
+from django.utils.translation import gettext as _
+
+from games.errors import Refused
+from games.players.identity import refuse_if_banned
+from games.players.models import Player
+
+
+def require_member(player: Player | None) -> None:
+    if not settings.MEMBERS_ONLY:
+        return
+    if player is None:
+        raise members_only()
+    refuse_if_banned(player)
+
+
+def members_only() -> Refused:
+    return Refused("members_only", _("This site is for its members. Ask its host for an invitation."), 403)
