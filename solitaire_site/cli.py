@@ -8,6 +8,8 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 from django.db import OperationalError
 
+from solitaire_site.garbage import pause_collector
+
 USAGE = """Usage: solitaire COMMAND [options]
 
   serve    Run the site
@@ -28,6 +30,8 @@ def main() -> None:
     if "--version" in sys.argv[1:] or sys.argv[1:] == ["version"]:  # Django would give its own
         print(version("solitaire-race"))
         return
+    if sys.argv[1] == "serve":
+        pause_collector()
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "solitaire_site.settings")
     try:
         # Django would hide a bad setting behind "Unknown command".

@@ -19,6 +19,7 @@ from django.core.management import CommandError, call_command
 from django.db import DatabaseError, connection
 from filelock import FileLock
 
+from solitaire_site import schema
 from solitaire_site.health import check_redis
 
 logger = logging.getLogger(__name__)
@@ -111,7 +112,7 @@ def check_redis_setting() -> None:
 
 def prepare_database() -> None:
     with _startup_lock():
-        call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
+        schema.bring_up_to_date()
         call_command("load_catalogue", verbosity=0)
     connection.close()
 

@@ -247,7 +247,7 @@ def test_teaching_and_preferences_are_remembered(person):
     expect(ann.page.locator("#coach")).to_be_hidden()
     expect(ann.button("Mute")).to_have_attribute("aria-pressed", "true")
     expect(ann.page.locator("html")).to_have_css("color-scheme", "dark")
-    faces = ann.page.locator(".card > *").evaluate_all("(faces) => faces.map((face) => face.style.backgroundImage)")
+    faces = ann.page.locator(".card > *").evaluate_all("(all) => all.map((it) => getComputedStyle(it).backgroundImage)")
     assert len({re.search(r'color="(#\w+)', unquote(face))[1] for face in faces}) == 4
     home, cell = ann.points("h", "g")
     assert home[0] < cell[0]

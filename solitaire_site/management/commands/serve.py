@@ -3,12 +3,14 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management.base import BaseCommand
+from django.urls import get_resolver
 
 from solitaire_site import startup
 
 
 class Command(BaseCommand):
     help = "Bring the database up to date, then serve the site."
+    requires_system_checks = []  # they are of the code, which is checked before it ships
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets others on your network join")
@@ -26,6 +28,7 @@ class Command(BaseCommand):
         from solitaire_site.asgi import application
         from solitaire_site.server import Server
 
+        get_resolver().url_patterns  # noqa: B018  (imports every view now, so that no race waits for that)
         Server(application, listener, lambda: print(*lines, sep="\n", flush=True)).run()
 
     def _announce(self, host: str, port: int) -> list[str]:

@@ -1,8 +1,8 @@
 /** The cards on the screen, and how they get from spot to spot. */
 
 import { h } from "../lib/dom.js";
-import { faceImage } from "./art.js";
 import { HOME, STOCK, faceOf, idOf } from "./cards.js";
+import { lookOf } from "./faces.js";
 
 /** @import {Layout, Spot} from "./layout.js" */
 
@@ -28,7 +28,7 @@ export class Deck {
   /** Cards that wait their turn to set off. @type {Map<string, {timer: number, from?: string, go: () => void}>} */
   #waiting = new Map();
   #landsAt = 0;
-  #look = { compact: false, fourColour: false };
+  /** @type {Set<HTMLElement>} */ #buried = new Set();
 
   /** @param {string} card */
   card(card) {
@@ -43,9 +43,9 @@ export class Deck {
 
   /** @param {boolean} compact @param {boolean} fourColour */
   paint(compact, fourColour) {
-    if (compact === this.#look.compact && fourColour === this.#look.fourColour) return;
-    this.#look = { compact, fourColour };
-    for (const { element } of this.#cards.values()) this.#paintFace(element);
+    const look = lookOf(compact, fourColour);
+    if (this.element.dataset.look !== look) this.element.dataset.look = look;
+    return look;
   }
 
   /** `followers` go last, one after another.
@@ -55,15 +55,19 @@ export class Deck {
     const pace = glides ? Math.min(CASCADE_STEP_MS, LONGEST_CASCADE_MS / (followers.length || 1)) : 0;
     this.spots = spots;
     let below = 0;
+    /** @type {string[]} */
+    const resting = [];
     for (const [card, spot] of spots) {
       const old = before.get(this.#rename(card));
-      this.#turn(card, spot, glides && old?.place === spot.place && !spot.down);
+      if (!old || Boolean(old.down) !== Boolean(spot.down) || !before.has(card))
+        this.#turn(card, spot, glides && old?.place === spot.place && !spot.down);
       const level = this.#levels.get(idOf(card)) ?? 0;
       const covered = spot.z > 0 && level <= below;
       const rises = old?.place !== spot.place || old.z !== spot.z || covered;
       const highEnough = !rises || (this.#lifted.includes(card) && !covered);
       below = highEnough ? level : this.#raise(card);
       const still = !rises && old?.x === spot.x && old.y === spot.y && old.folded === spot.folded;
+      if ((still || !glides) && !this.#waiting.has(card)) resting.push(card);
       if (still || this.held.has(card)) continue;
       const onlyShifts = glides && !rises;
       const delay = onlyShifts ? SHIFT_AFTER_MS : (followers.indexOf(card) + 1) * pace;
@@ -76,6 +80,7 @@ export class Deck {
       this.#landsAt = Math.max(this.#landsAt, performance.now() + delay + GLIDE_MS);
     }
     this.#lifted = [];
+    this.#bury(resting);
   }
 
   /** Put cards above all others ahead of their move, whose first frame then has nothing to paint.
@@ -113,6 +118,7 @@ export class Deck {
   /** Once all have landed, the cards leap into a ring and fall back. @param {Layout} layout */
   async leap({ width, height, cardWidth, cardHeight }) {
     await new Promise((landed) => setTimeout(landed, this.#landsAt - performance.now()));
+    this.#bury([]);
     const radius = Math.min(width, height) / 2 - cardHeight * 0.6;
     // In stacking order, since home does not end on a King in every game.
     const leaps = [...this.spots.keys()].map((card, index) => {
@@ -145,16 +151,22 @@ export class Deck {
     const face = down ? "" : faceOf(card);
     if (element.dataset.card === face) return;
     element.dataset.card = face;
-    this.#paintFace(element);
+    /** @type {HTMLElement} */ (element.firstChild).className = face && `face-${face}`;
     const place = `translate(${x}px, ${y}px)`;
     if (flips) element.animate({ transform: [`${place} scaleX(0.1)`, `${place} scaleX(1)`] }, FLIP_MS);
   }
 
-  /** @param {HTMLElement} element */
-  #paintFace({ dataset, firstChild }) {
-    const { compact, fourColour } = this.#look;
-    const image = dataset.card ? faceImage(dataset.card, compact, fourColour) : "";
-    /** @type {HTMLElement} */ (firstChild).style.backgroundImage = image;
+  /** Each card that shows costs every frame a layer, so hide those that lie squarely under two others.
+   * @param {string[]} resting the cards that are not moving, each stack from the bottom up */
+  #bury(resting) {
+    const covered = resting.filter((card, index) => {
+      const [spot, above] = [this.spots.get(card), this.spots.get(resting[index + 2])];
+      return spot && above && spot.x === above.x && spot.y === above.y;
+    });
+    const buried = new Set(covered.map((card) => this.card(card)));
+    for (const element of this.#buried) if (!buried.has(element)) element.classList.remove("buried");
+    for (const element of buried) if (!this.#buried.has(element)) element.classList.add("buried");
+    this.#buried = buried;
   }
 
   /** @param {string} card */

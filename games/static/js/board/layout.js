@@ -209,10 +209,13 @@ function spreadOpen(layout, place, count) {
 export function placeCards(layout, rules, position, opened = null) {
   /** @type {Map<string, Spot>} */
   const spots = new Map();
-  const lay = (/** @type {string} */ place, /** @type {Spot[]} */ laid) =>
-    cardsAt(position, place).forEach((card, index) =>
-      spots.set(card, { ...laid[index], down: index < downAt(position, place) || isUnknown(card) }),
-    );
+  const lay = (/** @type {string} */ place, /** @type {Spot[]} */ laid) => {
+    const down = downAt(position, place);
+    cardsAt(position, place).forEach((card, index) => {
+      laid[index].down = index < down || isUnknown(card);
+      spots.set(card, laid[index]);
+    });
+  };
   position.piles.forEach((pile, slot) => {
     const [place, down] = [pilePlace(slot), position.down?.[slot] ?? 0];
     const built = rules.builtLength(pile.slice(down));

@@ -5,6 +5,7 @@ import { gettext } from "../lib/i18n.js";
 import { preferences } from "../lib/preferences.js";
 import { foundationImage } from "./art.js";
 import {
+  DECK,
   DRAW,
   HOME,
   STOCK,
@@ -20,6 +21,7 @@ import {
   tagged,
 } from "./cards.js";
 import { Deck } from "./deck.js";
+import { buildAhead } from "./faces.js";
 import { distanceTo, layOut, placeCards } from "./layout.js";
 import { describePlace, rankName } from "./speech.js";
 
@@ -80,11 +82,11 @@ export class BoardView {
     }
     for (const [place, element] of this.places) {
       const contents = place === HOME ? "" : `${downAt(position, place)} ${cardsAt(position, place)}`;
-      if (!fresh && place !== HOME && contents === this.#described.get(place)) continue;
+      if (place !== HOME && contents === this.#described.get(place)) continue;
       this.#described.set(place, contents);
       element.setAttribute("aria-label", describePlace(this.rules, position, place));
-      if (place === STOCK) this.#showCardsLeft(element, position);
     }
+    if (!this.#lateMarks) this.#showCardsLeft();
     this.#toggle("needed", this.#elementsOf(this.neededCards));
   }
 
@@ -172,10 +174,12 @@ export class BoardView {
     return cards.map((card) => this.deck.card(card));
   }
 
-  /** @param {HTMLElement} button @param {Position} position */
-  #showCardsLeft(button, { stock = [], waste = [] }) {
-    if (stock.length && this.rules.hasWaste) button.dataset.left = String(stock.length);
-    else delete button.dataset.left;
+  #showCardsLeft() {
+    const button = this.places.get(STOCK);
+    const { stock = [], waste = [] } = this.position ?? {};
+    if (!button || !this.rules.hasWaste) return;
+    if (!stock.length) delete button.dataset.left;
+    else if (button.dataset.left !== String(stock.length)) button.dataset.left = String(stock.length);
     this.#outlines.get(STOCK)?.classList.toggle("turns", !stock.length && waste.length > 0);
   }
 
@@ -200,6 +204,7 @@ export class BoardView {
     afterFrame(() => {
       this.#lateMarks = null;
       for (const [className, elements] of marks) this.#toggle(className, elements);
+      this.#showCardsLeft();
     });
   }
 
@@ -207,6 +212,7 @@ export class BoardView {
   #build(position) {
     this.#outlines.clear();
     this.places.clear();
+    this.#described.clear();
     const { stock, suits, whole_suits: wholeSuits } = this.rules.data;
     const drawn = this.rules.hasWaste ? [STOCK, WASTE] : stock ? [STOCK] : [];
     for (const place of [...placesOf(position), ...drawn, HOME]) {
@@ -234,7 +240,13 @@ export class BoardView {
     const { clientWidth: width, clientHeight: height, style } = this.element;
     if (!this.position || !width || !height) return;
     const layout = layOut(width, height, this.position, this.rules, Boolean(preferences.leftHanded));
-    this.deck.paint(layout.compact, Boolean(preferences.fourColour));
+    const look = this.deck.paint(layout.compact, Boolean(preferences.fourColour));
+    const { hides_cards: hides, suits } = this.rules.data;
+    if (hides && this.interactive)
+      buildAhead(
+        look,
+        DECK.filter(([, suit]) => suits.includes(suit)),
+      );
     this.layout = layout;
     style.setProperty("--card-width", `${layout.cardWidth}px`);
     style.setProperty("--card-height", `${layout.cardHeight}px`);

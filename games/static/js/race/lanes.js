@@ -66,7 +66,8 @@ export class Lanes {
     if (!lane) return;
     lane.item.classList.toggle("mine", mine);
     lane.item.classList.toggle("away", !present);
-    lane.dot.title = present ? gettext("Connected") : gettext("Not connected");
+    const title = present ? gettext("Connected") : gettext("Not connected");
+    if (lane.dot.title !== title) lane.dot.title = title;
     // A long name is cut short, but not the mark at its end that tells it from another.
     const [, name, mark] = /^(.*?)( \(\d+\))?$/su.exec(player.label) ?? [];
     setText(lane.name, mine ? gettext("You") : name);

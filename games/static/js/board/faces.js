@@ -1,0 +1,38 @@
+/** The cards' pictures, as style sheets. A browser builds a document for each SVG that it meets, which takes a slow
+ * phone longer than a whole move may. A rule keeps its picture once it is built, so each is built only once. */
+
+import { h } from "../lib/dom.js";
+import { faceImage } from "./art.js";
+import { DECK } from "./cards.js";
+
+/** @type {Set<string>} */ const written = new Set();
+/** @type {Set<string>} */ const built = new Set();
+
+/** The name that gives this look to the cards in an element, as its `data-look`.
+ * @param {boolean} compact @param {boolean} fourColour */
+export function lookOf(compact, fourColour) {
+  const look = `${compact ? "compact" : "full"}-${fourColour ? 4 : 2}`;
+  if (written.has(look)) return look;
+  written.add(look);
+  const rule = (/** @type {string} */ face) =>
+    `[data-look="${look}"] .face-${face} { background-image: ${faceImage(face, compact, fourColour)} }`;
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync(DECK.map(rule).join(""));
+  document.adoptedStyleSheets = [...document.adoptedStyleSheets, sheet];
+  return look;
+}
+
+/** Build every picture ahead of the move that turns it up, one to a frame. It says nothing of where the cards lie.
+ * @param {string} look @param {string[]} faces */
+export async function buildAhead(look, faces) {
+  if (built.has(look)) return;
+  built.add(look);
+  const sample = h("div");
+  const holder = h("div", { class: "face-sample", "data-look": look }, sample);
+  document.body.append(holder);
+  for (const face of faces) {
+    sample.className = `face-${face}`;
+    await new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)));
+  }
+  holder.remove();
+}
