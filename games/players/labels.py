@@ -1,9 +1,11 @@
 """What to call each of several players, so that no two look alike. Reads no database."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import chain, count
 from typing import TYPE_CHECKING
 
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from games.players.names import DELETED_NAME, is_reserved, look, visible
@@ -25,6 +27,11 @@ def label_names(players: Iterable[tuple[str, str]]) -> list[str]:
 
 
 def _own_label(name: str, kind: str, *, deleted: bool) -> str:
+    return _label_in(get_language(), name, kind, deleted)
+
+
+@lru_cache(maxsize=4096)
+def _label_in(_language: str, name: str, kind: str, deleted: bool) -> str:
     shown = visible(name) or _("Nameless")
     if kind == "ghost":
         return _("%(name)s (ghost)") % {"name": shown}

@@ -5,10 +5,12 @@ from django.db.models import Q, QuerySet
 
 from games.players.models import Player, Token
 from games.players.names import clean_name, person_name, random_name
+from games.prepared import insert
 
 
 def create_guest(name: str = "") -> Player:
-    return Player.objects.create(name=person_name(name) if clean_name(name) else random_name())
+    insert(guest := Player(name=person_name(name) if clean_name(name) else random_name()))
+    return guest
 
 
 def rename_player(player: Player, name: str) -> None:

@@ -13,6 +13,7 @@ from games.deals.models import Deal
 from games.deals.services import daily_deal, draw_secret_deal, laid_out_deal, numbered_deal, prepare_for_bots
 from games.errors import Refused
 from games.players.models import Player
+from games.prepared import insert
 from games.races import secrecy
 from games.races.codes import new_race_code
 from games.races.lifecycle import WAITING_LIMIT_MS
@@ -84,8 +85,9 @@ def _insert_race(fields: dict[str, Any]) -> Race:
         try:
             with transaction.atomic():
                 if "room" not in fields:
-                    race.room = Room.objects.create(code=race.code, owner=race.host)
-                race.save()
+                    insert(room := Room(code=race.code, owner=race.host))
+                    race.room = room
+                insert(race)
                 return race
         except IntegrityError:
             if not (Race.objects.filter(code=race.code).exists() or Room.objects.filter(code=race.code).exists()):

@@ -3,12 +3,14 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from django.db import transaction
+from django.db import connection, transaction
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from games.clock import now_ms
 from games.errors import Refused
 from games.players.models import Player
+from games.prepared import first, prepared
 from games.races.lifecycle import changing
 from games.races.locking import Table
 from games.races.models import UNFINISHED, Member, Race, Room
@@ -27,15 +29,27 @@ def changing_room(room: Room) -> Iterator[Table]:
 def set_status(table: Table, player_id: int, status: Member.Status) -> None:
     if not table.race.allows.room:
         return
-    member = Member(room_id=table.race.room_id, player_id=player_id, status=status, changed_at=now_ms())
-    Member.objects.bulk_create(
-        [member], update_conflicts=True, unique_fields=["room", "player"], update_fields=["status", "changed_at"]
-    )
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "INSERT INTO races_member (room_id, player_id, status, changed_at) VALUES (%s, %s, %s, %s) "
+            "ON CONFLICT (room_id, player_id) DO UPDATE SET status = excluded.status, changed_at = excluded.changed_at",
+            [table.race.room_id, player_id, str(status), now_ms()],
+        )
     table.room_changed = True
 
 
 def status_of(room_id: int, player_id: int) -> str | None:
-    return Member.objects.filter(room=room_id, player=player_id).values_list("status", flat=True).first()
+    return first(_statuses(room_id, player_id))
+
+
+@prepared
+def _statuses(room_id: int, player_id: int) -> QuerySet[Member, str]:
+    return Member.objects.filter(room=room_id, player=player_id).values_list("status", flat=True)
+
+
+@prepared
+def _rooms(room_id: int) -> QuerySet[Room]:
+    return Room.objects.filter(pk=room_id)
 
 
 def refuse_if_removed(room_id: int, player: Player) -> None:
@@ -61,6 +75,8 @@ def require_host(table: Table, player_id: int | None) -> None:
 
 def note_arrival(table: Table, player_id: int) -> None:
     """The owner takes over again from a stand-in, and a room with no owner goes to whoever sits down."""
+    if not Race.room.is_cached(table.race):
+        table.race.room = _rooms(table.race.room_id)[0]
     if table.race.room.owner_id is None:
         _hand_over(table, player_id)
     if table.race.room.owner_id == player_id:

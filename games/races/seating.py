@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from games.errors import Refused
 from games.players.identity import refuse_if_banned
 from games.players.models import Player
+from games.prepared import insert
 from games.races import rooms, secrecy
 from games.races.events import announce_change
 from games.races.lifecycle import begin_countdown, call_off_countdown, cancel, changing
@@ -150,7 +151,7 @@ def seat(table: Table, player: Player, *, held: bool = False) -> Entry:
         raise Refused("full", _("Every seat is taken. You can still watch."))
     human = player.kind == Player.Kind.HUMAN
     first_sight = human and not has_met(player.pk, race.deal_id)
-    entry = Entry.objects.create(race=race, player=player, ready=not human, held=held, first_sight=first_sight)
+    insert(entry := Entry(race=race, player=player, ready=not human, held=held, first_sight=first_sight))
     table.entries.append(entry)
     if human:
         rooms.set_status(table, player.pk, Member.Status.IN)

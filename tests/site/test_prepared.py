@@ -1,8 +1,8 @@
 import pytest
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 
 from games.players.models import Player
-from games.prepared import prepared, update_columns
+from games.prepared import insert, prepared, update_columns
 from games.races.models import Entry
 from tests.races.shortcuts import guest
 from tests.standings.shortcuts import seated
@@ -37,3 +37,29 @@ def test_only_the_named_columns_are_written():
     player.name, player.banned = "Bob", True
     update_columns(player, ["banned"])
     assert list(Player.objects.values_list("name", "banned")) == [("Ann", True)]
+
+
+@pytest.mark.parametrize(
+    "shape",
+    [
+        lambda rows: rows.values("pk", "race__deal__layout", "ready"),
+        lambda rows: rows.values_list("ready", "player__name"),
+        lambda rows: rows.values_list("ready", "player__name", named=True),
+        lambda rows: rows.values_list("ready", flat=True),
+    ],
+)
+def test_rows_keep_their_shape_and_types(shape):
+    seated([guest("Ann")])
+    (quick,), (plain,) = prepared(lambda name: shape(seats(name, 0)))("Ann"), shape(seats("Ann", 0))
+    assert repr(quick).removeprefix("named") == repr(plain).removeprefix("Row")
+
+
+def test_an_inserted_row_and_a_prepared_one_are_whole_models():
+    insert(made := Player(name="Ann"))
+    (read,) = prepared(lambda pk: Player.objects.filter(pk=pk).select_related("user").annotate(again=F("name")))(
+        made.pk
+    )
+    assert (read, read.user, read.again, read.created_at) == (made, None, "Ann", made.created_at)
+    read.save()
+    made.save()
+    assert Player.objects.count() == 1

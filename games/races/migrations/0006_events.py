@@ -4,20 +4,31 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('races', '0005_progress'),
+        ("races", "0005_progress"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='challenge',
-            name='results_seen',
+            model_name="challenge",
+            name="results_seen",
             field=models.PositiveIntegerField(db_default=0, default=0),
         ),
         migrations.AlterField(
-            model_name='race',
-            name='kind',
-            field=models.CharField(choices=[('race', 'Race'), ('quick', 'Quick'), ('practice', 'Practice'), ('daily', 'Daily'), ('challenge', 'Challenge'), ('event', 'Event'), ('window', 'Window')], default='race', max_length=10),
+            model_name="race",
+            name="kind",
+            field=models.CharField(
+                choices=[
+                    ("race", "Race"),
+                    ("quick", "Quick"),
+                    ("practice", "Practice"),
+                    ("daily", "Daily"),
+                    ("challenge", "Challenge"),
+                    ("event", "Event"),
+                    ("window", "Window"),
+                ],
+                default="race",
+                max_length=10,
+            ),
         ),
     ]
