@@ -18,10 +18,13 @@ from games.deals.pool import start_refilling
 from games.deals.verdicts import start_finding_verdicts
 from games.races.live.frames import MAX_FRAME_BYTES
 from games.races.live.hub import running_hub
+from games.standings.catching_up import start_catching_up
 from games.waits import WAITS
+from solitaire_site.eager_writes import write_eagerly
 from solitaire_site.flow import Flow, paced
 from solitaire_site.garbage import tune_collector
 from solitaire_site.metering import metered
+from solitaire_site.static_cache import Key, StaticCache
 
 _DRAIN_S = 10
 _CLOSES_PER_COLLECTION = 5000
@@ -29,17 +32,21 @@ _MOST_UNREAD_PONGS = 100
 # daphne would let anyone move the site's paths with the first, and fails on odd bytes in the second.
 _IGNORED_HEADERS = (b"daphne-root-path", b"sec-websocket-protocol")
 
+_static_files = StaticCache()
+
 
 class BoundedRequest(WebRequest):  # type: ignore[misc]  # daphne has no types
     """Refuses a large body as it arrives. daphne would spool all of it to disk before Django saw its size."""
 
     _received = 0
     _refused = False
+    _keeping: tuple[Key, list[dict[str, Any]]] | None = None
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         # Twisted would parse a form on the event loop, and nothing reads the result.
         super().__init__(*args, **kwargs, parsePOSTFormSubmission=False)
         self.flow = Flow(self.transport)
+        write_eagerly(self.transport)
 
     def gotLength(self, length: int | None) -> None:
         super().gotLength(0)
@@ -56,11 +63,25 @@ class BoundedRequest(WebRequest):  # type: ignore[misc]  # daphne has no types
             return self.channel.transport.loseConnection()
         for name in _IGNORED_HEADERS:
             self.requestHeaders.removeHeader(name)
+        if key := _static_files.key_of(self):
+            if answer := _static_files.get(key):
+                return self._repeat(*answer)
+            self._keeping = key, []
         return super().process()
+
+    def _repeat(self, headers: list[tuple[bytes, bytes]], body: bytes) -> None:
+        for name, value in headers:
+            self.responseHeaders.addRawHeader(name, value)
+        self.write(body)
+        self.finish()
 
     def handle_reply(self, message: dict[str, Any]) -> None:
         if message.get("more_body") and self.producer is None and not self.finished and self.channel is not None:
             self.registerProducer(self.flow, streaming=True)
+        if self._keeping:
+            self._keeping[1].append(message)
+            if message["type"] == "http.response.body" and not message.get("more_body"):
+                _static_files.keep(*self._keeping)
         super().handle_reply(message)
 
     def finish(self) -> None:
@@ -149,6 +170,7 @@ class Server(daphne.server.Server):  # type: ignore[misc]  # daphne has no types
         running_hub()
         start_refilling()
         start_finding_verdicts()
+        start_catching_up()
         tune_collector()
         # A move gives up the GIL at each system call, and by default waits 5 ms for it behind a rendering page.
         sys.setswitchinterval(0.0005)

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
-from django.db.models import Max
+from django.db.models import Max, QuerySet
 from django.utils.translation import gettext as _
 
 from games.clock import now_ms
 from games.errors import Refused
+from games.prepared import prepared
 from games.races.locking import Table, locked
 from games.races.log import Run, Step, append_locked
 from games.races.models import Entry, Race, Result, Script, Status
@@ -46,14 +48,24 @@ def settle(race_id: int, stored_until: int | None = None) -> None:
 
 def due_races(now: int) -> tuple[list[int], int | None]:
     """The races that need settling, and the next deadline after now."""
-    deadlines = sorted(
-        [
-            *Race.objects.filter(due_at__lte=now + 1000).order_by("due_at").values_list("due_at", "pk")[:500],
-            *Script.objects.filter(due_at__lte=now + 1000).values_list("due_at", "entry__race_id")[:500],
-        ]
-    )
-    due = dict.fromkeys(race_id for due_at, race_id in deadlines if due_at is not None and due_at <= now)
-    return list(due), next((due_at for due_at, _id in deadlines if due_at is not None and due_at > now), None)
+    deadlines = deadlines_until(now + 1000)
+    due = dict.fromkeys(race_id for due_at, race_id in deadlines if due_at <= now)
+    return list(due), next((due_at for due_at, _id in deadlines if due_at > now), None)
+
+
+def deadlines_until(moment: int) -> list[tuple[int, int]]:
+    """The earliest ones, each with its race's id."""
+    return sorted([*_race_deadlines(moment), *_script_deadlines(moment)])
+
+
+@prepared
+def _race_deadlines(moment: int) -> QuerySet[Race, Any]:
+    return Race.objects.filter(due_at__lte=moment).order_by("due_at").values_list("due_at", "pk")[:500]
+
+
+@prepared
+def _script_deadlines(moment: int) -> QuerySet[Script, Any]:
+    return Script.objects.filter(due_at__lte=moment).values_list("due_at", "entry__race_id")[:500]
 
 
 def begin_countdown(table: Table) -> None:
@@ -153,7 +165,8 @@ def _finish(table: Table, now: int) -> None:
         if not entry.result:
             # A process that had not yet heard of the last call may have taken a later move.
             _end_run(entry, Result.TIMEOUT, max(closes_ms, _last_move_ms(entry) if race.last_call_ms else 0))
-    Script.objects.filter(pk__in=[entry.pk for entry in table.entries if not entry.human]).update(due_at=None)
+    if scripted := [entry.pk for entry in table.entries if not entry.human]:
+        Script.objects.filter(pk__in=scripted).update(due_at=None)
     _conclude(table)
     race.status = Status.FINISHED
     race.finished_at = min(now, race.starts_at + race.closes_ms)

@@ -14,6 +14,7 @@ from games.errors import Refused
 from games.players.models import Player
 from games.prepared import first, prepared, update_columns
 from games.races.events import announce_change
+from games.races.lock_waits import holding
 from games.races.models import Entry, Race, Status
 
 _PROGRESS_FIELDS = {"seq", "home", "progress"}
@@ -43,13 +44,8 @@ class Table:
 
 @contextmanager
 def locked(race_id: int) -> Iterator[Table]:
-    with transaction.atomic():
-        race = first(_lock_race(race_id))
-        if race is None:
-            raise Race.DoesNotExist
-        table = Table(race, _lock_entries(race_id))
-        for entry in table.entries:
-            entry.race = race
+    with holding(partial(_lock_table, race_id)) as table:
+        race = table.race
         race_before = _values(race)
         entries_before = {entry.pk: _values(entry) for entry in table.entries}
 
@@ -77,9 +73,18 @@ def locked(race_id: int) -> Iterator[Table]:
 @contextmanager
 def one_at_a_time(player: Player) -> Iterator[None]:
     """For looking up a player's race and making it if there is none, which a double tap does twice at once."""
-    with transaction.atomic():
-        Player.objects.select_for_update(no_key=True).filter(pk=player.pk).exists()
+    with holding(Player.objects.select_for_update(no_key=True).filter(pk=player.pk).exists):
         yield
+
+
+def _lock_table(race_id: int) -> Table:
+    race = first(_lock_race(race_id))
+    if race is None:
+        raise Race.DoesNotExist
+    table = Table(race, _lock_entries(race_id))
+    for entry in table.entries:
+        entry.race = race
+    return table
 
 
 @prepared

@@ -1,18 +1,21 @@
 """Turns finished races into standings: once as each finishes, and again when something about the past changes."""
 
+import threading
 import time
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import groupby
 from typing import Any
 
 from django.db import transaction
+from django.db.models import QuerySet
 
+from games.prepared import insert, prepared
 from games.races import verdict
-from games.races.models import Entry, Move, Race, Result, Scoring, Status
+from games.races.log import read_log
+from games.races.models import Entry, Race, Result, Scoring, Status
 from games.rules import VARIANTS
-from games.standings import ratings
-from games.standings.models import Finish, Flag
+from games.standings import locks, ratings
+from games.standings.models import Finish, Flag, Unfiled
 from games.standings.pace import inhuman_pace
 from games.standings.records import add_records, rebuild_records
 from games.standings.rivalries import add_meetings, rebuild_rivalries
@@ -24,23 +27,67 @@ _LIVE_BATCH = 40
 _RATING_FIELDS = ("before", "rating", "deviation", "rated_races")
 _FACTS = [field.attname for field in Finish._meta.concrete_fields if field.name not in _RATING_FIELDS]
 
+left_unfiled = threading.Event()
+
 
 def file_race(race: Race) -> None:
-    """The hook for a race that is finishing, in its transaction."""
+    """The hook for a race that is finishing, in its transaction. A result never waits for the ladder."""
+    if not _file_if_free(race):
+        Unfiled.objects.create(race=race)
+        transaction.on_commit(left_unfiled.set)
+
+
+def file_the_unfiled() -> None:
+    for race_id, game in Unfiled.objects.order_by("race__finished_at").values_list("pk", "race__game"):
+        if not _file_late(race_id, game, alone=False):
+            _file_late(race_id, game, alone=True)
+
+
+@transaction.atomic
+def _file_late(race_id: int, game: str, *, alone: bool) -> bool:
+    unfiled = Unfiled.objects.select_for_update(skip_locked=True).filter(pk=race_id).first()
+    if unfiled is None:  # another process has it
+        return True
+    locks.wait_for_ladder(game, alone=alone)
+    race = Race.objects.select_related("deal").get(pk=race_id)
+    filed = race.finishes.exists() or _file_if_free(race)  # `refile` may have got there first
+    if filed:
+        unfiled.delete()
+    return filed
+
+
+def _file_if_free(race: Race) -> bool:
     assert race.finished_at is not None
-    ladder = ratings.lock_ladders([race.game])[race.game]
-    entries = list(race.entries.select_related("player"))
+    locks.lock_people_of(race.pk)
+    if not locks.try_ladder(race.game, alone=False):
+        return False
+    entries = _entries_of(race.pk)
+    finishes = _finishes(race, entries, held=())
+    rated = [finish.rated_as_id for finish in finishes if finish.rated]
+    previous = ratings.last_runs(race.game, rated)
+    # One of them has a later race already, whose ratings must then change, and so on through their rivals.
+    ripples = any(run.finished_at >= race.finished_at for run in previous)
+    if ripples and not locks.try_ladder(race.game, alone=True):
+        return False
     held = {flag.entry_id for flag in _raise_flags(entries)}
-    finishes = Finish.objects.bulk_create(_finishes(race, entries, held))
+    for finish in finishes:
+        finish.held = finish.pk in held
+        insert(finish)
     add_records(finishes)
     if any(finish.contested for finish in finishes):
         add_meetings(race.pk)
-    if any(finish.rated for finish in finishes):
-        resume_at = ratings.rate_from(race.game, race.finished_at, _LIVE_BATCH)
-        if resume_at is not None:
-            ratings.mark_stale(ladder, resume_at)
-    if ladder.stale_from is not None:
-        transaction.on_commit(ratings.start_sweep)
+    if ripples:
+        if (resume_at := ratings.rate_from(race.game, race.finished_at, _LIVE_BATCH)) is not None:
+            ratings.mark_stale(ratings.lock_ladders([race.game])[race.game], resume_at)
+            transaction.on_commit(ratings.start_sweep)
+    elif rated:
+        ratings.rate_latest(race.game, race.pk, previous)
+    return True
+
+
+@prepared
+def _entries_of(race_id: int) -> QuerySet[Entry]:
+    return Entry.objects.filter(race=race_id).select_related("player").order_by("pk")
 
 
 def amend_race(race: Race) -> None:
@@ -179,11 +226,10 @@ def _ceiling(race: Race, entry: Entry) -> float | None:
 
 
 def _raise_flags(entries: Iterable[Entry]) -> list[Flag]:
-    wins = [entry.pk for entry in entries if entry.human and entry.result == Result.WON and not entry.assisted]
-    moves = Move.objects.filter(entry__in=wins).order_by("entry_id", "seq").values_list("entry_id", "move", "time_ms")
     flags = [
-        Flag(entry_id=entry_id, mean_ms=pace.mean_ms, median_ms=pace.median_ms)
-        for entry_id, log in groupby(moves, key=lambda move: move[0])
-        if (pace := inhuman_pace([(move, time_ms) for _entry_id, move, time_ms in log]))
+        Flag(entry_id=entry.pk, mean_ms=pace.mean_ms, median_ms=pace.median_ms)
+        for entry in entries
+        if entry.human and entry.result == Result.WON and not entry.assisted
+        if (pace := inhuman_pace(read_log(entry.pk)))
     ]
     return Flag.objects.bulk_create(flags, ignore_conflicts=True)

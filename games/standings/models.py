@@ -7,13 +7,22 @@ from games.standings.skill import NEWCOMER, PROVISIONAL_RACES
 
 
 class Ladder(models.Model):
-    """One game's standings. Whoever changes them locks this row first."""
+    """One game's standings. Whoever changes them locks it first: see `locks`."""
 
     game = models.CharField(max_length=32, primary_key=True)
     stale_from = models.BigIntegerField(null=True, blank=True)  # races that finished since then need rating again
 
     def __str__(self) -> str:
         return self.game
+
+
+class Unfiled(models.Model):
+    """A race that finished while its ladder was taken, and has yet to count."""
+
+    race = models.OneToOneField(Race, models.CASCADE, primary_key=True, related_name="+")
+
+    def __str__(self) -> str:
+        return f"Unfiled race {self.pk}"
 
 
 class Finish(models.Model):

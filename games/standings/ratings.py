@@ -17,8 +17,9 @@ from django.db import DatabaseError, connection, transaction
 from django.db.models import F, QuerySet
 
 from games.clock import DAY_MS
-from games.prepared import first, prepared
+from games.prepared import prepared
 from games.races.models import Result
+from games.standings.locks import wait_for_ladder
 from games.standings.models import Finish, Ladder
 from games.standings.records import rating_row, run_for_each, show_ratings
 from games.standings.skill import NEWCOMER, PROVISIONAL_RACES, Runner, Skill, rate
@@ -35,7 +36,11 @@ _sweeping = threading.Lock()
 
 def lock_ladders(games: Iterable[str]) -> dict[str, Ladder]:
     """Call in a transaction, and lock no race afterwards."""
-    return {game: Ladder.objects.select_for_update().get_or_create(game=game)[0] for game in sorted(set(games))}
+    ladders = {}
+    for game in sorted(set(games)):
+        wait_for_ladder(game, alone=True)
+        ladders[game] = Ladder.objects.get_or_create(game=game)[0]
+    return ladders
 
 
 def mark_stale(ladder: Ladder, moment: int) -> None:
@@ -51,11 +56,26 @@ def rate_from(game: str, moment: int, batch: int) -> int | None:
         # Stop between two milliseconds, so that no race is cut in half.
         resume_at = runs[-1].finished_at + 1
         runs = list(_rated_runs(game, moment, resume_at))
-    standing = {run.rated_as_id: (NEWCOMER, 0) for run in runs}
-    for player_id in standing:
-        if last := first(_last_run(game, player_id, moment)):
-            standing[player_id] = Skill(last.rating, last.deviation), last.rated_races
+    players = {run.rated_as_id for run in runs}
+    _rate(runs, last_runs(game, players, moment))
+    _show_ratings(game, players)
+    return resume_at
 
+
+def rate_latest(game: str, race_id: int, previous: list[Any]) -> None:
+    """Rate a race that is the latest of everyone in it, and so changes no other. `previous` is their `last_runs`."""
+    runs = _runs_of_race(race_id)
+    _rate(runs, previous)
+    _show_ratings(game, {run.rated_as_id for run in runs})
+
+
+def last_runs(game: str, player_ids: Iterable[int], before: int = _FOR_EVER) -> list[Any]:
+    return [run for player_id in player_ids for run in _last_run(game, player_id, before)]
+
+
+def _rate(runs: list[Any], previous: list[Any]) -> None:
+    standing = {run.rated_as_id: (NEWCOMER, 0) for run in runs}
+    standing |= {last.rated_as_id: (Skill(last.rating, last.deviation), last.rated_races) for last in previous}
     updates = []
     for _race_id, group in groupby(runs, key=lambda run: run.race_id):
         field = list(group)
@@ -68,10 +88,11 @@ def rate_from(game: str, moment: int, batch: int) -> int | None:
         "UPDATE standings_finish SET before = %s, rating = %s, deviation = %s, rated_races = %s WHERE entry_id = %s",
         updates,
     )
-    latest = [run for player_id in standing for run in _last_run(game, player_id, _FOR_EVER)]
-    listed = [run for run in latest if not (run.banned or run.deleted or run.merged)]
+
+
+def _show_ratings(game: str, player_ids: Iterable[int]) -> None:
+    listed = [run for run in last_runs(game, player_ids) if not (run.banned or run.deleted or run.merged)]
     show_ratings(game, [rating_row(game, run.rated_as_id, run.rating, run.finished_at, run.pk) for run in listed])
-    return resume_at
 
 
 def _runner(run: Any, skill: Skill, races: int) -> Runner:
@@ -116,14 +137,22 @@ def _sweep() -> None:
     try:
         rate_all_stale()
     except DatabaseError as error:
-        logger.warning("Rating again has stopped, and goes on when the next race finishes: %s", error)
+        logger.warning("Rating again has stopped, and a server will take it up: %s", error)
     finally:
         _sweeping.release()
         connection.close()
 
 
 def _rated_runs(game: str, since: int, before: int) -> QuerySet[Finish, Any]:
-    runs = Finish.objects.filter(rated=True, game=game, finished_at__gte=since, finished_at__lt=before)
+    return _to_rate(Finish.objects.filter(rated=True, game=game, finished_at__gte=since, finished_at__lt=before))
+
+
+@prepared
+def _runs_of_race(race_id: int) -> QuerySet[Finish, Any]:
+    return _to_rate(Finish.objects.filter(rated=True, race=race_id))
+
+
+def _to_rate(runs: QuerySet[Finish]) -> QuerySet[Finish, Any]:
     facts = ("rated_as_id", "rated_as__created_at", "place", "result", "idle", "ceiling", "finished_at")
     return runs.order_by("finished_at", "race_id").values_list("pk", "race_id", *facts, named=True)
 

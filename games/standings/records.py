@@ -1,4 +1,4 @@
-"""Keeps each player's rows on the boards. The caller holds the game's ladder."""
+"""Keeps each player's rows on the boards. The caller holds those players, or the game's ladder alone."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -44,12 +44,12 @@ def add_records(finishes: Iterable[Finish]) -> None:
     """Enter new runs on the boards where they earn a row."""
     claims = [claim for finish in finishes if finish.player.listed for claim in _claims(finish)]
     if claims:
-        stored = _stored(_records_on({claim.board for claim in claims}, {claim.player_id for claim in claims}))
+        stored = _stored_on({claim.board for claim in claims}, {claim.player_id for claim in claims})
         _replace(stored, _unbeaten([*stored, *claims]))
 
 
 def show_ratings(game: str, latest: Collection[Row]) -> None:
-    _replace(_stored(_records_on([rating_board(game)], [row.player_id for row in latest])), latest)
+    _replace(_stored_on([rating_board(game)], [row.player_id for row in latest]), latest)
 
 
 def rating_row(game: str, player_id: int, rating: float, finished_at: int, finish_id: int) -> Row:
@@ -97,8 +97,17 @@ def _unbeaten(claims: Iterable[Row]) -> list[Row]:
     return [row for rows in kept.values() for row in rows]
 
 
-def _records_on(boards: Collection[str], player_ids: Collection[int]) -> QuerySet[Record]:
-    return Record.objects.filter(board__in=boards, player__in=player_ids)
+def _stored_on(boards: Collection[str], player_ids: Collection[int]) -> dict[Row, int]:
+    if not player_ids:
+        return {}
+    on_boards, of_players = (", ".join(["%s"] * len(values)) for values in (boards, player_ids))
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"SELECT id, {', '.join(Row._fields)} FROM standings_record "
+            f"WHERE board IN ({on_boards}) AND player_id IN ({of_players})",
+            [*boards, *player_ids],
+        )
+        return {Row(*values): pk for pk, *values in cursor.fetchall()}
 
 
 def _stored(records: QuerySet[Record]) -> dict[Row, int]:

@@ -1,4 +1,4 @@
-"""Keeps the score between each two people who have raced. The caller holds the game's ladder."""
+"""Keeps the score between each two people who have raced. The caller holds them, or every ladder alone."""
 
 from collections.abc import Collection
 

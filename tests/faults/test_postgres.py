@@ -48,6 +48,9 @@ def test_a_process_that_stops_in_a_transaction_loses_its_locks_and_no_result(pai
     try:
         finishing.play(TUXEDO_WIN)
         assert finishing.state("finished")["race"]["players"][0]["result"] == "won"
+        locks = "pg_locks JOIN pg_database ON database = oid AND datname = current_database()"
+        holding = f"SELECT 1 FROM {locks} WHERE locktype = 'advisory'"
+        wait_until(lambda: not well.query(holding), "its locks to be freed")
     finally:
         stopping.process.send_signal(signal.SIGCONT)
     assert stuck.state("finished")["you"]["moves"] == TUXEDO_WIN

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import re
 import socket
 import ssl
 import subprocess
@@ -163,3 +164,15 @@ def test_pruning_keeps_every_finished_race_and_its_players(clock):
     assert sorted(Deal.objects.values_list("number", flat=True)) == [1, 3, 4]
     assert (list(Race.objects.all()), Room.objects.count()) == ([kept], 1)
     assert set(Player.objects.all()) == {racer, newcomer}
+
+
+@pytest.mark.parametrize("encoding", ["gzip", "identity"])
+def test_a_static_file_is_the_same_when_it_is_repeated_from_memory(server, encoding):
+    with httpx.Client(base_url=server.url, trust_env=False, headers={"Accept-Encoding": encoding}) as http:
+        path = re.search(r"/static/\w+/js/site\.js", http.get("/").text)[0] + "?new"
+        first, again = http.get(path), http.get(path)
+        assert again.text == first.text == (ROOT / "games/static/js/site.js").read_text()
+        for name in first.headers.keys() - {"server", "transfer-encoding"}:
+            assert again.headers[name] == first.headers[name]
+        assert http.get(path, headers={"If-Modified-Since": again.headers["Last-Modified"]}).status_code == 304
+        assert [http.get(path.replace("site", "none")).status_code for _ in range(2)] == [404, 404]

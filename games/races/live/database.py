@@ -10,6 +10,7 @@ from weakref import WeakValueDictionary
 
 from django.db import InterfaceError, OperationalError, connection
 
+from games.races.lock_waits import BRIEF_WAIT_S, is_lock_timeout
 from games.waits import LOCK_WAIT, WAITS
 
 logger = logging.getLogger(__name__)
@@ -18,8 +19,7 @@ Args = TypeVarTuple("Args")
 Answer = TypeVar("Answer")
 
 _RETRY_S = 0.5
-_LOCK_WAIT_S = 0.1  # at each try, since other races' changes are queueing for the thread
-_LOCK_NOT_AVAILABLE = "55P03"
+_FIRST_LOCK_WAIT_S = 0.02  # since other races' changes are queueing for the thread
 
 
 class DatabaseAway(Exception):
@@ -34,9 +34,12 @@ class Database:
     def __init__(self) -> None:
         self._readers = ThreadPoolExecutor(2, "database-reader")
         # SQLite lets one writer in at a time and makes the others poll, so queueing here is quicker and fair.
-        self._writer = self._journal = self._retrier = _writer("database-writer")
+        self._writer = self._journal = self._retrier = _writer("database-writer", _FIRST_LOCK_WAIT_S)
         if connection.vendor == "postgresql":  # which locks rows, so that one race's wait need not be another's
-            self._journal, self._retrier = ThreadPoolExecutor(1, "database-journal"), _writer("database-retrier")
+            self._journal, self._retrier = (
+                ThreadPoolExecutor(1, "database-journal"),
+                _writer("database-retrier", BRIEF_WAIT_S),
+            )
         self._write_turn = asyncio.Lock()
         self._race_turns: WeakValueDictionary[object, asyncio.Lock] = WeakValueDictionary()
         self._failing: set[ThreadPoolExecutor] = set()
@@ -89,8 +92,8 @@ async def persistently(attempt: Callable[[], Awaitable[Answer]]) -> Answer:
             await asyncio.sleep(_RETRY_S)
 
 
-def _writer(name: str) -> ThreadPoolExecutor:
-    return ThreadPoolExecutor(1, name, initializer=lambda: LOCK_WAIT.set(_LOCK_WAIT_S))
+def _writer(name: str, lock_wait_s: float) -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(1, name, initializer=lambda: LOCK_WAIT.set(lock_wait_s))
 
 
 def _connected(work: Callable[[*Args], Answer], *args: *Args) -> Answer:
@@ -98,7 +101,7 @@ def _connected(work: Callable[[*Args], Answer], *args: *Args) -> Answer:
     try:
         return work(*args)
     except (OperationalError, InterfaceError) as error:
-        if getattr(error.__cause__, "sqlstate", None) == _LOCK_NOT_AVAILABLE:
+        if is_lock_timeout(error):
             raise _Locked from error
         # A connection that sat idle through a database restart fails once, though the database is fine.
         stale = was_open and not connection.is_usable()

@@ -9,7 +9,7 @@ from functools import cache
 from games.clock import now_ms
 from games.players.visits import store_visits
 from games.races import events
-from games.races.lifecycle import due_races, settle
+from games.races.lifecycle import deadlines_until, settle
 from games.races.live import metrics
 from games.races.live.database import Database, DatabaseAway
 from games.races.live.frames import encode
@@ -30,6 +30,7 @@ HOST_AWAY_S = WAITS.host_away
 _NOT_ALLOWED = 4403
 # Shorter than any countdown, so that a new deadline is always seen before it passes.
 _DEADLINE_POLL_MS = 500
+_ORPHANED_MS = 250
 _SETTLE_TURN_S = 0.15  # a race that takes longer is probably locked, and lets the next one go ahead
 _HANDSHAKES = 4
 
@@ -98,7 +99,13 @@ class Hub:
                         race.audience.broadcast(encode("reaction", player=details[0], reaction=details[1]))
 
     async def _meet_deadlines(self) -> None:
-        due, next_at = await self.database.read(due_races, now_ms())
+        now = now_ms()
+        deadlines = await self.database.read(deadlines_until, now + 1000)
+        # A race is left to the processes that follow it, unless they let it wait.
+        own = [
+            (at, pk) for at, pk in deadlines if pk in self.races or not self.relay.enabled or at < now - _ORPHANED_MS
+        ]
+        due, next_at = dict.fromkeys(pk for at, pk in own if at <= now), next((at for at, _ in own if at > now), None)
         for race_id in due:
             race = self.races.get(race_id)
             # Moves that came in time are stored before time is called.

@@ -10,3 +10,4 @@ COMMIT_TIME = Histogram(
     "Time to commit one batch of moves",
     buckets=(0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5),
 )
+NEWS = Counter("solitaire_news_heard", "Items of news from other processes")

@@ -205,6 +205,8 @@ class LiveRace:
         return self._next_refresh
 
     async def _keep_refreshing(self) -> None:
+        if self.audience.view is None:
+            await self._relay.follow(self.race_id)  # first, so that no change falls between this and the read
         while (done := self._next_refresh) is not None:
             self._next_refresh = None
             loaded = {player_id: seat.loaded for player_id, seat in self.seats.items()}

@@ -15,6 +15,7 @@ import { standing } from "./words.js";
 /** @import {Player, Race, Scene} from "./types.js" */
 
 const WATCHERS_FOLLOW_AFTER_MS = 4000;
+const LONGEST_RATING_WAIT_MS = 10_000;
 
 export class Results {
   /** @type {Scene | undefined} */ #scene;
@@ -153,10 +154,12 @@ export class Results {
 }
 
 /** @param {string} code @param {number} player @param {string} game */
-async function showRating(code, player, game) {
+async function showRating(code, player, game, retryMs = 1000) {
   /** @type {{items: {id: number, rating: number, change: number, provisional: boolean}[]}} */
   const { items } = await api("GET", `races/${code}/ratings`).catch(() => ({ items: [] })); // the result stands without it
   const mine = items.find(({ id }) => id === player);
+  // A race that finishes while the host is correcting old ones is rated a moment later.
+  if (!items.length && retryMs < LONGEST_RATING_WAIT_MS) setTimeout(showRating, retryMs, code, player, game, retryMs * 2);
   if (!mine) return;
   const change = mine.change.toLocaleString(undefined, { signDisplay: "exceptZero" });
   const values = { game, rating: mine.rating, change };

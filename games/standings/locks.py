@@ -1,0 +1,44 @@
+"""Who may change the standings at once. On SQLite, whose one lock a transaction already holds, nothing needs doing.
+
+A finishing race takes its own people and a share of its game's ladder, so races of different people never meet.
+Whatever changes the past takes the ladder alone. These advisory locks end with the transaction.
+"""
+
+import zlib
+
+from django.db import connection
+
+_LADDERS, _PLAYERS = 7101, 7102
+# Merged guests too: a run counts for one player's records and may count for another's rating.
+_LOCK_PEOPLE = f"""
+    SELECT pg_advisory_xact_lock({_PLAYERS}, key) FROM (
+        SELECT DISTINCT (person & 2147483647)::integer AS key
+        FROM races_entry JOIN players_player ON players_player.id = player_id,
+            unnest(ARRAY[player_id, played_as_id]) AS person
+        WHERE race_id = %s AND kind = 'human' AND person IS NOT NULL ORDER BY key
+    ) AS people
+"""
+
+
+def lock_people_of(race_id: int) -> None:
+    _ask(_LOCK_PEOPLE, race_id)
+
+
+def wait_for_ladder(game: str, *, alone: bool) -> None:
+    _ask(f"SELECT pg_advisory_xact_lock{'' if alone else '_shared'}(%s, %s)", *ladder_key(game))
+
+
+def try_ladder(game: str, *, alone: bool) -> bool:
+    return _ask(f"SELECT pg_try_advisory_xact_lock{'' if alone else '_shared'}(%s, %s)", *ladder_key(game))
+
+
+def ladder_key(game: str) -> tuple[int, int]:
+    return _LADDERS, zlib.crc32(game.encode()) >> 1
+
+
+def _ask(statement: str, *values: int) -> bool:
+    if connection.vendor != "postgresql":
+        return True
+    with connection.cursor() as cursor:
+        cursor.execute(statement, values)
+        return bool(cursor.fetchone() == (True,))
