@@ -1,9 +1,9 @@
 import argparse
 import asyncio
 import gc
+import resource
 
 from benchmarks.load.scenarios import SCENARIOS
-from solitaire_site.startup import raise_open_file_limit
 
 by_name = {scenario.__name__: scenario for scenario in SCENARIOS}
 parser = argparse.ArgumentParser(description="Measure servers that this starts on loopback ports.")
@@ -12,7 +12,7 @@ names = parser.parse_args().scenarios or list(by_name)
 if unknown := set(names) - set(by_name):
     parser.error(f"no such scenario: {', '.join(unknown)}")
 
-raise_open_file_limit()
+resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
 gc.disable()  # the generator's own pauses would count as the server's
 for name in names:
     print(f"{name}: {by_name[name].__doc__}", flush=True)

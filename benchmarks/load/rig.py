@@ -14,6 +14,7 @@ import httpx
 import psutil
 
 from benchmarks.load.client import DEALS, GAME, Client, long_game
+from benchmarks.load.sites import until
 from tests.server import ROOT, Server
 from tests.services import Postgres, Redis
 
@@ -112,8 +113,9 @@ async def play_at_pace(players: list[Client], per_second: float, seconds: float)
     for player in players:
         first = start + random.random() / per_second
         loop.call_at(first, beat, player, first)
-    await asyncio.sleep(seconds + 1)
-    assert all(len(player.ack_delays) == len(player.sent_at) for player in players), "some moves were never acked"
+    await asyncio.sleep(seconds + 0.1)
+    async with asyncio.timeout(60):
+        await until(lambda: all(len(player.ack_delays) == len(player.sent_at) for player in players))
 
 
 def spread(delays: list[float]) -> str:

@@ -1,0 +1,167 @@
+"""Many people doing one thing at once. Each scenario runs on SQLite, then on PostgreSQL and Redis."""
+
+import asyncio
+import contextlib
+import random
+import re
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from urllib.parse import urljoin
+
+from picows import WSError
+
+from benchmarks.load.client import GAME, Client, long_game
+from benchmarks.load.sites import Pair, Site, seat_many, site, until
+from benchmarks.load.visitor import Visitor
+from games.limits import CROWD
+from tests.server import is_listening
+
+_NAMED_IN_A_PAGE = re.compile(r'(?:href|src)="(/static/[^"]+\.(?:js|css|svg)|/translations\.js)"')
+_IMPORTED = re.compile(r'^(?:import|export|\}) [^\n]*"(\.[^"]+\.js)";', re.MULTILINE)
+
+
+async def one_link() -> None:
+    """500 people at one address open a room's link within 10 s, with the default limits."""
+    for postgres in (False, True):
+        for cached in (True, False):
+            with site(postgres=postgres, SOLITAIRE_RATE_LIMITS="on") as running:
+                await _open_one_link(running, cached=cached)
+
+
+async def _open_one_link(running: Site, *, cached: bool) -> None:
+    host = Visitor(running.servers[0].url)
+    await host.open("/")
+    await host.post("session")
+    code = (await host.post("races", game=GAME.key, deal=1, seats=8))["code"]
+    files = await _files_of(host, f"/r/{code}")
+    sockets = [await host.connect(code)]
+
+    async def arrive(number: int) -> None:
+        await asyncio.sleep(10 * number / CROWD)
+        visitor = Visitor(host.url)
+        await visitor.open(f"/r/{code}")
+        for path in () if cached else files:
+            await visitor.open(path)
+        sockets.append(await visitor.connect(code))
+        await visitor.post("session", name=f"Pupil {number}")
+        if number < 7:
+            await visitor.post(f"races/{code}/join")
+        visitor.hang_up()
+
+    began, cpu_s = time.monotonic(), running.cpu_s()
+    refused = [error for error in await asyncio.gather(*map(arrive, range(CROWD)), return_exceptions=True) if error]
+    refused += [fault for socket in sockets for fault in socket.faults]
+    print(
+        f"  {running.name}, {'files cached' if cached else f'{len(files)} files each'}: all in after "
+        f"{time.monotonic() - began:.1f} s, {running.cpu_s() - cpu_s:.1f} s of CPU; {len(refused)} refused",
+        *refused[:1],
+    )
+    for socket in sockets:
+        socket.close()
+
+
+async def _files_of(visitor: Visitor, page: str) -> list[str]:
+    files = list(dict.fromkeys(_NAMED_IN_A_PAGE.findall((await visitor.open(page)).decode())))
+    for path in files:  # which grows
+        imported = (urljoin(path, name) for name in _IMPORTED.findall((await visitor.open(path)).decode()))
+        files += [each for each in dict.fromkeys(imported) if each not in files]
+    return files
+
+
+async def reconnects() -> None:
+    """1,000 players, 20 moves in, after a restart: from the port's opening until each has had a new move acked."""
+    for postgres in (False, True):
+        with site(postgres=postgres) as running:
+            pairs = await seat_many([running.servers[0].url], {}, 500, deal=1)
+            players = [player for pair in pairs for player in pair.players]
+            for player in players:
+                player.log = long_game(1)
+                for _ in range(20):
+                    player.move()
+            await until(lambda players=players: all(len(player.ack_delays) == 20 for player in players))  # type: ignore[misc]
+            print(f"  {running.name}: {await _restart(running, pairs)}")
+            with _busy_core():
+                print(f"  {running.name}, with a core kept busy: {await _restart(running, pairs)}")
+
+
+async def _restart(running: Site, pairs: list[Pair]) -> str:
+    server = running.servers[0]
+    await asyncio.to_thread(server.stop)
+    server.launch()
+    returns = asyncio.gather(
+        *(_come_back(pair.code, *each) for pair in pairs for each in zip(pair.visitors, pair.players, strict=True))
+    )
+    await until(lambda: is_listening(server.port))
+    began, cpu_s = time.monotonic(), running.cpu_s()
+    given_up = sum(await returns)
+    return (
+        f"all playing after {time.monotonic() - began:.1f} s, {running.cpu_s() - cpu_s:.1f} s of CPU; "
+        f"{given_up} tries waited in vain"
+    )
+
+
+async def _come_back(code: str, visitor: Visitor, player: Client) -> int:
+    """With the pauses and the patience of `connection.js`. Gives the number of tries that it tired of."""
+    failures = unanswered = 0
+    while True:
+        await asyncio.sleep(min(3, 0.25 * 2**failures) * random.uniform(0.5, 1))
+        failures += 1
+        try:
+            async with asyncio.timeout(10 * 2 ** min(unanswered, 2)):
+                await visitor.connect(code, player)
+            break
+        except TimeoutError:
+            unanswered += 1
+            player.close()
+        except (OSError, WSError):
+            pass
+    acked = asyncio.Event()
+    player.on_ack = acked.set
+    player.move()
+    await acked.wait()
+    return unanswered
+
+
+@contextlib.contextmanager
+def _busy_core() -> Iterator[None]:
+    with subprocess.Popen([sys.executable, "-c", "while True: pass"]) as spinner:
+        try:
+            yield
+        finally:
+            spinner.kill()
+
+
+async def finishes() -> None:
+    """The last moves of 200 rated races arrive together."""
+    for postgres in (False, True):
+        with site(postgres=postgres, deals=200) as running:
+            await _finish_together(running)
+
+
+async def _finish_together(running: Site) -> None:
+    pairs = await seat_many([running.servers[0].url], running.lines, 200)
+    for first, second in (pair.players for pair in pairs):
+        for player, moves in [(first, len(first.log)), (second, len(second.log) - 1)]:
+            for _ in range(moves):
+                player.move()
+    await until(lambda: all(len(each.ack_delays) == len(each.sent_at) for pair in pairs for each in pair.players))
+    await asyncio.sleep(1)
+
+    async def see_the_end(code: str, visitor: Visitor, player: Client) -> tuple[float, float]:
+        await player.reached["finished"].wait()
+        shown = time.monotonic()
+        assert (await visitor.get(f"races/{code}/ratings"))["count"] == 2
+        visitor.hang_up()
+        return shown - began, time.monotonic() - began
+
+    began, cpu_s = time.monotonic(), running.cpu_s()
+    for pair in pairs:
+        pair.players[1].move()
+    ends = [see_the_end(pair.code, *each) for pair in pairs for each in zip(pair.visitors, pair.players, strict=True)]
+    results_s, ratings_s = map(max, zip(*await asyncio.gather(*ends), strict=True))
+    print(
+        f"  {running.name}: every result after {results_s:.1f} s, and every new rating after {ratings_s:.1f} s; "
+        f"{running.cpu_s() - cpu_s:.1f} s of CPU"
+    )
