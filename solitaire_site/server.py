@@ -9,6 +9,7 @@ from collections.abc import Callable
 from typing import Any
 
 import daphne.server  # first: it installs Twisted's asyncio reactor
+from autobahn.websocket import protocol as autobahn_protocol
 from daphne.http_protocol import WebRequest
 from daphne.ws_protocol import WebSocketProtocol
 from django.conf import settings
@@ -159,6 +160,8 @@ class Server(daphne.server.Server):  # type: ignore[misc]  # daphne has no types
 
         self.http_factory.buildProtocol = build_bounded
         self.ws_factory.protocol = _PacedSocket
+        # autobahn lays out all its options for each socket, for a debug line that is then dropped.
+        vars(autobahn_protocol)["pformat"] = repr
         # Close with a frame that says why, where the default is to drop the connection.
         self.ws_factory.setProtocolOptions(failByDrop=False)
         self._listener.setblocking(False)

@@ -112,6 +112,7 @@ EMAIL_USE_SSL = _mail.get("EMAIL_USE_SSL", False)
 EMAIL_TIMEOUT = 10
 DEFAULT_FROM_EMAIL = config.mail_sender(PUBLIC_URL)
 
+SILENCED_SYSTEM_CHECKS = ["templates.W003"]  # `constant_tags` takes the names of two libraries on purpose
 ROOT_URLCONF = "solitaire_site.urls"
 ASGI_APPLICATION = "solitaire_site.asgi.application"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
@@ -127,7 +128,8 @@ TEMPLATES = [
         "DIRS": [RESOURCE_DIR / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
-            "builtins": ["solitaire_site.host_tags"],
+            "builtins": ["solitaire_site.host_tags", "solitaire_site.constant_tags"],
+            "libraries": {name: f"solitaire_site.constant_tags.{name}" for name in ("i18n", "static")},
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",

@@ -5,13 +5,16 @@ import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 from itertools import accumulate
+from typing import Any
 
 import regex
 from confusable_homoglyphs.confusables import confusables_data
 from django.apps import apps
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from games.errors import Refused
+from games.prepared import prepared
 
 MAX_NAME_LENGTH = 32
 # Stored, so these are in no one language.
@@ -80,9 +83,11 @@ def refuse_forbidden_words(name: str) -> None:
         raise Refused("name_forbidden", _("This site does not allow that name. Choose another."), 422)
 
 
-def forbidden_words() -> list[tuple[str, bool]]:
+@prepared
+def forbidden_words() -> QuerySet[Any, tuple[str, bool]]:
     """The host's list: each word, and whether it counts inside other words."""
-    return list(apps.get_model("players", "ForbiddenWord").objects.values_list("word", "anywhere"))
+    words: QuerySet[Any] = apps.get_model("players", "ForbiddenWord").objects.all()  # whose module imports this one
+    return words.values_list("word", "anywhere")
 
 
 def has_forbidden_word(name: str, words: Iterable[tuple[str, bool]]) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from datetime import datetime, timedelta
+from functools import lru_cache
 from typing import Any
 
 from django.contrib import auth
@@ -29,6 +30,9 @@ class SessionStore(db.SessionStore):  # the class's name is part of every stored
         self._session_key = None
         return {}
 
+    def exists(self, session_key: str) -> bool:
+        return bool(_sessions(session_key))
+
     def renew(self) -> bool:
         """Give a session that was read its whole life again, once a day at most. True if the cookie should follow."""
         if self._ends_at is None or self._ends_at > self.get_expiry_date() - _RENEW_AFTER:
@@ -46,9 +50,15 @@ def live_sessions(keys: Collection[str]) -> QuerySet[Session]:
     return Session.objects.filter(pk__in=keys, expire_date__gt=timezone.now())
 
 
+@lru_cache(maxsize=20_000)
+def _decoded(session_data: str) -> dict[str, Any]:
+    """Shared, so only to be read. Every open socket's session is looked at every few seconds."""
+    return SessionStore().decode(session_data)
+
+
 def players_of_sessions(keys: Collection[str]) -> dict[str, int | None]:
     """For each session that has not ended, the id that `current_player` would find. It takes three queries."""
-    stored = {session.pk: session.get_decoded() for session in live_sessions(keys)}
+    stored = {key: _decoded(data) for key, data in live_sessions(keys).values_list("pk", "session_data")}
     user_ids = {data[auth.SESSION_KEY] for data in stored.values() if auth.SESSION_KEY in data}
     users = User.objects.filter(pk__in=user_ids, is_active=True, player__isnull=False).select_related("player")
     logins = {(str(user.pk), user.get_session_auth_hash()): user.player.pk for user in users}

@@ -63,12 +63,14 @@ def _file_if_free(race: Race) -> bool:
         return False
     entries = _entries_of(race.pk)
     finishes = _finishes(race, entries, held=())
-    rated = [finish.rated_as_id for finish in finishes if finish.rated]
-    previous = ratings.last_runs(race.game, rated)
+    rated = [finish for finish in finishes if finish.rated]
+    previous = ratings.last_runs(race.game, [finish.rated_as_id for finish in rated])
     # One of them has a later race already, whose ratings must then change, and so on through their rivals.
     ripples = any(run.finished_at >= race.finished_at for run in previous)
     if ripples and not locks.try_ladder(race.game, alone=True):
         return False
+    if rated and not ripples:
+        ratings.rate_latest(rated, previous)
     held = {flag.entry_id for flag in _raise_flags(entries)}
     for finish in finishes:
         finish.held = finish.pk in held
@@ -81,7 +83,7 @@ def _file_if_free(race: Race) -> bool:
             ratings.mark_stale(ratings.lock_ladders([race.game])[race.game], resume_at)
             transaction.on_commit(ratings.start_sweep)
     elif rated:
-        ratings.rate_latest(race.game, race.pk, previous)
+        ratings.show_latest(rated)
     return True
 
 
@@ -136,7 +138,9 @@ def _refile_races(race_ids: Collection[int]) -> set[int]:
     ladders = ratings.lock_ladders(VARIANTS)
     races = Race.objects.filter(pk__in=race_ids, status=Status.FINISHED).select_related("deal").defer("deal__layout")
     seated = defaultdict(list)
-    for entry in Entry.objects.filter(race__in=race_ids, race__status=Status.FINISHED).select_related("player"):
+    for entry in Entry.objects.filter(race__in=race_ids, race__status=Status.FINISHED).select_related(
+        "player", "played_as"
+    ):
         seated[entry.race_id].append(entry)
     stored = {finish.pk: finish for finish in Finish.objects.filter(race__in=race_ids)}
     _raise_flags([entry for entries in seated.values() for entry in entries if entry.pk not in stored])
@@ -211,7 +215,7 @@ def _finishes(race: Race, entries: Sequence[Entry], held: Collection[int]) -> li
                 ranked=counts.fastest,
                 rated=counts.rating and contested,
                 day=counts.day if entry.first_sight else None,
-                rated_as_id=entry.played_as_id or entry.player_id,
+                rated_as=entry.played_as or entry.player,
                 idle=entry.idle,
                 ceiling=_ceiling(race, entry),
             )

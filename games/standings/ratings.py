@@ -31,6 +31,8 @@ BATCH = 400  # runs
 PAUSE_S = 0.11
 _FOR_EVER = 2**62
 
+Standing = dict[int, tuple[Skill, int]]  # by player: their skill, and how many rated races it rests on
+
 _sweeping = threading.Lock()
 
 
@@ -57,48 +59,56 @@ def rate_from(game: str, moment: int, batch: int) -> int | None:
         resume_at = runs[-1].finished_at + 1
         runs = list(_rated_runs(game, moment, resume_at))
     players = {run.rated_as_id for run in runs}
-    _rate(runs, last_runs(game, players, moment))
-    _show_ratings(game, players)
+    standing, updates = _standing(last_runs(game, players, moment)), []
+    for _race_id, group in groupby(runs, key=lambda run: run.race_id):
+        field = [(run, run.rated_as__created_at) for run in group]
+        updates += [(*figures, run.pk) for run, figures in _rate_race(field, standing)]
+    run_for_each(
+        "UPDATE standings_finish SET before = %s, rating = %s, deviation = %s, rated_races = %s WHERE entry_id = %s",
+        updates,
+    )
+    _show_ratings(game, [run for run in last_runs(game, players) if not (run.banned or run.deleted or run.merged)])
     return resume_at
 
 
-def rate_latest(game: str, race_id: int, previous: list[Any]) -> None:
-    """Rate a race that is the latest of everyone in it, and so changes no other. `previous` is their `last_runs`."""
-    runs = _runs_of_race(race_id)
-    _rate(runs, previous)
-    _show_ratings(game, {run.rated_as_id for run in runs})
+def rate_latest(runs: list[Finish], previous: list[Any]) -> None:
+    """Rate one race's runs before they are stored. It must be later than `previous`, its players' `last_runs`."""
+    for run, figures in _rate_race([(run, run.rated_as.created_at) for run in runs], _standing(previous)):
+        run.before, run.rating, run.deviation, run.rated_races = figures
+
+
+def show_latest(runs: list[Finish]) -> None:
+    """The same runs, once they are stored."""
+    _show_ratings(runs[0].game, [run for run in runs if run.rated_as.listed])
 
 
 def last_runs(game: str, player_ids: Iterable[int], before: int = _FOR_EVER) -> list[Any]:
     return [run for player_id in player_ids for run in _last_run(game, player_id, before)]
 
 
-def _rate(runs: list[Any], previous: list[Any]) -> None:
-    standing = {run.rated_as_id: (NEWCOMER, 0) for run in runs}
-    standing |= {last.rated_as_id: (Skill(last.rating, last.deviation), last.rated_races) for last in previous}
-    updates = []
-    for _race_id, group in groupby(runs, key=lambda run: run.race_id):
-        field = list(group)
-        runners = [_runner(run, *standing[run.rated_as_id]) for run in field]
-        for run, after in zip(field, rate(runners), strict=True):
-            before, races = standing[run.rated_as_id]
-            standing[run.rated_as_id] = after, races + 1
-            updates.append((before.rating, *after, races + 1, run.pk))
-    run_for_each(
-        "UPDATE standings_finish SET before = %s, rating = %s, deviation = %s, rated_races = %s WHERE entry_id = %s",
-        updates,
-    )
+def _standing(last: list[Any]) -> Standing:
+    return {run.rated_as_id: (Skill(run.rating, run.deviation), run.rated_races) for run in last}
 
 
-def _show_ratings(game: str, player_ids: Iterable[int]) -> None:
-    listed = [run for run in last_runs(game, player_ids) if not (run.banned or run.deleted or run.merged)]
-    show_ratings(game, [rating_row(game, run.rated_as_id, run.rating, run.finished_at, run.pk) for run in listed])
+def _rate_race(field: list[tuple[Any, int]], standing: Standing) -> list[tuple[Any, tuple[float, float, float, int]]]:
+    """Each run comes with when its player joined, and goes back with its four figures. Brings `standing` up to date."""
+    stood = [standing.get(run.rated_as_id, (NEWCOMER, 0)) for run, _joined_at in field]
+    runners = [_runner(*entrant, *before) for entrant, before in zip(field, stood, strict=True)]
+    rated = []
+    for (run, _joined_at), (before, races), after in zip(field, stood, rate(runners), strict=True):
+        standing[run.rated_as_id] = after, races + 1
+        rated.append((run, (before.rating, *after, races + 1)))
+    return rated
 
 
-def _runner(run: Any, skill: Skill, races: int) -> Runner:
+def _runner(run: Any, joined_at: int, skill: Skill, races: int) -> Runner:
     # Races alone would not do: throwaway guests can play ten in a minute.
-    newcomer = races < PROVISIONAL_RACES or run.finished_at - run.rated_as__created_at < DAY_MS
+    newcomer = races < PROVISIONAL_RACES or run.finished_at - joined_at < DAY_MS
     return Runner(run.place, run.result == Result.RESIGNED, skill, run.idle, newcomer, run.ceiling or math.inf)
+
+
+def _show_ratings(game: str, latest: list[Any]) -> None:
+    show_ratings(game, [rating_row(game, run.rated_as_id, run.rating, run.finished_at, run.pk) for run in latest])
 
 
 def rate_stale_batch(game: str) -> bool:
@@ -144,15 +154,7 @@ def _sweep() -> None:
 
 
 def _rated_runs(game: str, since: int, before: int) -> QuerySet[Finish, Any]:
-    return _to_rate(Finish.objects.filter(rated=True, game=game, finished_at__gte=since, finished_at__lt=before))
-
-
-@prepared
-def _runs_of_race(race_id: int) -> QuerySet[Finish, Any]:
-    return _to_rate(Finish.objects.filter(rated=True, race=race_id))
-
-
-def _to_rate(runs: QuerySet[Finish]) -> QuerySet[Finish, Any]:
+    runs = Finish.objects.filter(rated=True, game=game, finished_at__gte=since, finished_at__lt=before)
     facts = ("rated_as_id", "rated_as__created_at", "place", "result", "idle", "ceiling", "finished_at")
     return runs.order_by("finished_at", "race_id").values_list("pk", "race_id", *facts, named=True)
 

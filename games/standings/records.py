@@ -10,6 +10,7 @@ from django.db.models import Q, QuerySet
 
 from games.standings.models import Finish, Record
 
+_FEW_ROWS = 50
 _UNSOLVED = 10**9  # more than any time
 # The boards that anyone can browse, and whose rows link to replays.
 OPEN_BOARDS = Q(board__startswith="time:") | Q(board__startswith="daily:")
@@ -123,6 +124,10 @@ def _replace(stored: dict[Row, int], wanted: Collection[Row]) -> None:
 
 def run_for_each(statement: str, rows: Sequence[Sequence[str | float]]) -> None:
     """Plain SQL, because this runs under the write lock and the ORM's bulk writes take many times as long."""
-    if rows:
-        with connection.cursor() as cursor:
+    if not rows:
+        return
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql" and len(rows) <= _FEW_ROWS:  # psycopg's pipeline is slow to set up
+            cursor.execute("; ".join([statement] * len(rows)), [value for row in rows for value in row])
+        else:
             cursor.executemany(statement, rows)

@@ -59,7 +59,7 @@ def test_the_steps_of_a_race(clock):
         "snapshot": 2,
         "ready": 5,
         "start": 8,
-        "finish": 23,
+        "finish": 19,
         "ratings": 2,
         "lobby": 2,
         "leaderboard": 7,
