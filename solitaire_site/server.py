@@ -79,6 +79,8 @@ class BoundedRequest(WebRequest):  # type: ignore[misc]  # daphne has no types
     def handle_reply(self, message: dict[str, Any]) -> None:
         if message.get("more_body") and self.producer is None and not self.finished and self.channel is not None:
             self.registerProducer(self.flow, streaming=True)
+        if "body" in message and (self.code == 304 or self.method == b"HEAD"):
+            message = {**message, "body": b""}  # gzip makes bytes even of nothing, and daphne would send them
         if self._keeping:
             self._keeping[1].append(message)
             if message["type"] == "http.response.body" and not message.get("more_body"):

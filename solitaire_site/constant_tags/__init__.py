@@ -18,7 +18,7 @@ class _Remembered(Node):
 
     def __init__(self, node: Node) -> None:
         self._node = node
-        self._by_language: dict[str, str] = {}
+        self._by_language: dict[str | None, str] = {}
 
     def render(self, context: Context) -> str:
         if (language := get_language()) not in self._by_language:

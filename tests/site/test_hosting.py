@@ -175,4 +175,5 @@ def test_a_static_file_is_the_same_when_it_is_repeated_from_memory(server, encod
         for name in first.headers.keys() - {"server", "transfer-encoding"}:
             assert again.headers[name] == first.headers[name]
         assert http.get(path, headers={"If-Modified-Since": again.headers["Last-Modified"]}).status_code == 304
+        assert http.head(path).status_code == 200
         assert [http.get(path.replace("site", "none")).status_code for _ in range(2)] == [404, 404]

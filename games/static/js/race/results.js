@@ -159,7 +159,8 @@ async function showRating(code, player, game, retryMs = 1000) {
   const { items } = await api("GET", `races/${code}/ratings`).catch(() => ({ items: [] })); // the result stands without it
   const mine = items.find(({ id }) => id === player);
   // A race that finishes while the host is correcting old ones is rated a moment later.
-  if (!items.length && retryMs < LONGEST_RATING_WAIT_MS) setTimeout(showRating, retryMs, code, player, game, retryMs * 2);
+  if (!items.length && retryMs < LONGEST_RATING_WAIT_MS)
+    setTimeout(showRating, retryMs, code, player, game, retryMs * 2);
   if (!mine) return;
   const change = mine.change.toLocaleString(undefined, { signDisplay: "exceptZero" });
   const values = { game, rating: mine.rating, change };
