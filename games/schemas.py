@@ -1,5 +1,6 @@
 """Pieces that every part of the API shares."""
 
+from collections.abc import Sequence
 from typing import Annotated, Any, Generic, TypeVar
 
 from ninja import Schema
@@ -49,3 +50,7 @@ class Page(BaseModel, Generic[Item]):
 class Error(BaseModel):
     error: str
     message: str
+
+
+def page_of(items: Sequence[Any], paging: Paging) -> dict[str, Any]:
+    return {"items": items[paging.window], "count": len(items)}

@@ -31,6 +31,8 @@ api.add_router("", "games.races.api.router")
 api.add_router("", "games.lobby.api.router")
 api.add_router("", "games.replays.api.router")
 api.add_router("", "games.standings.api.router")
+api.add_router("", "games.clubs.club_api.router")
+api.add_router("", "games.clubs.event_api.router")
 api.add_router("", "games.accounts.api.router")
 
 

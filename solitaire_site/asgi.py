@@ -10,6 +10,7 @@ django.setup(set_prefix=False)
 from channels.routing import ProtocolTypeRouter, URLRouter  # noqa: E402
 from django.urls import re_path  # noqa: E402
 
+from games.clubs.live.consumer import follow_event  # noqa: E402
 from games.errors import Refused  # noqa: E402
 from games.races.live.consumer import RaceConsumer  # noqa: E402
 from games.races.live.hub import running_hub  # noqa: E402
@@ -25,7 +26,11 @@ async def refuse_socket(scope: dict[str, Any], receive: Any, send: Any) -> None:
 
 
 pages = PooledHandler()
-socket_routes: list[tuple[str, Any]] = [(r"^ws/races/(?P<code>[^/]+)/?$", RaceConsumer.as_asgi()), ("", refuse_socket)]
+socket_routes: list[tuple[str, Any]] = [
+    (r"^ws/races/(?P<code>[^/]+)/?$", RaceConsumer.as_asgi()),
+    (r"^ws/events/(?P<code>[^/]+)/?$", follow_event),
+    ("", refuse_socket),
+]
 router = ProtocolTypeRouter(
     {"http": Admission(pages), "websocket": URLRouter([re_path(*route) for route in socket_routes])}
 )

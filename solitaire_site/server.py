@@ -15,6 +15,7 @@ from daphne.ws_protocol import WebSocketProtocol
 from django.conf import settings
 from twisted.internet import defer, reactor
 
+from games.clubs.live.clock import start_clock
 from games.deals.pool import start_refilling
 from games.deals.verdicts import start_finding_verdicts
 from games.races.live.frames import MAX_FRAME_BYTES
@@ -172,7 +173,7 @@ class Server(daphne.server.Server):  # type: ignore[misc]  # daphne has no types
         asyncio.get_event_loop().call_soon(self._start_work)
 
     def _start_work(self) -> None:
-        running_hub()
+        start_clock(running_hub().database)
         start_refilling()
         start_finding_verdicts()
         start_catching_up()

@@ -52,6 +52,7 @@ INSTALLED_APPS = [
     "games.lobby",
     "games.replays",
     "games.standings",
+    "games.clubs",
     "games.accounts",
     "games.pages",
 ]
@@ -59,9 +60,15 @@ INSTALLED_APPS = [
 # Each is called with the race, in the transaction that finishes it.
 RACE_FINISHED_HOOKS: list[str] = ["games.standings.filing.file_race"]
 # The same, when moves that came in time are stored only after the finish.
-RACE_AMENDED_HOOKS: list[str] = ["games.standings.filing.amend_race", "games.replays.post_mortems.forget_study"]
+RACE_AMENDED_HOOKS: list[str] = [
+    "games.standings.filing.amend_race",
+    "games.replays.post_mortems.forget_study",
+    "games.clubs.upkeep.follow_amendment",
+]
 # Each is called with a time, and deletes what is spent and older.
-PRUNING_HOOKS: list[str] = ["games.accounts.reports.prune_reports"]
+PRUNING_HOOKS: list[str] = ["games.accounts.reports.prune_reports", "games.clubs.upkeep.prune"]
+# Given a request and a club's code, the ids of its members. Boards lie below clubs, so they cannot import this.
+CLUB_MEMBERS = "games.clubs.lookup.member_ids"
 
 MIDDLEWARE = [
     "django.middleware.gzip.GZipMiddleware",

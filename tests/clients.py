@@ -35,8 +35,8 @@ def upgrade_request(path, *headers):
 
 
 class Socket:
-    def __init__(self, server, code, headers=None, **options):
-        url = f"{server.url.replace('http', 'ws', 1)}/ws/races/{code}"
+    def __init__(self, server, code, headers=None, route="races", **options):
+        url = f"{server.url.replace('http', 'ws', 1)}/ws/{route}/{code}"
         options = {"proxy": None, "close_timeout": 0.2, "max_queue": None, "open_timeout": 30, **options}
         self.connection = _open_sockets.enter_context(connect(url, additional_headers=headers, **options))
         self.frames = []  # everything received

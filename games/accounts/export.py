@@ -8,6 +8,7 @@ from django.db.models import Q
 from pydantic import BaseModel, Field
 
 from games.accounts.throttling import DOWNLOADS
+from games.clubs.export import ExportedClub, ExportedEvent, ExportedSeason, clubs_of, events_of, seasons_of
 from games.players.blocks import blocked_by
 from games.players.models import Player
 from games.races.models import Entry, Move, Status
@@ -78,6 +79,9 @@ class Export(BaseModel):
     rooms: list[ExportedRoom] = []
     blocks: list[Named] = []
     reports: list[ExportedReport] = Field(default=[], description="Those that the player made.")
+    clubs: list[ExportedClub] = []
+    events: list[ExportedEvent] = []
+    seasons: list[ExportedSeason] = []
     seen_at: int | None = None
     invited_at: int | None = None
 
@@ -162,6 +166,7 @@ def _without_races(player: Player) -> Export:
     rooms = [ExportedRoom(code=code, status=status, host=owner == player.pk) for code, status, owner in memberships]
     export = Export(format=1, account=account_of(player), tokens=tokens_of(player), races=[], rooms=rooms)
     export.blocks, export.reports, export.seen_at = blocks_of(player), _reports_by(player), player.seen_at
+    export.clubs, export.events, export.seasons = clubs_of(player), events_of(player), seasons_of(player)
     export.invited_at = player.admissions.order_by("pk").values_list("created_at", flat=True).first()
     return export
 

@@ -5,6 +5,7 @@ import contextlib
 from django.db import transaction
 from django.db.models import Exists, F, OuterRef, QuerySet
 
+from games.clubs import upkeep as clubs
 from games.errors import Refused
 from games.players.blocks import drop_blocks_that_would_repeat
 from games.players.models import Player
@@ -22,6 +23,7 @@ NOT_SIMPLY_MOVED = {
     *("races.Entry.player", "races.Entry.played_as", "races.Sighting.player"),
     *("standings.Finish.player", "standings.Finish.rated_as", "standings.Record.player"),
     *("standings.Rivalry.player", "standings.Rivalry.rival"),
+    *("clubs.Membership.player", "clubs.Entrant.player", "clubs.SeasonPlace.player"),
 }
 
 
@@ -32,6 +34,7 @@ def merge_guest(guest: Player, owner: Player) -> None:
     """
     # A token that someone left on a shared computer's guest must not become a key to the account.
     guest.tokens.all().delete()
+    event_ids = clubs.merge(guest, owner)
     touched = set(guest.entries.values_list("race_id", flat=True))
     touched |= _merge_sightings(guest, owner)
     for race_id in list(guest.entries.filter(race__status__in=UNFINISHED).values_list("race_id", flat=True)):
@@ -49,6 +52,7 @@ def merge_guest(guest: Player, owner: Player) -> None:
         Player.objects.filter(pk=guest.pk).update(merged_into=owner)
         rename_player(owner, owner.name)
     refile(touched, [guest.pk, owner.pk])
+    clubs.refile(event_ids)
 
 
 def _apart(player: Player, other: Player) -> QuerySet[Entry]:

@@ -3,6 +3,7 @@
 import contextlib
 from collections.abc import Collection
 
+from games.clubs import upkeep as clubs
 from games.errors import Refused
 from games.players.models import Player
 from games.players.names import random_name
@@ -21,6 +22,7 @@ def set_banned(player: Player, banned: bool) -> None:
     """A banned player leaves the boards, and their races count as if they had not been there."""
     player.banned = banned
     player.save(update_fields=["banned"])
+    clubs.follow_ban(player)
     if banned:
         withdraw_from_races(player)
     shared = Finish.objects.filter(race__entries__player=player).exclude(player=player)
@@ -32,6 +34,7 @@ def set_voided(race_ids: Collection[int], voided: bool) -> None:
         with locked(race_id) as table:
             table.race.voided = voided
     refile(race_ids)
+    clubs.follow_races(race_ids)
 
 
 def review_flags(entry_ids: Collection[int], review: Flag.Review) -> None:

@@ -11,6 +11,7 @@ from games.accounts.moderation import withdraw_from_races
 from games.accounts.reports import forget_reports
 from games.accounts.staff import hand_over_log, require_another_admin
 from games.accounts.throttling import fold_username
+from games.clubs import upkeep as clubs
 from games.errors import Refused
 from games.players.blocks import forget_blocks
 from games.players.models import Player
@@ -36,6 +37,7 @@ def delete_account(player: Player) -> None:
     """Forget the person. Their seats and moves stay, nameless, so that their rivals' races are whole."""
     if player.user:
         require_another_admin(player.user)
+    clubs.forget(player)
     withdraw_from_races(player)
     with transaction.atomic():
         aliases = list(aliases_of(player).values_list("pk", flat=True))

@@ -1,4 +1,4 @@
-"""“Got a code?”: from whatever was typed or pasted to its race or challenge."""
+"""“Got a code?”: from whatever was typed or pasted to its race, challenge, event or club."""
 
 import re
 from itertools import pairwise
@@ -7,8 +7,11 @@ from urllib.parse import unquote
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_safe
 
+from games.clubs.lookup import find_club, find_event
+from games.clubs.models import CLUB_CODE_LENGTH, EVENT_CODE_LENGTH
 from games.errors import Refused
 from games.races.codes import ALPHABET, CHALLENGE_CODE_LENGTH, RACE_CODE_LENGTH, normalize_code
 from games.races.lookup import find_challenge, find_race
@@ -16,7 +19,10 @@ from games.races.lookup import find_challenge, find_race
 _MAX_TYPED = 2000
 # Each wrong guess counts against the visitor's network.
 _MAX_GUESSES = 4
-_ROUTES = {"r": "race", "c": "challenge", "replays": "replay"}
+_ROUTES = {"r": "race", "c": "challenge", "replays": "replay", "e": "event", "clubs": "club"}
+_FINDERS = {"challenge": find_challenge, "event": find_event, "club": find_club}
+_ROUTE_BY_LENGTH = {CHALLENGE_CODE_LENGTH: "challenge", EVENT_CODE_LENGTH: "event", CLUB_CODE_LENGTH: "club"}
+_INVITE = re.compile(r"\?invite=[a-z0-9]+", re.IGNORECASE | re.ASCII)
 _LINK = re.compile(rf"/({'|'.join(_ROUTES)})/([a-z0-9][a-z0-9-]*)", re.IGNORECASE | re.ASCII)
 
 
@@ -33,12 +39,13 @@ def join(request: HttpRequest) -> HttpResponse:
     refusals = []
     for route, code in _guesses(typed):
         try:
-            (find_challenge if route == "challenge" else find_race)(request, code)
+            _FINDERS.get(route, find_race)(request, code)
         except Refused as refusal:
             refusals.append(refusal)
         else:
             # Not the race's own code: a room's code must go on leading to whatever the room plays next.
-            return redirect(route, code)
+            invite = _INVITE.search(typed) if route == "club" else None
+            return redirect(reverse(route, args=[code]) + (invite[0] if invite else ""))
     told = max(refusals, key=lambda refusal: refusal.status)  # being over the limit matters most
     return render(request, "races/join.html", {"code": typed, "problem": told.message}, status=told.status)
 
@@ -52,8 +59,8 @@ def _guesses(typed: str) -> list[Guess]:
     ]
     if not guesses:
         for code in _codes_among_words(typed) or [normalize_code(typed)]:
-            if len(code) == CHALLENGE_CODE_LENGTH:
-                guesses.append(Guess("challenge", code))
+            if route := _ROUTE_BY_LENGTH.get(len(code)):
+                guesses.append(Guess(route, code))
             guesses.append(Guess("race", code))
     return list(dict.fromkeys(guesses))[:_MAX_GUESSES]
 

@@ -1,9 +1,7 @@
 """Pages of rooms, races and challenges. They only read: every change goes through the API."""
 
-import io
 from functools import partial
 
-import segno
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
@@ -13,7 +11,9 @@ from django.views.decorators.http import require_safe
 
 from games.links import site_origin
 from games.pages.choices import board_data, choices
+from games.pages.events import event_of
 from games.pages.joining import join as join
+from games.pages.qr import qr_response
 from games.pages.templatetags.pages import race_time
 from games.players.identity import current_player
 from games.races.challenges import ChallengeJson, challenge_json
@@ -44,7 +44,7 @@ def race_page(request: HttpRequest, code: str) -> HttpResponse:
         "race": race,
         "game": game,
         "last_deal": _last_deal(found),
-        "page": {"code": found.code, "me": player.pk if player else None},
+        "page": {"code": found.code, "me": player.pk if player else None, "event": event_of(found)},
         "board": partial(board_data, game),  # called only when the page is not cached
     }
     return render(request, "races/race.html", context)
@@ -65,10 +65,7 @@ def under_way(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def race_qr(request: HttpRequest, code: str) -> HttpResponse:
-    link = f"{site_origin(request)}/r/{find_race(request, code).code}"
-    image = io.BytesIO()
-    segno.make_qr(link, error="m").save(image, kind="svg", dark="#10241d", light="#fff", omitsize=True)
-    return HttpResponse(image.getvalue(), content_type="image/svg+xml")
+    return qr_response(f"{site_origin(request)}/r/{find_race(request, code).code}")
 
 
 @require_safe

@@ -1,19 +1,50 @@
 """The home page, the rules, and what browsers ask of any site."""
 
+from functools import reduce
+from operator import or_
+from typing import Any
+
 from django.conf import settings
+from django.db.models import Exists, QuerySet
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.templatetags.static import static
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
+from games.clubs.access import clubs_of
+from games.clubs.models import Entrant, Event, Membership
+from games.clubs.queries import events_ahead
 from games.pages.choices import all_board_data, board_data, choices, game_or_404
+from games.players.identity import current_player
+from games.players.models import Player
+from games.prepared import prepared
+from games.races.challenges import with_new_results
+from games.races.models import Challenge
 from games.rules import VARIANTS
 
 
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
-    return render(request, "home.html", {**choices(), "boards": all_board_data})
+    return render(request, "home.html", {**choices(), "boards": all_board_data, **_awaiting(current_player(request))})
+
+
+@prepared
+def _has_ties(player_id: int) -> QuerySet[Player, int]:
+    """One cheap query, for the many who have nothing awaiting them."""
+    ties = (
+        Membership.objects.filter(player=player_id),
+        Entrant.objects.filter(player=player_id),
+        Event.objects.filter(organiser=player_id),
+        Challenge.objects.filter(entry__player=player_id),
+    )
+    return Player.objects.filter(reduce(or_, map(Exists, ties)), pk=player_id).values_list("pk", flat=True)
+
+
+def _awaiting(player: Player | None) -> dict[str, Any]:
+    if player is None or not _has_ties(player.pk):
+        return {}
+    return {"clubs": clubs_of(player), "events": events_ahead(player)[:5], "challenges": with_new_results(player)}
 
 
 @require_safe

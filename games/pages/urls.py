@@ -2,7 +2,7 @@ from django.urls import path
 from django.views.decorators.cache import cache_control
 from django.views.i18n import JavaScriptCatalog
 
-from games.pages import deals, joining, races, site
+from games.pages import clubs, deals, events, joining, races, site
 
 urlpatterns = [
     path("", site.home, name="home"),
@@ -20,6 +20,20 @@ urlpatterns = [
     path("daily", deals.daily, name="daily"),
     path("practice", deals.practice, name="practice"),
     path("practice/<str:game>", deals.catalogue, name="catalogue"),
+    path("clubs", clubs.own_clubs, name="clubs"),
+    path("clubs/<str:code>", clubs.club_page, name="club"),
+    path("clubs/<str:code>/members", clubs.members_page, name="club-members"),
+    path("clubs/<str:code>/settings", clubs.settings_page, name="club-settings"),
+    path("clubs/<str:code>/table", clubs.season_page, name="club-table"),
+    path("clubs/<str:code>/seasons/<int:season_id>", clubs.season_page, name="club-season"),
+    path("clubs/<str:code>/events", clubs.past_events_page, name="club-events"),
+    path("clubs/<str:code>/qr.svg", clubs.invite_qr, name="club-qr"),
+    path("e/new", events.new_event, name="new-event"),
+    path("e/<str:code>", events.event_page, name="event"),
+    path("e/<str:code>/edit", events.edit_event, name="edit-event"),
+    path("e/<str:code>/screen", events.big_screen, name="event-screen"),
+    path("e/<str:code>/compare", events.compare, name="event-compare"),
+    path("e/<str:code>/qr.svg", events.event_qr, name="event-qr"),
     path("manifest.webmanifest", site.manifest, name="manifest"),
     path("favicon.ico", site.favicon, name="favicon"),
     path("translations.js", cache_control(max_age=3600)(JavaScriptCatalog.as_view()), name="js-catalog"),

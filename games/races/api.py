@@ -2,7 +2,7 @@ from typing import Any
 
 from django.http import HttpRequest
 from django.utils.translation import gettext
-from ninja import Body, Router, Schema
+from ninja import Body, Field, Router, Schema
 
 from games import limits
 from games.deals.services import prepare_for_bots
@@ -26,6 +26,10 @@ class Removal(Schema):
 
 class BotChoice(Schema):
     pace: Pace = "steady"
+
+
+class Seen(Schema):
+    results: int = Field(ge=0)
 
 
 class Arrival(Schema):
@@ -126,6 +130,12 @@ def issue_challenge(request: HttpRequest, code: str) -> ChallengeJson:
 
 @router.get("challenges/{code}", response=ChallengeJson, auth=None)
 def get_challenge(request: HttpRequest, code: str) -> ChallengeJson:
+    return challenge_json(request, code)
+
+
+@router.post("challenges/{code}/seen", response=ChallengeJson)
+def note_results_seen(request: HttpRequest, code: str, seen: Seen) -> ChallengeJson:
+    challenges.note_seen(find_challenge(request, code), caller(request), seen.results)
     return challenge_json(request, code)
 
 

@@ -1,5 +1,8 @@
 """Racing the ghost of a finished run."""
 
+from typing import NamedTuple
+
+from django.db.models import Count, Exists, F, Min, OuterRef, QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 from typing_extensions import TypedDict
@@ -7,6 +10,7 @@ from typing_extensions import TypedDict
 from games.errors import Refused
 from games.links import site_origin
 from games.players.identity import current_player
+from games.players.labels import labels
 from games.players.models import Player
 from games.races import secrecy
 from games.races.codes import CHALLENGE_CODE_LENGTH, new_code
@@ -16,10 +20,12 @@ from games.races.lookup import find_challenge
 from games.races.models import UNFINISHED, Challenge, Entry, Race, Status
 from games.races.opponents import ghost_player, script_ghost
 from games.races.options import Options
+from games.races.places import Outcome, places
 from games.races.seating import seat
 from games.races.sightings import has_met
 
 _LISTED_ATTEMPTS = 100
+_TABLE_ROWS = 500
 
 
 class Attempt(TypedDict):
@@ -31,6 +37,24 @@ class Attempt(TypedDict):
     place: int | None
     ghost_place: int | None
     race: str | None
+
+
+class Ranked(TypedDict):
+    rank: int
+    id: int
+    name: str
+    result: str
+    time_ms: int | None
+    home: int
+    race: str | None
+    label: str
+    sender: bool
+
+
+class News(NamedTuple):
+    code: str
+    game: str
+    new: int
 
 
 class ChallengeJson(TypedDict):
@@ -48,6 +72,8 @@ class ChallengeJson(TypedDict):
     head_start: int
     daily: bool
     attempts: list[Attempt]
+    table: list[Ranked]
+    results: int
 
 
 def issue_challenge(race: Race, player: Player) -> Challenge:
@@ -112,7 +138,55 @@ def challenge_json(request: HttpRequest, code: str) -> ChallengeJson:
         "head_start": run.head_start,
         "daily": is_new_daily(challenge, viewer_id),
         "attempts": [_attempt(attempt, spoils_nothing) for attempt in finished[:_LISTED_ATTEMPTS]],
+        "table": _table(challenge, spoils_nothing),
+        "results": _others_attempts().filter(challenge=challenge).count(),
     }
+
+
+def with_new_results(sender: Player) -> list[News]:
+    attempts = _others_attempts().filter(challenge__entry__player=sender).values("challenge")
+    news = attempts.annotate(new=Count("pk") - F("challenge__results_seen")).filter(new__gt=0).order_by("-challenge")
+    return [News(*values) for values in news.values_list("challenge__code", "game", "new")[:3]]
+
+
+def note_seen(challenge: Challenge, player: Player, results: int) -> None:
+    """The sender has been shown this many results."""
+    if challenge.entry.player_id != player.pk:
+        raise Refused("not_sender", _("Only whoever sent a challenge is told of its results."), 403)
+    results = min(results, _others_attempts().filter(challenge=challenge).count())
+    Challenge.objects.filter(pk=challenge.pk, results_seen__lt=results).update(results_seen=results)
+
+
+def _others_attempts() -> QuerySet[Race]:
+    own = Entry.objects.filter(race=OuterRef("pk"), player=OuterRef("challenge__entry__player"))
+    return Race.objects.filter(~Exists(own), status=Status.FINISHED, voided=False)
+
+
+def _table(challenge: Challenge, show_codes: bool) -> list[Ranked]:
+    """The sender's run, and each other person's first try: at a second they know the deal."""
+    tries = Entry.objects.filter(
+        race__in=_others_attempts().filter(challenge=challenge), player__kind=Player.Kind.HUMAN
+    )
+    firsts = tries.filter(player__banned=False).values("player").annotate(first=Min("pk")).values("first")
+    found = Entry.objects.filter(pk__in=firsts).select_related("player", "race").order_by("pk")
+    runs = [challenge.entry, *found[:_TABLE_ROWS]]
+    ranks = places([Outcome(run.result, run.ended_ms or 0, run.home) for run in runs], by_distance=True)
+    label = labels([run.player for run in runs])
+    rows = [
+        Ranked(
+            id=run.player_id,
+            name=run.player.name,
+            result=run.result,
+            time_ms=run.time_ms,
+            home=run.home,
+            race=run.race.code if show_codes and run is not challenge.entry else None,
+            rank=rank,
+            label=label[run.player_id],
+            sender=run is challenge.entry,
+        )
+        for run, rank in zip(runs, ranks, strict=True)
+    ]
+    return sorted(rows, key=lambda row: row["rank"])
 
 
 def _attempt(race: Race, show_code: bool) -> Attempt:

@@ -1,7 +1,9 @@
 """Reading a leaderboard."""
 
+from django.conf import settings
 from django.db.models import Count, Q, QuerySet
 from django.http import HttpRequest
+from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
 from pydantic import BaseModel, Field
 
@@ -48,6 +50,8 @@ def read_board(request: HttpRequest, viewer: Player | None, game: str, asked: Bo
     days = None if asked.measure == "daily" else _PERIOD_DAYS.get(asked.period)
     start = now_ms() - days * DAY_MS if days else 0
     records = Record.objects.filter(board=key, since__lt=start, until__gte=start) if key else Record.objects.none()
+    if asked.club:
+        records = records.filter(player__in=import_string(settings.CLUB_MEMBERS)(request, asked.club))
     own = records.filter(player=viewer) if viewer else records.none()
     if asked.among == "rivals":
         records = records.filter(player__in=circle_of(viewer)) if viewer else records.none()
@@ -75,7 +79,7 @@ def _board_key(request: HttpRequest, game: str, asked: BoardFilter, embargo: Emb
     if asked.of_deal:
         deal = _deal(request, game, asked)
         # Today's deal looks like one that nobody has played, or trying numbers would find it.
-        if deal is None or embargo.covers(deal.pk, deal.hidden_until):
+        if deal is None or embargo.covers(deal.pk, deal.hidden_until, deal.sealed):
             return None
         return deal_board(deal.pk, asked.measure, asked.autoplay)
     if asked.measure == "daily":

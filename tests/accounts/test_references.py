@@ -7,6 +7,7 @@ from games.accounts.models import Admission
 from games.accounts.reports import report
 from games.accounts.services import delete_account
 from games.clock import now_ms
+from games.clubs.models import Season
 from games.lobby.pairing import race_now
 from games.players.blocks import block
 from games.players.models import Player
@@ -14,6 +15,7 @@ from games.players.references import references_to_players
 from games.players.services import issue_token
 from games.races.pruning import prune
 from tests.accounts.shortcuts import member
+from tests.clubs.shortcuts import new_club, new_event
 from tests.races.shortcuts import guest
 from tests.standings.shortcuts import play
 
@@ -27,6 +29,10 @@ IN_THE_DOWNLOAD = {
     "accounts.Admission.player": "invited_at",
     "accounts.Report.reporter": "reports",
     "accounts.Report.player": "would give away who reported them",
+    "clubs.Membership.player": "clubs",
+    "clubs.SeasonPlace.player": "seasons",
+    "clubs.Event.organiser": "events",
+    "clubs.Entrant.player": "events",
     "races.Room.owner": "rooms",
     "races.Member.player": "rooms",
     "races.Race.host": "rooms",
@@ -56,6 +62,10 @@ def busy_guest(db, clock):
         block(one, other)
         report(one, "", other, note="Unmistakable")
         report(one, "", other, race, note="Unmistakable")
+    club = new_club(player, rival)
+    season = Season.objects.create(club=club, name="Spring", starts_at=0, ends_at=1, closed=True)
+    season.places.create(player=player, rank=1, points=2, events=1)
+    new_event(player, player, club=club)
     race_now(player, "tuxedo", 1500, "")
     assert len(pointing_at(player)) == len(IN_THE_DOWNLOAD) - 3  # all but a ghost, and a merge's two
     return player

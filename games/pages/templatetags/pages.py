@@ -9,7 +9,7 @@ from django.http import HttpRequest
 from django.templatetags.static import static
 from django.utils.html import format_html_join
 from django.utils.safestring import SafeString
-from django.utils.translation import gettext
+from django.utils.translation import gettext, ngettext
 
 from games.links import site_origin
 from games.lobby.queries import races_under_way
@@ -69,3 +69,10 @@ def race_time(ms: int) -> str:
     minutes, seconds = divmod(ms // 1000, 60)
     hours, minutes = divmod(minutes, 60)
     return f"{f'{hours}:{minutes:02}' if hours else minutes}:{seconds:02}.{ms // 100 % 10}"
+
+
+@register.filter
+def duration(seconds: int) -> str:
+    if seconds % 60:
+        return ngettext("%d second", "%d seconds", seconds) % seconds
+    return ngettext("%d minute", "%d minutes", seconds // 60) % (seconds // 60)

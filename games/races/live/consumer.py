@@ -58,20 +58,13 @@ class RaceConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]  # Channels ha
         self.socket = Socket(hub.postman, send, visitor.player_id, visitor.origin, language)
         self.socket.in_view = "away" not in request.GET
         self.race = hub.enter(visitor.race_id, self.socket)
-        caller = f"player {visitor.player_id}" if visitor.player_id else visitor.address
-        hub.open_sockets[caller] += 1
-        if visitor.player_id:
-            hub.identified[self.socket] = visitor
         try:
-            await self._serve(visitor, hub.open_sockets[caller], receive)
+            with hub.counting(self.socket, visitor) as open_sockets:
+                await self._serve(visitor, open_sockets, receive)
         except DatabaseAway:
             self._shut(DATABASE_AWAY, "unavailable", _("The database is not answering. Reconnect in a moment."))
         finally:
             self.race.dismiss(self.socket)
-            hub.identified.pop(self.socket, None)
-            hub.open_sockets[caller] -= 1
-            if not hub.open_sockets[caller]:
-                del hub.open_sockets[caller]
 
     async def _identify_unless_gone(
         self, scope: dict[str, Any], receive: Callable[[], Awaitable[Any]]

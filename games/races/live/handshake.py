@@ -1,5 +1,6 @@
 """Who is opening a websocket, and to which race. It is decided by the same code as for HTTP."""
 
+from collections.abc import Callable
 from importlib import import_module
 from io import BytesIO
 from typing import Any, NamedTuple
@@ -29,7 +30,12 @@ class Visitor(NamedTuple):
     session_key: str | None = None
 
 
-def identify(scope: dict[str, Any]) -> Visitor:
+def _race_id(request: HttpRequest, code: str) -> int:
+    return find_race(request, code, settled=False).pk
+
+
+def identify(scope: dict[str, Any], find: Callable[[HttpRequest, str], int] = _race_id) -> Visitor:
+    """`find` gives the id of what the address names, for sockets that follow something other than a race."""
     scheme = "https" if scope.get("scheme") in ("https", "wss") else "http"
     request = ASGIRequest({**scope, "method": "GET", "scheme": scheme}, BytesIO())
     session_key = request.COOKIES.get(settings.SESSION_COOKIE_NAME)
@@ -41,10 +47,10 @@ def identify(scope: dict[str, Any]) -> Visitor:
     require_member(player)
     if player is not None:
         refuse_if_banned(player)
-    race = find_race(request, scope["url_route"]["kwargs"]["code"], settled=False)
+    found = find(request, scope["url_route"]["kwargs"]["code"])
     digest = token_digest(token) if (token := bearer_token(request)) else None
     player_id, session = (player.pk if player else None), (session_key if player and not digest else None)
-    return Visitor(race.pk, player_id, limits.address_of(request), site_origin(request), digest, session)
+    return Visitor(found, player_id, limits.address_of(request), site_origin(request), digest, session)
 
 
 def find_lapsed(visitors: list[Visitor]) -> set[Visitor]:

@@ -4,6 +4,8 @@ import asyncio
 import logging
 import time
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 
 from games.clock import now_ms
@@ -73,6 +75,21 @@ class Hub:
             self.races[race_id] = LiveRace(race_id, self.database, self.journal, self.relay)
         self.races[race_id].members.add(socket)
         return self.races[race_id]
+
+    @contextmanager
+    def counting(self, socket: Socket, visitor: Visitor, among: str = "races") -> Iterator[int]:
+        """Gives how many such sockets its caller has open. Meanwhile it is closed if its login ends."""
+        caller = f"{among} of {visitor.player_id or visitor.address}"
+        self.open_sockets[caller] += 1
+        if visitor.player_id:
+            self.identified[socket] = visitor
+        try:
+            yield self.open_sockets[caller]
+        finally:
+            self.identified.pop(socket, None)
+            self.open_sockets[caller] -= 1
+            if not self.open_sockets[caller]:
+                del self.open_sockets[caller]
 
     def react(self, race: LiveRace, player_id: int, reaction: str) -> None:
         race.audience.broadcast(encode("reaction", player=player_id, reaction=reaction))

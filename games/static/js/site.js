@@ -5,6 +5,7 @@ import { all, byId, dialogById } from "./lib/dom.js";
 import { preferences, setPreference } from "./lib/preferences.js";
 import { offerLink } from "./lib/sharing.js";
 import { start } from "./lib/starts.js";
+import { load } from "./lib/storage.js";
 
 document.addEventListener("click", (event) => {
   const { target } = event;
@@ -46,3 +47,12 @@ addEventListener("pageshow", async ({ persisted }) => {
   const response = await fetch("/under-way").catch(() => null);
   if (response?.ok) box.innerHTML = await response.text();
 });
+
+// These are fetched only for those who need them.
+const awaitCall = async (/** @type {string} */ code) => (await import("./events/calls.js")).awaitCall(code);
+const calls = document.getElementById("calls");
+if (calls) {
+  calls.dataset.events?.split(" ").filter(Boolean).forEach(awaitCall);
+  addEventListener("storage", ({ key }) => key?.endsWith(".entered") && awaitCall(load("entered", {}).code));
+}
+if (document.querySelector("time[data-local]")) import("./events/times.js").then((times) => times.showLocalTimes());

@@ -27,3 +27,14 @@ export function workPicker(form) {
 
 /** A time limit that leaves a slow player room to finish. @param {HTMLInputElement} game */
 export const usualLimit = (game) => Number(game.dataset.limit);
+
+/** Offer only the autoplay and the difficulties that a game has.
+ * @param {HTMLInputElement} game @param {HTMLInputElement} autoplay @param {HTMLInputElement} difficulty */
+export function showSuited(game, autoplay, difficulty) {
+  autoplay.parentElement?.toggleAttribute("hidden", !("autoplays" in game.dataset));
+  autoplay.checked ||= !("autoplays" in game.dataset);
+  for (const band of difficulty.querySelectorAll("option")) {
+    band.hidden = band.disabled = Boolean(band.value) && !game.dataset.bands?.split(" ").includes(band.value);
+    if (band.disabled && band.selected) difficulty.value = "";
+  }
+}

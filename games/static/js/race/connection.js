@@ -1,4 +1,4 @@
-/** A race's websocket, kept alive, and the server's clock. */
+/** A race's or an event's websocket, kept alive, and the server's clock. */
 
 const PING_EVERY_MS = 5000;
 const SILENCE_MS = 5000;
@@ -20,9 +20,11 @@ export class Connection {
   /** When each unanswered ping left. @type {number[]} */ #pings = [];
   /** @type {{trip: number, offset: number}[]} */ #samples = [];
 
-  /** @param {string} code @param {(frame: any) => void} onFrame @param {() => void} onLost */
-  constructor(code, onFrame, onLost) {
-    this.url = `${location.protocol === "https:" ? "wss" : "ws"}://${location.host}/ws/races/${code}`;
+  /** @param {string} code @param {(frame: any) => void} onFrame @param {() => void} onLost
+   * @param {{route?: string, query?: Record<string, string>}} [where] */
+  constructor(code, onFrame, onLost, { route = "races", query } = {}) {
+    this.url = `${location.protocol === "https:" ? "wss" : "ws"}://${location.host}/ws/${route}/${code}`;
+    this.query = query;
     this.onFrame = onFrame;
     this.onLost = onLost;
     const wake = () => (this.#socket ? this.ping() : this.reconnect());
@@ -64,7 +66,8 @@ export class Connection {
     this.#close();
     if (this.#stopped) return;
     this.#away = document.hidden;
-    const socket = (this.#socket = new WebSocket(this.#away ? `${this.url}?away` : this.url));
+    const query = this.query ? String(new URLSearchParams(this.query)) : this.#away && "away";
+    const socket = (this.#socket = new WebSocket(query ? `${this.url}?${query}` : this.url));
     socket.onmessage = (event) => this.#receive(JSON.parse(event.data));
     socket.onclose = ({ code }) => {
       // Banned or deleted: the page belongs to someone who can no longer play, and trying again would not help.

@@ -36,7 +36,7 @@ export class Lanes {
 
   /** @param {Scene} scene @param {Partial<Player>} [own] the player's figures as this page knows them */
   show({ race, me, connected }, own) {
-    const players = race.players.toSorted((one, other) => Number(other === me) - Number(one === me));
+    const players = race.players.toSorted((one, other) => (me?.rank ? 0 : Number(other === me) - Number(one === me)));
     if (String(players.map(({ id }) => id)) !== String([...this.#lanes.keys()])) {
       this.#lanes = new Map(players.map(({ id }) => [id, makeLane()]));
       fill(byId("lanes"), ...[...this.#lanes.values()].map(({ item }) => item));
@@ -70,7 +70,7 @@ export class Lanes {
     if (lane.dot.title !== title) lane.dot.title = title;
     // A long name is cut short, but not the mark at its end that tells it from another.
     const [, name, mark] = /^(.*?)( \(\d+\))?$/su.exec(player.label) ?? [];
-    setText(lane.name, mine ? gettext("You") : name);
+    setText(lane.name, `${player.rank ? `${player.rank}. ` : ""}${mine ? gettext("You") : name}`);
     setText(lane.mark, mine ? "" : (mark ?? ""));
     const place =
       player.sure_of_first || (player.result === "won" && player.place) ? formatPlace(player.place ?? 1) : "";

@@ -3,7 +3,7 @@
 import { ApiError, attempt } from "../lib/api.js";
 import { byId, h } from "../lib/dom.js";
 import { gettext } from "../lib/i18n.js";
-import { showPicked, usualLimit, workPicker } from "../lib/picker.js";
+import { showPicked, showSuited, usualLimit, workPicker } from "../lib/picker.js";
 import { limitName } from "./words.js";
 
 /** @import {Race} from "./types.js" */
@@ -94,13 +94,7 @@ export class OptionsForm {
 
   #showRelevant() {
     this.#game = showPicked(this.form);
-    const autoplay = this.field("autoplay");
-    autoplay.parentElement?.toggleAttribute("hidden", !("autoplays" in this.#game.dataset));
-    autoplay.checked ||= !("autoplays" in this.#game.dataset);
-    for (const band of this.field("difficulty").querySelectorAll("option")) {
-      band.hidden = band.disabled = Boolean(band.value) && !this.#game.dataset.bands?.split(" ").includes(band.value);
-      if (band.disabled && band.selected) this.field("difficulty").value = "";
-    }
+    showSuited(this.#game, this.field("autoplay"), this.field("difficulty"));
     const length = this.field("length");
     length.disabled = this.field("series").value !== "points";
     length.parentElement?.toggleAttribute("hidden", length.disabled);

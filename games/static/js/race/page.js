@@ -32,6 +32,8 @@ let scene;
 const rules = new Rules(board.rules);
 /** @type {Table | undefined} */
 let table;
+/** @type {import("../events/at-table.js").AtTable | undefined} */
+let atEvent;
 let lost = false;
 let freshSocket = true;
 
@@ -62,6 +64,9 @@ function reconnect() {
 
 /** @param {number} id */
 const playerById = (id) => scene?.race.players.find((player) => player.id === id);
+
+/** @param {Scene} shown */
+const withEvent = (shown) => atEvent?.widen(shown) ?? shown;
 
 /** @type {Record<string, ((frame: any) => void) | undefined>} */
 const FRAMES = {
@@ -120,7 +125,7 @@ const FRAMES = {
     const rival = playerById(player);
     if (rival && player !== myId && scene?.race.status === "running") {
       liveBoards.show(rules, rival, position);
-      if (!scene.me) results.show(scene, rules.data.name);
+      if (!scene.me && !page.event) results.show(scene, rules.data.name);
     }
   },
   reaction({ player, reaction }) {
@@ -165,13 +170,15 @@ function show() {
   if (!scene) return;
   const { race } = scene;
   byId("connecting").hidden = true;
-  byId("room").hidden = race.status !== "waiting";
+  const inRoom = race.status === "waiting" && !race.allows.scheduled;
+  byId("room").hidden = !inRoom;
   byId("cancelled").hidden = race.status !== "cancelled";
-  byId("table").hidden = race.status === "waiting" || race.status === "cancelled";
+  byId("table").hidden = inRoom || race.status === "cancelled";
   document.body.classList.toggle("at-table", !byId("table").hidden);
   keepAwake(race.status !== "finished" && race.status !== "cancelled");
   room.show(scene, rules.data);
   if (!byId("table").hidden) showTable(scene);
+  atEvent?.show(scene);
 }
 
 /** After the player's move, redraw only what it can have changed. */
@@ -179,14 +186,16 @@ function showOwnGame() {
   showConnection();
   if (!scene) return;
   table?.show(scene);
-  lanes.show(scene, table?.standing);
+  lanes.show(withEvent(scene), table?.standing);
 }
 
 /** @param {Scene} shown */
 function showTable(shown) {
   const { race } = shown;
-  setText(byId("table-title"), rules.data.name);
-  setText(byId("table-subtitle"), [seriesName(race), dealName(race)].filter(Boolean).join(" · "));
+  if (!page.event) {
+    setText(byId("table-title"), rules.data.name);
+    setText(byId("table-subtitle"), [seriesName(race), dealName(race)].filter(Boolean).join(" · "));
+  }
   const wasCounting = !byId("countdown").hidden;
   byId("countdown").hidden = race.status !== "countdown";
   // The room has just gone, and the focus with it.
@@ -196,13 +205,13 @@ function showTable(shown) {
   showTools(shown);
   if (race.status === "finished") liveBoards.clear();
   table?.show(shown);
-  lanes.show(shown, table?.standing);
-  results.show(shown, rules.data.name);
+  lanes.show(withEvent(shown), table?.standing);
+  if (!page.event) results.show(shown, rules.data.name);
   showTime();
 }
 
 function showTime() {
-  if (scene) showClock(scene, connection.now());
+  if (scene) showClock(withEvent(scene), connection.now());
   results.showWait(connection.now());
 }
 
@@ -210,3 +219,10 @@ showHelp(rules, board.sample);
 offerTools(send);
 offerReactions(send);
 setInterval(showTime, 100);
+if (page.event) {
+  byId("result").hidden = true;
+  import("../events/at-table.js").then(({ AtTable }) => {
+    atEvent = new AtTable(page.event, show);
+    show();
+  });
+}

@@ -21,6 +21,7 @@
  * @property {number | null} ended_ms
  * @property {boolean} assisted
  * @property {number} head_start
+ * @property {number} [rank] in an event, as the deal stands
  */
 /**
  * @typedef {object} Room
@@ -42,7 +43,7 @@
  * @property {string} game
  * @property {number} goal
  * @property {"waiting" | "countdown" | "running" | "finished" | "cancelled"} status
- * @property {Record<"room" | "hosting" | "options" | "pairing" | "hints" | "instant" | "leaving" | "dated", boolean>} allows
+ * @property {Record<"room" | "hosting" | "options" | "pairing" | "hints" | "instant" | "leaving" | "dated" | "event" | "scheduled", boolean>} allows
  * @property {number} version
  * @property {number | null} deal
  * @property {boolean} secret

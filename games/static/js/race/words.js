@@ -28,6 +28,7 @@ export const RESULTS = { blocked: gettext("Blocked"), resigned: gettext("Resigne
 
 /** @param {Race} race */
 export function ratedNote(race) {
+  if (race.allows.event) return gettext("Counts for the event.");
   if (race.rated) return gettext("Rated: this race counts for ratings and fastest wins.");
   if (race.ranked && race.day) return gettext("Counts for the daily board of %(day)s.", { day: dayName(race.day) });
   if (race.fastest && race.allows.hints) return gettext("Counts for fastest wins, unless you take a hint.");

@@ -24,7 +24,7 @@ function linkMoments(playback) {
   const address = input.value;
   playback.addEventListener("change", () => {
     const { followed, seq, time } = playback;
-    input.value = `${address}?ms=${Math.floor(time)}&board=${followed + 1}&move=${seq}`;
+    input.value = `${address}${address.includes("?") ? "&" : "?"}ms=${Math.floor(time)}&board=${followed + 1}&move=${seq}`;
   });
 }
 
@@ -40,7 +40,11 @@ function goToAsked(playback) {
 /** @returns {Promise<Study>} */
 async function fetchStudy() {
   for (let pause = 300; ; pause = Math.min(pause * 1.5, 10_000)) {
-    const answer = await api("GET", `races/${stored.code}/post-mortem`).catch(() => null);
+    // Runs that are put side by side belong to no one race, so they are studied as a file is.
+    const asking = stored.code
+      ? api("GET", `races/${stored.code}/post-mortem`)
+      : api("POST", "replays/open", stored.replay);
+    const answer = await asking.catch(() => null);
     if (answer?.study) return { ...answer.study, withheld: answer.withheld };
     await new Promise((resolve) => setTimeout(resolve, pause));
   }
@@ -55,7 +59,7 @@ async function openStored() {
   let awaitsSolver = whole("board") === playback.tracks.length + 1;
   playback.addEventListener("change", () => (awaitsSolver = false));
   const study = await fetchStudy();
-  viewer.showStudy(study, true);
+  viewer.showStudy(study, Boolean(stored.code));
   if (!awaitsSolver || !study.solution.length) return;
   viewer.showSolution(study.solution);
   goToAsked(playback);

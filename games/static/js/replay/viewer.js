@@ -51,7 +51,7 @@ export class Viewer {
     this.chart.annotate(study);
     showReports(this.playback, this.rules, this.replay, study, solved);
     if (solved) showSolverNote(study, () => this.showSolution(study.solution));
-    else fill(byId("study-note"), gettext("Use “Play from here” to ask the solver about any moment of this file."));
+    else fill(byId("study-note"), gettext("Use “Play from here” to ask the solver about any moment."));
   }
 
   /** The solver's line gets a board of its own, paced to finish with the race. @param {string[]} moves */

@@ -1,0 +1,65 @@
+"""Who may see and who may run a club or an event. A deal's own secrets are `races.secrecy`'s to decide."""
+
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from games.clubs.models import Club, Event, Membership, Role
+from games.errors import Refused
+from games.players.models import Player
+
+INSIDE = (Role.OWNER, Role.ORGANISER, Role.MEMBER)
+ORGANISING = (Role.OWNER, Role.ORGANISER)
+
+
+def members(club_id: int) -> QuerySet[Membership]:
+    return Membership.objects.filter(club=club_id, role__in=INSIDE, player__banned=False)
+
+
+def clubs_of(player: Player | None) -> QuerySet[Club]:
+    if player is None:
+        return Club.objects.none()
+    return Club.objects.filter(memberships__player=player, memberships__role__in=INSIDE).order_by("name", "pk")
+
+
+def role_in(club_id: int | None, player: Player | None) -> str | None:
+    if club_id is None or player is None:
+        return None
+    return Membership.objects.filter(club=club_id, player=player).values_list("role", flat=True).first()
+
+
+def is_open_to_all(club: Club | None) -> bool:
+    """An event with no club is open to whoever has its link."""
+    return club is None or club.public
+
+
+def may_see(club: Club | None, player: Player | None) -> bool:
+    return club is None or is_open_to_all(club) or role_in(club.pk, player) in INSIDE
+
+
+def may_enter(event: Event, player: Player | None) -> bool:
+    return event.club_id is None or role_in(event.club_id, player) in INSIDE
+
+
+def organises(event: Event, player: Player | None) -> bool:
+    if event.club_id:
+        return role_in(event.club_id, player) in ORGANISING
+    return player is not None and player.pk == event.organiser_id
+
+
+def not_a_member() -> Refused:
+    return Refused("not_member", _("This is for the club’s members. Ask an organiser for an invite."), 403)
+
+
+def require_sight(club: Club | None, player: Player | None) -> None:
+    if not may_see(club, player):
+        raise not_a_member()
+
+
+def require_organiser(of: Club | Event, player: Player | None) -> None:
+    if not (organises(of, player) if isinstance(of, Event) else role_in(of.pk, player) in ORGANISING):
+        raise Refused("not_organiser", _("Only an organiser can do that."), 403)
+
+
+def require_owner(club: Club, player: Player) -> None:
+    if role_in(club.pk, player) != Role.OWNER:
+        raise Refused("not_owner", _("Only the club’s owner can do that."), 403)

@@ -1,0 +1,174 @@
+"""Clubs and events as clients see them."""
+
+from django.db.models import Count, Q, QuerySet
+from django.http import HttpRequest
+from django.urls import reverse
+from typing_extensions import TypedDict
+
+from games.clubs import access
+from games.clubs.models import Club, Event, Role, Season
+from games.links import site_origin
+from games.players.identity import current_player
+from games.players.labels import labels
+
+
+class ClubJson(TypedDict):
+    code: str
+    url: str
+    name: str
+    time_zone: str
+    public: bool
+    members: int
+    role: str | None
+    invite: str | None
+    invite_url: str | None
+
+
+class MemberJson(TypedDict):
+    id: int
+    name: str
+    label: str
+    role: str
+    joined_at: int
+
+
+class SeasonJson(TypedDict):
+    id: int
+    name: str
+    starts_at: int
+    ends_at: int
+    best_of: int | None
+    closed: bool
+
+
+class EventSummary(TypedDict):
+    code: str
+    url: str
+    name: str
+    club: str | None
+    organiser: int | None
+    game: str
+    format: str
+    status: str
+    reason: str | None
+    starts_at: int
+    ends_at: int | None
+    finished_at: int | None
+    deals: int | None
+    break_s: int
+    time_limit_s: int
+    autoplay: bool
+    undo: bool
+    difficulty: str | None
+    open_boards: bool
+    repeat: str | None
+
+
+class EventJson(EventSummary):
+    entrants: int
+    deal: int | None
+    deal_starts_at: int | None
+    entered: bool
+    organising: bool
+
+
+def club_url(request: HttpRequest, club: Club) -> str:
+    return site_origin(request) + reverse("club", args=[club.code])
+
+
+def invite_url(request: HttpRequest, club: Club) -> str:
+    return f"{club_url(request, club)}?invite={club.invite}"
+
+
+def event_url(request: HttpRequest, event: Event) -> str:
+    return site_origin(request) + reverse("event", args=[event.code])
+
+
+def club_json(request: HttpRequest, club: Club) -> ClubJson:
+    role = access.role_in(club.pk, current_player(request))
+    organising = role in access.ORGANISING
+    return ClubJson(
+        code=club.code,
+        url=club_url(request, club),
+        name=club.name,
+        time_zone=club.time_zone,
+        public=club.public,
+        members=access.members(club.pk).count(),
+        role=role,
+        invite=club.invite if organising else None,
+        invite_url=invite_url(request, club) if organising else None,
+    )
+
+
+def members_json(club: Club, *, with_removed: bool = False) -> list[MemberJson]:
+    """The most senior first, and then by name."""
+    found = access.members(club.pk) | club.memberships.filter(role=Role.REMOVED if with_removed else "")
+    memberships = list(found.select_related("player").order_by("player_id"))
+    label = labels([each.player for each in memberships])
+    memberships.sort(key=lambda each: (Role.values.index(each.role), label[each.player_id].casefold()))
+    return [
+        MemberJson(
+            id=each.player_id,
+            name=each.player.name,
+            label=label[each.player_id],
+            role=each.role,
+            joined_at=each.joined_at,
+        )
+        for each in memberships
+    ]
+
+
+def season_json(season: Season) -> SeasonJson:
+    return SeasonJson(
+        id=season.pk,
+        name=season.name,
+        starts_at=season.starts_at,
+        ends_at=season.ends_at,
+        best_of=season.best_of,
+        closed=season.closed,
+    )
+
+
+def event_summary(request: HttpRequest, event: Event) -> EventSummary:
+    return EventSummary(
+        code=event.code,
+        url=event_url(request, event),
+        name=event.name,
+        club=event.club.code if event.club else None,
+        organiser=event.organiser_id,
+        game=event.game,
+        format=event.format,
+        status=event.status,
+        reason=event.reason or None,
+        starts_at=event.starts_at,
+        ends_at=event.ends_at,
+        finished_at=event.finished_at,
+        deals=None if event.is_knockout else event.deals,
+        break_s=event.break_s,
+        time_limit_s=event.time_limit_s,
+        autoplay=event.autoplay,
+        undo=event.undo,
+        difficulty=event.difficulty or None,
+        open_boards=event.open_boards,
+        repeat=event.repeat or None,
+    )
+
+
+def event_json(request: HttpRequest, event_id: int) -> EventJson:
+    """The event as it now stands, for the caller."""
+    event, viewer = Event.objects.select_related("club").get(pk=event_id), current_player(request)
+    own = Count("pk", filter=Q(player=viewer.pk if viewer else 0))
+    counts = event.entrants.filter(left=False, struck=False).aggregate(all=Count("pk"), own=own)
+    together = not (event.is_window or event.is_over)
+    return EventJson(
+        **event_summary(request, event),
+        entrants=counts["all"],
+        deal=event.round if together else None,
+        deal_starts_at=event.due_at if together else None,
+        entered=bool(counts["own"]),
+        organising=access.organises(event, viewer),
+    )
+
+
+def soonest_first(events: QuerySet[Event]) -> QuerySet[Event]:
+    return events.select_related("club").order_by("starts_at", "pk")

@@ -1,0 +1,93 @@
+"""Keeps the sockets that follow events up to date, by reading each event at a pace that its size allows."""
+
+import asyncio
+import time
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
+
+from games.clock import now_ms
+from games.clubs.live.picture import Interest, Picture
+from games.clubs.models import Event
+from games.races.live.database import Database
+from games.races.live.frames import encode
+from games.races.live.hub import running_hub
+from games.races.live.sockets import Socket
+from games.races.live.tasks import forever, spawn
+
+NOT_ALLOWED = 4403
+_TURN_S = 0.5
+_SHARE_OF_TIME, _LONGEST_PAUSE_S = 0.05, 2
+_FRAMES_AT_ONCE = 20
+
+
+@dataclass
+class _Follower:
+    interest: Interest
+    told: dict[str, Any] | None = None
+
+
+@dataclass
+class _Feed:
+    followers: dict[Socket, _Follower] = field(default_factory=dict)
+    picture: Picture | None = None
+    rests_until: float = 0
+
+    def is_behind(self, version: int) -> bool:
+        followers, picture = self.followers.values(), self.picture
+        if picture is None or picture.event.version != version or any(each.told is None for each in followers):
+            return True
+        return picture.moves and any(each.interest.view != "call" for each in followers)
+
+
+class Feeds:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._feeds: dict[int, _Feed] = {}
+        self._arrival = asyncio.Event()
+
+    def follow(self, event_id: int, socket: Socket, interest: Interest) -> None:
+        self._feeds.setdefault(event_id, _Feed()).followers[socket] = _Follower(interest)
+        self._arrival.set()
+
+    def forget(self, event_id: int, socket: Socket) -> None:
+        del self._feeds[event_id].followers[socket]
+        if not self._feeds[event_id].followers:
+            del self._feeds[event_id]
+
+    async def turn(self) -> None:
+        if not self._feeds:
+            self._arrival.clear()
+            await self._arrival.wait()
+        versions = await self._database.read(_versions, list(self._feeds))
+        for event_id, feed in list(self._feeds.items()):
+            if event_id not in versions:
+                for socket in feed.followers:
+                    socket.close(NOT_ALLOWED)
+            elif time.monotonic() >= feed.rests_until and feed.is_behind(versions[event_id]):
+                await self._tell(event_id, feed)
+        await asyncio.sleep(_TURN_S)
+
+    async def _tell(self, event_id: int, feed: _Feed) -> None:
+        began, followers = time.monotonic(), list(feed.followers.items())  # later ones need a later reading
+        feed.picture = picture = await self._database.read(Picture, event_id)
+        feed.rests_until = began + min(_LONGEST_PAUSE_S, (time.monotonic() - began) / _SHARE_OF_TIME)
+        for count, (socket, follower) in enumerate(followers, 1):
+            if not picture.admits(socket.player_id):
+                socket.close(NOT_ALLOWED)
+            elif (frame := picture.frame(follower.interest)) != follower.told:
+                follower.told = frame
+                socket.post(encode("state", **frame, now_at=now_ms()))
+            if count % _FRAMES_AT_ONCE == 0:
+                await asyncio.sleep(0.005)  # moves come first
+
+
+def _versions(event_ids: list[int]) -> dict[int, int]:
+    return dict(Event.objects.filter(pk__in=event_ids).values_list("pk", "version"))
+
+
+@cache
+def running_feeds() -> Feeds:
+    feeds = Feeds(running_hub().database)
+    spawn(forever(feeds.turn))
+    return feeds

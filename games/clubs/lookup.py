@@ -1,0 +1,47 @@
+"""Finding a club or an event by a code that someone typed."""
+
+from typing import Any
+
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.utils.translation import gettext as _
+
+from games import limits
+from games.clubs import access
+from games.clubs.models import Club, Event
+from games.errors import Refused
+from games.players.identity import current_player
+from games.races.codes import normalize_code
+
+
+def find_club(request: HttpRequest, code: str) -> Club:
+    club = Club.objects.filter(code=normalize_code(code)).first()
+    if club is None:
+        limits.WRONG_CODES.spend(limits.address_of(request))
+        raise Refused("not_found", _("There is no club with that code."), 404)
+    return club
+
+
+def find_event(request: HttpRequest, code: str) -> Event:
+    event = Event.objects.select_related("club").filter(code=normalize_code(code)).first()
+    if event is None:
+        limits.WRONG_CODES.spend(limits.address_of(request))
+        raise Refused("not_found", _("There is no event with that code."), 404)
+    return event
+
+
+def visible_club(request: HttpRequest, code: str) -> Club:
+    club = find_club(request, code)
+    access.require_sight(club, current_player(request))
+    return club
+
+
+def visible_event(request: HttpRequest, code: str) -> Event:
+    event = find_event(request, code)
+    access.require_sight(event.club, current_player(request))
+    return event
+
+
+def member_ids(request: HttpRequest, code: str) -> QuerySet[Any, Any]:
+    """For `settings.CLUB_MEMBERS`."""
+    return access.members(visible_club(request, code).pk).values("player")

@@ -1,0 +1,224 @@
+from django.db import models
+
+from games.clock import now_ms
+from games.clubs.limits import NAME_LENGTH
+from games.deals.models import Deal
+from games.players.models import Player
+from games.races.codes import new_code
+from games.races.models import Race
+
+# Each kind of code has its own length, so that a typed one says what it is for.
+EVENT_CODE_LENGTH, CLUB_CODE_LENGTH, INVITE_LENGTH = 9, 8, 12
+
+
+def new_club_code() -> str:
+    return new_code(CLUB_CODE_LENGTH)
+
+
+def new_event_code() -> str:
+    return new_code(EVENT_CODE_LENGTH)
+
+
+def new_invite() -> str:
+    return new_code(INVITE_LENGTH)
+
+
+class Club(models.Model):
+    """Change one, its members or its seasons only inside `locking.locked_club`."""
+
+    code = models.CharField(max_length=CLUB_CODE_LENGTH, unique=True, default=new_club_code)
+    name = models.CharField(max_length=NAME_LENGTH)
+    time_zone = models.CharField(max_length=64, default="UTC")
+    invite = models.CharField(max_length=INVITE_LENGTH, default=new_invite)
+    public = models.BooleanField(default=False)
+    created_at = models.BigIntegerField(default=now_ms)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Role(models.TextChoices):
+    """The most senior first."""
+
+    OWNER = "owner"
+    ORGANISER = "organiser"
+    MEMBER = "member"
+    REMOVED = "removed"  # the invite no longer lets them in
+
+
+class Membership(models.Model):
+    club = models.ForeignKey(Club, models.CASCADE, related_name="memberships", db_index=False)
+    player = models.ForeignKey(Player, models.CASCADE, related_name="club_memberships")
+    role = models.CharField(max_length=10, choices=Role, default=Role.MEMBER)
+    joined_at = models.BigIntegerField(default=now_ms)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["club", "player"], name="one_membership_per_club")]
+
+    def __str__(self) -> str:
+        return f"Membership {self.pk}"
+
+
+class Season(models.Model):
+    """It holds the club's events that start from `starts_at` and before `ends_at`."""
+
+    club = models.ForeignKey(Club, models.CASCADE, related_name="seasons")
+    name = models.CharField(max_length=NAME_LENGTH)
+    starts_at = models.BigIntegerField()
+    ends_at = models.BigIntegerField()
+    best_of = models.PositiveSmallIntegerField(null=True, blank=True)
+    closed = models.BooleanField(default=False)
+
+    class Meta:
+        indexes = [models.Index(fields=["ends_at"], condition=models.Q(closed=False), name="open_seasons")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class SeasonPlace(models.Model):
+    """A row of a closed season's table. It stays when the player leaves the club."""
+
+    season = models.ForeignKey(Season, models.CASCADE, related_name="places")
+    player = models.ForeignKey(Player, models.CASCADE, related_name="season_places")
+    rank = models.PositiveSmallIntegerField()
+    points = models.PositiveIntegerField()
+    events = models.PositiveIntegerField()
+
+    def __str__(self) -> str:
+        return f"Place {self.pk}"
+
+
+class Format(models.TextChoices):
+    LIVE = "live"
+    WINDOW = "window"
+    KNOCKOUT = "knockout"
+
+
+class Event(models.Model):
+    """Change one, its rounds, entrants or runs only inside `locking.locked_event`."""
+
+    class Status(models.TextChoices):
+        SCHEDULED = "scheduled"
+        RUNNING = "running"
+        FINISHED = "finished"
+        CANCELLED = "cancelled"
+
+    class Reason(models.TextChoices):
+        ORGANISER = "organiser"
+        NOBODY = "nobody"  # nobody entered, or nobody played
+        OUTAGE = "outage"
+
+    code = models.CharField(max_length=EVENT_CODE_LENGTH, unique=True, default=new_event_code)
+    name = models.CharField(max_length=NAME_LENGTH)
+    club = models.ForeignKey(Club, models.CASCADE, null=True, blank=True, related_name="events")
+    organiser = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="organised_events")
+
+    game = models.CharField(max_length=32)
+    format = models.CharField(max_length=8, choices=Format)
+    starts_at = models.BigIntegerField()
+    ends_at = models.BigIntegerField(null=True, blank=True)  # of a window
+    deals = models.PositiveSmallIntegerField()
+    break_s = models.PositiveSmallIntegerField()
+    time_limit_s = models.PositiveSmallIntegerField()
+    autoplay = models.BooleanField()
+    undo = models.BooleanField()
+    difficulty = models.CharField(max_length=8, blank=True)
+    open_boards = models.BooleanField(default=False)
+    repeat = models.CharField(max_length=6, blank=True)
+    # The start and the end as the club's clocks show them. Starting early, or an hour that daylight saving skips,
+    # moves this event but not those that follow it.
+    local_start = models.CharField(max_length=32, blank=True)
+    local_end = models.CharField(max_length=32, blank=True)
+
+    status = models.CharField(max_length=10, choices=Status, default=Status.SCHEDULED)
+    reason = models.CharField(max_length=10, choices=Reason, blank=True)  # why it was cancelled
+    round = models.PositiveSmallIntegerField(default=1)  # of a live event: the one in play, or the next
+    version = models.PositiveIntegerField(default=1)
+    created_at = models.BigIntegerField(default=now_ms)
+    finished_at = models.BigIntegerField(null=True, blank=True)
+    # When the clock must next look. It stays in the past while a live deal is in play.
+    due_at = models.BigIntegerField(null=True, blank=True, db_index=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def is_over(self) -> bool:
+        return self.status not in UNFINISHED
+
+    @property
+    def is_window(self) -> bool:
+        return self.format == Format.WINDOW
+
+    @property
+    def is_knockout(self) -> bool:
+        return self.format == Format.KNOCKOUT
+
+    def has_deal(self, number: int) -> bool:
+        return self.is_knockout or number <= self.deals
+
+
+UNFINISHED = (Event.Status.SCHEDULED, Event.Status.RUNNING)
+
+
+class Round(models.Model):
+    """One of an event's deals. The cards are drawn when the first player asks for them."""
+
+    class Status(models.TextChoices):
+        WAITING = "waiting"
+        RUNNING = "running"
+        CLOSING = "closing"  # time has been called, and the last runs are being stored
+        CLOSED = "closed"
+
+    event = models.ForeignKey(Event, models.CASCADE, related_name="rounds", db_index=False)
+    number = models.PositiveSmallIntegerField()
+    deal = models.ForeignKey(Deal, models.PROTECT, null=True, blank=True, related_name="+")
+    status = models.CharField(max_length=8, choices=Status, default=Status.WAITING)
+    starts_at = models.BigIntegerField(null=True, blank=True)  # unknown until the deal before it has closed
+    gives_up_at = models.BigIntegerField(null=True, blank=True)  # set while all who are still racing seem to be gone
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["event", "number"], name="one_round_per_number")]
+
+    def __str__(self) -> str:
+        return f"Round {self.pk}"
+
+    @property
+    def races(self) -> models.QuerySet[Race]:
+        return Race.objects.filter(event_run__round=self)
+
+
+class Entrant(models.Model):
+    event = models.ForeignKey(Event, models.CASCADE, related_name="entrants", db_index=False)
+    player = models.ForeignKey(Player, models.CASCADE, related_name="event_entries")
+    first_round = models.PositiveSmallIntegerField(default=1)
+    left = models.BooleanField(default=False)  # after playing: one who has not played leaves no row
+    struck = models.BooleanField(default=False)
+    out_after = models.PositiveSmallIntegerField(null=True, blank=True)  # the deal that knocked them out
+
+    # A copy of a finished event's table, for seasons and trophies: see `tables.file_results`.
+    season_points = models.PositiveSmallIntegerField(default=0)
+    medal = models.PositiveSmallIntegerField(null=True, blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["event", "player"], name="one_entry_per_event")]
+
+    def __str__(self) -> str:
+        return f"Entrant {self.pk}"
+
+
+class Run(models.Model):
+    """An entrant's race on one deal."""
+
+    race = models.OneToOneField(Race, models.CASCADE, primary_key=True, related_name="event_run")
+    round = models.ForeignKey(Round, models.CASCADE, related_name="runs", db_index=False)
+    entrant = models.ForeignKey(Entrant, models.CASCADE, related_name="runs")
+    struck = models.BooleanField(default=False)
+    abandoned = models.BooleanField(default=False)  # they left the event without moving a card
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["round", "entrant"], name="one_run_per_deal")]
+
+    def __str__(self) -> str:
+        return f"Run {self.pk}"

@@ -1,0 +1,66 @@
+"""What a player has to do with clubs and events."""
+
+from typing import NamedTuple
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from games.clubs import access
+from games.clubs.describe import soonest_first
+from games.clubs.models import UNFINISHED, Club, Entrant, Event, Format
+from games.players.models import Player
+from games.prepared import prepared
+
+
+class Trophy(NamedTuple):
+    place: int
+    at: int
+    name: str | None  # None if the viewer may not see its club
+    club: Club | None
+    event: Event | None  # None for a season
+    season_id: int | None
+
+
+def events_ahead(player: Player) -> QuerySet[Event]:
+    """Those to come or under way that the player has entered or organises, or that their clubs hold."""
+    entries = Entrant.objects.filter(player=player, left=False, struck=False)
+    theirs = Q(pk__in=entries.values("event")) | Q(club=None, organiser=player) | Q(club__in=access.clubs_of(player))
+    events = Event.objects.filter(theirs, due_at__isnull=False)
+    return soonest_first(events.annotate(entered=Exists(entries.filter(event=OuterRef("pk")))))
+
+
+@prepared
+def events_that_may_call(player_id: int) -> QuerySet[Entrant, str]:
+    """Every page asks, so that it can call the player to a start."""
+    entries = Entrant.objects.filter(player=player_id, left=False, struck=False, out_after=None)
+    open_windows = Q(event__format=Format.WINDOW, event__status=Event.Status.RUNNING)
+    unfinished = entries.filter(~open_windows, event__status__in=UNFINISHED).order_by("event__due_at")
+    return unfinished.values_list("event__code", flat=True)[:3]
+
+
+def trophies(player_id: int, viewer: Player | None) -> list[Trophy]:
+    """The latest first. An event with no club is for those who have its link, so only its entrants learn which."""
+    person = Player(pk=player_id)
+    medals = person.event_entries.filter(medal__isnull=False).select_related("event__club")
+    places = person.season_places.filter(rank__lte=3, player__banned=False).select_related("season__club")
+    beat_someone = Exists(places.model.objects.filter(season=OuterRef("season"), rank__gt=OuterRef("rank")))
+    found = [
+        *(
+            Trophy(each.medal or 0, each.event.starts_at, each.event.name, each.event.club, each.event, None)
+            for each in medals
+        ),
+        *(
+            Trophy(each.rank, each.season.ends_at, each.season.name, each.season.club, None, each.season_id)
+            for each in places.filter(beat_someone)
+        ),
+    ]
+    if not found:
+        return []
+    clubs = set(access.clubs_of(viewer))
+    entered = set(viewer.event_entries.filter(event__club=None).values_list("event", flat=True)) if viewer else set()
+
+    def shown(trophy: Trophy) -> bool:
+        if trophy.club is None:
+            return trophy.event is not None and trophy.event.pk in entered
+        return access.is_open_to_all(trophy.club) or trophy.club in clubs
+
+    return sorted((each if shown(each) else each._replace(name=None) for each in found), key=lambda each: -each.at)

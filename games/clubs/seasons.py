@@ -1,0 +1,136 @@
+"""A club's seasons and their tables."""
+
+from collections import defaultdict
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Exists, Max, OuterRef, Q, QuerySet
+from django.utils.translation import gettext as _
+from typing_extensions import TypedDict
+
+from games.clock import now_ms
+from games.clubs import access, limits, scoring
+from games.clubs.locking import locked_club
+from games.clubs.models import UNFINISHED, Club, Entrant, Event, Season, SeasonPlace
+from games.clubs.scoring import SeasonRow
+from games.clubs.terms import SeasonChanges
+from games.errors import Refused
+from games.players.labels import labels
+from games.players.models import Player
+from games.prepared import prepared
+
+_FOR_EVER = 2**62
+
+
+class SeasonStanding(TypedDict):
+    rank: int
+    id: int
+    name: str
+    label: str
+    points: int
+    events: int
+
+
+def save_season(club_id: int, organiser: Player, changes: SeasonChanges, season_id: int | None = None) -> Season:
+    with locked_club(club_id) as club:
+        access.require_organiser(club, organiser)
+        season = Season(club=club) if season_id is None else _require_open(find_season(club, season_id))
+        if season_id is None and club.seasons.count() >= limits.SEASONS:
+            raise Refused(
+                "too_many_seasons", _("A club can have at most %(count)d seasons.") % {"count": limits.SEASONS}
+            )
+        for name, value in changes.model_dump(exclude_unset=True).items():
+            setattr(season, name, limits.title(value) if name == "name" else value)
+        if season.ends_at <= season.starts_at:
+            raise Refused("invalid", _("A season needs an end that is after its start."), 422)
+        others = club.seasons.exclude(pk=season_id or 0)
+        if other := others.filter(starts_at__lt=season.ends_at, ends_at__gt=season.starts_at).first():
+            raise Refused("overlap", _("Those dates overlap “%(name)s”.") % {"name": other.name})
+        season.save()
+    return season
+
+
+def delete_season(club_id: int, organiser: Player, season_id: int) -> None:
+    with locked_club(club_id) as club:
+        access.require_organiser(club, organiser)
+        _require_open(find_season(club, season_id)).delete()
+
+
+def find_season(club: Club, season_id: int) -> Season:
+    if season := club.seasons.filter(pk=season_id).first():
+        return season
+    raise Refused("not_found", _("This club has no such season."), 404)
+
+
+def present_season(club: Club) -> Season:
+    """Outside any season, an unsaved one that began when the last ended."""
+    begun = club.seasons.filter(starts_at__lte=now_ms())
+    if season := begun.filter(closed=False).order_by("-starts_at").first():
+        return season
+    return Season(club=club, starts_at=begun.aggregate(end=Max("ends_at"))["end"] or 0, ends_at=_FOR_EVER)
+
+
+def standings(season: Season) -> list[SeasonStanding]:
+    if season.closed:
+        places = season.places.filter(player__banned=False).order_by("rank", "player_id")
+        rows = [SeasonRow(*values) for values in places.values_list("player_id", "rank", "points", "events")]
+    else:
+        rows = _table(season, Q(player__in=access.members(season.club_id).values("player")))
+    players = Player.objects.in_bulk([row.player for row in rows])
+    label = labels(sorted(players.values(), key=lambda player: player.pk))
+    return [
+        SeasonStanding(rank=rank, id=pk, name=players[pk].name, label=label[pk], points=points, events=events)
+        for pk, rank, points, events in rows
+    ]
+
+
+def podium(season: Season) -> list[SeasonStanding]:
+    return [row for row in standings(season) if row["rank"] <= 3][:6]
+
+
+@prepared
+def ready_to_close(now: int) -> QuerySet[Season, int]:
+    """A season waits for the last of its events."""
+    within = {"club": OuterRef("club"), "starts_at__gte": OuterRef("starts_at"), "starts_at__lt": OuterRef("ends_at")}
+    unfinished = Event.objects.filter(status__in=UNFINISHED, **within)
+    return Season.objects.filter(~Exists(unfinished), closed=False, ends_at__lte=now).values_list("pk", flat=True)
+
+
+def close_ended() -> None:
+    for season_id in ready_to_close(now_ms()):
+        with transaction.atomic():
+            if Season.objects.filter(pk=season_id, closed=False, ends_at__lte=now_ms()).update(closed=True):
+                season = Season.objects.get(pk=season_id)
+                _store(season, Q(player__in=access.members(season.club_id).values("player")))
+
+
+def follow(event: Event) -> None:
+    """A closed season changes only with the results of its events, and not as members come and go."""
+    closed = Season.objects.filter(club=event.club_id or 0, closed=True).select_for_update(no_key=True)
+    for season in closed.filter(starts_at__lte=event.starts_at, ends_at__gt=event.starts_at):
+        placed = list(season.places.values_list("player", flat=True))
+        _store(season, Q(player__in=placed) | Q(player__in=access.members(season.club_id).values("player")))
+
+
+def _require_open(season: Season) -> Season:
+    if season.closed:
+        raise Refused("closed", _("This season has ended, and its table stays as it is."))
+    return season
+
+
+def _store(season: Season, among: Q) -> None:
+    rows = _table(season, among)
+    season.places.all().delete()
+    SeasonPlace.objects.bulk_create(
+        SeasonPlace(season=season, player_id=pk, rank=rank, points=points, events=events)
+        for pk, rank, points, events in rows
+    )
+
+
+def _table(season: Season, among: Q) -> list[SeasonRow]:
+    within: dict[str, Any] = {"event__starts_at__gte": season.starts_at, "event__starts_at__lt": season.ends_at}
+    played = Entrant.objects.filter(among, event__club=season.club_id, season_points__gt=0, **within)
+    points = defaultdict(list)
+    for player_id, earned in played.values_list("player_id", "season_points"):
+        points[player_id].append(earned)
+    return scoring.season_table(points, season.best_of)

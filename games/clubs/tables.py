@@ -1,0 +1,255 @@
+"""An event's runs and standings, read from its races."""
+
+from collections import defaultdict
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple
+
+from django.db.models import QuerySet
+from django.utils.translation import get_language
+from typing_extensions import TypedDict
+
+from games.clubs import scoring
+from games.clubs.models import Entrant, Event, Round
+from games.clubs.scoring import Mark, Marks, Row
+from games.players.labels import label_names
+from games.prepared import prepared
+from games.races.models import Entry, Result, Status
+from games.standings.models import Flag
+
+
+class Person(NamedTuple):
+    entrant_id: int
+    id: int
+    name: str
+    first_round: int
+    left: bool
+    struck: bool
+    out_after: int | None
+    banned: bool
+    merged_into: int | None
+
+    @property
+    def counts(self) -> bool:
+        """A merged guest's row is left only where its owner played too."""
+        return not (self.struck or self.banned or self.merged_into)
+
+
+class Played(NamedTuple):
+    """A run whose cards have been shown."""
+
+    number: int
+    entrant_id: int
+    race: str
+    result: str
+    ended_ms: int | None
+    progress: int
+    home: int
+    moves: int
+    attended_at: int
+    struck: bool
+    abandoned: bool
+    voided: bool
+    review: str | None
+    first_sight: bool
+
+    @property
+    def showed_up(self) -> bool:
+        """A live race starts by itself, so it may have run out with nobody there."""
+        return not self.abandoned and bool(self.moves or self.attended_at or self.result not in ("", Result.TIMEOUT))
+
+    @property
+    def counts(self) -> bool:
+        return self.showed_up and not (self.struck or self.voided)
+
+    @property
+    def flagged(self) -> bool:
+        return self.review not in (None, Flag.Review.CLEARED)
+
+    @property
+    def mark(self) -> Mark:
+        return Mark(self.ended_ms if self.result == Result.WON else None, self.progress, self.home)
+
+
+class Standing(TypedDict):
+    rank: int
+    id: int
+    name: str
+    label: str
+    points: int
+    time_ms: int
+    played: int
+    flagged: bool
+    out_after: int | None
+
+
+class RunJson(TypedDict):
+    place: int | None
+    id: int
+    name: str
+    label: str
+    result: str | None
+    time_ms: int | None
+    progress: int
+    home: int
+    moves: int
+    race: str
+    flagged: bool
+    first_sight: bool
+    struck: bool
+
+
+class Field:
+    """One reading of an event's entrants and runs."""
+
+    def __init__(self, event: Event) -> None:
+        self.event = event
+        self.rounds = {each.number: each for each in _rounds(event.pk)}
+        self.people = {person.id: person for person in map(Person._make, _people(event.pk))}
+        player_of = {person.entrant_id: person.id for person in self.people.values()}
+        self.runs: defaultdict[int, dict[int, Played]] = defaultdict(dict)  # by deal and player
+        for run in map(Played._make, _runs(event.pk) if event.status != Event.Status.SCHEDULED else ()):
+            if run.entrant_id in player_of:  # or they entered between the two queries
+                self.runs[run.number][player_of[run.entrant_id]] = run
+
+    @cached_property
+    def labels(self) -> dict[int, str]:
+        names = tuple(person.name for person in self.people.values())
+        return dict(zip(self.people, _labels(names, get_language()), strict=True))
+
+    @cached_property
+    def players(self) -> list[int]:
+        """Those in the table."""
+        marked = {player for runs in self.runs.values() for player, run in runs.items() if run.showed_up}
+        return [each.id for each in self.people.values() if each.counts and (each.id in marked or not each.left)]
+
+    @property
+    def begun(self) -> list[int]:
+        return [number for number, each in self.rounds.items() if each.status != Round.Status.WAITING]
+
+    def marks(self, number: int) -> Marks:
+        return {player: run.mark for player, run in self.runs[number].items() if run.result and run.counts}
+
+    def out_after(self, player: int) -> int | None:
+        """In a knockout, a struck run is the player's last."""
+        struck = [number for number in self._scored if (run := self.runs[number].get(player)) and run.struck]
+        return min(filter(None, [self.people[player].out_after, *struck]), default=None)
+
+    def contends(self, player: int | None, number: int) -> bool:
+        """Whether they are to play this deal, or were."""
+        person = self.people.get(player or 0)
+        if person is None or not person.counts or person.left or number < person.first_round:
+            return False
+        return not (self.event.is_knockout and self.out_after(person.id))
+
+    def next_deal(self, player: int | None) -> int | None:
+        """The deal that they are playing or will play next, if that is known."""
+        event = self.event
+        if event.is_over or player not in self.people:
+            return None
+        first = 1 if event.is_window else max(event.round, self.people[player].first_round)
+        for number in range(first, event.round + 1 if event.is_knockout else event.deals + 1):
+            run, round_ = self.runs[number].get(player), self.rounds.get(number)
+            if not (run and run.result) and not (round_ and round_.status == Round.Status.CLOSING):
+                return number if self.contends(player, number) else None
+        return None
+
+    @cached_property
+    def rows(self) -> list[Row]:
+        deals, limit_ms = [self.marks(number) for number in self._scored], self.event.time_limit_s * 1000
+        if self.event.is_knockout:
+            return scoring.by_survival({each: self.out_after(each) for each in self.players}, deals, limit_ms)
+        return scoring.by_points(self.players, deals, limit_ms)
+
+    def standings(self) -> list[Standing]:
+        runs = (each for runs in self.runs.values() for each in runs.items())
+        flagged = {player for player, run in runs if run.review and run.flagged and run.counts}
+        return [
+            Standing(
+                rank=row.rank,
+                id=row.player,
+                name=self.people[row.player].name,
+                label=self.labels[row.player],
+                points=row.points,
+                time_ms=row.time_ms,
+                played=row.played,
+                flagged=row.player in flagged,
+                out_after=self.out_after(row.player) if self.event.is_knockout else None,
+            )
+            for row in self.rows
+        ]
+
+    def deal(self, number: int) -> list[RunJson]:
+        """Its runs as they stand, the best first, and then those that were struck."""
+        runs = {
+            player: run for player, run in self.runs[number].items() if run.showed_up and self.people[player].counts
+        }
+        # A run in a window has no rival beside it, so it is placed only once it is over.
+        marks = {
+            each: run.mark for each, run in runs.items() if run.counts and (run.result or not self.event.is_window)
+        }
+        placings = scoring.place_deal(marks, marks)
+        found = [
+            RunJson(
+                place=placings[player].rank if player in placings else None,
+                id=player,
+                name=self.people[player].name,
+                label=self.labels[player],
+                result=run.result or None,
+                time_ms=run.mark.time_ms,
+                progress=run.progress,
+                home=run.home,
+                moves=run.moves,
+                race=run.race,
+                flagged=run.flagged,
+                first_sight=run.first_sight,
+                struck=not run.counts,
+            )
+            for player, run in runs.items()
+        ]
+        return sorted(found, key=lambda run: (run["place"] is None, run["place"], run["id"]))
+
+    @cached_property
+    def _scored(self) -> list[int]:
+        """A window's table moves with each run, and a live event's with each deal."""
+        closed = [number for number, each in self.rounds.items() if each.status == Round.Status.CLOSED]
+        return self.begun if self.event.is_window else closed
+
+
+def file_results(event: Event) -> None:
+    """Copy a finished event's table to its entrants. The caller holds its lock."""
+    field = Field(event)
+    points, medals = {row.player: scoring.season_points(row) for row in field.rows}, scoring.medals(field.rows)
+    alike = defaultdict(list)
+    for person in field.people.values():
+        alike[points.get(person.id, 0), medals.get(person.id)].append(person.entrant_id)
+    for (season_points, medal), entrant_ids in alike.items():
+        Entrant.objects.filter(pk__in=entrant_ids).update(season_points=season_points, medal=medal)
+
+
+@lru_cache(maxsize=64)
+def _labels(names: tuple[str, ...], language: str) -> list[str]:
+    return label_names((name, "human") for name in names)
+
+
+@prepared
+def _rounds(event_id: int) -> QuerySet[Round]:
+    return Round.objects.filter(event=event_id).order_by("number")
+
+
+@prepared
+def _people(event_id: int) -> QuerySet[Entrant, Any]:
+    own = ("first_round", "left", "struck", "out_after")
+    fields = ("pk", "player_id", "player__name", *own, "player__banned", "player__merged_into")
+    return Entrant.objects.filter(event=event_id).order_by("pk").values_list(*fields)
+
+
+@prepared
+def _runs(event_id: int) -> QuerySet[Entry, Any]:
+    dealt = Entry.objects.filter(
+        race__event_run__round__event=event_id, race__status__in=(Status.RUNNING, Status.FINISHED)
+    )
+    return dealt.values_list(
+        *("race__event_run__round__number", "race__event_run__entrant_id", "race__code"),
+        *("result", "ended_ms", "progress", "home", "seq", "race__attended_at"),
+        *("race__event_run__struck", "race__event_run__abandoned", "race__voided", "flag__review", "first_sight"),
+    )

@@ -1,0 +1,105 @@
+"""What an organiser may choose."""
+
+from datetime import datetime
+from functools import cache
+from typing import Annotated, Any, Literal, Self
+from zoneinfo import available_timezones
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, model_validator
+
+from games.clock import DAY_MS
+from games.clubs import limits
+from games.races.options import Band, usual_limit_s
+from games.schemas import Folded, GameKey
+
+
+@cache
+def time_zones() -> dict[str, str]:
+    return {name.lower(): name for name in sorted(available_timezones() - {"localtime", "Factory"})}
+
+
+def _zone_name(typed: str | None) -> str:
+    if name := time_zones().get("_".join((typed or "").lower().split()) or "utc"):
+        return name
+    raise ValueError("This is not a time zone. Give one such as Europe/Lisbon")
+
+
+def _read_moment(value: Any) -> Any:
+    """Milliseconds since the epoch, or a time such as 2027-03-14T18:00+01:00."""
+    if isinstance(value, bool):
+        raise ValueError("Input should be a time")
+    if not isinstance(value, str) or value.strip().isdigit():
+        return value
+    moment = datetime.fromisoformat(value.strip().upper())
+    if moment.tzinfo is None:
+        raise ValueError("A time needs its offset, as in 2027-03-14T18:00+01:00")
+    return round(moment.timestamp() * 1000)
+
+
+Name = Annotated[str, Field(max_length=1000)]  # `limits.title` has the real limit, which counts what can be seen
+Zone = Annotated[Annotated[str, Field(max_length=100)] | None, AfterValidator(_zone_name)]
+Moment = Annotated[int, Field(ge=0, lt=2**45), BeforeValidator(_read_moment)]
+FormatName = Annotated[Literal["live", "window", "knockout"], Folded]
+
+
+class ClubChanges(BaseModel):
+    name: Name = ""
+    time_zone: Zone = "UTC"
+    public: bool = False
+
+
+class NewClub(ClubChanges):
+    name: Name
+
+
+class SeasonChanges(BaseModel):
+    name: Name = ""
+    starts_at: Moment = 0
+    ends_at: Moment = 0
+    best_of: int | None = Field(default=None, ge=1, le=1000)
+
+
+class NewSeason(SeasonChanges):
+    name: Name
+    starts_at: Moment
+    ends_at: Moment
+
+
+class EventChanges(BaseModel):
+    name: Name = ""
+    game: GameKey = "tuxedo"
+    format: FormatName = "live"
+    starts_at: Moment = 0
+    ends_at: Moment | None = None
+    deals: int = Field(default=3, ge=1, le=limits.DEALS)
+    break_s: int = Field(default=30, ge=0, le=3600)
+    time_limit_s: int | None = Field(default=None, ge=5, le=7200)
+    autoplay: bool = True
+    undo: bool = True
+    difficulty: Band = None
+    open_boards: bool = False
+    repeat: Annotated[Literal["daily", "weekly"] | None, Folded] = None
+
+
+class Terms(EventChanges):
+    name: Name
+    game: GameKey
+    format: FormatName
+    starts_at: Moment
+    club: str | None = Field(default=None, max_length=200)
+
+    @model_validator(mode="after")
+    def reconcile(self) -> Self:
+        self.time_limit_s = self.time_limit_s or usual_limit_s(self.game)
+        if self.format != "window":
+            self.ends_at = None
+        elif self.ends_at is None or self.ends_at <= self.starts_at:
+            raise ValueError("A window needs an end that is after its start")
+        elif self.ends_at - self.starts_at > limits.LONGEST_WINDOW_MS:
+            raise ValueError(f"A window can be open for at most {limits.LONGEST_WINDOW_MS // DAY_MS} days")
+        elif self.open_boards:
+            raise ValueError("A window cannot have open boards, which would show its deals to those yet to play")
+        return self
+
+    def event_fields(self) -> dict[str, Any]:
+        return self.model_dump(exclude={"club"}) | {"difficulty": self.difficulty or "", "repeat": self.repeat or ""}

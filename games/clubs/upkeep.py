@@ -1,0 +1,90 @@
+"""How clubs and events follow what happens to players and races: merging, deleting, banning, voiding and pruning."""
+
+from collections.abc import Collection
+from functools import partial
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef
+
+from games.clubs import access, entering, membership
+from games.clubs.locking import locked_club, locked_event
+from games.clubs.models import UNFINISHED, Club, Entrant, Event, Role, Run
+from games.clubs.organising import refile as refile
+from games.players.models import Player
+from games.races.models import Race, Status
+
+
+def merge(guest: Player, owner: Player) -> list[int]:
+    """Gives the events to refile afterwards. Where both were struck or removed, logging in is no way back."""
+    for club_id in list(guest.club_memberships.values_list("club", flat=True)):
+        with locked_club(club_id) as club:
+            both = club.memberships.filter(player__in=[guest, owner])
+            roles = sorted(both.values_list("role", flat=True), key=Role.values.index)
+            role = Role.REMOVED if Role.REMOVED in roles and roles[0] not in access.ORGANISING else roles[0]
+            both.exclude(pk=both.earliest("pk").pk).delete()
+            both.update(player=owner, role=role)
+    event_ids = list(guest.event_entries.values_list("event", flat=True))
+    for event_id in event_ids:
+        with locked_event(event_id) as event:
+            _merge_entrants(event, guest, owner)
+    guest.season_places.filter(season__in=owner.season_places.values("season")).delete()
+    guest.season_places.update(player=owner)
+    return event_ids
+
+
+def _merge_entrants(event: Event, guest: Player, owner: Player) -> None:
+    """The entry that has played stands. If both have, it is the owner's, and the guest's leaves the table."""
+    theirs, own = (event.entrants.filter(player=each).first() for each in (guest, owner))
+    if theirs is None:
+        return
+    if own is not None:
+        has_played = [
+            each.runs.filter(race__status__in=(Status.RUNNING, Status.FINISHED)).exists() for each in (theirs, own)
+        ]
+        kept, spare = (theirs, own) if has_played == [True, False] else (own, theirs)
+        Entrant.objects.filter(pk=kept.pk).update(struck=theirs.struck or own.struck)
+        spare.struck = False
+        entering.withdraw(spare)
+        if kept is own:
+            return
+    Entrant.objects.filter(pk=theirs.pk).update(player=owner)
+
+
+def follow_ban(player: Player) -> None:
+    if player.banned:
+        _leave_events(player)
+        for club_id in list(player.club_memberships.filter(role=Role.OWNER).values_list("club", flat=True)):
+            with locked_club(club_id) as club:
+                membership.pass_on(club, player)
+    refile(player.event_entries.values_list("event", flat=True))
+
+
+def forget(player: Player) -> None:
+    """Their runs stay, nameless, so that their rivals' points do."""
+    _leave_events(player)
+    for club_id in list(player.club_memberships.values_list("club", flat=True)):
+        with locked_club(club_id) as club:
+            membership.part_with(club, player)
+    player.organised_events.update(organiser=None)
+
+
+def follow_races(race_ids: Collection[int]) -> None:
+    refile(Run.objects.filter(race__in=race_ids).values_list("round__event", flat=True))
+
+
+def follow_amendment(race: Race) -> None:
+    """For `RACE_AMENDED_HOOKS`. An event is never locked after a race, so this waits for the commit."""
+    if race.allows.event:
+        transaction.on_commit(partial(follow_races, [race.pk]), robust=True)
+
+
+def prune(before: int) -> None:
+    """For `PRUNING_HOOKS`: events that were called off unplayed, and clubs with neither members nor a past."""
+    played = Run.objects.filter(round__event=OuterRef("pk")).exclude(race__status=Status.CANCELLED)
+    Event.objects.filter(~Exists(played), status=Event.Status.CANCELLED, finished_at__lt=before).delete()
+    Club.objects.filter(events=None).exclude(memberships__role__in=access.INSIDE).delete()
+
+
+def _leave_events(player: Player) -> None:
+    for event_id in list(player.event_entries.filter(event__status__in=UNFINISHED).values_list("event", flat=True)):
+        entering.leave(event_id, player)

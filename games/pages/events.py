@@ -1,0 +1,154 @@
+"""Pages of events. They only read: every change goes through the API."""
+
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.formats import date_format
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from games.clubs import access, entering, limits, scoring
+from games.clubs.describe import event_summary, event_url
+from games.clubs.lookup import find_club, find_event, visible_event
+from games.clubs.models import Event, Round, Run
+from games.clubs.repeats import local_time
+from games.clubs.tables import Field, RunJson
+from games.clubs.templatetags.clubs import format_name
+from games.errors import Refused
+from games.pages.choices import DIFFICULTIES, board_data, choices
+from games.pages.qr import qr_response
+from games.players.identity import current_player
+from games.players.models import Player
+from games.races import secrecy
+from games.races.models import Race
+from games.replays.side_by_side import side_by_side
+from games.rules import VARIANTS
+
+_PAGE = 50
+
+
+@require_safe
+@never_cache
+def new_event(request: HttpRequest) -> HttpResponse:
+    club = find_club(request, request.GET["club"]) if request.GET.get("club") else None
+    if club:
+        access.require_organiser(club, current_player(request))
+    return render(request, "events/form.html", {**choices(), "club": club, "limits": limits, "terms": None})
+
+
+@require_safe
+@never_cache
+def edit_event(request: HttpRequest, code: str) -> HttpResponse:
+    event = find_event(request, code)
+    access.require_organiser(event, current_player(request))
+    if event.status != Event.Status.SCHEDULED:
+        return redirect("event", event.code)
+    context = {"club": event.club, "limits": limits, "terms": event_summary(request, event)}
+    return render(request, "events/form.html", {**choices(), **context})
+
+
+@require_safe
+@never_cache
+def event_page(request: HttpRequest, code: str) -> HttpResponse:
+    event, me = find_event(request, code), current_player(request)
+    if event.code != code:
+        return redirect("event", event.code)
+    context = {"event": event, "heading": event.name, "summary": _summary(event), "url": event_url(request, event)}
+    if not access.may_see(event.club, me):  # a chat's preview has no cookie, and needs no names
+        return render(request, "events/door.html", context)
+    field, me_id = Field(event), me.pk if me else None
+    table, person = field.standings(), field.people.get(me_id or 0)
+    page = Paginator(table, _PAGE).get_page(request.GET.get("page"))
+    medals = scoring.medals(field.rows) if event.status == Event.Status.FINISHED else {}
+    context |= {
+        "difficulty": DIFFICULTIES.get(event.difficulty),
+        "organising": access.organises(event, me),
+        "person": person,
+        "entered": person is not None and person.counts and not person.left,
+        "next_deal": field.next_deal(me_id),
+        "out": person is not None and event.is_knockout and field.out_after(person.id),
+        "page": page,
+        "scored": any(row["played"] for row in table),
+        "own_row": next((row for row in table if row["id"] == me_id and row not in page.object_list), None),
+        "podium": [row for row in table if row["id"] in medals][:6],
+        "struck": [(each.id, field.labels[each.id]) for each in field.people.values() if each.struck],
+        "following": _following(event),
+        **_entry(event, me, returning=person is not None),
+        **_deal_shown(request, field, me_id),
+    }
+    return render(request, "events/event.html", context)
+
+
+@require_safe
+@never_cache
+def big_screen(request: HttpRequest, code: str) -> HttpResponse:
+    event = visible_event(request, code)
+    context = {"event": event, "url": event_url(request, event), "board": board_data(VARIANTS[event.game])}
+    return render(request, "events/screen.html", context)
+
+
+@require_safe
+def event_qr(request: HttpRequest, code: str) -> HttpResponse:
+    return qr_response(event_url(request, find_event(request, code)))
+
+
+@require_safe
+@never_cache
+def compare(request: HttpRequest, code: str) -> HttpResponse:
+    event, codes = visible_event(request, code), list(dict.fromkeys(request.GET.getlist("run")))
+    runs = Run.objects.filter(round__event=event, race__code__in=codes[:3])
+    if len(codes) != 2 or len(runs) != 2 or runs[0].round_id != runs[1].round_id:
+        raise Refused("invalid", _("Choose two runs on the same deal."), 422)
+    return side_by_side(request, codes, event_url(request, event))
+
+
+def event_of(race: Race) -> dict[str, Any] | None:
+    """What the race's page needs to follow its event."""
+    run = Run.objects.filter(race=race).select_related("round__event").first() if race.allows.event else None
+    if run is None:
+        return None
+    return {"code": run.round.event.code, "deal": run.round.number, "window": run.round.event.is_window}
+
+
+def _summary(event: Event) -> str:
+    zone = event.club.time_zone if event.club else "UTC"
+    start = date_format(local_time(event.starts_at, zone), "DATETIME_FORMAT")
+    return f"{_(VARIANTS[event.game].name)} · {format_name(event)} · {start} ({zone})"
+
+
+def _following(event: Event) -> Event | None:
+    if not (event.repeat and event.is_over and event.club):
+        return None
+    return event.club.events.filter(name=event.name, starts_at__gt=event.starts_at, due_at__isnull=False).first()
+
+
+def _entry(event: Event, me: Player | None, *, returning: bool) -> dict[str, Any]:
+    """At which deal the viewer could enter, or why they cannot."""
+    try:
+        if not access.may_enter(event, me):
+            raise access.not_a_member()
+        return {"enters_at": entering.first_round_for(event, returning=returning)}
+    except Refused as refusal:
+        return {"shut_out": refusal.message}
+
+
+def _deal_shown(request: HttpRequest, field: Field, me_id: int | None) -> dict[str, Any]:
+    numbers = {str(number): number for number in field.begun if field.runs[number]}
+    if not numbers:
+        return {}
+    latest = 1 if field.event.is_window else max(numbers.values())
+    number = numbers.get(request.GET.get("deal", ""), latest)
+    runs: list[RunJson] = [run for run in field.deal(number) if run["result"]]
+    deal = Round.objects.select_related("deal").get(pk=field.rounds[number].pk).deal
+    shown = secrecy.access(deal, me_id) if deal else None
+    own_win = any(run["id"] == me_id and run["time_ms"] is not None for run in runs)
+    hidden = shown and (shown.wins if deal and deal.variant.hides_cards else shown.runs)
+    return {
+        "deal_numbers": numbers.values(),
+        "deal_number": number,
+        "runs": [(run, not hidden and (own_win or not (run["time_ms"] and shown and shown.wins))) for run in runs],
+        "withheld": shown.wins.message if shown and shown.wins else None,
+    }

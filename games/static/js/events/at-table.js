@@ -1,0 +1,105 @@
+/** The race page of a run in an event: rivals near the player, the standings between deals, and the way to the next. */
+
+import { attempt } from "../lib/api.js";
+import { byId, setText } from "../lib/dom.js";
+import { gettext } from "../lib/i18n.js";
+import { hideBanner, showBanner } from "../race/banner.js";
+import { Card } from "./card.js";
+import { Following, tableOf } from "./following.js";
+import { dealTitle, timeLeft } from "./words.js";
+
+/** @import {Player, Scene} from "../race/types.js" */
+/** @import {Frame} from "./types.js" */
+
+const DIGITS_MS = 5000;
+const RETRY_MS = 3000;
+
+export class AtTable {
+  /** @type {Scene | undefined} */ #scene;
+  /** @type {Frame | undefined} */ #shown;
+  #goesAfter = 0;
+  /** @type {number | null} */ #warnedOf = null;
+
+  /** @param {{code: string, deal: number, window: boolean}} run @param {() => void} redraw */
+  constructor(run, redraw) {
+    this.run = run;
+    this.card = new Card(run, () => this.#goOn());
+    const query = { view: "table", ...(run.window && { deal: String(run.deal) }) };
+    this.following = new Following(run.code, query, (frame) => {
+      const news = frame !== this.#shown;
+      this.#shown = frame;
+      if (news) redraw();
+      else if (this.#scene) this.show(this.#scene);
+    });
+  }
+
+  /** The scene as the lanes and the clock should show it. @param {Scene} scene @returns {Scene} */
+  widen(scene) {
+    const { race, me } = scene;
+    const frame = this.following.frame;
+    if (!frame || race.status !== "running") return scene;
+    const endsAt = frame.event.ends_at;
+    if (endsAt) {
+      const closes = endsAt - (race.starts_at ?? 0);
+      return closes < race.time_limit_s * 1000 ? { ...scene, race: { ...race, last_call_ms: closes } } : scene;
+    }
+    const rows = frame.deal.number === this.run.deal ? frame.deal.rows : [];
+    const own = rows.findIndex(({ id }) => id === me?.id);
+    if (!me || own < 0) return scene;
+    const mine = { ...me, rank: rows[own].place };
+    /** @type {Player[]} */
+    const players = rows
+      .slice(Math.max(0, own - 1), own + 2)
+      .map((row) => (row.id === me.id ? mine : { ...me, ...row, place: null, rank: row.place }));
+    return { ...scene, me: mine, race: { ...race, players }, connected: players.map(({ id }) => id) };
+  }
+
+  /** @param {Scene} scene */
+  show(scene) {
+    const { race, me } = (this.#scene = scene);
+    const { frame, connection, isDue } = this.following;
+    const now = connection.now();
+    const early =
+      race.allows.scheduled &&
+      ["waiting", "countdown"].includes(race.status) &&
+      (race.starts_at ?? Infinity) - now > DIGITS_MS;
+    const over = race.status === "finished";
+    byId("aftermath").hidden = !(early || over || (!me && race.status === "running"));
+    byId("countdown").hidden = early || race.status !== "countdown";
+    this.card.show(scene, frame, now);
+    if (!frame) return;
+
+    const { event, you } = frame;
+    setText(byId("table-title"), event.name);
+    setText(byId("table-subtitle"), dealTitle(event, this.run.deal));
+    setText(byId("room-title"), `${event.name}: ${dealTitle(event, this.run.deal)}`);
+    if (event.ends_at && event.ends_at - now < race.time_limit_s * 1000) {
+      const time = timeLeft(event.ends_at - now);
+      setText(byId("room-warning"), gettext("The event closes in %(time)s, and your run ends with it.", { time }));
+      byId("room-warning").hidden = false;
+    }
+    this.#warn(race.status === "running" && me ? event.gives_up_at : null);
+    const replaced = race.status === "cancelled" && race.allows.scheduled && you.next === this.run.deal;
+    if (me && (replaced || (over && isDue && you.next !== this.run.deal)) && Date.now() > this.#goesAfter) {
+      this.#goesAfter = Infinity;
+      attempt(null, () => this.#goOn());
+    }
+  }
+
+  /** @param {number | null} givesUpAt */
+  #warn(givesUpAt) {
+    if (givesUpAt === this.#warnedOf) return;
+    this.#warnedOf = givesUpAt;
+    if (givesUpAt) showBanner(gettext("Everyone is waiting for you. Move a card now, or the deal closes."), []);
+    else hideBanner();
+  }
+
+  async #goOn() {
+    try {
+      location.replace(await tableOf(this.run.code));
+    } catch (error) {
+      this.#goesAfter = Date.now() + RETRY_MS;
+      throw error;
+    }
+  }
+}

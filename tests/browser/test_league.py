@@ -1,0 +1,108 @@
+"""A club and its events, run from the pages."""
+
+import re
+
+from playwright.sync_api import expect
+
+from games.rules import VARIANTS, Position
+from games.solver import solve
+from tests.browser.player import PHONE
+from tests.clients import Browser, Guest
+
+
+def begin_now(organiser, code):
+    """Sooner than the button would."""
+    session = next(cookie["value"] for cookie in organiser.context.cookies() if cookie["name"] == "sessionid")
+    now = organiser.page.evaluate("Date.now()")
+    assert Browser(organiser.server, session).request("PATCH", f"events/{code}", json={"starts_at": now}).is_success
+
+
+def set_up_event(organiser, name, format, **fields):
+    organiser.page.get_by_label("The event’s name").fill(name)
+    organiser.page.get_by_role("radio", name=format).check()
+    for label, value in fields.items():
+        organiser.page.get_by_role("spinbutton", name=label).fill(str(value))
+    organiser.click("Create the event")
+    expect(organiser.page.locator("h1")).to_have_text(name)
+    return organiser.page.url.rpartition("/")[2]
+
+
+def test_a_club_holds_a_live_night(person, server):
+    ann, bob = person(timezone_id="Europe/Lisbon"), person(PHONE, timezone_id="Asia/Kolkata")
+    ann.server = server
+    ann.visit("/clubs")
+    ann.page.get_by_label("The club’s name").fill("Third <b>floor")
+    ann.page.get_by_label("Your name").fill("Ann")
+    ann.button("Start the club").dblclick()
+    invite = ann.page.get_by_label("Invite link").input_value()
+    bob.visit(invite)
+    bob.page.get_by_label("Your name").fill("Bob")
+    bob.click("Join the club")
+    bob.sees("2 members")
+    club, cat = bob.page.url.rpartition("/")[2], Guest(server, "Cat")
+    cat.post(f"clubs/{club}/join", invite=invite)
+
+    ann.follow("New event")
+    code = set_up_event(ann, "Friday night", "Live Everyone", Deals=2, Break=0)
+    bob.visit(f"/e/{code}")
+    bob.sees(re.compile(r":30.*GMT\+5:30"))
+    bob.click("Enter")
+    bob.sees("You are entered")
+    cat.post(f"events/{code}/join")
+    ann.sees("2 players")
+    hers = cat.connect(cat.post(f"events/{code}/play")["code"])
+    bob.visit("/rules")
+    ann.follow("Big screen")
+    ann.sees("Scan to enter")
+    begin_now(ann, code)
+
+    bob.click("Go to the table")
+    bob.wait_for_cards()
+    bob.sees("Cat", within="#lanes")
+    line = solve(VARIANTS["tuxedo"], Position.from_json(hers.state("running")["you"]["start"])).moves
+    hers.play(line)
+    bob.sees("2. You", within="#lanes")
+    ann.sees("1 still racing")
+    hers = cat.connect(cat.post(f"events/{code}/play")["code"])
+    bob.resign()
+    bob.sees("Deal 2 of 2", within="#table-subtitle")  # with no click
+    bob.wait_for_cards()
+    hers.state("running")
+    hers.send("resign")
+    bob.resign()
+    ann.sees("Cat wins")
+    bob.sees("You came 2nd of 2.")
+
+    bob.follow("See the podium")
+    bob.sees("Cat", within=".podium")
+    bob.follow("Deal 1")
+    for name in ("Cat", "Bob"):
+        bob.page.get_by_label(f"Compare {name}").check()
+    bob.click("Watch side by side")
+    expect(bob.page.locator("#switch label")).to_have_text(["Cat", "Bob"])
+    bob.sees("ask the solver")
+    ann.visit(f"/e/{code}?deal=1")
+    ann.page.on("dialog", lambda dialog: dialog.accept())
+    ann.click("Strike")
+    ann.sees("Bob", within=".podium")
+    ann.follow("Third <b>floor")
+    expect(ann.page.locator("#season-table tbody tr")).to_have_text([re.compile(r"Bob\s+12"), re.compile(r"Cat\s+11")])
+
+
+def test_a_window_is_played_from_a_bare_link(person, server):
+    ann = person(PHONE)
+    ann.visit("/e/new")
+    code = set_up_event(ann, "This week", "Window", Deals=2)
+    ann.page.on("dialog", lambda dialog: dialog.accept())
+    ann.click("Enter")
+    ann.sees("You are entered")
+    ann.click("Start now")
+    ann.click("Play deal 1 of 2")
+    ann.click("Start")
+    ann.wait_for_cards()
+    ann.resign()
+    ann.click("Play deal 2")
+    ann.sees("This week: Deal 2 of 2")
+    ann.page.go_back()
+    ann.sees("1 of 2 played")
+    assert ann.page.url.endswith(f"/e/{code}")
