@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import chain
 from typing import NamedTuple
 
+import msgspec
 from django.db import DatabaseError, OperationalError, connection, transaction
 from django.db.models import QuerySet
 
@@ -12,10 +13,35 @@ from games.prepared import prepared
 from games.races.models import Entry, Move
 from games.rules import Game, progress
 from games.rules.widening import unpacks_to
+from games.waits import LOCK_WAIT
 
 logger = logging.getLogger(__name__)
 
 MAX_LOG_LENGTH = 10_000
+
+# For each entry: true if its run was stored, false if it is out of date, and null if the entry is locked.
+_APPEND_UNLESS_HELD = """
+    SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
+    SET LOCAL lock_timeout = %s;
+    WITH run AS (
+        SELECT (r->>0)::bigint AS id, (r->>1)::int AS after, (r->>2)::int AS seq, (r->>3)::int AS home,
+            (r->>4)::int AS progress
+        FROM jsonb_array_elements(%s) AS r
+    ), taken AS MATERIALIZED (
+        SELECT id FROM races_entry WHERE id = ANY(ARRAY(SELECT id FROM run)) FOR NO KEY UPDATE SKIP LOCKED
+    ), advanced AS (
+        UPDATE races_entry AS entry SET seq = run.seq, home = run.home, progress = run.progress FROM run
+        WHERE entry.id = ANY(ARRAY(SELECT id FROM taken)) AND entry.id = run.id AND entry.seq = run.after
+            AND entry.result = ''
+        RETURNING entry.id
+    ), appended AS (
+        INSERT INTO races_move (entry_id, seq, move, time_ms)
+        SELECT (m->>0)::bigint, (m->>1)::int, m->>2, (m->>3)::int FROM jsonb_array_elements(%s) AS m
+        WHERE (m->>0)::bigint IN (SELECT id FROM advanced)
+    )
+    SELECT id, CASE WHEN id IN (SELECT id FROM taken) THEN id IN (SELECT id FROM advanced) END
+    FROM races_entry WHERE id = ANY(ARRAY(SELECT id FROM run))
+"""
 
 
 @unpacks_to(3)
@@ -70,16 +96,27 @@ def append_unless_held(runs: Sequence[Run]) -> list[bool | None]:
     """As `append_runs`, but None for a run whose race another transaction has locked, and with no wait for it."""
     if not connection.features.has_select_for_update:
         return [*append_runs(runs)]
-    with transaction.atomic(), connection.cursor() as cursor:
-        cursor.execute(
-            "SELECT id FROM races_entry WHERE id = ANY(%(ids)s) EXCEPT SELECT id FROM "
-            "(SELECT id FROM races_entry WHERE id = ANY(%(ids)s) FOR NO KEY UPDATE SKIP LOCKED) AS taken",
-            {"ids": [run.entry_id for run in runs]},
-        )
-        held = {entry_id for (entry_id,) in cursor}
-        free = [run for run in runs if run.entry_id not in held]
-        stored = iter(append_runs(free) if free else ())
-    return [None if run.entry_id in held else next(stored) for run in runs]
+    try:
+        outcomes = _append_in_one_statement(runs)
+    except OperationalError:
+        raise
+    except DatabaseError:
+        if len(runs) > 1:
+            return append_unless_held(runs[: len(runs) // 2]) + append_unless_held(runs[len(runs) // 2 :])
+        logger.exception("A run of moves could not be stored")
+        return [False]
+    return [outcomes.get(run.entry_id, False) for run in runs]
+
+
+def _append_in_one_statement(runs: Sequence[Run]) -> dict[int, bool | None]:
+    """PostgreSQL commits it with no further word, so a process that freezes here holds no lock."""
+    ends = [(run.entry_id, run.after, run.after + len(run.steps), *run.steps[-1][2:]) for run in runs]
+    rows = [msgspec.json.encode(table).decode() for table in (ends, _move_rows(runs))]
+    with connection.cursor() as cursor:
+        cursor.execute(_APPEND_UNLESS_HELD, [round(LOCK_WAIT.get() * 1000), *rows])
+        while cursor.nextset():
+            pass
+        return dict(cursor.fetchall())
 
 
 def append_locked(entry: Entry, steps: Sequence[Step]) -> None:
@@ -108,14 +145,16 @@ def _advance_entries(runs: Sequence[Run]) -> bool:
         return bool(cursor.rowcount == len(runs))
 
 
+def _move_rows(runs: Sequence[Run]) -> list[tuple[int, int, str, int]]:
+    return [
+        (run.entry_id, seq, step.move, step.time_ms)
+        for run in runs
+        for seq, step in enumerate(run.steps, run.after + 1)
+    ]
+
+
 def _insert_moves(runs: Sequence[Run]) -> None:
-    values, parameters = _values(
-        [
-            (run.entry_id, seq, step.move, step.time_ms)
-            for run in runs
-            for seq, step in enumerate(run.steps, run.after + 1)
-        ]
-    )
+    values, parameters = _values(_move_rows(runs))
     with connection.cursor() as cursor:
         cursor.execute(f"INSERT INTO races_move (entry_id, seq, move, time_ms) {values}", parameters)
 
