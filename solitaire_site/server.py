@@ -9,6 +9,7 @@ from collections.abc import Callable
 from typing import Any
 
 import daphne.server  # first: it installs Twisted's asyncio reactor
+from autobahn.twisted import websocket as autobahn_twisted
 from autobahn.websocket import protocol as autobahn_protocol
 from daphne.http_protocol import WebRequest
 from daphne.ws_protocol import WebSocketProtocol
@@ -134,6 +135,12 @@ class _PacedSocket(WebSocketProtocol):  # type: ignore[misc]  # daphne has no ty
         self.flow.drop_if_stuck()
 
 
+def _cheapen_debug_lines() -> None:
+    """autobahn colours and lays out values for each frame and socket, for log lines that are then dropped."""
+    for module in (autobahn_protocol, autobahn_twisted):
+        vars(module).update(dict.fromkeys(("hltype", "hlval", "pformat"), lambda value, **_style: value))
+
+
 class Server(daphne.server.Server):  # type: ignore[misc]  # daphne has no types
     def __init__(self, application: Any, listener: socket.socket, on_ready: Callable[[], None]) -> None:
         super().__init__(
@@ -163,8 +170,7 @@ class Server(daphne.server.Server):  # type: ignore[misc]  # daphne has no types
 
         self.http_factory.buildProtocol = build_bounded
         self.ws_factory.protocol = _PacedSocket
-        # autobahn lays out all its options for each socket, for a debug line that is then dropped.
-        vars(autobahn_protocol)["pformat"] = repr
+        _cheapen_debug_lines()
         # Close with a frame that says why, where the default is to drop the connection.
         self.ws_factory.setProtocolOptions(failByDrop=False)
         self._listener.setblocking(False)
