@@ -16,7 +16,6 @@ from benchmarks.load.client import GAME, Client, long_game
 from benchmarks.load.sites import Pair, Site, seat_many, site, until
 from benchmarks.load.visitor import Visitor
 from games.limits import CROWD
-from tests.server import is_listening
 
 _NAMED_IN_A_PAGE = re.compile(r'(?:href|src)="(/static/[^"]+\.(?:js|css|svg)|/translations\.js)"')
 _IMPORTED = re.compile(r'^(?:import|export|\}) [^\n]*"(\.[^"]+\.js)";', re.MULTILINE)
@@ -71,7 +70,7 @@ async def _files_of(visitor: Visitor, page: str) -> list[str]:
 
 
 async def reconnects() -> None:
-    """1,000 players, 20 moves in, after a restart: from the port's opening until each has had a new move acked."""
+    """1,000 players, 20 moves in, after a restart: from the server's being ready until each has had a new move acked."""
     for postgres in (False, True):
         with site(postgres=postgres) as running:
             pairs = await seat_many([running.servers[0].url], {}, 500, deal=1)
@@ -89,11 +88,12 @@ async def reconnects() -> None:
 async def _restart(running: Site, pairs: list[Pair]) -> str:
     server = running.servers[0]
     await asyncio.to_thread(server.stop)
+    starts = server.log.count("is running")
     server.launch()
     returns = asyncio.gather(
         *(_come_back(pair.code, *each) for pair in pairs for each in zip(pair.visitors, pair.players, strict=True))
     )
-    await until(lambda: is_listening(server.port))
+    await until(lambda: server.log.count("is running") > starts)
     began, cpu_s = time.monotonic(), running.cpu_s()
     given_up = sum(await returns)
     return (
