@@ -57,7 +57,7 @@ def populate(race_count: int, player_count: int) -> None:
     room, deals, races, entries = Room.objects.create(), dict[object, Deal](), [], []
     for number in range(race_count):
         finished_at = now - (race_count - number) * DAYS * DAY_MS // race_count
-        game, draw = chance.choices(list(VARIANTS), [6, 2, 2])[0], chance.random()
+        game, draw = chance.choices(list(VARIANTS)[:3], [6, 2, 2])[0], chance.random()
         daily, chosen = 0.02 <= draw < 0.2, draw < 0.02
         hidden_until = (finished_at // DAY_MS + 1) * DAY_MS if daily else 0
         game = "tuxedo" if chosen else game

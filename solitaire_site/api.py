@@ -33,6 +33,9 @@ api.add_router("", "games.replays.api.router")
 api.add_router("", "games.standings.api.router")
 api.add_router("", "games.clubs.club_api.router")
 api.add_router("", "games.clubs.event_api.router")
+api.add_router("", "games.daily.api.router")
+api.add_router("", "games.coach.api.router")
+api.add_router("", "games.puzzles.api.router")
 api.add_router("", "games.accounts.api.router")
 
 

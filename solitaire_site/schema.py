@@ -23,7 +23,7 @@ def _create_tables() -> None:
     recorder = MigrationRecorder(connection)
     graph = MigrationLoader(None).graph
     with connection.schema_editor() as editor:  # one transaction, so a start that is killed leaves nothing
-        editor.create_model(recorder.Migration)  # type: ignore[arg-type]  # the stubs do not know it for a model
+        editor.create_model(recorder.Migration)
         for model in apps.get_models():
             if model._meta.can_migrate(connection):
                 editor.create_model(model)

@@ -53,6 +53,7 @@ INSTALLED_APPS = [
     "games.replays",
     "games.standings",
     "games.clubs",
+    "games.puzzles",
     "games.accounts",
     "games.pages",
 ]
@@ -66,7 +67,11 @@ RACE_AMENDED_HOOKS: list[str] = [
     "games.clubs.upkeep.follow_amendment",
 ]
 # Each is called with a time, and deletes what is spent and older.
-PRUNING_HOOKS: list[str] = ["games.accounts.reports.prune_reports", "games.clubs.upkeep.prune"]
+PRUNING_HOOKS: list[str] = [
+    "games.accounts.reports.prune_reports",
+    "games.clubs.upkeep.prune",
+    "games.puzzles.pruning.prune_attempts",
+]
 # Given a request and a club's code, the ids of its members. Boards lie below clubs, so they cannot import this.
 CLUB_MEMBERS = "games.clubs.lookup.member_ids"
 

@@ -71,6 +71,13 @@ class ExportedReport(BaseModel):
     created_at: int
 
 
+class ExportedAttempt(BaseModel):
+    game: str
+    created_at: int
+    solved: bool | None
+    rating: int | None = Field(description="After the attempt, if it was rated.")
+
+
 class Export(BaseModel):
     format: int
     account: Account
@@ -82,6 +89,7 @@ class Export(BaseModel):
     clubs: list[ExportedClub] = []
     events: list[ExportedEvent] = []
     seasons: list[ExportedSeason] = []
+    puzzles: list[ExportedAttempt] = []
     seen_at: int | None = None
     invited_at: int | None = None
 
@@ -167,8 +175,17 @@ def _without_races(player: Player) -> Export:
     export = Export(format=1, account=account_of(player), tokens=tokens_of(player), races=[], rooms=rooms)
     export.blocks, export.reports, export.seen_at = blocks_of(player), _reports_by(player), player.seen_at
     export.clubs, export.events, export.seasons = clubs_of(player), events_of(player), seasons_of(player)
+    export.puzzles = _puzzles_of(player)
     export.invited_at = player.admissions.order_by("pk").values_list("created_at", flat=True).first()
     return export
+
+
+def _puzzles_of(player: Player) -> list[ExportedAttempt]:
+    rows = player.puzzle_attempts.order_by("pk").values_list("puzzle__game", "created_at", "solved", "number", "rating")
+    return [
+        ExportedAttempt(game=game, created_at=at, solved=solved, rating=round(rating) if rated else None)
+        for game, at, solved, rated, rating in rows
+    ]
 
 
 def _reports_by(player: Player) -> list[ExportedReport]:

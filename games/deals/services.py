@@ -2,12 +2,13 @@
 
 import hashlib
 import json
+from datetime import date
 
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from games.clock import DAY_MS, day_of, now_ms
-from games.deals import pool
+from games.clock import day_of, now_ms
+from games.deals import days, pool
 from games.deals.models import DailyDeal, Deal, Difficulty, PooledDeal, Verdict
 from games.deals.verdicts import find_verdict
 from games.errors import Refused
@@ -54,15 +55,17 @@ def draw_secret_deal(variant: Variant, difficulty: str | None = None) -> Deal:
     return deal
 
 
-def daily_deal(variant: Variant) -> DailyDeal:
-    """Today's deal, drawn by whoever asks first."""
-    day_number = now_ms() // DAY_MS
-    day = day_of(day_number * DAY_MS)
+def daily_deal(variant: Variant, day: date | None = None) -> DailyDeal:
+    """The day's deal, drawn by whoever asks first. By default the day is today in UTC."""
+    if day is None:
+        day = day_of(now_ms())
+    else:
+        days.require_begun(day)
     if daily := DailyDeal.objects.select_related("deal").filter(game=variant.key, day=day).first():
         daily.deal.require_current_rules()
         return daily
     deal = draw_secret_deal(variant, Difficulty.MEDIUM.value)
-    deal.hidden_until = (day_number + 1) * DAY_MS
+    deal.hidden_until = days.closes_at(day)
     deal.save(update_fields=["hidden_until"])
     daily, created = DailyDeal.objects.get_or_create(game=variant.key, day=day, defaults={"deal": deal})
     if not created:

@@ -7,10 +7,11 @@ from django.http import Http404
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from games.coach.lessons import games_taught_with
+from games.deals.bands import DIFFICULTIES as DIFFICULTIES
 from games.rules import VARIANTS, UnknownGameError, Variant, face_up, get_variant
 from games.rules.export import export_rules
 
-DIFFICULTIES = {"easy": _("Easy"), "medium": _("Medium"), "hard": _("Hard"), "expert": _("Expert")}
 PACES = {"relaxed": _("Relaxed"), "steady": _("Steady"), "fast": _("Fast")}
 TIME_LIMITS_IN_MINUTES = (2, 5, 10, 15, 30, 60, 120)
 
@@ -39,6 +40,7 @@ def board_data(variant: Variant) -> dict[str, Any]:
         "rules": export_rules(variant, gettext),
         "sample": face_up(variant.deal(_SAMPLE_DEAL)).to_json(),
         "base_varies": _base_varies(variant),
+        "taught_with": games_taught_with(variant),
     }
 
 

@@ -1,4 +1,4 @@
-"""Pages of the practice catalogue and the daily deals."""
+"""Pages of the practice catalogue."""
 
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
@@ -6,12 +6,14 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from games.clock import today
+from games.coach.next_deal import suggest_deal
 from games.deals.queries import catalogue_deals
-from games.lobby.queries import won_deals
+from games.lobby.queries import races_under_way, won_deals
 from games.pages.choices import DIFFICULTIES, choices, game_or_404
-from games.pages.queries import daily_attempts
+from games.pages.daily import daily as daily
 from games.players.identity import current_player
+from games.puzzles.setting import has_puzzles
+from games.races.kinds import kinds_that
 from games.rules import VARIANTS
 
 DEALS_PER_PAGE = 60
@@ -28,7 +30,9 @@ def catalogue(request: HttpRequest, game: str) -> HttpResponse:
     variant = game_or_404(game)
     asked = request.GET.get("difficulty", "").strip().lower()
     difficulty = asked if asked in variant.bands else ""
-    won = won_deals(current_player(request), variant.key)
+    player = current_player(request)
+    won, suggestion = won_deals(player, variant.key), suggest_deal(player, variant)
+    under_way = races_under_way(player).filter(game=variant.key, kind__in=kinds_that("hints")) if player else None
     deals = [
         {"deal": number, "label": DIFFICULTIES.get(band, ""), "won": number in won}
         for number, band in catalogue_deals(variant, difficulty).values_list("number", "difficulty")
@@ -38,16 +42,11 @@ def catalogue(request: HttpRequest, game: str) -> HttpResponse:
         "game": variant,
         "difficulties": [(band, DIFFICULTIES[band]) for band in variant.bands],
         "difficulty": difficulty,
+        "suggestion": suggestion,
+        "has_puzzles": has_puzzles(variant),
+        "suggested_band": DIFFICULTIES[suggestion.difficulty],
+        "unfinished": under_way[0].entries.filter(player=player).first() if under_way else None,
         "page": Paginator(deals, DEALS_PER_PAGE).get_page(request.GET.get("page")),
         "won": sum(1 for deal in deals if deal["won"]),
     }
     return render(request, "deals/practice.html", context)
-
-
-@require_safe
-@never_cache
-def daily(request: HttpRequest) -> HttpResponse:
-    day = today()
-    begun = daily_attempts(current_player(request), day)
-    attempts = [(variant, begun.get(key)) for key, variant in VARIANTS.items()]
-    return render(request, "deals/daily.html", {"today": day, "attempts": attempts})

@@ -2,7 +2,7 @@ from django.urls import path
 from django.views.decorators.cache import cache_control
 from django.views.i18n import JavaScriptCatalog
 
-from games.pages import clubs, deals, events, joining, races, site
+from games.pages import afterword, clubs, daily, deals, events, joining, puzzles, races, site
 
 urlpatterns = [
     path("", site.home, name="home"),
@@ -15,9 +15,13 @@ urlpatterns = [
     path("r/<str:code>", races.race_page, name="race"),
     path("r/<str:code>/", races.race_page),
     path("r/<str:code>/latest", races.latest_race, name="latest-race"),
+    path("r/<str:code>/afterword", afterword.afterword),
     path("r/<str:code>/qr.svg", races.race_qr, name="race-qr"),
     path("c/<str:code>", races.challenge_page, name="challenge"),
-    path("daily", deals.daily, name="daily"),
+    path("daily", daily.daily, name="daily"),
+    path("daily/<slug:game>", daily.calendar, name="calendar"),
+    path("puzzles", puzzles.puzzles, name="puzzles-index"),
+    path("puzzles/<str:game>", puzzles.puzzles, name="puzzles"),
     path("practice", deals.practice, name="practice"),
     path("practice/<str:game>", deals.catalogue, name="catalogue"),
     path("clubs", clubs.own_clubs, name="clubs"),

@@ -1,3 +1,4 @@
+from datetime import date
 from typing import Any
 
 from django.http import HttpRequest
@@ -36,7 +37,11 @@ class Arrival(Schema):
     ready: bool = False
 
 
-_JUST_SIT = Arrival()
+class DayChoice(Schema):
+    day: date | None = Field(default=None, description="The caller's own date. Today in UTC by default.")
+
+
+_JUST_SIT, _TODAY = Arrival(), DayChoice()
 
 
 @router.get("games", response=Page[dict[str, Any]], auth=None)
@@ -148,8 +153,8 @@ def accept_challenge(request: HttpRequest, code: str) -> RaceJson:
 
 
 @router.post("daily/{game}", response=RaceJson)
-def enter_daily(request: HttpRequest, game: GameKey) -> RaceJson:
+def enter_daily(request: HttpRequest, game: GameKey, choice: Body[DayChoice] = _TODAY) -> RaceJson:
     limits.ROOMS.spend(limits.address_of(request))
     player = caller(request)
     claim_session_sights(request, player)
-    return race_json(request, hosting.enter_daily(player, game))
+    return race_json(request, hosting.enter_daily(player, game, choice.day))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import date
 from typing import Any
 
 from django.db import IntegrityError, transaction
@@ -19,7 +20,7 @@ from games.races.codes import new_race_code
 from games.races.lifecycle import WAITING_LIMIT_MS
 from games.races.locking import Table, locked, one_at_a_time
 from games.races.log import append_locked
-from games.races.models import Member, Race, Room, Status
+from games.races.models import UNFINISHED, Member, Race, Room, Status
 from games.races.opponents import bot_player, checked_steps
 from games.races.options import Options
 from games.races.seating import seat, seat_bot
@@ -41,9 +42,11 @@ def create_race(host: Player, options: Options) -> Race:
     return table.race
 
 
-def enter_daily(player: Player, game: str) -> Race:
-    """The player's attempt at today's deal: the one they began, or a new one."""
-    deal = daily_deal(VARIANTS[game]).deal
+def enter_daily(player: Player, game: str, day: date | None = None) -> Race:
+    """The player's attempt at a day's deal: the one they began, or a new one. Once the day has closed, practice."""
+    deal = daily_deal(VARIANTS[game], day).deal
+    if day is not None and not secrecy.is_day_open(deal):
+        return _practise_daily(player, deal)
     options = Options(game=game, seats=1, time_limit_s=3600)
     with one_at_a_time(player):
         attempts = deal.races.filter(secret=True, entries__player=player).exclude(status=Status.CANCELLED)
@@ -52,6 +55,15 @@ def enter_daily(player: Player, game: str) -> Race:
         # Dated within the deal's day, even if midnight passed while it was being drawn.
         taken_up = min(now_ms(), deal.hidden_until - 1)
         with opening_race(player, options, deal, kind=Race.Kind.DAILY, created_at=taken_up) as table:
+            return table.race
+
+
+def _practise_daily(player: Player, deal: Deal) -> Race:
+    with one_at_a_time(player):
+        if begun := deal.races.filter(entries__player=player, status__in=UNFINISHED).order_by("pk").first():
+            return begun
+        options = Options(game=deal.game, practice=True)
+        with opening_race(player, options, deal, kind=Race.Kind.PRACTICE, secret=False) as table:
             return table.race
 
 

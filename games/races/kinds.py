@@ -20,7 +20,7 @@ KINDS = {
     "race": Allows(room=True, hosting=True, options=True),
     "quick": Allows(room=True, pairing=True),
     "practice": Allows(options=True, hints=True, instant=True),
-    "daily": Allows(leaving=False, dated=True),
+    "daily": Allows(instant=True, leaving=False, dated=True),
     "challenge": Allows(),
     "event": Allows(leaving=False, event=True, scheduled=True),
     "window": Allows(leaving=False, event=True),

@@ -11,9 +11,10 @@ from games.deals import workers
 from games.races import secrecy
 from games.races.models import Race
 from games.replays.file import Replay
+from games.replays.marks import mark_of_loss
 from games.replays.models import PostMortem
 from games.replays.queries import replay_of
-from games.replays.study import Study, study_race, study_times
+from games.replays.study import Study, study_race, study_times, turning_point_of
 
 logger = logging.getLogger(__name__)
 
@@ -27,11 +28,11 @@ studies = workers.WorkerPool("studies", workers=1, waiting=8)
 def request_study(race: Race) -> Study | None:
     """The race's study, or None while it is being worked out."""
     row, now = PostMortem.objects.get_or_create(race=race)[0], now_ms()
-    if row.study is not None or row.claimed_until > now:
-        study: Study | None = row.study
-        return study and _with_progress(race, study)
+    study: Study | None = row.study
+    if study is not None and is_current(study):
+        return study
     mine = PostMortem.objects.filter(race=race)
-    if mine.filter(claimed_until=row.claimed_until).update(claimed_until=now + CLAIM_MS):
+    if row.claimed_until <= now and mine.filter(claimed_until=row.claimed_until).update(claimed_until=now + CLAIM_MS):
         try:
             replay = replay_of(race)
             studies.submit(study_race, replay, race.deal.solution.split()).add_done_callback(
@@ -39,7 +40,7 @@ def request_study(race: Race) -> Study | None:
             )
         except workers.Busy:
             mine.update(claimed_until=0)  # the next request tries again
-    return None
+    return study and _brought_up_to_date(replay_of(race), study)
 
 
 def study_for(race: Race, viewer_id: int | None) -> tuple[Study | None, str | None]:
@@ -51,7 +52,14 @@ def study_for(race: Race, viewer_id: int | None) -> tuple[Study | None, str | No
     for run in study["players"]:
         if run["losing_move"]:
             run["losing_move"]["winning_line"] = []
+        for mark in run["marks"]:
+            mark["better"] = []
     return study, str(withheld.message)
+
+
+def is_current(study: Study) -> bool:
+    """One that an earlier version stored has no marks."""
+    return all("marks" in run for run in study.get("players", ()))
 
 
 def forget_study(race: Race) -> None:
@@ -59,21 +67,26 @@ def forget_study(race: Race) -> None:
     PostMortem.objects.filter(race=race).delete()
 
 
-def _with_progress(race: Race, study: Study) -> Study:
-    """A study that an earlier version stored knows only the cards home."""
-    if any("progress" not in run for run in study.get("players", ())):
-        times = study_times(replay_of(race))
-        study["lead_changes"] = times["lead_changes"]
-        for run, timed in zip(study["players"], times["players"], strict=True):
-            run["progress"] = timed["progress"]
+def _brought_up_to_date(replay: Replay, stored: Study) -> Study:
+    """Stands in for a study that an earlier version stored, while the race is studied again."""
+    study = study_times(replay)
+    study["verdict"], study["solution"] = stored["verdict"], stored["solution"]
+    for run, old in zip(study["players"], stored["players"], strict=True):
+        run["verdict"], run["losing_move"] = old["verdict"], old["losing_move"]
+        if losing := run["losing_move"]:
+            run["marks"] = [mark_of_loss(losing["seq"], losing["time_ms"], losing["winning_line"])]
+    study["turning_point"] = turning_point_of(replay, study)
     return study
 
 
 def _store(race_id: int, replay: Replay, job: Future[Study]) -> None:
     try:
-        # A study that overran would only do so again.
-        study = study_times(replay) if isinstance(job.exception(), workers.Overran) else job.result()
-        PostMortem.objects.filter(race_id=race_id).update(study=study)
+        rows = PostMortem.objects.filter(race_id=race_id)
+        if isinstance(job.exception(), workers.Overran):  # it would only do so again
+            old = rows.values_list("study", flat=True).first()
+            rows.update(study=_brought_up_to_date(replay, old) if old else study_times(replay))
+        else:
+            rows.update(study=job.result())
     except Exception:
         logger.exception("Race %s could not be studied", race_id)
     finally:

@@ -1,5 +1,6 @@
 """The post-mortem: where a race was won and lost. Runs in a solver process, so it needs no Django."""
 
+import time
 from collections.abc import Callable, Sequence
 from heapq import nlargest
 from itertools import groupby
@@ -8,8 +9,12 @@ from typing_extensions import TypedDict
 
 from games import solver
 from games.replays.file import Replay, ReplayPlayer, parse_replay
+from games.replays.marks import Mark, losses_taken_back, mark_of_loss, wasted_moves
+from games.replays.time_split import TimeSplit, split_time
+from games.replays.turning_point import TurningPoint, turning_point
 from games.replays.verify import check_replay
 from games.rules import Game, progress
+from games.waits import WAITS
 
 # A study runs a dozen searches for each player. What this leaves undecided is reported as unknown.
 SEARCH_LIMIT = 30_000
@@ -37,6 +42,8 @@ class RunStudy(TypedDict):
     thinks: list[Think]
     verdict: str  # of the position that the player stopped in
     losing_move: LosingMove | None
+    marks: list[Mark]
+    time_split: TimeSplit
 
 
 class LeadChange(TypedDict):
@@ -49,10 +56,13 @@ class Study(TypedDict):
     lead_changes: list[LeadChange]
     verdict: str  # of the deal, under the race's autoplay setting
     solution: list[str]
+    turning_point: TurningPoint | None
+    all_marked: bool  # every move was looked at
 
 
 def study_race(replay: Replay, known_line: Sequence[str] = ()) -> Study:
     """`known_line` spares a search, where it wins under the race's settings."""
+    deadline = time.monotonic() + WAITS.job / 2  # well short of when its worker would be killed
     study, start = study_times(replay), replay.new_game()
     if known_line and solver.wins(start.variant, start.position, known_line, autoplay=replay.autoplay):
         solution = solver.Solution("winnable", tuple(known_line), 0)
@@ -71,7 +81,37 @@ def study_race(replay: Replay, known_line: Sequence[str] = ()) -> Study:
             seq = solver.standing_seqs(player.moves)[losing.number - 1]
             time_ms, line = player.times_ms[seq - 1], list(losing.winning_line)
             run["losing_move"] = {"seq": seq, "move": losing.move, "time_ms": time_ms, "winning_line": line}
+            run["marks"].append(mark_of_loss(seq, time_ms, line))
+    study["all_marked"] = _mark_the_rest(replay, study, deadline)
+    study["turning_point"] = turning_point_of(replay, study)
     return study
+
+
+def turning_point_of(replay: Replay, study: Study) -> TurningPoint | None:
+    leads = [(change["time_ms"], change["player"]) for change in study["lead_changes"]]
+    return turning_point(replay.players, [run["marks"] for run in study["players"]], leads)
+
+
+def _mark_the_rest(replay: Replay, study: Study, deadline: float) -> bool:
+    """Bots are left out: nobody learns from their moves."""
+    runs = [
+        (run["marks"], player, run["losing_move"]["seq"] if run["losing_move"] else None)
+        for run, player in zip(study["players"], replay.players, strict=True)
+        if player.kind != "bot"
+    ]
+    try:
+        for marks, player, lost_at in runs:
+            if time.monotonic() > deadline:
+                return False
+            marks.extend(wasted_moves(replay, player, lost_at))
+        for marks, player, lost_at in runs:
+            marks.extend(losses_taken_back(replay, player, lost_at, deadline))
+    except TimeoutError:
+        return False
+    finally:
+        for marks, *_rest in runs:
+            marks.sort(key=lambda mark: mark["seq"])
+    return True
 
 
 def study_times(replay: Replay) -> Study:
@@ -83,11 +123,16 @@ def study_times(replay: Replay) -> Study:
             "thinks": _longest_thinks(player.times_ms),
             "verdict": "winnable" if player.result == "won" else "unknown",
             "losing_move": None,
+            "marks": [],
+            "time_split": split_time(player.moves, player.times_ms),
         }
         for player in replay.players
     ]
     changes = lead_changes([run["progress"] for run in runs], LEAD)
-    return {"players": runs, "lead_changes": changes, "verdict": "unknown", "solution": []}
+    study = Study(
+        players=runs, lead_changes=changes, verdict="unknown", solution=[], turning_point=None, all_marked=False
+    )
+    return {**study, "turning_point": turning_point_of(replay, study)}
 
 
 def open_file(content: bytes) -> tuple[Replay, Study]:

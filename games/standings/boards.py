@@ -84,7 +84,7 @@ def _board_key(request: HttpRequest, game: str, asked: BoardFilter, embargo: Emb
         return deal_board(deal.pk, asked.measure, asked.autoplay)
     if asked.measure == "daily":
         return daily_board(game, asked.day or today())
-    return rating_board(game) if asked.measure == "rating" else time_board(game, asked.autoplay)
+    return rating_board(game) if asked.measure == "rating" else time_board(game, asked.autoplay, asked.difficulty)
 
 
 def _deal(request: HttpRequest, game: str, asked: BoardFilter) -> Deal | None:

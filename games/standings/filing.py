@@ -202,6 +202,7 @@ def _finishes(race: Race, entries: Sequence[Entry], held: Collection[int]) -> li
                 autoplay=race.autoplay,
                 finished_at=race.finished_at,
                 hidden_until=race.deal.hidden_until,
+                difficulty=race.deal.difficulty,
                 result=entry.result,
                 place=standing.place,
                 home=entry.home,

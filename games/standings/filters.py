@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Self
 from ninja import Field
 from pydantic import model_validator
 
-from games.races.options import DealNumber
+from games.races.options import Band, DealNumber
 from games.schemas import Folded, GameKey, Id, Paging
 
 
@@ -18,6 +18,7 @@ class BoardFilter(Paging):
     among: Annotated[Literal["everyone", "rivals"], Folded] = "everyone"
     club: str | None = Field(None, max_length=200, description="Only the members of the club with this code.")
     autoplay: bool = True
+    difficulty: Band = Field(None, description="For `time`: only wins of deals in this band.")
     day: date | None = Field(None, description="For `daily`. Today (UTC) by default.")
     deal: DealNumber = Field(None, description="One deal's board, by its number.")
     race: str | None = Field(None, max_length=200, description="One deal's board, by the code of a finished race.")
@@ -28,7 +29,7 @@ class BoardFilter(Paging):
 
     @property
     def measure(self) -> str:
-        return self.by or ("time" if self.of_deal else "daily" if self.day else "rating")
+        return self.by or ("time" if self.of_deal or self.difficulty else "daily" if self.day else "rating")
 
     @model_validator(mode="after")
     def check(self) -> Self:

@@ -37,6 +37,7 @@ class Finish(models.Model):
     autoplay = models.BooleanField()
     finished_at = models.BigIntegerField()
     hidden_until = models.BigIntegerField()  # the deal's
+    difficulty = models.CharField(max_length=8, blank=True, db_default="")  # the deal's
 
     result = models.CharField(max_length=10, choices=Result)
     place = models.PositiveSmallIntegerField()

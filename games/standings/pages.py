@@ -12,6 +12,8 @@ from django.views.decorators.http import require_safe
 from pydantic import ValidationError
 
 from games.clock import today
+from games.deals.bands import DIFFICULTIES
+from games.deals.days import latest_open_day
 from games.errors import Refused
 from games.players.identity import current_player
 from games.players.models import Player
@@ -66,14 +68,16 @@ def leaderboard(request: HttpRequest, game: str = "") -> HttpResponse:
         "mistyped": mistyped,
         "by": asked.measure,
         "periods": PERIODS.items(),
+        "bands": [(band, DIFFICULTIES[band]) for band in variant.bands],
         "board": board,
         "own_row_above": apart if apart and board.items and apart[0].rank < board.items[0].rank else [],
         "own_row_below": apart if apart and board.items and apart[0].rank >= board.items[0].rank else [],
         "page": _page(board.count, asked),
         "day": day,
         "today": today(),
+        "latest_day": latest_open_day(),
         "day_before": (day - timedelta(1)).isoformat() if day > date.min else None,
-        "day_after": (day + timedelta(1)).isoformat() if day < today() else None,
+        "day_after": (day + timedelta(1)).isoformat() if day < latest_open_day() else None,
         "provisional_races": PROVISIONAL_RACES,
         "awaits_review": viewer is not None and asked.measure != "rating" and waiting.exists(),
     }

@@ -11,7 +11,7 @@ from django.db.models import Count, QuerySet
 from django.utils.translation import gettext as _
 from pydantic import BaseModel, Field
 
-from games.clock import today
+from games.deals.days import earliest_open_day
 from games.errors import Refused
 from games.players.models import Player
 from games.rules import VARIANTS
@@ -106,7 +106,6 @@ def read_profile(player: Player) -> Profile:
             )
         )
     wins = sum(figures.wins for figures in games)
-    solved_days = finishes.filter(day__isnull=False, time_ms__isnull=False, held=False).values_list("day", flat=True)
     return Profile(
         id=player.pk,
         name=player.name,
@@ -117,7 +116,7 @@ def read_profile(player: Player) -> Profile:
         wins=wins,
         win_rate=wins / len(outcomes) if outcomes else None,
         win_streak=_win_streak([won for _game, won in outcomes]),
-        daily_streak=_daily_streak({day for day in solved_days.distinct() if day}),
+        daily_streak=daily_streak(player),
         games=games,
     )
 
@@ -150,10 +149,12 @@ def _win_streak(outcomes: Sequence[int]) -> Streak:
     return Streak(current=runs[-1], best=max(runs))
 
 
-def _daily_streak(days: set[date]) -> Streak:
-    """A streak lives until a whole day has been missed."""
+def daily_streak(player: Player) -> Streak:
+    """A streak lives for as long as the day after its last can still be played somewhere on Earth."""
+    solved = Finish.objects.filter(player=player, day__isnull=False, time_ms__isnull=False, held=False)
+    days = {day for day in solved.values_list("day", flat=True).distinct() if day}
     length: dict[date, int] = {}
     for day in sorted(days):
         length[day] = length.get(day - timedelta(1), 0) + 1
-    current = length.get(today()) or length.get(today() - timedelta(1), 0)
+    current = length[max(days)] if days and max(days) + timedelta(1) >= earliest_open_day() else 0
     return Streak(current=current, best=max(length.values(), default=0))

@@ -11,7 +11,7 @@ from django.db.models import Q, QuerySet
 from games.standings.models import Finish, Record
 
 _FEW_ROWS = 50
-_UNSOLVED = 10**9  # more than any time
+UNSOLVED = 10**9  # more than any time
 # The boards that anyone can browse, and whose rows link to replays.
 OPEN_BOARDS = Q(board__startswith="time:") | Q(board__startswith="daily:")
 
@@ -29,8 +29,8 @@ def rating_board(game: str) -> str:
     return f"rating:{game}"
 
 
-def time_board(game: str, autoplay: bool) -> str:
-    return f"time:{game}:{autoplay:d}"
+def time_board(game: str, autoplay: bool, difficulty: str | None = None) -> str:
+    return f"time:{game}:{autoplay:d}" + (f":{difficulty}" if difficulty else "")
 
 
 def daily_board(game: str, day: date) -> str:
@@ -76,13 +76,14 @@ def _claims(finish: Finish) -> Iterator[Row]:
     scores = {}
     if finish.day:
         scores[daily_board(finish.game, finish.day)] = (
-            _UNSOLVED - finish.home if finish.time_ms is None else finish.time_ms
+            UNSOLVED - finish.home if finish.time_ms is None else finish.time_ms
         )
     if finish.time_ms is not None:
         scores[deal_board(finish.deal_id, "time", finish.autoplay)] = finish.time_ms
         scores[deal_board(finish.deal_id, "moves", finish.autoplay)] = finish.moves
         if finish.ranked:
             scores[time_board(finish.game, finish.autoplay)] = finish.time_ms
+            scores[time_board(finish.game, finish.autoplay, finish.difficulty)] = finish.time_ms
     for board, score in scores.items():
         yield Row(board, finish.player_id, score, finish.finished_at, finish.pk)
 

@@ -13,6 +13,8 @@ from games.players.blocks import block
 from games.players.models import Player
 from games.players.references import references_to_players
 from games.players.services import issue_token
+from games.puzzles.setting import set_puzzle
+from games.puzzles.stock import stock_seeds
 from games.races.pruning import prune
 from tests.accounts.shortcuts import member
 from tests.clubs.shortcuts import new_club, new_event
@@ -40,6 +42,7 @@ IN_THE_DOWNLOAD = {
     "races.Entry.played_as": "races",
     "races.Sighting.player": "would give away secret deals",
     "lobby.Seek.player": "lasts a few seconds",
+    "puzzles.Attempt.player": "puzzles",
     "standings.Finish.player": "races",
     "standings.Finish.rated_as": "races",
     "standings.Record.player": "worked out from the races",
@@ -66,6 +69,8 @@ def busy_guest(db, clock):
     season = Season.objects.create(club=club, name="Spring", starts_at=0, ends_at=1, closed=True)
     season.places.create(player=player, rank=1, points=2, events=1)
     new_event(player, player, club=club)
+    stock_seeds("tuxedo")
+    set_puzzle(player, "tuxedo")
     race_now(player, "tuxedo", 1500, "")
     assert len(pointing_at(player)) == len(IN_THE_DOWNLOAD) - 3  # all but a ghost, and a merge's two
     return player

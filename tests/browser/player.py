@@ -19,15 +19,16 @@ CHROMIUM_FLAGS = [
 ]
 
 _POINTS = """(places) => {
-  const cards = [...document.querySelectorAll("#board .card")];
-  const board = document.getElementById("board").getBoundingClientRect();
+  const table = document.querySelector("dialog:modal .playable") ?? document.getElementById("board");
+  const cards = [...table.querySelectorAll(".card")];
+  const board = table.getBoundingClientRect();
   const [width, height] = [cards[0].offsetWidth, cards[0].offsetHeight];
   // Where cards are gliding to. One that waits its turn in a cascade still counts, as it does to the eye.
   const spots = cards.map((card) => new DOMMatrix(card.style.transform));
   return places.map((named) => {
     const [name, count = 1] = named.split(":");
-    const suit = /^h[cdhs]$/.test(name) && document.querySelectorAll("#board .foundation")["cdhs".indexOf(name[1])];
-    const place = suit || document.querySelector(`#board [data-place="${name}"]`);
+    const suit = /^h[cdhs]$/.test(name) && table.querySelectorAll(".foundation")["cdhs".indexOf(name[1])];
+    const place = suit || table.querySelector(`[data-place="${name}"]`);
     const [left, top] = [place.offsetLeft, place.offsetTop];
     const right = left + (name === "w" ? place.offsetWidth - width : 0);
     const bottom = top + place.offsetHeight - height + 2;

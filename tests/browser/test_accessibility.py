@@ -104,8 +104,6 @@ def test_a_screen_reader_keeps_the_focus_and_hears_news_once(person, server):
     ann.wait_for_cards()
     page.keyboard.press("Escape")
     expect(first_pile).to_be_focused()
-    ann.button("Skip").press("Enter")
-    expect(first_pile).to_be_focused()
     expect(first_pile).to_have_css("outline-style", "none")
     page.keyboard.type(" 3")  # a stray Space picks nothing up
     heard = page.locator("#announcer p")

@@ -32,7 +32,6 @@ def test_following_the_guide_gives_a_game_that_can_be_raced(tmp_path, person):
         code = ann.page.url.rpartition("/")[2]
         deal = ann.page.request.get(f"{site.url}/api/v1/races/{code}").json()["deal"]
         line = json.loads(site.manage("solve", "seahaven", str(deal), "--json").stdout)["moves"]
-        ann.click("Skip")
         ann.drag(*line)
         bob.resign()
         bob.sees("Rematch")

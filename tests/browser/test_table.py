@@ -10,7 +10,6 @@ from playwright.sync_api import expect
 from games.rules import VARIANTS
 from games.rules.cards import RANKS
 from tests.browser.player import PHONE
-from tests.clients import TUXEDO_WIN
 from tests.fixtures import rows, winning_line
 from tests.server import wait_until
 
@@ -230,21 +229,15 @@ def test_a_blocked_player_is_told_and_only_then(person):
     expect(ann.page.locator("#banner")).to_be_hidden()
 
 
-def test_teaching_and_preferences_are_remembered(person):
-    ann = person(taught=False)
+def test_preferences_are_remembered(person):
+    ann = person()
     ann.play_solo()
-    ann.sees("Get all 52 cards home", "#coach")
-    ann.drag(TUXEDO_WIN[0])
-    for _ in range(4):
-        ann.click("Next")
-    ann.click("Got it")
     ann.click("Mute")
     ann.click("Options")
     for label in ("Dark", "Four-colour deck", "Left-handed layout"):
         ann.page.get_by_label(label).check()
     ann.page.reload()
     ann.wait_for_cards()
-    expect(ann.page.locator("#coach")).to_be_hidden()
     expect(ann.button("Mute")).to_have_attribute("aria-pressed", "true")
     expect(ann.page.locator("html")).to_have_css("color-scheme", "dark")
     faces = ann.page.locator(".card > *").evaluate_all("(all) => all.map((it) => getComputedStyle(it).backgroundImage)")

@@ -14,6 +14,7 @@ from tests.server import wait_until
 def test_practice_from_the_catalogue_with_a_hint_is_marked_won_and_assisted(person):
     ann = person()
     ann.visit("/practice")
+    ann.page.get_by_text("Choose a deal yourself").click()
     ann.click(re.compile(rf"No\. {TUXEDO_DEAL} "))
     ann.wait_for_cards()
     ann.click("Hint")
@@ -63,7 +64,6 @@ def test_the_daily_deal_is_one_attempt(person):
     ann = person(PHONE)
     ann.visit("/")
     ann.click("Today’s deal")
-    ann.click("Start")
     ann.wait_for_cards()
     attempt = ann.page.url
     ann.resign()

@@ -129,12 +129,12 @@ def test_a_room_that_opened_without_its_verdict_gets_it(tmp_path):
         wait_until(lambda: ann.get(f"races/{race['code']}")["verdict"] == "unwinnable", "the verdict", timeout=120)
 
 
-def test_the_daily_deal_changes_at_midnight_utc(monkeypatch):
+def test_the_daily_deal_changes_at_midnight_utc_unless_a_day_is_named(monkeypatch):
     midnight = (date(2030, 1, 2) - date(1970, 1, 1)).days * DAY_MS
     monkeypatch.setattr(services, "now_ms", lambda: midnight - 1)
     first = services.daily_deal(TUXEDO)
     assert services.daily_deal(TUXEDO) == first != services.daily_deal(SKIPPY)
-    assert (first.day, Deal.objects.get(daily=first).hidden_until) == (date(2030, 1, 1), midnight)
+    assert (first.day, Deal.objects.get(daily=first).hidden_until) == (date(2030, 1, 1), midnight + DAY_MS // 2)
     assert is_proven(first.deal)
     monkeypatch.setattr(services, "now_ms", lambda: midnight)
     assert services.daily_deal(TUXEDO).deal != first.deal

@@ -90,6 +90,8 @@ def test_a_daily_deal_is_open_to_all_when_its_day_ends(clock):
     race = finish(clock, enter_daily(player, "tuxedo"))
     assert not may_see_deal(race, None)
     clock.advance(DAY_MS)
+    assert not may_see_deal(race, None)  # it is still that day in the west
+    clock.advance(DAY_MS // 2)
     assert may_see_deal(race, None)
     assert enter_daily(player, "tuxedo").deal != race.deal
 

@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from games.clock import DAY_MS, now_ms
+from games.clock import DAY_MS, now_ms, today
 from games.errors import Refused
 from games.races import secrecy
 from games.races.challenges import accept_challenge, issue_challenge
@@ -106,10 +106,11 @@ class World:
     def everything_shown_to(self, viewer):
         client, races = client_of(viewer), list(self.deal.races.all())
         routes = ["lobby", "replays", "me/data", "me/races", "leaderboards/tuxedo?by=daily"]
-        pages = ["/", "/daily", "/replays", "/leaderboards?by=time", f"/players/{self.people[0].pk}"]
+        routes += ["daily", "daily/tuxedo/result"]
+        pages = ["/", "/daily", "/daily/tuxedo", "/replays", "/leaderboards?by=time", f"/players/{self.people[0].pk}"]
         for race in races:
             routes += [f"races/{race.code}{tail}" for tail in ("", "/replay", "/post-mortem")] + [f"rooms/{race.code}"]
-            pages += [f"/r/{race.code}", f"/replays/{race.code}"]
+            pages += [f"/r/{race.code}", f"/r/{race.code}/afterword", f"/replays/{race.code}"]
         for challenge in Challenge.objects.all():
             routes.append(f"challenges/{challenge.code}")
             pages.append(f"/c/{challenge.code}")
@@ -162,8 +163,9 @@ def test_a_room_on_todays_number_seats_only_those_who_have_played_it(clock):
 @pytest.mark.django_db
 def test_an_attempt_across_midnight_counts_for_its_day_and_finds_no_solution(clock):
     ann = guest("Ann")
-    clock.advance(DAY_MS // 2 - 120_000)
-    race = enter_daily(ann, "tuxedo")
+    own_day = today()
+    clock.advance(DAY_MS - 120_000)  # just before the last midnight on Earth
+    race = enter_daily(ann, "tuxedo", own_day)
     day = client_of(ann).get(f"/api/v1/races/{race.code}").json()["day"]
     race = advance(clock, race, 150_000)
     assert secrecy.access(race.deal, None) == (None, None, secrecy.UNWON)

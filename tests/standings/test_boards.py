@@ -160,3 +160,12 @@ def test_odd_requests(client, path, status):
 def test_an_empty_board_says_how_to_get_on_it(client):
     assert "Finish a race against another person" in client.get("/leaderboards").text
     assert {client.get(path).status_code for path in ("/leaderboards/chess", f"/players/{10**30}")} == {404}
+
+
+def test_fastest_wins_can_be_narrowed_by_difficulty(clock):
+    ann, bob = guest("Ann"), guest("Bob")
+    for player, seconds, band in ((ann, 40, "easy"), (ann, 90, "hard"), (bob, 70, "hard"), (bob, 80, "hard")):
+        play(clock, {player: seconds}, deal=new_deal(difficulty=band))
+    assert column("time_ms", by="time") == [("Ann", 40_000), ("Bob", 70_000)]
+    assert column("time_ms", by="time", difficulty="Hard") == [("Bob", 70_000), ("Ann", 90_000)]
+    assert (column("time_ms", difficulty="easy"), column("time_ms", difficulty="expert")) == ([("Ann", 40_000)], [])

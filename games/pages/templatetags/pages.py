@@ -11,6 +11,8 @@ from django.utils.html import format_html_join
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext, ngettext
 
+from games.durations import race_time as race_time
+from games.durations import whole_time
 from games.links import site_origin
 from games.lobby.queries import races_under_way
 from games.players.models import Player
@@ -20,6 +22,8 @@ from games.rules import VARIANTS, Family, Variant
 
 register = template.Library()
 register.filter(usual_limit_s)
+register.filter(race_time)
+register.filter(whole_time)
 
 
 @register.simple_tag
@@ -61,14 +65,6 @@ def game_name(key: str) -> str:
 def is_recent(moment: datetime) -> bool:
     """Too recent for `timesince`, which would say "0 minutes"."""
     return datetime.now(UTC) - moment < timedelta(minutes=1)
-
-
-@register.filter
-def race_time(ms: int) -> str:
-    """`1:05.4` or `1:02:03.0`, as the race page writes it."""
-    minutes, seconds = divmod(ms // 1000, 60)
-    hours, minutes = divmod(minutes, 60)
-    return f"{f'{hours}:{minutes:02}' if hours else minutes}:{seconds:02}.{ms // 100 % 10}"
 
 
 @register.filter

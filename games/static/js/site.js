@@ -1,9 +1,10 @@
 /** What every page has: dialogs, preferences, links to share, and buttons that start a game. */
 
 import { attempt } from "./lib/api.js";
+import { watchDay } from "./lib/days.js";
 import { all, byId, dialogById } from "./lib/dom.js";
 import { preferences, setPreference } from "./lib/preferences.js";
-import { offerLink } from "./lib/sharing.js";
+import { offerLink, shareText } from "./lib/sharing.js";
 import { start } from "./lib/starts.js";
 import { load } from "./lib/storage.js";
 
@@ -17,6 +18,7 @@ document.addEventListener("click", (event) => {
   if (!button) return;
   if (button.dataset.opens) dialogById(button.dataset.opens).showModal();
   if ("closes" in button.dataset) button.closest("dialog")?.close();
+  if (button.dataset.shareText) shareText(button, button.dataset.shareText);
   if (button.dataset.start) attempt(button, () => start(button.dataset));
 });
 
@@ -34,10 +36,12 @@ for (const input of byId("preferences").querySelectorAll("input")) {
 }
 
 for (const link of all(".site-header nav a")) {
-  if (location.pathname.startsWith(link.getAttribute("href") ?? "")) link.setAttribute("aria-current", "page");
+  if (link instanceof HTMLAnchorElement && location.pathname.startsWith(link.pathname))
+    link.setAttribute("aria-current", "page");
 }
 
 all("[data-link]").forEach(offerLink);
+watchDay();
 
 // Back shows a page as it was, and the game that was started from it may now be running.
 addEventListener("pageshow", async ({ persisted }) => {

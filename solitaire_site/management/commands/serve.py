@@ -1,4 +1,4 @@
-from argparse import ArgumentParser
+from argparse import SUPPRESS, ArgumentParser
 from typing import Any
 
 from django.conf import settings
@@ -15,6 +15,7 @@ class Command(BaseCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets others on your network join")
         parser.add_argument("--port", type=int, default=8000)
+        parser.add_argument("--skip-checks", action="store_true", help=SUPPRESS)  # still accepted
 
     def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
         startup.keep_files_private()

@@ -27,10 +27,12 @@ export function keyOf({ key, code }) {
   return /^(?:Digit|Key)(.)$/.exec(code)?.[1].toLowerCase() ?? key;
 }
 
-/** Whether a key press is meant for the table. @param {KeyboardEvent} event */
-export function isForTable(event) {
+/** Whether a key press is meant for the table.
+ * @param {KeyboardEvent} event @param {Element | null} board an open dialog leaves keys only to a board inside it */
+export function isForTable(event, board = null) {
   const typing = event.target instanceof Element && event.target.closest("input, select, textarea");
-  return !typing && !event.altKey && !document.querySelector("dialog:modal");
+  const dialog = document.querySelector("dialog:modal");
+  return !typing && !event.altKey && (!dialog || dialog.contains(board));
 }
 
 /** Screen readers hand the keys over to the page once a button in a toolbar has the focus.
@@ -102,7 +104,7 @@ export function listenToKeyboard(hand) {
 
   document.addEventListener("keydown", (event) => {
     const key = keyOf(event);
-    if (!hand.game || !isForTable(event) || ((event.ctrlKey || event.metaKey) && key !== "z")) return;
+    if (!hand.game || !isForTable(event, view.element) || ((event.ctrlKey || event.metaKey) && key !== "z")) return;
     if (key === "tab") setWalking(true);
     if (event.repeat && !(key in ARROWS) && key !== "z") return;
     const action = actionOf(key, event.shiftKey, hand.game.position);

@@ -1,6 +1,7 @@
 /** Every way into a game. A button names one in `data-start`, with its details in other `data-*` attributes. */
 
 import { api } from "./api.js";
+import { localDay } from "./days.js";
 import { gettext } from "./i18n.js";
 import { toast } from "./notices.js";
 import { showPicked } from "./picker.js";
@@ -13,7 +14,7 @@ export const LAST_CALL_S = 120;
 const STARTS = {
   friend: ({ game, limit }) => api("POST", "races", { game, time_limit_s: limit, last_call_s: LAST_CALL_S }),
   quick: ({ game }) => api("POST", "quick", { game, last_call_s: LAST_CALL_S }),
-  daily: ({ game }) => api("POST", `daily/${game}`),
+  daily: ({ game, day }) => api("POST", `daily/${game}`, { day: day ?? localDay() }),
   bot: ({ game, limit, pace }) => api("POST", "races", { game, time_limit_s: limit, bot: pace }),
   challenge: ({ code }) => api("POST", `challenges/${code}/accept`),
   practice: ({ game, deal, difficulty }) =>

@@ -1,6 +1,7 @@
 /** The race page: turns the server's frames into what each part of the page shows. */
 
 import { Rules } from "../board/rules.js";
+import { LessonOffer } from "../lesson/offer.js";
 import { byId, pageData, setText } from "../lib/dom.js";
 import { gettext, ngettext } from "../lib/i18n.js";
 import { announce, toast } from "../lib/notices.js";
@@ -50,6 +51,8 @@ const room = new Room(code, send, (id) => {
   myId = id;
   reconnect();
 });
+const lesson = new LessonOffer(rules.data.key, board.taught_with);
+byId("lesson-offer").classList.toggle("new", lesson.isNew);
 const [lanes, results, liveBoards] = [new Lanes(), new Results(code), new LiveBoards()];
 
 /** @param {object} frame */
@@ -88,7 +91,9 @@ const FRAMES = {
       const late = run.sync(rules, race, you, Boolean(me.result));
       if (late) reportLate(late);
     }
-    if (race.allows.instant && race.status === "waiting" && me && !me.ready) send({ type: "ready" });
+    if (race.allows.instant && !lesson.isNew && race.status === "waiting" && me && !me.ready) send({ type: "ready" });
+    lesson.withdraw(race.status !== "waiting");
+    if (me?.result && me.seq) lesson.graduate();
     lost = freshSocket = false;
     show();
     if (before) reportNews(before, scene, () => send({ type: "resign" }));

@@ -6,6 +6,7 @@ import { formatPlace } from "../lib/format.js";
 import { gettext } from "../lib/i18n.js";
 import { announce, flagTab, toast } from "../lib/notices.js";
 import { start } from "../lib/starts.js";
+import { showAfterword } from "./afterword.js";
 import { NextDeal } from "./next-deal.js";
 import { headline, longestWait, note, sinceThen, statusOf } from "./result-words.js";
 import { enterRoom, goToRoom } from "./room.js";
@@ -69,6 +70,7 @@ export class Results {
     fill(byId("standings"), ...players.map((player) => standingRow(player, player === me, race.goal)));
     this.#showRoom(scene);
     this.#showActions(scene);
+    showAfterword(scene);
     if (finished && race.rated && me && !this.#askedForRating) {
       this.#askedForRating = true;
       showRating(race.code, me.id, gameName);

@@ -12,7 +12,6 @@ import { announce } from "../lib/notices.js";
 import { playSound } from "../lib/sound.js";
 import { offerAssistance } from "./assistance.js";
 import { hideBanner, showBanner } from "./banner.js";
-import { Coach } from "./coach.js";
 
 /** @import {Rules} from "../board/rules.js" */
 /** @import {Run} from "./run.js" */
@@ -31,12 +30,10 @@ export class Table {
       hideBanner();
       afterFrame(onPlayed);
     });
-    this.coach = new Coach(this.view, this.hand.playsOnOneTap);
     listenToPointer(this.hand);
     listenToKeyboard(this.hand);
     offerAssistance(code, this.hand, run);
-    for (const panel of [byId("coach"), byId("banner")])
-      panel.addEventListener("click", () => panel.hidden && focusTable(this.view));
+    byId("banner").addEventListener("click", () => byId("banner").hidden && focusTable(this.view));
     byId("undo").addEventListener("click", () => this.hand.whenReady(() => this.hand.play("undo")));
     byId("restart-now").addEventListener("click", () => this.hand.play("restart"));
   }
@@ -62,7 +59,6 @@ export class Table {
     this.hand.setGame(playing ? game : null);
     if (game.won && this.#wasPlaying) this.#celebrate();
     this.#wasPlaying = playing;
-    this.coach.show(playing);
     byId("board").inert = !playing;
     if (first && playing) focusTable(this.view);
 
@@ -93,7 +89,6 @@ export class Table {
     // Live boards would cover the celebration, so they wait for it.
     byId("table").classList.add("celebrating");
     this.view.celebrate().then(() => byId("table").classList.remove("celebrating"));
-    this.coach.graduate();
     playSound("win");
   }
 }

@@ -4,6 +4,7 @@ import { cardsHome } from "../board/cards.js";
 import { BoardView } from "../board/view.js";
 import { byId, h, setText } from "../lib/dom.js";
 import { gettext } from "../lib/i18n.js";
+import { briefly } from "./marks.js";
 
 /** @import {Rules} from "../board/rules.js" */
 /** @import {Playback} from "./playback.js" */
@@ -13,7 +14,14 @@ export function addBoard(playback, rules, index) {
   const track = playback.tracks[index];
   const [board, count, note] = [h("div"), h("span", { class: "count" }), h("span", { class: "note" })];
   const name = h("bdi", { class: `swatch colour-${index}` }, track.name);
-  const figure = h("figure", { onclick: () => playback.follow(index) }, h("figcaption", {}, name, count, note), board);
+  const verdict = h("button", { class: "verdict", hidden: true });
+  const caption = h("figcaption", {}, name, count, note);
+  const figure = h("figure", { onclick: () => playback.follow(index) }, caption, board, verdict);
+  const markAt = () => track.marks.find(({ seq }) => seq === playback.seqOf(index));
+  verdict.addEventListener("click", () => {
+    const mark = markAt();
+    if (mark) playback.goTo(index, mark.seq - 1, mark.better[0] ?? null);
+  });
   const radio = h("input", { type: "radio", name: "board", onchange: () => playback.follow(index) });
   byId("boards").append(figure);
   byId("boards").dataset.count = String(playback.tracks.length);
@@ -36,7 +44,12 @@ export function addBoard(playback, rules, index) {
       shown = seq;
     }
     view.hint(followed ? playback.hint : null);
+    const mark = markAt();
+    verdict.hidden = !mark;
+    if (!mark) return;
+    verdict.disabled = !mark.better.length;
+    setText(verdict, mark.better.length ? gettext("%(fault)s. Show better", { fault: briefly(mark) }) : briefly(mark));
   };
-  playback.addEventListener("change", draw);
+  for (const event of ["change", "marked"]) playback.addEventListener(event, draw);
   draw();
 }

@@ -1,4 +1,4 @@
-/** Progress against time, with the playhead, the lead changes and the losing moves. */
+/** Progress against time, with the playhead, the lead changes and the marked moves. */
 
 import { formatTime } from "../lib/format.js";
 import { gettext } from "../lib/i18n.js";
@@ -82,18 +82,20 @@ export class Chart {
       const [cx, cy] = pointOf(player, time);
       return shape("circle", { class: `lead colour-${player}`, cx, cy, r: 5 });
     });
-    const losses = (this.#study?.players ?? []).flatMap(({ losing_move: losing }, index) =>
-      losing
-        ? shape("path", {
-            class: `loss colour-${index}`,
-            d: `M${pointOf(index, losing.time_ms)}m-6-6 12 12m0-12-12 12`,
-          })
-        : [],
+    const losses = this.tracks.flatMap(({ marks }, index) =>
+      marks.map(({ kind, time_ms: time }) =>
+        shape("path", {
+          class: `${kind === "lost" ? "loss" : "waste"} colour-${index}`,
+          d: `M${pointOf(index, time)}${kind === "lost" ? "m-6-6 12 12m0-12-12 12" : "m0-6 6 10h-12z"}`,
+        }),
+      ),
     );
 
     this.#playhead.setAttribute("y2", String(bottom));
     this.#movePlayhead();
-    const label = gettext("Each player’s progress against time. Dots are lead changes, and crosses losing moves.");
+    const label = gettext(
+      "Each player’s progress against time. Dots are lead changes, crosses losing moves, and triangles wasted ones.",
+    );
     const parts = [...levels, ...times, this.#playhead, ...curves, ...leads, ...losses];
     this.element.replaceChildren(shape("svg", { width, height, role: "img", "aria-label": label }, ...parts));
   }

@@ -1,10 +1,13 @@
 /** The post-mortem in words. Every moment that it names is a button that goes there. */
 
-import { describeMoveIn } from "../board/speech.js";
-import { byId, fill, h, reducedMotion } from "../lib/dom.js";
+import { byId, fill, h } from "../lib/dom.js";
 import { formatPlace, formatTime } from "../lib/format.js";
 import { gettext, ngettext } from "../lib/i18n.js";
 import { RESULTS } from "../race/words.js";
+import { listMarks } from "./marks.js";
+import { moment } from "./moment.js";
+import { timeSplit } from "./time-split.js";
+import { showTurningPoint } from "./turning-point.js";
 
 /** @import {Rules} from "../board/rules.js" */
 /** @import {Playback} from "./playback.js" */
@@ -13,15 +16,6 @@ import { RESULTS } from "../race/words.js";
 const LISTED_LEADS = 12;
 // As in games/replays/study.py, whose thinks all end in a move.
 const [LISTED_THINKS, SHORTEST_THINK_MS] = [3, 2000];
-
-/** @param {string | Node} label @param {() => void} go */
-function moment(label, go) {
-  const onclick = () => {
-    go();
-    scrollTo({ top: 0, behavior: reducedMotion() ? "auto" : "smooth" });
-  };
-  return h("button", { onclick }, label);
-}
 
 /** @param {ReplayPlayer} player */
 function outcome({ result, times_ms: times, moves }) {
@@ -33,28 +27,6 @@ function outcome({ result, times_ms: times, moves }) {
   const counts = [ngettext("%(count)s move", "%(count)s moves", moves.length)];
   if (undos) counts.push(ngettext("%(count)s undo", "%(count)s undos", undos));
   return [results[result], ...counts].join(" · ");
-}
-
-/** @param {Playback} playback @param {Rules} rules @param {number} index @param {RunStudy} run */
-function losingMove(playback, rules, index, { losing_move: losing }) {
-  if (!losing) return null;
-  const track = playback.tracks[index];
-  const { position } = track.frames[losing.seq - 1];
-  const inWords = (/** @type {string} */ move) => describeMoveIn(rules, position, move);
-  const [better] = losing.winning_line;
-  const words = { seq: losing.seq, time: formatTime(losing.time_ms), move: inWords(losing.move) };
-  return h(
-    "div",
-    { class: "notice stack tight" },
-    h("p", {}, gettext("The deal was lost at move %(seq)s (%(time)s): %(move)s.", words)),
-    better && h("p", {}, gettext("%(move)s would have kept it alive.", { move: inWords(better) })),
-    h(
-      "div",
-      { class: "moments" },
-      moment(gettext("The losing move"), () => playback.goTo(index, losing.seq)),
-      better && moment(gettext("The better move"), () => playback.goTo(index, losing.seq - 1, better)),
-    ),
-  );
 }
 
 /** The pause that ended a game competes with those before a move.
@@ -108,12 +80,18 @@ export function showReports(playback, rules, replay, study, solved) {
         ),
         h("p", { class: "muted" }, outcome(player)),
       ),
-      judged && losingMove(playback, rules, index, run),
+      run && timeSplit(run.time_split),
+      ...(run ? listMarks(playback, rules, index, run.marks) : []),
+      solved &&
+        study &&
+        !study.all_marked &&
+        h("p", { class: "muted small" }, gettext("Not every move has been studied.")),
       verdict && h("p", {}, verdict),
       thinks.length > 0 && h("div", { class: "moments" }, h("h3", {}, gettext("Longest thinks")), ...thinks),
     );
   });
   fill(byId("reports"), ...reports);
+  showTurningPoint(playback, study?.turning_point ?? null);
 
   const leads = (study?.lead_changes ?? [])
     .slice(-LISTED_LEADS)

@@ -5,8 +5,11 @@ import { gettext } from "../lib/i18n.js";
 
 /** @import {Game} from "../board/game.js" */
 /** @import {Played} from "../board/rules.js" */
+/** @import {Mark} from "./types.js" */
 
 export class Track {
+  /** What the study found, once it has come. @type {Mark[]} */ marks = [];
+
   /** @param {string} name @param {Game} game at the deal @param {string[]} moves @param {number[]} times */
   constructor(name, game, moves, times) {
     this.name = name;

@@ -48,6 +48,8 @@ export class Viewer {
 
   /** @param {Study} study @param {boolean} solved whether the solver had a part in it */
   showStudy(study, solved) {
+    study.players.forEach(({ marks }, index) => (this.playback.tracks[index].marks = marks));
+    this.playback.dispatchEvent(new Event("marked"));
     this.chart.annotate(study);
     showReports(this.playback, this.rules, this.replay, study, solved);
     if (solved) showSolverNote(study, () => this.showSolution(study.solution));

@@ -1,0 +1,1 @@
+"""Helps a player get better: lessons, what to practise next, what was notable in a game, and insights."""

@@ -1,0 +1,54 @@
+"""The practice deal that suits a player next."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from games.deals.queries import catalogue_deals
+from games.lobby.queries import won_deals
+from games.players.models import Player
+from games.races.models import Result
+from games.rules import Variant
+from games.standings.models import Finish
+
+WINS_TO_RISE, LOSSES_TO_FALL = 3, 2
+_GAMES_WEIGHED = 40
+
+Trend = Literal["new", "up", "down", "steady"]
+
+
+class Suggestion(NamedTuple):
+    difficulty: str
+    trend: Trend
+    deal: int | None  # None once the catalogue has none left in that band: a fresh deal is drawn
+
+
+def suggest_deal(player: Player | None, variant: Variant) -> Suggestion:
+    played = Finish.objects.filter(player=player.pk if player else 0, game=variant.key, idle=False)
+    latest = played.filter(difficulty__in=variant.bands).order_by("-finished_at", "-race_id")
+    games = list(latest.values_list("difficulty", "result", "assisted", "deal_id")[:_GAMES_WEIGHED])[::-1]
+    band, trend = suited_band(
+        variant.bands, [(band, result == Result.WON and not aid) for band, result, aid, _ in games]
+    )
+    unwon = catalogue_deals(variant, band).exclude(number__in=won_deals(player, variant.key))
+    deal = unwon.exclude(pk__in=[deal_id for *_, deal_id in games]).values_list("number", flat=True).first()
+    return Suggestion(band, trend, deal)
+
+
+def suited_band(bands: Sequence[str], games: Sequence[tuple[str, bool]]) -> tuple[str, Trend]:
+    """Takes each game's band and whether it was won unaided, the earliest first.
+
+    A win of an easier deal says nothing, and nor does a loss of a harder one.
+    """
+    level = run = 0  # the run counts wins upwards and losses downwards
+    trend: Trend = "new"
+    for band, won in games:
+        trend, step = "steady", bands.index(band) - level
+        if won and step >= 0:
+            run = max(run, 0) + 1
+        elif not won and step <= 0:
+            run = min(run, 0) - 1
+        if run >= WINS_TO_RISE and level < len(bands) - 1:
+            level, run, trend = level + 1, 0, "up"
+        elif run <= -LOSSES_TO_FALL and level > 0:
+            level, run, trend = level - 1, 0, "down"
+    return bands[level], trend

@@ -1,0 +1,79 @@
+"""What was notable about a finished game. Records and streaks are as they stood when it ended."""
+
+from collections.abc import Iterable, Iterator
+from itertools import takewhile
+from typing import Literal
+
+from django.db.models import Min, QuerySet
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+from pydantic import BaseModel
+
+from games.durations import race_time
+from games.players.models import Player
+from games.races.models import Race
+from games.rules import VARIANTS
+from games.standings.models import Finish
+
+SHORTEST_STREAK, _LONGEST_STREAK = 3, 5000
+
+
+class Note(BaseModel):
+    kind: Literal["first_win", "personal_best", "deal_record", "beat_solver", "matched_solver", "streak"]
+    text: str
+
+
+def notes_on(race: Race, player: Player) -> list[Note]:
+    finish = Finish.objects.filter(race=race, player=player).first()
+    if finish is None or finish.assisted or finish.held:
+        return []
+    so_far = Finish.objects.filter(player=player, finished_at__lte=finish.finished_at)
+    return [*_on_time(finish, so_far.exclude(pk=finish.pk)), *_on_moves(finish, race), *_on_streak(finish, so_far)]
+
+
+def _on_time(finish: Finish, earlier: QuerySet[Finish]) -> Iterator[Note]:
+    if finish.time_ms is None:
+        return
+    game = _(VARIANTS[finish.game].name)
+    wins = earlier.filter(game=finish.game, time_ms__isnull=False, assisted=False, held=False)
+    best = wins.filter(autoplay=finish.autoplay, first_sight=True).aggregate(best=Min("time_ms"))["best"]
+    if best is None and not wins.exists():
+        yield Note(kind="first_win", text=_("Your first win at %(game)s.") % {"game": game})
+    elif best is not None and finish.first_sight and finish.time_ms < best:
+        text = _("A personal best at %(game)s. Your last was %(time)s.") % {"game": game, "time": race_time(best)}
+        yield Note(kind="personal_best", text=text)
+    others = Finish.objects.filter(race__deal=finish.deal_id, finished_at__lt=finish.finished_at, assisted=False)
+    others = others.filter(autoplay=finish.autoplay, held=False).exclude(player=finish.player_id)
+    if finish.first_sight and finish.time_ms < (others.aggregate(best=Min("time_ms"))["best"] or 0):
+        yield Note(kind="deal_record", text=_("Nobody had won this deal faster."))
+
+
+def _on_moves(finish: Finish, race: Race) -> Iterator[Note]:
+    """The deal's solution is for autoplay on. A win without it that is no longer has done better still."""
+    solver = len(race.deal.solution.split())
+    if finish.time_ms is None or finish.moves > solver:
+        return
+    if saved := solver - finish.moves:
+        text = ngettext("%(count)d move fewer than the solver.", "%(count)d moves fewer than the solver.", saved)
+        yield Note(kind="beat_solver", text=text % {"count": saved})
+    else:
+        yield Note(kind="matched_solver", text=_("As few moves as the solver."))
+
+
+def _on_streak(finish: Finish, so_far: QuerySet[Finish]) -> Iterator[Note]:
+    latest = so_far.order_by("-finished_at", "-race_id")
+    if finish.won:
+        races = _run_length(latest.filter(contested=True).values_list("won", flat=True)[:_LONGEST_STREAK])
+        if races >= SHORTEST_STREAK:
+            text = ngettext("%(count)d race won in a row.", "%(count)d races won in a row.", races)
+            yield Note(kind="streak", text=text % {"count": races})
+            return
+    results = latest.values_list("result", "assisted")[:_LONGEST_STREAK]
+    deals = _run_length(result == "won" and not assisted for result, assisted in results)
+    if deals >= SHORTEST_STREAK:
+        text = ngettext("%(count)d deal solved in a row.", "%(count)d deals solved in a row.", deals)
+        yield Note(kind="streak", text=text % {"count": deals})
+
+
+def _run_length(outcomes: Iterable[bool]) -> int:
+    return sum(takewhile(bool, outcomes))

@@ -1,0 +1,43 @@
+from datetime import date
+
+from pydantic import BaseModel, Field
+
+from games.deals.days import number_of
+from games.players.models import Player
+from games.races.models import Entry, Status
+from games.rules import VARIANTS
+from games.standings.profiles import daily_streak
+
+
+class DealOfDay(BaseModel):
+    game: str
+    race: str | None = Field(description="The code of the caller's attempt, if they have taken one up.")
+    result: str | None
+    time_ms: int | None
+
+
+class Day(BaseModel):
+    day: date
+    number: int
+    streak: int
+    games: list[DealOfDay]
+
+
+def daily_attempts(player: Player | None, day: date) -> dict[str, Entry]:
+    """The attempt that counts at each of the day's deals, by game."""
+    if player is None:
+        return {}
+    entries = Entry.objects.filter(player=player, race__secret=True, race__deal__daily__day=day)
+    counted_last = entries.exclude(race__status=Status.CANCELLED).select_related("race").order_by("first_sight", "-pk")
+    return {entry.race.game: entry for entry in counted_last}
+
+
+def read_day(player: Player | None, day: date) -> Day:
+    attempts = daily_attempts(player, day)
+    games = [
+        DealOfDay(game=game, race=entry.race.code, result=entry.result or None, time_ms=entry.time_ms)
+        if (entry := attempts.get(game))
+        else DealOfDay(game=game, race=None, result=None, time_ms=None)
+        for game in VARIANTS
+    ]
+    return Day(day=day, number=number_of(day), streak=daily_streak(player).current if player else 0, games=games)

@@ -1,0 +1,95 @@
+"""An attempt at a daily deal, as it stands among the others."""
+
+from bisect import bisect_left
+from datetime import date
+
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+from pydantic import BaseModel, Field
+
+from games.daily.attempts import daily_attempts
+from games.daily.share import share_text
+from games.daily.spread import Band, spread
+from games.deals.days import number_of
+from games.errors import Refused
+from games.players.models import Player
+from games.races.challenges import issue_challenge
+from games.races.models import Status
+from games.standings.models import Record
+from games.standings.profiles import daily_streak
+from games.standings.queries import circle_of
+from games.standings.records import UNSOLVED, daily_board
+
+_LISTED = 5
+
+
+class Placed(BaseModel):
+    rank: int = Field(description="Within this circle.")
+    id: int
+    name: str
+    time_ms: int | None
+    home: int
+
+
+class Circle(BaseModel):
+    count: int
+    items: list[Placed] = Field(description="The first few, and the caller.")
+
+
+class DailyResult(BaseModel):
+    day: date
+    number: int
+    rank: int | None = Field(description="Null for a run that is not on the day's board.")
+    count: int
+    streak: int
+    share: str
+    race: str
+    time_ms: int | None
+    moves: int
+    home: int
+    spread: list[Band] = Field(description="Of the winning times.")
+    unsolved: int
+    rivals: Circle
+
+
+def read_result(player: Player, game: str, day: date, origin: str) -> DailyResult:
+    """The first reading makes the link to the player's ghost."""
+    entry = daily_attempts(player, day).get(game)
+    if entry is None:
+        raise Refused("not_played", _("You have not played that day’s deal."), 404)
+    if entry.race.status != Status.FINISHED:
+        raise Refused("not_finished", _("Your attempt at that day’s deal has not finished."))
+    board = Record.objects.filter(board=daily_board(game, day), since__lt=0)
+    scores = list(board.order_by("score").values_list("score", flat=True))
+    own = board.filter(player=player).values_list("score", flat=True).first()
+    rank = None if own is None else 1 + bisect_left(scores, own)
+    times = scores[: bisect_left(scores, UNSOLVED // 2)]
+    number, streak = number_of(day), daily_streak(player).current
+    link = f"{origin}/c/{issue_challenge(entry.race, player).code}"
+    return DailyResult(
+        day=day,
+        number=number,
+        rank=rank,
+        count=len(scores),
+        streak=streak,
+        share=share_text(entry, number=number, rank=rank, count=len(scores), streak=streak, link=link),
+        race=entry.race.code,
+        time_ms=entry.time_ms,
+        moves=entry.seq,
+        home=entry.home,
+        spread=spread(times, entry.time_ms if rank else None),
+        unsolved=len(scores) - len(times),
+        rivals=_circle(board.filter(player__in=circle_of(player)), player),
+    )
+
+
+def _circle(records: QuerySet[Record], player: Player) -> Circle:
+    fields = ("score", "player_id", "player__name", "finish__time_ms", "finish__home")
+    rows = list(records.order_by("score", "until", "player_id").values_list(*fields))
+    scores = [row[0] for row in rows]
+    items = [
+        Placed(rank=1 + bisect_left(scores, score), id=player_id, name=name, time_ms=time_ms, home=home)
+        for index, (score, player_id, name, time_ms, home) in enumerate(rows)
+        if index < _LISTED or player_id == player.pk
+    ]
+    return Circle(count=len(rows), items=items)

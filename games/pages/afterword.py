@@ -1,0 +1,33 @@
+"""The part of a result card that looks beyond the race: what was notable, and the standing on a daily deal."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from games.coach.notes import notes_on
+from games.daily.results import read_result
+from games.links import site_origin
+from games.players.identity import current_player
+from games.races.lookup import find_race
+from games.races.models import Status
+from games.rules import VARIANTS
+
+
+@require_safe
+@never_cache
+def afterword(request: HttpRequest, code: str) -> HttpResponse:
+    race, player = find_race(request, code), current_player(request)
+    if player is None or race.status != Status.FINISHED or not race.entries.filter(player=player).exists():
+        return HttpResponse()
+    daily = None
+    if race.allows.dated and race.secret and hasattr(race.deal, "daily"):
+        daily = read_result(player, race.game, race.deal.daily.day, site_origin(request))
+    context = {
+        "game": VARIANTS[race.game],
+        "player": player,
+        "notes": notes_on(race, player),
+        "daily": daily if daily and daily.race == race.code else None,
+        "tallest": max([1, *(band.count for band in daily.spread)]) if daily else 1,
+    }
+    return render(request, "races/afterword.html", context)

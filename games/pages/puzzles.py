@@ -1,0 +1,15 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from games.pages.choices import board_data, game_or_404
+from games.puzzles.setting import has_puzzles, require_puzzles
+from games.rules import VARIANTS
+
+
+@require_safe
+def puzzles(request: HttpRequest, game: str = "") -> HttpResponse:
+    variant = game_or_404(game or next(iter(VARIANTS)))
+    require_puzzles(variant)
+    games = [each for each in VARIANTS.values() if has_puzzles(each)]
+    return render(request, "deals/puzzles.html", {"game": variant, "games": games, "board": board_data(variant)})

@@ -1,0 +1,1 @@
+"""Positions with few winning moves, and the ratings of those who try them."""

@@ -1,0 +1,37 @@
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+from tqdm import tqdm
+
+from games.puzzles.seeds import FILE_NAME, GAMES, PER_GAME, find_seeds, write_seeds
+from games.rules import VARIANTS
+
+
+class Command(BaseCommand):
+    help = "Search for puzzles to rebuild those that come with the site. The result is the same every time."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("file", nargs="?", type=Path, help="by default, the file that comes with the site")
+        parser.add_argument("--per-game", type=int, default=PER_GAME)
+
+    def handle(self, *args: Any, per_game: int, **options: Any) -> None:
+        path = Path(options["file"] or settings.SEEDS_DIR / FILE_NAME)
+        if per_game < 1:
+            raise CommandError("--per-game must be at least 1.")
+        total = per_game * len(GAMES)
+        seeds = chain.from_iterable(find_seeds(VARIANTS[game], per_game) for game in GAMES)
+        draft = path.parent / f"{path.name}.part"
+        try:
+            with draft.open("w", newline="\n") as file:
+                file.write(write_seeds(tqdm(seeds, total=total, unit="puzzle", leave=False, disable=None)))
+            draft.replace(path)
+        except OSError as error:
+            raise CommandError(f"Cannot write {path}: {error.strerror}.") from None
+        finally:
+            if draft.is_file():
+                draft.unlink()
+        self.stdout.write(f"Wrote {total:,} puzzles to {path}.")

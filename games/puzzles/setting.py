@@ -1,0 +1,61 @@
+"""Which puzzle a player is set next."""
+
+from django.db.models import F, Max, OuterRef, QuerySet, Subquery
+from django.db.models.functions import Abs
+from django.utils.translation import gettext as _
+
+from games.errors import Refused
+from games.players.models import Player
+from games.puzzles.models import Attempt, Puzzle
+from games.puzzles.ratings import standing_of
+from games.puzzles.stock import shipped
+from games.races import secrecy
+from games.races.locking import one_at_a_time
+from games.rules import Variant
+
+PUZZLES_BETWEEN = 2  # before one of the player's own comes back
+
+
+def has_puzzles(variant: Variant) -> bool:
+    """With cards face down, no move can be proven right from what a player sees."""
+    return not variant.hides_cards
+
+
+def require_puzzles(variant: Variant) -> None:
+    if not has_puzzles(variant):
+        raise Refused("no_puzzles", _("Only games with every card face up have puzzles."), 404)
+
+
+def withheld(puzzle: Puzzle, player: Player) -> secrecy.Withheld | None:
+    """A seed is from no deal that anyone can race."""
+    return secrecy.access(puzzle.entry.race.deal, player.pk).wins if puzzle.entry else None
+
+
+def set_puzzle(player: Player, game: str) -> Attempt | None:
+    """The one that they have yet to answer, so that none can be skipped; else their own; else a seed."""
+    with one_at_a_time(player):
+        attempts = Attempt.objects.filter(player=player, puzzle__game=game).select_related("puzzle").order_by("-pk")
+        if begun := next((each for each in attempts.filter(solved=None) if not withheld(each.puzzle, player)), None):
+            return begun
+        recent = set(attempts.values_list("puzzle", flat=True)[:PUZZLES_BETWEEN])
+        own = [puzzle for puzzle in unsolved_own(player, game) if not withheld(puzzle, player)]
+        due = next((puzzle for puzzle in own if puzzle.pk not in recent), None)
+        puzzle = due or _seed_for(player, game) or next(iter(own), None)
+        return Attempt.objects.create(player=player, puzzle=puzzle) if puzzle else None
+
+
+def unsolved_own(player: Player, game: str) -> QuerySet[Puzzle]:
+    """Those not yet set first, the newest of them leading; then the longest ago."""
+    own = Puzzle.objects.filter(game=game, entry__player=player).exclude(attempts__solved=True)
+    by_turn = own.annotate(last=Max("attempts")).order_by(F("last").asc(nulls_first=True), "-entry_id", "seq")
+    return by_turn.select_related("entry__race__deal")
+
+
+def _seed_for(player: Player, game: str) -> Puzzle | None:
+    """The new one nearest to the player's rating or, when none is new, the one that they met longest ago."""
+    met = Attempt.objects.filter(player=player, puzzle=OuterRef("pk")).order_by("-pk")
+    seeds = Puzzle.objects.filter(key__in=list(shipped(game))).annotate(
+        last=Subquery(met.values("pk")[:1]),
+        distance=Abs(F("rating") - standing_of(player, game).skill.rating),
+    )
+    return seeds.order_by(F("last").asc(nulls_first=True), "distance", "pk").first()

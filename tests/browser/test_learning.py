@@ -1,0 +1,93 @@
+"""Lessons, puzzles, and a daily deal from the home page to the chat."""
+
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+import pytest
+from playwright.sync_api import expect
+
+from games.coach.lessons import LESSONS
+from games.puzzles.stock import shipped
+from tests.browser.player import PHONE
+from tests.clients import Guest
+
+
+def open_lesson(person):
+    person.click("Learn it in a minute")
+    expect(person.page.locator("#lesson .hinted-target")).to_have_count(1)
+
+
+@pytest.mark.parametrize("family", ["klondike", "spider"])
+def test_a_lesson_with_hidden_cards_is_played_to_its_end(person, family):
+    ann = person(PHONE)
+    ann.prefer(oneTap="off")
+    ann.visit(f"/rules/{family}")
+    open_lesson(ann)
+    ann.tap(*(move for move, _text in LESSONS[family].steps))
+    ann.sees("That is all there is to it")
+
+
+def test_a_newcomer_learns_before_the_daily_clock_starts_and_shares_the_result(person):
+    # A zone in which it is far from midnight, so that the day cannot turn during the test.
+    zones = ("Pacific/Kiritimati", "Pacific/Pago_Pago", "Asia/Dubai", "America/Sao_Paulo")
+    zone = next(zone for zone in zones if 1 <= datetime.now(ZoneInfo(zone)).hour <= 22)
+    ann = person(taught=False, timezone_id=zone)
+    ann.visit("/")
+    ann.click("Today’s deal")
+    ann.sees("New to Tuxedo?")
+    open_lesson(ann)
+    ann.drag("1-a")
+    ann.sees("try the move in blue", "#toast")
+    expect(ann.page.locator("#lesson .hinted-target")).to_have_count(1)
+    ann.drag("1-h", "7-1", "3-4", "5-7", "6-d")
+    ann.click("Done")
+    ann.click("Start")
+    ann.wait_for_cards()
+    day = datetime.now(ZoneInfo(zone))
+    ann.sees(f"Daily deal of {day:%B} {day.day}")
+    ann.resign()
+    ann.click("Share your result")
+    assert "/c/" in ann.page.get_by_role("textbox", name="Share your result").input_value()
+    ann.page.go_back()
+    ann.sees("Tuxedo tried")
+    ann.sees("New deals in")
+    ann.click("Today’s deal")
+    ann.sees("You resigned")
+    ann.host(practice=True)
+    ann.wait_for_cards()  # with no second offer
+
+
+def test_the_start_of_a_race_interrupts_a_lesson(person, server):
+    ann, bob = person(PHONE, taught=False), Guest(server)
+    code = ann.host("freecell")
+    ann.click("I’m ready")
+    open_lesson(ann)
+    ann.tap("1-h")
+    ann.sees("2 / 5")
+    bob.post(f"races/{code}/join")
+    bob.connect(code).send("ready")
+    ann.wait_for_cards()
+    expect(ann.page.locator("#lesson")).to_be_hidden()
+    ann.type_moves("1-a")
+    assert "cell 1: 6 of spades" in ann.places()
+
+
+def test_a_wrong_answer_to_a_puzzle_is_explained_and_a_right_one_leads_on(person):
+    ann = person(PHONE)
+    ann.visit("/practice")
+    with ann.page.expect_response("**/puzzles/tuxedo/next") as asked:
+        ann.follow("Solve a puzzle")
+    position = asked.value.json()["puzzle"]["position"]
+    seed = next(seed for seed in shipped("tuxedo").values() if seed["position"] == position)
+    ann.sees("Find a move")
+    ann.drag(seed["losses"][0])
+    ann.sees("That loses.")
+    ann.click("Try again")
+    ann.drag(seed["wins"][0].split()[0])
+    ann.sees("Right.")
+    before = ann.places()
+    ann.click("Next puzzle")
+    ann.sees("Find a move")
+    assert ann.places() != before
+    ann.click("Show the answer")
+    expect(ann.page.locator(".hinted-target")).to_have_count(1)

@@ -1,0 +1,82 @@
+"""Lessons, the next deal to practise, and what was notable."""
+
+import pytest
+
+from games.coach.lessons import LESSONS
+from games.coach.next_deal import suggest_deal, suited_band
+from games.races.hosting import create_race
+from games.races.options import Options
+from games.rules import VARIANTS, Game
+from games.rules.variant import BANDS
+from tests.clients import TUXEDO_WIN
+from tests.races.shortcuts import guest, play_moves, run
+from tests.standings.shortcuts import client_of, get, new_deal, play
+
+
+@pytest.mark.parametrize("family", sorted({variant.family.key for variant in VARIANTS.values()}))
+def test_each_family_has_a_short_lesson_that_its_last_step_wins(family):
+    key, start, steps = LESSONS[family]
+    game = Game(VARIANTS[key], start, autoplay=False)
+    assert (game.variant.family.key, start.home + len(start.in_play)) == (family, game.variant.goal)
+    game.replay(move for move, _text in steps[:-1])
+    assert game.status == "playing"
+    game.autoplay = True
+    game.replay([steps[-1][0]])
+    assert game.position.won
+    assert sum(len(text.split()) for _move, text in steps) < 90
+
+
+@pytest.mark.parametrize(
+    ("games", "suited"),
+    [
+        ("", ("easy", "new")),
+        ("easy+ easy+", ("easy", "steady")),
+        ("easy+ easy+ easy- easy+", ("easy", "steady")),
+        ("easy+ hard- easy+ hard+", ("medium", "up")),
+        ("easy+ " * 9, ("medium", "steady")),
+        ("easy+ easy+ easy+ medium- medium-", ("easy", "down")),
+        ("hard+ " * 12, ("hard", "steady")),
+        ("easy- " * 5, ("easy", "steady")),
+    ],
+)
+def test_the_band_follows_the_results(games, suited):
+    assert suited_band(BANDS, [(game[:-1], game[-1] == "+") for game in games.split()]) == suited
+
+
+@pytest.mark.django_db
+def test_practice_offers_a_deal_not_yet_tried_and_the_unfinished_game(clock):
+    ann, tuxedo = guest(), VARIANTS["tuxedo"]
+    easy = [new_deal(difficulty="easy", in_catalogue=True, verdict="winnable") for _ in range(4)]
+    assert suggest_deal(None, tuxedo) == ("easy", "new", easy[0].number)
+    play(clock, {ann: "resigned"}, deal=easy[0])
+    assert f'data-deal="{easy[1].number}">Play the next deal' in client_of(ann).get("/practice/tuxedo").text
+    for deal in easy[1:]:
+        play(clock, {ann: 60}, deal=deal)
+    assert suggest_deal(ann, tuxedo) == ("medium", "up", None)
+
+    race = run(clock, create_race(ann, Options(game="tuxedo", deal=easy[0].number, practice=True)))
+    play_moves(race, ann, TUXEDO_WIN[:2])
+    assert "2 moves made" in client_of(ann).get("/practice/tuxedo").text
+    assert "moves made" not in client_of(ann).get("/practice/skippy").text
+
+
+@pytest.mark.django_db
+def test_what_was_notable_stays_as_it_was_when_the_game_ended(clock):
+    ann, bob, solver = guest(), guest(), len(TUXEDO_WIN)
+
+    def notes(race, player=ann):
+        return {note["kind"]: note["text"] for note in get(f"races/{race.code}/notes", player)["items"]}
+
+    first, slower = play(clock, {ann: 90}), play(clock, {ann: 95}, moves=solver)
+    best = play(clock, {ann: 80}, moves=solver - 2)
+    assert (list(notes(first)), list(notes(slower)), notes(best, bob)) == (["first_win"], ["matched_solver"], {})
+    assert notes(best) == {
+        "personal_best": "A personal best at Tuxedo. Your last was 1:30.0.",
+        "beat_solver": "2 moves fewer than the solver.",
+        "streak": "3 deals solved in a row.",
+    }
+    assert "personal_best" not in notes(play(clock, {ann: 20}, deal=best.deal))  # she knew the deal
+    assert "deal_record" in notes(play(clock, {bob: 70}, deal=first.deal), bob)
+    assert notes(play(clock, {ann: "resigned"})) == {}
+    races = [play(clock, {ann: 100, bob: 110}) for _ in range(3)]
+    assert notes(races[-1]) == {"streak": "3 races won in a row."}

@@ -1,0 +1,130 @@
+"""The daily deal in every time zone, its result, and the calendar."""
+
+from datetime import UTC, date, datetime, timedelta
+from urllib.parse import urlsplit
+
+import pytest
+
+from games.clock import now_ms
+from games.daily.spread import spread
+from games.deals.models import DailyDeal
+from games.races import secrecy
+from games.races.hosting import enter_daily
+from games.races.lifecycle import resign
+from games.races.models import Race
+from tests.races.shortcuts import guest, run, win
+from tests.standings.shortcuts import client_of, get, play
+
+pytestmark = pytest.mark.django_db
+MONDAY, TUESDAY, WEDNESDAY = (date(2031, 3, 3) + timedelta(offset) for offset in range(3))
+
+
+def set_time(clock, moment):
+    clock.advance(int(datetime.fromisoformat(moment).astimezone(UTC).timestamp() * 1000) - now_ms())
+
+
+def enter(player, day):
+    return client_of(player).post("/api/v1/daily/tuxedo", {"day": str(day)}, "application/json")
+
+
+def win_day(clock, player, day, seconds=90):
+    return win(run(clock, Race.objects.get(code=enter(player, day).json()["code"])), player, seconds * 1000)
+
+
+def result(player, day):
+    return get("daily/tuxedo/result", player, day=day)
+
+
+def test_two_afternoons_in_los_angeles_are_a_streak_of_two(clock):
+    ann = guest()
+    set_time(clock, "2031-03-03T15:00-08:00")
+    win_day(clock, ann, MONDAY)
+    set_time(clock, "2031-03-04T17:00-08:00")
+    assert get("daily", ann, day=TUESDAY)["streak"] == 1
+    win_day(clock, ann, TUESDAY)
+    assert (result(ann, TUESDAY)["streak"], result(ann, TUESDAY)["rank"]) == (2, 1)
+    assert result(ann, TUESDAY)["number"] == result(ann, MONDAY)["number"] + 1
+    assert get("daily", ann, day=TUESDAY)["games"][0]["time_ms"] == 90_000
+    assert get("daily", ann, day=WEDNESDAY)["games"][0]["race"] is None
+
+
+@pytest.mark.parametrize(
+    ("moment", "outcome"),
+    [
+        ("2031-03-03T23:59:59+14:00", "future_day"),
+        ("2031-03-04T00:00:00+14:00", "daily"),
+        ("2031-03-04T23:59:59-12:00", "daily"),
+        ("2031-03-05T00:00:00-12:00", "practice"),
+    ],
+)
+def test_a_day_is_open_while_it_is_that_date_anywhere(clock, moment, outcome):
+    set_time(clock, moment)
+    answer = enter(guest(), TUESDAY).json()
+    assert answer.get("kind", answer.get("error")) == outcome
+    for daily in DailyDeal.objects.all():
+        assert bool(secrecy.access(daily.deal, None).cards) == (outcome == "daily")
+
+
+@pytest.mark.parametrize("day", ["0001-01-01", "9999-12-31", "Tuesday"])
+def test_a_day_with_no_deal_is_refused(day):
+    assert enter(guest(), day).status_code == 422
+    assert not DailyDeal.objects.exists()
+
+
+def test_a_missed_day_is_practice_that_mends_no_streak(clock):
+    ann, bob = guest(), guest()
+    set_time(clock, "2031-03-03T12:00Z")
+    monday = win_day(clock, bob, MONDAY)
+    set_time(clock, "2031-03-05T13:00Z")
+    assert enter(ann, MONDAY).json()["code"] == enter(ann, MONDAY).json()["code"]
+    practice = win_day(clock, ann, MONDAY, 30)
+    assert (practice.kind, practice.deal) == ("practice", monday.deal)
+    assert (get("daily", ann)["streak"], result(bob, MONDAY)["count"]) == (0, 1)
+    assert client_of(ann).get("/api/v1/daily/tuxedo/result", {"day": MONDAY}).json()["error"] == "not_played"
+
+    hers, his = (client_of(each).get("/daily/tuxedo").text for each in (ann, bob))
+    assert ("Won in practice" in hers, "Won in practice" in his, f"/r/{monday.code}" in his) == (True, False, True)
+    assert (f'data-day="{WEDNESDAY}"' in hers, 'data-day="2031-03-06"' in hers) == (True, False)
+    statuses = [client_of().get("/daily/tuxedo", {"month": each}).status_code for each in ("0001-01", "9999-12", "x")]
+    assert statuses == [200, 200, 422]
+
+
+def test_a_missed_day_with_hidden_cards_is_practice_too(clock):
+    set_time(clock, "2031-03-05T13:00Z")
+    race = run(clock, enter_daily(guest(), "klondike", MONDAY))
+    assert (race.kind, race.status, race.deal.daily.day) == ("practice", "running", MONDAY)
+
+
+def test_the_result_follows_those_who_come_later(clock):
+    ann, bob, cy, di = guest("Ann"), guest("<b>Bob"), guest("Cy"), guest("Di")
+    set_time(clock, "2031-03-03T12:00Z")
+    play(clock, {ann: 60, bob: 70})
+    enter(ann, MONDAY)
+    assert client_of(ann).get("/api/v1/daily/tuxedo/result").json()["error"] == "not_finished"
+    hers = win_day(clock, ann, MONDAY, 90)
+    assert "first to finish" in client_of(ann).get(f"/r/{hers.code}/afterword").text
+    win_day(clock, bob, MONDAY, 60)
+    win_day(clock, cy, MONDAY, 90)
+    resign(run(clock, enter_daily(di, "tuxedo")).pk, di.pk)
+
+    found = result(ann, MONDAY)
+    assert (found["rank"], found["count"], found["unsolved"], result(di, MONDAY)["rank"]) == (2, 4, 1, 4)
+    assert [(each["count"], each["mine"]) for each in found["spread"] if each["count"]] == [(1, False), (2, True)]
+    assert [(each["rank"], each["name"]) for each in found["rivals"]["items"]] == [(1, "<b>Bob"), (2, "Ann")]
+    assert "&lt;b&gt;Bob" in client_of(ann).get(f"/r/{hers.code}/afterword").text
+    assert client_of(bob).get(f"/r/{hers.code}/afterword").text == ""
+
+    title, outcome, standing, blocks, link = found["share"].splitlines()
+    assert (title, standing) == (f"Tuxedo daily #{found['number']}", "Rank 2 of 4 · 1-day streak")
+    assert outcome == f"Won in 1:30 · {found['moves']} moves"
+    assert (len(blocks), blocks.index("█")) == (12, 11)
+    assert result(di, MONDAY)["share"].splitlines()[1:4] == ["0 of 52 cards home · 0 moves", "Rank 4 of 4", "▁" * 12]
+    route = f"/api/v1/challenges/{urlsplit(link.split()[-1]).path.split('/')[-1]}/accept"
+    ghost_race = client_of(guest()).post(route).json()
+    assert (ghost_race["day"], ghost_race["players"][1]["kind"]) == (str(MONDAY), "ghost")
+
+
+def test_one_slow_player_does_not_flatten_the_spread():
+    bands = spread([*range(60_000, 120_000, 1000), 3_000_000], 3_000_000)
+    assert (len(bands), sum(band.count for band in bands)) == (12, 61)
+    assert (bands[-1].to_ms, bands[-1].mine, bands[0].count) == (None, True, 5)
