@@ -78,9 +78,10 @@ def one_at_a_time(player: Player) -> Iterator[None]:
 
 
 def _lock_table(race_id: int) -> Table:
-    race = first(_lock_race(race_id))
-    if race is None:
-        raise Race.DoesNotExist
+    # PostgreSQL finds no row if the race got another deal while the lock was awaited.
+    while (race := first(_lock_race(race_id))) is None:
+        if not Race.objects.filter(pk=race_id).exists():
+            raise Race.DoesNotExist
     table = Table(race, _lock_entries(race_id))
     for entry in table.entries:
         entry.race = race

@@ -129,8 +129,8 @@ def test_receipts_are_cleared_away(clock):
 @database
 def test_no_address_of_the_account_pages_is_a_dead_end():
     client, _ = member()
-    names = [pattern.name for pattern in urls.urlpatterns if getattr(pattern, "name", None)]
-    for path in ["/admin/logout/", *(reverse(name, args=[1] * (name == "remove-token")) for name in names)]:
+    named = [each for each in urls.urlpatterns if getattr(each, "name", None)]
+    for path in ["/admin/logout/", *(reverse(each.name, args=[1] * len(each.pattern.converters)) for each in named)]:
         response = client.get(path, follow=True)
         assert (response.status_code != 405, bool(response.content)) == (True, True), path
     assert whoami(client)
