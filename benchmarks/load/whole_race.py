@@ -23,7 +23,7 @@ async def stocked(root: Path, env: dict[str, str], lines: Lines) -> AsyncIterato
     """The site of a checkout, with these deals in its pool so that no race waits for the solver."""
     command = [sys.executable, str(root / "manage.py")]
     with tempfile.TemporaryDirectory() as folder:
-        with Server(folder, command, empty=root != ROOT, **env, PYTHONPATH=str(root)) as server:
+        with Server(folder, command, empty=root != ROOT, waits="refill=1", **env, PYTHONPATH=str(root)) as server:
             rig = Rig("site", server)
             await rig.settle()
             stock(server, lines)
