@@ -3,16 +3,19 @@
 import contextlib
 import threading
 
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from games.clock import now_ms
 from games.clubs import access, limits, rounds
 from games.clubs.locking import locked_event
 from games.clubs.models import Entrant, Event, Round, Run
+from games.clubs.tables import rounds_of
 from games.deals.models import Deal
 from games.deals.services import draw_secret_deal
 from games.errors import Refused
 from games.players.models import Player
+from games.prepared import first, prepared
 from games.races import crowd
 from games.races.hosting import opening_table
 from games.races.lifecycle import resign
@@ -30,7 +33,7 @@ def join(event_id: int, player: Player) -> None:
     with locked_event(event_id) as event:
         if not access.may_enter(event, player):
             raise access.not_a_member()
-        entrant = event.entrants.filter(player=player).first()
+        entrant = first(_entrants(event.pk, player.pk))
         if entrant and entrant.struck:
             raise _struck()
         if entrant and not entrant.left:
@@ -61,7 +64,7 @@ def first_round_for(event: Event, *, returning: bool = False) -> int:
 def leave(event_id: int, player: Player) -> None:
     """Runs that they played stay in the table."""
     with locked_event(event_id) as event:
-        if not event.is_over and (entrant := event.entrants.filter(player=player).first()):
+        if not event.is_over and (entrant := first(_entrants(event.pk, player.pk))):
             withdraw(entrant)
 
 
@@ -89,6 +92,8 @@ def play(event: Event, player: Player) -> Race:
     """The player's race on their present or next deal."""
     if event.status == Event.Status.SCHEDULED and event.starts_at <= now_ms():
         rounds.advance(event.pk)
+    if not event.is_over and (race := first(_unfinished_races(event.pk, player.pk))):
+        return race  # so that asking again takes no lock
     while True:
         with locked_event(event.pk) as locked:
             entrant = _require_entrant(locked, player)
@@ -118,7 +123,7 @@ def _struck() -> Refused:
 
 def _require_entrant(event: Event, player: Player) -> Entrant:
     _require_unfinished(event)
-    entrant = event.entrants.filter(player=player).first()
+    entrant = first(_entrants(event.pk, player.pk))
     if entrant is None or (entrant.left and not entrant.struck):
         if access.may_enter(event, player):
             first_round_for(event, returning=entrant is not None)  # for a latecomer, that is the better answer
@@ -130,8 +135,9 @@ def _require_entrant(event: Event, player: Player) -> Entrant:
 
 def _present_or_next(event: Event, entrant: Entrant) -> Race | Round:
     """The race that they are on, or the round for which they need one."""
-    entrant.runs.filter(race__status=Status.CANCELLED).delete()  # it was left waiting, and showed no card
-    runs = {run.round.number: run for run in entrant.runs.select_related("round", "race")}
+    runs = {run.round.number: run for run in _runs(entrant.pk)}
+    for number in [number for number, run in runs.items() if run.race.status == Status.CANCELLED]:
+        runs.pop(number).delete()  # it was left waiting, and showed no card
     if event.is_knockout and (entrant.out_after or any(run.struck for run in runs.values())):
         raise Refused("knocked_out", _("You are out of this knockout. You can still watch."))
     if unfinished := [number for number, run in runs.items() if run.race.status in UNFINISHED]:
@@ -139,7 +145,8 @@ def _present_or_next(event: Event, entrant: Entrant) -> Race | Round:
     if event.is_window and event.status == Event.Status.SCHEDULED:
         raise Refused("not_open", _("This event has not opened yet."))
     number = len(runs) + 1 if event.is_window else max(event.round, entrant.first_round)
-    shut = event.rounds.filter(number=number, status__in=(Round.Status.CLOSING, Round.Status.CLOSED)).exists()
+    known = {each.number: each for each in rounds_of(event.pk)}
+    shut = number in known and known[number].status in (Round.Status.CLOSING, Round.Status.CLOSED)
     if event.is_knockout and number in runs:
         return runs[number].race  # until the deal closes, nobody knows whether there is a next one for them
     if event.is_knockout and shut:
@@ -147,7 +154,23 @@ def _present_or_next(event: Event, entrant: Entrant) -> Race | Round:
     number += number in runs or shut
     if not event.has_deal(number):
         raise Refused("nothing_left", _("You have no deal left to play in this event."))
-    return Round.objects.get_or_create(event=event, number=number)[0]
+    return known.get(number) or Round.objects.create(event=event, number=number)
+
+
+@prepared
+def _entrants(event_id: int, player_id: int) -> QuerySet[Entrant]:
+    return Entrant.objects.filter(event=event_id, player=player_id)
+
+
+@prepared
+def _unfinished_races(event_id: int, player_id: int) -> QuerySet[Race]:
+    own = Race.objects.filter(event_run__entrant__event=event_id, event_run__entrant__player=player_id)
+    return own.filter(status__in=UNFINISHED).order_by("pk")
+
+
+@prepared
+def _runs(entrant_id: int) -> QuerySet[Run]:
+    return Run.objects.filter(entrant=entrant_id).select_related("round", "race")
 
 
 def _draw(event: Event, round_: Round) -> None:
@@ -156,10 +179,9 @@ def _draw(event: Event, round_: Round) -> None:
         if not undrawn.exists():
             return
         deal = draw_secret_deal(VARIANTS[event.game], event.difficulty)
-        with locked_event(event.pk) as now:
-            if (now.game, now.difficulty, now.is_over) == (event.game, event.difficulty, False) and undrawn.exclude(
-                status=Round.Status.CLOSED
-            ).update(deal=deal):
+        with locked_event(event.pk) as since:
+            wanted = (since.game, since.difficulty) == (event.game, event.difficulty) and not since.is_over
+            if wanted and undrawn.exclude(status=Round.Status.CLOSED).update(deal=deal):
                 Deal.objects.filter(pk=deal.pk).update(sealed=True)
 
 

@@ -4,8 +4,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from games.clubs.models import Club, Event
+from games.prepared import first, prepared, update_columns
 
 
 @contextmanager
@@ -18,7 +20,16 @@ def locked_club(club_id: int) -> Iterator[Club]:
 def locked_event(event_id: int) -> Iterator[Event]:
     """The event is saved at the end, with a new version for those who follow it."""
     with transaction.atomic():
-        event = Event.objects.select_for_update(no_key=True).get(pk=event_id)
+        event = first(_lock_event(event_id))
+        if event is None:
+            raise Event.DoesNotExist
+        before = vars(event).copy()
         yield event
         event.version += 1
-        event.save()
+        columns = (field.attname for field in Event._meta.concrete_fields)
+        update_columns(event, [name for name in columns if getattr(event, name) != before[name]])
+
+
+@prepared
+def _lock_event(event_id: int) -> QuerySet[Event]:
+    return Event.objects.select_for_update(no_key=True).filter(pk=event_id)

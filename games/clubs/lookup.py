@@ -11,6 +11,7 @@ from games.clubs import access
 from games.clubs.models import Club, Event
 from games.errors import Refused
 from games.players.identity import current_player
+from games.prepared import first, prepared
 from games.races.codes import normalize_code
 
 
@@ -23,11 +24,16 @@ def find_club(request: HttpRequest, code: str) -> Club:
 
 
 def find_event(request: HttpRequest, code: str) -> Event:
-    event = Event.objects.select_related("club").filter(code=normalize_code(code)).first()
+    event = first(_events_with_code(normalize_code(code)))
     if event is None:
         limits.WRONG_CODES.spend(limits.address_of(request))
         raise Refused("not_found", _("There is no event with that code."), 404)
     return event
+
+
+@prepared
+def _events_with_code(code: str) -> QuerySet[Event]:
+    return Event.objects.select_related("club").filter(code=code)
 
 
 def visible_club(request: HttpRequest, code: str) -> Club:

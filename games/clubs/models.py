@@ -130,6 +130,7 @@ class Event(models.Model):
     # moves this event but not those that follow it.
     local_start = models.CharField(max_length=32, blank=True)
     local_end = models.CharField(max_length=32, blank=True)
+    next = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="+")
 
     status = models.CharField(max_length=10, choices=Status, default=Status.SCHEDULED)
     reason = models.CharField(max_length=10, choices=Reason, blank=True)  # why it was cancelled

@@ -77,6 +77,8 @@ def cancel(event_id: int, organiser: Player, *, stop_repeating: bool = False) ->
             event.repeat = ""
         if not event.is_over:
             rounds.call_off(event, Event.Reason.ORGANISER)
+    if stop_repeating and event.next and not event.next.is_over:
+        cancel(event.next.pk, organiser, stop_repeating=True)
 
 
 def strike(event_id: int, organiser: Player, player_id: int, deal: int | None, *, struck: bool = True) -> None:

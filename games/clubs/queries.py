@@ -2,13 +2,14 @@
 
 from typing import NamedTuple
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
 
 from games.clubs import access
 from games.clubs.describe import soonest_first
 from games.clubs.models import UNFINISHED, Club, Entrant, Event, Format
 from games.players.models import Player
 from games.prepared import prepared
+from games.races.models import Status
 
 
 class Trophy(NamedTuple):
@@ -26,6 +27,16 @@ def events_ahead(player: Player) -> QuerySet[Event]:
     theirs = Q(pk__in=entries.values("event")) | Q(club=None, organiser=player) | Q(club__in=access.clubs_of(player))
     events = Event.objects.filter(theirs, due_at__isnull=False)
     return soonest_first(events.annotate(entered=Exists(entries.filter(event=OuterRef("pk")))))
+
+
+def windows_to_play(player: Player) -> QuerySet[Event]:
+    """Those that they have entered, and in which they have a deal left."""
+    entries = Entrant.objects.filter(player=player, left=False, struck=False)
+    played = Count("runs", filter=Q(runs__race__status=Status.FINISHED))
+    unfinished = entries.annotate(played=played).filter(played__lt=F("event__deals")).values("event")
+    return Event.objects.filter(pk__in=unfinished, format=Format.WINDOW, status=Event.Status.RUNNING).order_by(
+        "ends_at"
+    )
 
 
 @prepared

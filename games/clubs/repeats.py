@@ -25,10 +25,10 @@ def note_local_times(event: Event) -> None:
         event.local_end = local_time(event.ends_at, event.club.time_zone).isoformat() if event.ends_at else ""
 
 
-def schedule_next(event: Event, now: int) -> Event | None:
+def schedule_next(event: Event, now: int) -> None:
     """Call it once, as the event stops being scheduled. Turns that passed while the site was down are skipped."""
     if not event.repeat or event.club is None:
-        return None
+        return
     zone, start = event.club.time_zone, datetime.fromisoformat(event.local_start)
     shifts = (turns * _STEPS[event.repeat] for turns in count(1))
     shift = next(each for each in shifts if moment_of(start + each, zone) > now)
@@ -40,4 +40,4 @@ def schedule_next(event: Event, now: int) -> Event | None:
     following.ends_at = max(moment_of(end, zone), following.starts_at + 1) if end else None
     following.save()
     Round.objects.create(event=following, number=1, starts_at=following.starts_at)
-    return following
+    event.next = following

@@ -103,7 +103,7 @@ class Field:
 
     def __init__(self, event: Event) -> None:
         self.event = event
-        self.rounds = {each.number: each for each in _rounds(event.pk)}
+        self.rounds = {each.number: each for each in rounds_of(event.pk)}
         self.people = {person.id: person for person in map(Person._make, _people(event.pk))}
         player_of = {person.entrant_id: person.id for person in self.people.values()}
         self.runs: defaultdict[int, dict[int, Played]] = defaultdict(dict)  # by deal and player
@@ -232,7 +232,7 @@ def _labels(names: tuple[str, ...], language: str) -> list[str]:
 
 
 @prepared
-def _rounds(event_id: int) -> QuerySet[Round]:
+def rounds_of(event_id: int) -> QuerySet[Round]:
     return Round.objects.filter(event=event_id).order_by("number")
 
 

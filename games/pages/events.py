@@ -75,7 +75,6 @@ def event_page(request: HttpRequest, code: str) -> HttpResponse:
         "own_row": next((row for row in table if row["id"] == me_id and row not in page.object_list), None),
         "podium": [row for row in table if row["id"] in medals][:6],
         "struck": [(each.id, field.labels[each.id]) for each in field.people.values() if each.struck],
-        "following": _following(event),
         **_entry(event, me, returning=person is not None),
         **_deal_shown(request, field, me_id),
     }
@@ -110,19 +109,15 @@ def event_of(race: Race) -> dict[str, Any] | None:
     run = Run.objects.filter(race=race).select_related("round__event").first() if race.allows.event else None
     if run is None:
         return None
-    return {"code": run.round.event.code, "deal": run.round.number, "window": run.round.event.is_window}
+    event = run.round.event
+    deals = None if event.is_knockout else event.deals
+    return {"code": event.code, "name": event.name, "deal": run.round.number, "deals": deals, "window": event.is_window}
 
 
 def _summary(event: Event) -> str:
     zone = event.club.time_zone if event.club else "UTC"
     start = date_format(local_time(event.starts_at, zone), "DATETIME_FORMAT")
     return f"{_(VARIANTS[event.game].name)} · {format_name(event)} · {start} ({zone})"
-
-
-def _following(event: Event) -> Event | None:
-    if not (event.repeat and event.is_over and event.club):
-        return None
-    return event.club.events.filter(name=event.name, starts_at__gt=event.starts_at, due_at__isnull=False).first()
 
 
 def _entry(event: Event, me: Player | None, *, returning: bool) -> dict[str, Any]:

@@ -14,7 +14,7 @@ from django.views.decorators.http import require_safe
 
 from games.clubs.access import clubs_of
 from games.clubs.models import Entrant, Event, Membership
-from games.clubs.queries import events_ahead
+from games.clubs.queries import events_ahead, windows_to_play
 from games.pages.choices import all_board_data, board_data, choices, game_or_404
 from games.players.identity import current_player
 from games.players.models import Player
@@ -44,7 +44,12 @@ def _has_ties(player_id: int) -> QuerySet[Player, int]:
 def _awaiting(player: Player | None) -> dict[str, Any]:
     if player is None or not _has_ties(player.pk):
         return {}
-    return {"clubs": clubs_of(player), "events": events_ahead(player)[:5], "challenges": with_new_results(player)}
+    return {
+        "clubs": clubs_of(player),
+        "events": events_ahead(player)[:5],
+        "on_now": windows_to_play(player)[:2],
+        "challenges": with_new_results(player),
+    }
 
 
 @require_safe

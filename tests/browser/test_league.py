@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 from games.rules import VARIANTS, Position
 from games.solver import solve
 from tests.browser.player import PHONE
+from tests.browser.test_accessibility import audit
 from tests.clients import Browser, Guest
 
 
@@ -63,6 +64,7 @@ def test_a_club_holds_a_live_night(person, server):
     hers.play(line)
     bob.sees("2. You", within="#lanes")
     ann.sees("1 still racing")
+    audit(ann)
     hers = cat.connect(cat.post(f"events/{code}/play")["code"])
     bob.resign()
     bob.sees("Deal 2 of 2", within="#table-subtitle")  # with no click
@@ -75,6 +77,7 @@ def test_a_club_holds_a_live_night(person, server):
 
     bob.follow("See the podium")
     bob.sees("Cat", within=".podium")
+    audit(bob)
     bob.follow("Deal 1")
     for name in ("Cat", "Bob"):
         bob.page.get_by_label(f"Compare {name}").check()
@@ -87,6 +90,7 @@ def test_a_club_holds_a_live_night(person, server):
     ann.sees("Bob", within=".podium")
     ann.follow("Third <b>floor")
     expect(ann.page.locator("#season-table tbody tr")).to_have_text([re.compile(r"Bob\s+12"), re.compile(r"Cat\s+11")])
+    audit(ann)
 
 
 def test_a_window_is_played_from_a_bare_link(person, server):

@@ -143,6 +143,8 @@ def test_a_repeat_keeps_its_local_time(site, zone, first, repeat, following):
     tick(site, 30 * DAY_MS)  # the site was down
     event = club.events.get(status="scheduled")
     assert now_ms() < event.starts_at <= now_ms() + 7 * DAY_MS
+    organising.cancel(event.pk, ann)
+    assert now(event).next == club.events.get(status="scheduled")
     organising.cancel(event.pk, ann, stop_repeating=True)
     assert not club.events.filter(status="scheduled")
 

@@ -111,10 +111,12 @@ def test_a_window_is_played_in_order_and_ends_on_time(site):
     assert refusal(table_of, event, ann) == "not_open"
     to_start(site, event)
     firsts = []
+    assert "On now: Friday" in client_of(ann).get("/").text
     for seconds in (50.0, 60.0):
         firsts.append(race := begin_run(site, event, ann))
         end_run(race, ann, seconds)
     assert refusal(table_of, event, ann) == "nothing_left"
+    assert "On now: Friday" not in client_of(ann).get("/").text
     assert table_of(event, bob).deal == firsts[0].deal != firsts[1].deal
     tick(site, 2 * DAY_MS)  # his waiting race lapses, and he is given another
     end_run(begin_run(site, event, bob), bob, 40.0)

@@ -49,7 +49,7 @@ def test_a_live_event_runs_itself(ann, bob):
     hers.play(line)
     assert hers.state("finished")["race"]["deal"]
     rows = screen.next("state", lambda frame: frame["deal"]["racing"] == 1 < frame["deal"]["count"])["deal"]["rows"]
-    assert [(row["place"], row["name"], row["result"]) for row in rows] == [(1, "Ann", "won"), (2, "Bob", None)]
+    assert [(row["place"], row["label"], row["result"]) for row in rows] == [(1, "Ann", "won"), (2, "Bob", None)]
     assert Visitor(ann.server).connect(rows[1]["race"]).next("board")["seq"] == 3
 
     hers = sit(ann, route)
@@ -60,8 +60,8 @@ def test_a_live_event_runs_itself(ann, bob):
         socket.state("running")
         socket.send("resign")
     table = screen.next("state", lambda frame: frame["event"]["status"] == "finished")["table"]["rows"]
-    assert [(row["name"], row["points"]) for row in table] == [("Ann", 1), ("Bob", 0)]
-    assert bob.get(f"{route}/standings")["items"] == table
+    for rows in (table, bob.get(f"{route}/standings")["items"]):
+        assert [(row["label"], row["points"]) for row in rows] == [("Ann", 1), ("Bob", 0)]
     assert ann.refusal("POST", f"{route}/play") == (409, "finished")
 
 

@@ -1,18 +1,36 @@
 """What the followers of an event are told. One reading serves them all, and no frame grows with the field."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from games.clubs import access
 from games.clubs.models import Event, Round
-from games.clubs.tables import Field, RunJson, Standing
+from games.clubs.tables import Field
 
-LEADERS, ON_SCREEN = 3, 12
+LEADERS, ON_SCREEN = 3, 16
+_OF_STANDING = ("rank", "id", "label", "points", "played", "out_after")
+_OF_RUN = ("place", "id", "label", "result", "time_ms", "progress")
+
+Row = dict[str, Any]
+
+
+class Ranking:
+    def __init__(self, rows: Sequence[Any], fields: Sequence[str]) -> None:
+        self.rows: list[Row] = [{name: row[name] for name in fields} for row in rows]
+        self.racing = sum(not row.get("result") for row in rows)
+        self._positions = {row["id"]: position for position, row in enumerate(rows)}
+
+    def excerpt(self, player_id: int | None, leaders: int) -> dict[str, Any]:
+        """The leaders, and the viewer between their neighbours."""
+        own = self._positions.get(player_id)
+        around = [] if own is None else self.rows[max(leaders, own - 1) : own + 2]
+        return {"count": len(self.rows), "rows": [*self.rows[:leaders], *around]}
 
 
 class Interest(NamedTuple):
     player_id: int | None
-    view: str  # `call`, `screen`, or any other for a page
+    view: str  # `page`, `table`, `screen` or `call`
     deal: int | None  # by default, the latest that has begun
 
 
@@ -23,12 +41,12 @@ class Picture:
         private = not access.is_open_to_all(event.club)
         members = access.members(event.club_id or 0).values_list("player", flat=True)
         self._audience = set(members) if private else None
-        self._table = self._field.standings()
-        self._table_index = {row["id"]: index for index, row in enumerate(self._table)}
-        self._deals: dict[int, tuple[list[RunJson], dict[int, int], int]] = {}
+        self._table = Ranking(self._field.standings(), _OF_STANDING)
+        self._deals: dict[int, Ranking] = {}
         self._latest = 1 if event.is_window else max(self._field.begun, default=1)
         self._round = self._field.rounds[event.round]
         self._json = self._describe()
+        self._deal(self._latest)  # here, off the event loop
 
     @property
     def moves(self) -> bool:
@@ -42,27 +60,28 @@ class Picture:
         player_id, view = interest.player_id, interest.view
         you = self._you(player_id)
         if view == "call":
-            return {"event": {**self._json, "mark": 0, "entrants": 0}, "you": you}
-        number = interest.deal if interest.deal in self._field.begun else self._latest
-        runs, index, racing = self._deal(number)
-        leaders = ON_SCREEN if view == "screen" else LEADERS
+            return {"event": {**self._json, "entrants": 0}, "you": you}
+        number = interest.deal if interest.deal in self._begun else self._latest
+        ranking, leaders = self._deal(number), ON_SCREEN if view == "screen" else LEADERS
+        deal = {"number": number, "racing": ranking.racing, **ranking.excerpt(player_id, leaders)}
         # A race's code opens its board, if the event has open boards.
-        codes = view == "screen" and self.event.open_boards and you["next"] != number
-        deal_rows = [
-            {**run, "race": run["race"] if codes else None}
-            for run in _excerpt(runs, index.get(player_id or 0), leaders)
-        ]
-        table_rows: list[Standing] = _excerpt(self._table, self._table_index.get(player_id or 0), leaders)
-        return {
-            "event": self._json,
-            "you": you,
-            "table": {"count": len(self._table), "rows": table_rows},
-            "deal": {"number": number, "count": len(runs), "racing": racing, "rows": deal_rows},
-        }
+        if view == "screen" and self.event.open_boards and you["next"] != number:
+            deal["rows"] = [{**row, "race": self._field.runs[number][row["id"]].race} for row in deal["rows"]]
+        event = {**self._json, "mark": self._mark} if view == "page" else self._json
+        return {"event": event, "you": you, "table": self._table.excerpt(player_id, leaders), "deal": deal}
+
+    @cached_property
+    def _begun(self) -> list[int]:
+        return self._field.begun
+
+    @cached_property
+    def _mark(self) -> int:
+        """It changes when the event's page would."""
+        results = sum(bool(run.result) for runs in self._field.runs.values() for run in runs.values())
+        return hash((self.event.version, results)) % 2**31
 
     def _describe(self) -> dict[str, Any]:
         event, round_, field = self.event, self._round, self._field
-        results = [(player, run.result) for runs in field.runs.values() for player, run in runs.items() if run.result]
         return {
             **{name: getattr(event, name) for name in ("code", "name", "game", "format", "status", "ends_at")},
             "deals": None if event.is_knockout else event.deals,
@@ -73,18 +92,11 @@ class Picture:
             "time_limit_s": event.time_limit_s,
             "open_boards": event.open_boards,
             "entrants": sum(field.contends(each, round_.number) for each in field.people),
-            # It changes when the event's page would.
-            "mark": hash(
-                (str(self._table), len(results), str(event.name), event.starts_at, event.status, round_.status)
-            )
-            % 2**31,
         }
 
-    def _deal(self, number: int) -> tuple[list[RunJson], dict[int, int], int]:
+    def _deal(self, number: int) -> Ranking:
         if number not in self._deals:
-            runs = [run for run in self._field.deal(number) if run["place"]]
-            index = {run["id"]: position for position, run in enumerate(runs)}
-            self._deals[number] = runs, index, sum(not run["result"] for run in runs)
+            self._deals[number] = Ranking([run for run in self._field.deal(number) if run["place"]], _OF_RUN)
         return self._deals[number]
 
     def _you(self, player_id: int | None) -> dict[str, Any]:
@@ -96,9 +108,3 @@ class Picture:
             "out": person is not None and self.event.is_knockout and field.out_after(person.id) is not None,
             "next": field.next_deal(player_id),
         }
-
-
-def _excerpt(rows: Sequence[Any], own: int | None, leaders: int) -> list[Any]:
-    """The leaders, and the viewer between their neighbours."""
-    around = range(max(leaders, own - 1), min(len(rows), own + 2)) if own is not None else ()
-    return [*rows[:leaders], *(rows[index] for index in around)]

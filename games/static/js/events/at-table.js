@@ -20,7 +20,7 @@ export class AtTable {
   #goesAfter = 0;
   /** @type {number | null} */ #warnedOf = null;
 
-  /** @param {{code: string, deal: number, window: boolean}} run @param {() => void} redraw */
+  /** @param {{code: string, name: string, deal: number, deals: number | null, window: boolean}} run @param {() => void} redraw */
   constructor(run, redraw) {
     this.run = run;
     this.card = new Card(run, () => this.#goOn());
@@ -37,21 +37,20 @@ export class AtTable {
   widen(scene) {
     const { race, me } = scene;
     const frame = this.following.frame;
-    if (!frame || race.status !== "running") return scene;
-    const endsAt = frame.event.ends_at;
-    if (endsAt) {
-      const closes = endsAt - (race.starts_at ?? 0);
-      return closes < race.time_limit_s * 1000 ? { ...scene, race: { ...race, last_call_ms: closes } } : scene;
-    }
-    const rows = frame.deal.number === this.run.deal ? frame.deal.rows : [];
+    const rows = !this.run.window && frame?.deal.number === this.run.deal ? frame.deal.rows : [];
     const own = rows.findIndex(({ id }) => id === me?.id);
-    if (!me || own < 0) return scene;
-    const mine = { ...me, rank: rows[own].place };
+    // The race has one seat, so its own place says nothing.
+    const [seat] = race.players;
+    const mine = { ...seat, place: null, rank: rows[own]?.place };
     /** @type {Player[]} */
-    const players = rows
+    const around = rows
       .slice(Math.max(0, own - 1), own + 2)
-      .map((row) => (row.id === me.id ? mine : { ...me, ...row, place: null, rank: row.place }));
-    return { ...scene, me: mine, race: { ...race, players }, connected: players.map(({ id }) => id) };
+      .map((row) => (row.id === seat.id ? mine : { ...seat, ...row, place: null, rank: row.place }));
+    const players = own < 0 ? [mine] : around;
+    const closes = (frame?.event.ends_at ?? Infinity) - (race.starts_at ?? 0);
+    const lastCall = race.last_call_ms ?? (closes < race.time_limit_s * 1000 ? closes : null);
+    const widened = { ...race, players, last_call_ms: lastCall };
+    return { ...scene, me: me && mine, race: widened, connected: players.map(({ id }) => id) };
   }
 
   /** @param {Scene} scene */
@@ -67,12 +66,14 @@ export class AtTable {
     byId("aftermath").hidden = !(early || over || (!me && race.status === "running"));
     byId("countdown").hidden = early || race.status !== "countdown";
     this.card.show(scene, frame, now);
+    const { name } = frame?.event ?? this.run;
+    const title = dealTitle(frame?.event ?? this.run, this.run.deal);
+    setText(byId("table-title"), name);
+    setText(byId("table-subtitle"), title);
+    setText(byId("room-title"), `${name}: ${title}`);
     if (!frame) return;
 
     const { event, you } = frame;
-    setText(byId("table-title"), event.name);
-    setText(byId("table-subtitle"), dealTitle(event, this.run.deal));
-    setText(byId("room-title"), `${event.name}: ${dealTitle(event, this.run.deal)}`);
     if (event.ends_at && event.ends_at - now < race.time_limit_s * 1000) {
       const time = timeLeft(event.ends_at - now);
       setText(byId("room-warning"), gettext("The event closes in %(time)s, and your run ends with it.", { time }));

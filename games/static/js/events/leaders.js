@@ -9,9 +9,9 @@ import { runResult } from "./words.js";
 /** @import {Rules} from "../board/rules.js" */
 /** @import {RunRow} from "./types.js" */
 
-const BOARDS = 4;
+const [BOARDS, FINISHERS] = [4, 6];
 // A board stays while its player is this near the front, or the screen would flicker.
-const KEPT_WITHIN = 6;
+const KEPT_WITHIN = 5;
 
 export class Leaders {
   /** By race. @type {Map<string, {figure: HTMLElement, caption: HTMLElement, view: BoardView, connection: Connection}>} */
@@ -35,7 +35,7 @@ export class Leaders {
       const caption = this.#boards.get(row.race ?? "")?.caption;
       if (caption) setText(caption, describe(row));
     }
-    const done = rows.filter(({ time_ms: time }) => time !== null).slice(0, KEPT_WITHIN);
+    const done = rows.filter(({ time_ms: time }) => time !== null).slice(0, FINISHERS);
     fill(byId("screen-done"), ...done.map((row) => h("li", {}, describe(row))));
   }
 

@@ -11,7 +11,7 @@ import { clockLine, dealTitle, hasScores, isBetweenDeals, runResult, score, winn
 
 /** @import {Frame} from "./types.js" */
 
-const ROWS = 12;
+const ROWS = 16;
 const { code = "", game } = byId("screen").dataset;
 const [lanes, scores] = [new Ladder(byId("screen-lanes")), new Ladder(byId("screen-score"))];
 const leaders = new Leaders(new Rules(pageData("rules")));
@@ -35,7 +35,7 @@ function draw(frame) {
 
   const racing = ngettext("%(count)s still racing", "%(count)s still racing", deal.racing);
   setText(byId("screen-deal-title"), `${dealTitle(event, deal.number)}${deal.racing ? ` · ${racing}` : ""}`);
-  const rows = boards ? ROWS / (scored ? 2 : 1) : ROWS;
+  const rows = boards && scored ? ROWS / 2 - 2 : ROWS;
   lanes.show(
     deal.rows.slice(0, rows).map((row) => ({
       ...row,

@@ -16,7 +16,7 @@
  * @property {number} time_limit_s
  * @property {boolean} open_boards
  * @property {number} entrants
- * @property {number} mark
+ * @property {number} [mark]
  */
 /**
  * @typedef {object} RunRow
@@ -26,7 +26,7 @@
  * @property {"won" | "blocked" | "resigned" | "timeout" | null} result
  * @property {number | null} time_ms
  * @property {number} progress
- * @property {string | null} race
+ * @property {string} [race] on the big screen, if the event has open boards
  */
 /** @typedef {{id: number, label: string, rank: number, points: number, played: number, out_after: number | null}} TableRow */
 /**

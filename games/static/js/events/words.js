@@ -13,7 +13,7 @@ export function timeLeft(ms) {
   return ms >= 2 * DAY_MS ? ngettext("%(count)s day", "%(count)s days", days) : formatTime(ms + 999);
 }
 
-/** @param {EventState} event @param {number} number */
+/** @param {{deals: number | null}} event @param {number} number */
 export const dealTitle = ({ deals }, number) =>
   deals ? gettext("Deal %(number)s of %(deals)s", { number, deals }) : gettext("Deal %(number)s", { number });
 
@@ -46,7 +46,8 @@ export const runResult = ({ result, time_ms: time, progress }) =>
 export function score(event, row) {
   if (event.format !== "knockout") return ngettext("%(count)s point", "%(count)s points", row.points);
   if (row.out_after) return gettext("Out on deal %(deal)s", { deal: row.out_after });
-  return event.status === "finished" ? gettext("To the end") : gettext("Still in");
+  if (event.status !== "finished") return gettext("Still in");
+  return row.rank === 1 ? gettext("Winner") : gettext("To the end");
 }
 
 /** @param {Frame} frame */

@@ -9,15 +9,12 @@ export function formatTime(ms, { tenths = false } = {}) {
   return tenths ? `${text}.${Math.floor(Math.max(0, ms) / 100) % 10}` : text;
 }
 
-/** @param {number} place from 1 to 8 */
-export const formatPlace = (place) =>
-  [
-    gettext("1st"),
-    gettext("2nd"),
-    gettext("3rd"),
-    gettext("4th"),
-    gettext("5th"),
-    gettext("6th"),
-    gettext("7th"),
-    gettext("8th"),
-  ][place - 1];
+const ORDINALS = new Intl.PluralRules("en", { type: "ordinal" });
+
+/** A language with one form for all gives each of these the same translation. @param {number} place */
+export function formatPlace(place) {
+  const form = ORDINALS.select(place);
+  if (form === "one") return gettext("%(place)sst", { place });
+  if (form === "two") return gettext("%(place)snd", { place });
+  return form === "few" ? gettext("%(place)srd", { place }) : gettext("%(place)sth", { place });
+}
