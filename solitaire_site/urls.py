@@ -10,5 +10,6 @@ urlpatterns = [
     path("", include("games.pages.urls")),
     path("", include("games.replays.urls")),
     path("", include("games.standings.urls")),
+    path("", include("games.pictures.urls")),
     path("", include("games.accounts.urls")),
 ]

@@ -3,12 +3,14 @@ from typing import Any
 from django.http import HttpRequest
 from ninja import Router
 
+from games.coach.insights import Insights, read_insights
 from games.coach.lessons import LessonJson, lesson_for
 from games.coach.notes import Note, notes_on
 from games.players.auth import SIGNED_IN, caller
 from games.races.lookup import find_race
 from games.rules import VARIANTS
-from games.schemas import GameKey, Page
+from games.schemas import GameKey, Id, Page
+from games.standings.profiles import find_person
 
 router = Router(tags=["coach"])
 
@@ -23,3 +25,8 @@ def list_notes(request: HttpRequest, code: str) -> dict[str, Any]:
 @router.get("lessons/{game}", response=LessonJson)
 def get_lesson(request: HttpRequest, game: GameKey) -> LessonJson:
     return lesson_for(VARIANTS[game])
+
+
+@router.get("players/{player_id}/insights/{game}", response=Insights)
+def get_insights(request: HttpRequest, player_id: Id, game: GameKey) -> Insights:
+    return read_insights(find_person(player_id), VARIANTS[game])

@@ -7,6 +7,8 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 from pydantic import BaseModel, Field
 
+from games.clubs import access
+from games.clubs.models import Club
 from games.daily.attempts import daily_attempts
 from games.daily.share import share_text
 from games.daily.spread import Band, spread
@@ -36,6 +38,11 @@ class Circle(BaseModel):
     items: list[Placed] = Field(description="The first few, and the caller.")
 
 
+class ClubCircle(Circle):
+    code: str
+    name: str
+
+
 class DailyResult(BaseModel):
     day: date
     number: int
@@ -50,6 +57,7 @@ class DailyResult(BaseModel):
     spread: list[Band] = Field(description="Of the winning times.")
     unsolved: int
     rivals: Circle
+    clubs: list[ClubCircle]
 
 
 def read_result(player: Player, game: str, day: date, origin: str) -> DailyResult:
@@ -80,7 +88,13 @@ def read_result(player: Player, game: str, day: date, origin: str) -> DailyResul
         spread=spread(times, entry.time_ms if rank else None),
         unsolved=len(scores) - len(times),
         rivals=_circle(board.filter(player__in=circle_of(player)), player),
+        clubs=[_club_circle(board, club, player) for club in access.clubs_of(player)],
     )
+
+
+def _club_circle(board: QuerySet[Record], club: Club, player: Player) -> ClubCircle:
+    circle = _circle(board.filter(player__in=access.members(club.pk).values("player")), player)
+    return ClubCircle(code=club.code, name=club.name, count=circle.count, items=circle.items)
 
 
 def _circle(records: QuerySet[Record], player: Player) -> Circle:

@@ -2,7 +2,7 @@ from django.urls import path
 from django.views.decorators.cache import cache_control
 from django.views.i18n import JavaScriptCatalog
 
-from games.pages import afterword, clubs, daily, deals, events, joining, puzzles, races, site
+from games.pages import afterword, clubs, daily, deals, events, insights, joining, puzzles, races, site
 
 urlpatterns = [
     path("", site.home, name="home"),
@@ -20,6 +20,7 @@ urlpatterns = [
     path("c/<str:code>", races.challenge_page, name="challenge"),
     path("daily", daily.daily, name="daily"),
     path("daily/<slug:game>", daily.calendar, name="calendar"),
+    path("players/<int:player_id>/insights/<str:game>", insights.insights, name="insights"),
     path("puzzles", puzzles.puzzles, name="puzzles-index"),
     path("puzzles/<str:game>", puzzles.puzzles, name="puzzles"),
     path("practice", deals.practice, name="practice"),

@@ -12,6 +12,7 @@ from games.races import secrecy
 from games.races.hosting import enter_daily
 from games.races.lifecycle import resign
 from games.races.models import Race
+from tests.clubs.shortcuts import new_club
 from tests.races.shortcuts import guest, run, win
 from tests.standings.shortcuts import client_of, get, play
 
@@ -99,11 +100,14 @@ def test_the_result_follows_those_who_come_later(clock):
     ann, bob, cy, di = guest("Ann"), guest("<b>Bob"), guest("Cy"), guest("Di")
     set_time(clock, "2031-03-03T12:00Z")
     play(clock, {ann: 60, bob: 70})
+    new_club(ann, cy, di)
+    new_club(bob, cy, name="Not hers")
     enter(ann, MONDAY)
     assert client_of(ann).get("/api/v1/daily/tuxedo/result").json()["error"] == "not_finished"
     hers = win_day(clock, ann, MONDAY, 90)
     assert "first to finish" in client_of(ann).get(f"/r/{hers.code}/afterword").text
     win_day(clock, bob, MONDAY, 60)
+    clock.advance(1000)
     win_day(clock, cy, MONDAY, 90)
     resign(run(clock, enter_daily(di, "tuxedo")).pk, di.pk)
 
@@ -111,7 +115,9 @@ def test_the_result_follows_those_who_come_later(clock):
     assert (found["rank"], found["count"], found["unsolved"], result(di, MONDAY)["rank"]) == (2, 4, 1, 4)
     assert [(each["count"], each["mine"]) for each in found["spread"] if each["count"]] == [(1, False), (2, True)]
     assert [(each["rank"], each["name"]) for each in found["rivals"]["items"]] == [(1, "<b>Bob"), (2, "Ann")]
-    assert "&lt;b&gt;Bob" in client_of(ann).get(f"/r/{hers.code}/afterword").text
+    (club,) = found["clubs"]
+    assert [(each["rank"], each["name"]) for each in club["items"]] == [(1, "Ann"), (1, "Cy"), (3, "Di")]
+    assert all(text in client_of(ann).get(f"/r/{hers.code}/afterword").text for text in ("&lt;b&gt;Bob", "Third floor"))
     assert client_of(bob).get(f"/r/{hers.code}/afterword").text == ""
 
     title, outcome, standing, blocks, link = found["share"].splitlines()

@@ -106,7 +106,7 @@ class World:
     def everything_shown_to(self, viewer):
         client, races = client_of(viewer), list(self.deal.races.all())
         routes = ["lobby", "replays", "me/data", "me/races", "leaderboards/tuxedo?by=daily"]
-        routes += ["daily", "daily/tuxedo/result"]
+        routes += ["daily", "daily/tuxedo/result", f"players/{self.people[0].pk}/insights/tuxedo"]
         pages = ["/", "/daily", "/daily/tuxedo", "/replays", "/leaderboards?by=time", f"/players/{self.people[0].pk}"]
         for race in races:
             routes += [f"races/{race.code}{tail}" for tail in ("", "/replay", "/post-mortem")] + [f"rooms/{race.code}"]

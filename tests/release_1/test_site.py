@@ -55,9 +55,12 @@ def test_every_answer_holds_all_that_it_did(untouched):
 
 
 def test_recomputing_and_pruning_leave_old_races_as_they_were(untouched):
+    by_band = "SELECT board, finish_id, score, since, until FROM standings_record WHERE board LIKE 'time:%:%:%'"
+    migrated = sorted(untouched.query(by_band))
     for command in (["recompute_ratings"], ["prune", "--days", "30"]):
         result = untouched.manage(*command)
         assert result.returncode == 0, result.stderr
+    assert sorted(untouched.query(by_band)) == migrated != []
     assert_answers_as_before(untouched)
 
 

@@ -7,6 +7,7 @@ from django import template
 from django.conf import settings
 from django.http import HttpRequest
 from django.templatetags.static import static
+from django.utils.formats import number_format
 from django.utils.html import format_html_join
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext, ngettext
@@ -24,6 +25,11 @@ register = template.Library()
 register.filter(usual_limit_s)
 register.filter(race_time)
 register.filter(whole_time)
+
+
+@register.simple_tag
+def absolute(request: HttpRequest, path: str) -> str:
+    return site_origin(request) + path
 
 
 @register.simple_tag
@@ -59,6 +65,11 @@ def families() -> list[tuple[Family, list[Variant]]]:
 @register.filter
 def game_name(key: str) -> str:
     return gettext(VARIANTS[key].name)
+
+
+@register.filter
+def in_seconds(ms: float) -> str:
+    return gettext("%(seconds)s s") % {"seconds": number_format(round(ms / 1000, 1), 1)}
 
 
 @register.filter

@@ -37,7 +37,6 @@ export class Today {
       );
     const days = streak > 0 && h("b", {}, ngettext("%(count)s-day streak", "%(count)s-day streak", streak));
     fill(byId("daily-done"), days, ...done);
-    byId("today").hidden = !days && !done.length;
   }
 
   async #load() {

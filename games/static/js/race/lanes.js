@@ -47,6 +47,7 @@ export class Lanes {
         mine ? { ...player, ...own } : player,
         mine,
         connected.includes(player.id) || race.status === "finished",
+        players.length > 1,
       );
     }
   }
@@ -60,8 +61,8 @@ export class Lanes {
     setTimeout(() => bubble.remove(), BUBBLE_MS);
   }
 
-  /** @param {Player} player @param {boolean} mine @param {boolean} present */
-  #showLane(player, mine, present) {
+  /** @param {Player} player @param {boolean} mine @param {boolean} present @param {boolean} hasRivals */
+  #showLane(player, mine, present, hasRivals) {
     const lane = this.#lanes.get(player.id);
     if (!lane) return;
     lane.item.classList.toggle("mine", mine);
@@ -72,10 +73,10 @@ export class Lanes {
     const [, name, mark] = /^(.*?)( \(\d+\))?$/su.exec(player.label) ?? [];
     setText(lane.name, `${player.rank ? `${player.rank}. ` : ""}${mine ? gettext("You") : name}`);
     setText(lane.mark, mine ? "" : (mark ?? ""));
-    const place =
-      player.sure_of_first || (player.result === "won" && player.place) ? formatPlace(player.place ?? 1) : "";
+    const placed = hasRivals && (player.sure_of_first || (player.result === "won" && player.place));
+    const place = placed ? formatPlace(player.place ?? 1) : "";
     setText(lane.score, place ? `${place} · ${standing(player)}` : standing(player));
-    setText(lane.brief, place || (player.result ? "✕" : standing(player)));
+    setText(lane.brief, place || (player.result && player.result !== "won" ? "✕" : standing(player)));
     lane.bar.style.transform = `scaleX(${player.progress / 100})`;
   }
 }

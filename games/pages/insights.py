@@ -1,0 +1,59 @@
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.formats import number_format
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from games.coach.insights import Habits, read_insights
+from games.coach.trend_chart import trend_chart
+from games.deals.bands import DIFFICULTIES
+from games.durations import whole_time
+from games.pages.choices import game_or_404
+from games.pages.templatetags.pages import in_seconds
+from games.standings.profiles import find_person
+
+_TIME_STEPS_MS = [seconds * 1000 for seconds in (5, 10, 15, 30, 60, 120, 300, 600, 1200, 3600)]
+_PACE_STEPS_MS = (200, 500, 1000, 2000, 5000, 10_000, 60_000)
+_RATIO_STEPS = (0.1, 0.2, 0.5, 1)
+
+
+@require_safe
+@never_cache
+def insights(request: HttpRequest, player_id: int, game: str) -> HttpResponse:
+    player, variant = find_person(player_id), game_or_404(game)
+    if player.pk != player_id:
+        return redirect("insights", player.pk, variant.key)
+    found = read_insights(player, variant)
+    ratios = [span.against_solver for span in found.trend if span.against_solver]
+    paces = [span.ms_per_solver_move for span in found.trend if span.ms_per_solver_move]
+    context = {
+        "player": player,
+        "game": variant,
+        "insights": found,
+        "time_chart": trend_chart(
+            [span.time_ms for span in found.trend], _TIME_STEPS_MS, lambda ms: whole_time(int(ms))
+        ),
+        "pace_chart": trend_chart(paces, _PACE_STEPS_MS, in_seconds),
+        "moves_chart": trend_chart(ratios, _RATIO_STEPS, lambda ratio: f"{number_format(round(ratio, 1), 1)}×"),
+        "split": _split(found.habits),
+        "undos_a_game": found.habits.undos / (found.habits.games or 1),
+        "bands": [(DIFFICULTIES[band.difficulty], band) for band in found.by_difficulty],
+    }
+    return render(request, "standings/insights.html", context)
+
+
+def _split(habits: Habits) -> list[dict[str, Any]]:
+    parts = [
+        ("thinking", _("Thinking"), habits.thinking_ms),
+        ("moving", _("Moving"), habits.moving_ms),
+        ("undone", _("Undone"), habits.undone_ms),
+    ]
+    whole, found, before = sum(ms for *_names, ms in parts), [], 0
+    for name, label, ms in parts if whole else []:
+        start, end = round(100 * before / whole), round(100 * (before + ms) / whole)
+        found.append({"name": name, "label": label, "start": start, "share": end - start})
+        before += ms
+    return found

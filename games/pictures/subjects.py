@@ -1,0 +1,123 @@
+"""What each kind of link's picture says. A picture is for anyone, so it has only what a stranger may see."""
+
+from django.conf import settings
+from django.utils.formats import date_format
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from games.clubs import access
+from games.clubs.models import Event
+from games.clubs.repeats import local_time
+from games.clubs.tables import Field
+from games.clubs.templatetags.clubs import format_name
+from games.deals.days import number_of
+from games.durations import race_time
+from games.pictures.poster import MOST_ROWS, Poster, Row
+from games.players.labels import labels
+from games.races import secrecy
+from games.races.log import read_log
+from games.races.models import Challenge, Entry, Race, Status
+from games.rules import VARIANTS, progress
+from games.standings.profiles import Profile
+
+_CURVE_POINTS = 40
+
+
+def of_race(race: Race, *, replay: bool = False) -> Poster:
+    seated = list(race.entries.select_related("player").order_by("pk"))
+    called = labels([entry.player for entry in seated])
+    if race.status != Status.FINISHED:
+        headings: dict[str, str] = {Status.WAITING: _("Take a seat"), Status.CANCELLED: _("This room has closed")}
+        vacant = race.seats - len(seated) if race.status == Status.WAITING else 0
+        seats = (*(Row(called[entry.player_id]) for entry in seated), *[Row(_("Open seat"))] * vacant)
+        return _poster(_title(race), headings.get(race.status, _("A race is on")), seats, _("First home wins."))
+    entries = sorted(seated, key=lambda entry: entry.place or 0)
+    first = [entry for entry in entries if entry.place == 1]
+    if len(first) == 1 and first[0].time_ms is not None:
+        heading = _("%(name)s won in %(time)s") % {"name": called[first[0].player_id], "time": _outcome(first[0])}
+    else:
+        heading = _("The result")
+    with_curves = replay and not secrecy.access(race.deal, None).wins
+    logs = {entry.pk: read_log(entry.pk) for entry in entries[:MOST_ROWS] if with_curves}
+    length_ms = max([1, *(log[-1][1] for log in logs.values() if log)])
+    rows = tuple(
+        Row(called[entry.player_id], _outcome(entry), entry.progress, _curve(race, logs.get(entry.pk, []), length_ms))
+        for entry in entries
+    )
+    return _poster(_title(race), heading, rows, _("Watch the replay") if replay else "")
+
+
+def of_challenge(challenge: Challenge) -> Poster:
+    run = challenge.entry
+    heading = _("Can you beat %(name)s?") % {"name": run.player.name}
+    rows = (Row(run.player.name, _outcome(run), run.progress), Row(_("You"), "?", 0))
+    return _poster(_title(run.race), heading, rows, _("Race their ghost on the same deal"))
+
+
+def of_profile(profile: Profile) -> Poster:
+    rows = []
+    for each in sorted((each for each in profile.games if each.played), key=lambda each: -each.played)[:MOST_ROWS]:
+        figures = _joined(
+            each.rating and _("rated %(rating)d") % {"rating": each.rating},
+            each.times and _("best %(time)s") % {"time": race_time(min(times.best_ms for times in each.times))},
+        )
+        played = ngettext("%(count)d game", "%(count)d games", each.played) % {"count": each.played}
+        rows.append(Row(_(VARIANTS[each.game].name), figures or played))
+    days = profile.daily_streak.current
+    footer = _joined(
+        profile.wins and ngettext("%(count)d race won", "%(count)d races won", profile.wins) % {"count": profile.wins},
+        days and ngettext("%(days)d-day streak", "%(days)d-day streak", days) % {"days": days},
+    )
+    return _poster(_("Player"), profile.name, tuple(rows), footer)
+
+
+def of_event(event: Event) -> Poster:
+    """It names people only if a stranger may see the event's table."""
+    eyebrow = _joined(_(VARIANTS[event.game].name), format_name(event))
+    zone = event.club.time_zone if event.club else "UTC"
+    when = f"{date_format(local_time(event.starts_at, zone), 'DATETIME_FORMAT')} ({zone})"
+    if event.status == Event.Status.CANCELLED:
+        return _poster(eyebrow, event.name, (Row(_("Cancelled")),), when)
+    table = Field(event).standings() if access.may_see(event.club, None) else []
+    if not any(row["played"] for row in table):
+        entered = (Row(_("Entered"), str(len(table))),) if table else ()
+        return _poster(eyebrow, event.name, (Row(when), *entered), _("The same deals for all"))
+    rows = tuple(
+        Row(
+            f"{row['rank']}. {row['label']}",
+            "" if event.is_knockout else ngettext("%d point", "%d points", row["points"]) % row["points"],
+        )
+        for row in table
+    )
+    return _poster(eyebrow, event.name, rows, _("Final standings") if event.is_over else _("Under way"))
+
+
+def _poster(eyebrow: str, heading: str, rows: tuple[Row, ...], footer: str) -> Poster:
+    more = len(rows[MOST_ROWS:])
+    left_out = more and ngettext("and %(count)d more", "and %(count)d more", more) % {"count": more}
+    return Poster(settings.SITE_NAME, eyebrow, heading, rows[:MOST_ROWS], _joined(left_out, footer))
+
+
+def _joined(*parts: object) -> str:
+    return " · ".join(str(part) for part in parts if part)
+
+
+def _title(race: Race) -> str:
+    game = _(VARIANTS[race.game].name)
+    if race.allows.dated and hasattr(race.deal, "daily"):
+        return _("%(game)s daily #%(number)d") % {"game": game, "number": number_of(race.deal.daily.day)}
+    return game
+
+
+def _outcome(entry: Entry) -> str:
+    return _("%(home)s home") % {"home": entry.home} if entry.time_ms is None else race_time(entry.time_ms)
+
+
+def _curve(race: Race, log: list[tuple[str, int]], length_ms: int) -> tuple[tuple[float, int], ...]:
+    if not log:
+        return ()
+    game, points, stride = race.new_game(), [(0.0, 0)], len(log) // _CURVE_POINTS + 1
+    for start in range(0, len(log), stride):
+        game.replay(move for move, _time_ms in log[start : start + stride])
+        points.append((log[len(game.log) - 1][1] / length_ms, progress(game.variant, game.start, game.position)))
+    return tuple(points)
