@@ -112,12 +112,11 @@ async def finished_races() -> None:
 
 
 async def _compare(env: Callable[[], dict[str, str]]) -> None:
-    """Three rounds in turn, since the machine's speed drifts."""
+    """Three rounds in turn, since the machine's speed drifts. The usual ways are far enough behind to need only one."""
     rounds: dict[str, list[tuple[float, float, float]]] = {"relay": [], "usual": [], "usual-kept": [], "site": []}
-    for _ in range(3):
-        for kind, results in rounds.items():
-            async with running(kind, env()) as rig:
-                results.append(await _flat_out(rig))
+    for kind in [*rounds, "relay", "site", "relay", "site"]:
+        async with running(kind, env()) as rig:
+            rounds[kind].append(await _flat_out(rig))
     rates = {}
     for kind, results in rounds.items():
         rates[kind], cpu_us, own_share = map(statistics.median, zip(*results, strict=True))

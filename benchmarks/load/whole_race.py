@@ -16,6 +16,16 @@ from tests.server import ROOT, Server
 
 RELEASE_1 = "896526a"
 ROUNDS, RACES_A_ROUND, AT_ONCE = 3, 40, 8
+# With stand-ins that are never drawn, since the solver would take minutes over the other games.
+_FILL_OTHER_SHELVES = """
+from games.deals.models import PooledDeal
+from games.deals.pool import POOL_SIZE
+from games.rules import VARIANTS
+PooledDeal.objects.bulk_create(
+    PooledDeal(game=game.key, rules_version=game.version, number=1, difficulty=band)
+    for game in VARIANTS.values() for band in game.bands * POOL_SIZE
+)
+"""
 
 
 @contextlib.asynccontextmanager
@@ -24,6 +34,8 @@ async def stocked(root: Path, env: dict[str, str], lines: Lines) -> AsyncIterato
     command = [sys.executable, str(root / "manage.py")]
     with tempfile.TemporaryDirectory() as folder:
         with Server(folder, command, empty=root != ROOT, waits="refill=1", **env, PYTHONPATH=str(root)) as server:
+            if root == ROOT:
+                server.manage("shell", "-c", _FILL_OTHER_SHELVES).check_returncode()
             rig = Rig("site", server)
             await rig.settle()
             stock(server, lines)

@@ -8,13 +8,15 @@ from typing import Any
 from django.contrib import auth
 from django.contrib.auth.models import User
 from django.contrib.sessions.backends import db
+from django.contrib.sessions.backends.base import VALID_KEY_CHARS
 from django.contrib.sessions.models import Session
 from django.db.models import QuerySet
 from django.utils import timezone
+from django.utils.crypto import get_random_string
 
 from games.players.identity import SESSION_KEY
 from games.players.models import Player
-from games.prepared import first, prepared
+from games.prepared import first, insert, prepared
 
 _RENEW_AFTER = timedelta(days=1)
 
@@ -30,8 +32,11 @@ class SessionStore(db.SessionStore):  # the class's name is part of every stored
         self._session_key = None
         return {}
 
-    def exists(self, session_key: str) -> bool:
-        return bool(_sessions(session_key))
+    def create(self) -> None:
+        """The key is too random to be taken, so one statement does it."""
+        self._session_key = get_random_string(32, VALID_KEY_CHARS)
+        insert(self.create_model_instance(getattr(self, "_session_cache", {})))
+        self.modified = True
 
     def renew(self) -> bool:
         """Give a session that was read its whole life again, once a day at most. True if the cookie should follow."""

@@ -37,8 +37,8 @@ return '[' .. table.concat(found, ',') .. ']'
 class Follower(NamedTuple):
     race_id: int
     process: str  # its channel
-    lapses_in_s: float
-    present: str  # the ids of the players who are connected to it, with spaces between
+    lapses_in_s: float = 0
+    present: str = ""  # the ids of the players who are connected to it, with spaces between
 
 
 class Followers:

@@ -101,7 +101,7 @@ class Hub:
             race.refresh()
 
     def _hear(self, news: News) -> None:
-        for topic in ("progress", "changed", "presence", "reactions"):
+        for topic in ("progress", "changed", "presence", "followed", "reactions"):
             for race_id, *details in news.get(topic, ()):
                 if (race := self.races.get(race_id)) is None:
                     continue
@@ -112,6 +112,8 @@ class Hub:
                         race.refresh()
                     case "presence":
                         race.update_presence(tell_others=False)
+                    case "followed":
+                        race.repeat_progress()
                     case "reactions":
                         race.audience.broadcast(encode("reaction", player=details[0], reaction=details[1]))
 

@@ -155,6 +155,15 @@ class LiveRace:
     def stored(self, seat: Seat, run: Run) -> None:
         self.audience.update_own_sockets(seat)
         self.audience.show_progress(seat)
+        self._tell_progress(seat)
+
+    def repeat_progress(self) -> None:
+        """For a process that has begun to follow the race, and may have read it just before a move."""
+        for seat in self.seats.values():
+            if seat.seq:
+                self._tell_progress(seat)
+
+    def _tell_progress(self, seat: Seat) -> None:
         self._relay.tell("progress", seat.entry_id, self.race_id, seat.player_id, seat.seq, seat.home, seat.progress)
 
     async def not_stored(self, seat: Seat) -> None:

@@ -106,6 +106,8 @@ class Relay:
 
     async def _find_followers(self, outgoing: Outgoing) -> list[Follower]:
         races: dict[int, list[int] | None] = {item[0]: None for items in outgoing.values() for item in items.values()}
+        if outgoing.keys() == {"progress"}:  # most news, and always of a race whose followers this process hears from
+            return [Follower(race_id, process) for race_id in races for process in self._presence.get(race_id, ())]
         races.update(outgoing["presence"].values())
         return await self._followers.exchange(self._process, races)
 
@@ -126,6 +128,8 @@ class Relay:
         metrics.NEWS.inc(sum(len(items) for items in news.values() if isinstance(items, list)))
         expiry = time.monotonic() + WAITS.presence
         for race_id, players in news.get("presence", ()):
+            if news["process"] not in self._presence[race_id]:
+                news.setdefault("followed", []).append([race_id])
             self._presence[race_id][news["process"]] = (expiry, players)
         try:
             self._deliver(news)
