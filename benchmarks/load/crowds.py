@@ -70,7 +70,7 @@ async def _files_of(visitor: Visitor, page: str) -> list[str]:
 
 
 async def reconnects() -> None:
-    """1,000 players, 20 moves in, after a restart: from the server's being ready until each has had a new move acked."""
+    """1,000 players, 20 moves in, after a restart: from when the server is ready until each has a new move acked."""
     for postgres in (False, True):
         with site(postgres=postgres) as running:
             pairs = await seat_many([running.servers[0].url], {}, 500, deal=1)
