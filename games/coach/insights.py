@@ -7,8 +7,7 @@ from operator import itemgetter
 from statistics import median
 from typing import Any
 
-from django.db.models import Count, Q, Value
-from django.db.models.functions import Length, Replace
+from django.db.models import Count, Q
 from pydantic import BaseModel, Field
 
 from games.players.models import Player
@@ -63,14 +62,13 @@ class Insights(BaseModel):
 
 def read_insights(player: Player, variant: Variant) -> Insights:
     finishes = Finish.objects.filter(player=player, game=variant.key)
-    solver_spaces = Length("deal__solution") - Length(Replace("deal__solution", Value(" "), Value("")))
-    fields = ("finished_at", "time_ms", "moves", "spaces", "autoplay", "difficulty")
-    unaided = finishes.filter(time_ms__isnull=False, assisted=False, held=False).annotate(spaces=solver_spaces)
+    fields = ("finished_at", "time_ms", "moves", "solver_moves", "autoplay", "difficulty")
+    unaided = finishes.filter(time_ms__isnull=False, assisted=False, held=False)
     wins = sorted(unaided.values_list(*fields), key=itemgetter(0))
     played = Counter(dict(finishes.values_list("difficulty").annotate(games=Count("*"))))
     bands = []
     for band in filter(played.get, variant.bands):
-        times = [time_ms or 0 for _at, time_ms, _moves, _spaces, _autoplay, difficulty in wins if difficulty == band]
+        times = [time_ms or 0 for _at, time_ms, _moves, _solver, _autoplay, difficulty in wins if difficulty == band]
         median_ms = round(median(times)) if times else None
         bands.append(BandResults(difficulty=band, games=played[band], solved=len(times), median_ms=median_ms))
     spans = min(MOST_SPANS, len(wins))
@@ -86,10 +84,8 @@ def read_insights(player: Player, variant: Variant) -> Insights:
 
 
 def _span(wins: Sequence[tuple[Any, ...]]) -> Span:
-    # A deal's solution is for autoplay on, and is empty if the solver found none.
-    compared = [
-        (time_ms, moves, spaces + 1) for _at, time_ms, moves, spaces, autoplay, _ in wins if autoplay and spaces
-    ]
+    # A deal's solution is for autoplay on, and has no moves if the solver found none.
+    compared = [(ms, moves, solver) for _at, ms, moves, solver, autoplay, _band in wins if autoplay and solver]
     return Span(
         wins=len(wins),
         until=wins[-1][0],

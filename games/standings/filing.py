@@ -203,6 +203,7 @@ def _finishes(race: Race, entries: Sequence[Entry], held: Collection[int]) -> li
                 finished_at=race.finished_at,
                 hidden_until=race.deal.hidden_until,
                 difficulty=race.deal.difficulty,
+                solver_moves=len(race.deal.solution.split()),
                 result=entry.result,
                 place=standing.place,
                 home=entry.home,

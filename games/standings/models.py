@@ -38,6 +38,7 @@ class Finish(models.Model):
     finished_at = models.BigIntegerField()
     hidden_until = models.BigIntegerField()  # the deal's
     difficulty = models.CharField(max_length=8, blank=True, db_default="")  # the deal's
+    solver_moves = models.PositiveIntegerField(db_default=0)  # in the deal's solution, if it has one
 
     result = models.CharField(max_length=10, choices=Result)
     place = models.PositiveSmallIntegerField()

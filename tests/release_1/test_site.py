@@ -56,11 +56,13 @@ def test_every_answer_holds_all_that_it_did(untouched):
 
 def test_recomputing_and_pruning_leave_old_races_as_they_were(untouched):
     by_band = "SELECT board, finish_id, score, since, until FROM standings_record WHERE board LIKE 'time:%:%:%'"
-    migrated = sorted(untouched.query(by_band))
+    of_deals = "SELECT entry_id, difficulty, solver_moves FROM standings_finish"
+    migrated = [sorted(untouched.query(statement)) for statement in (by_band, of_deals)]
     for command in (["recompute_ratings"], ["prune", "--days", "30"]):
         result = untouched.manage(*command)
         assert result.returncode == 0, result.stderr
-    assert sorted(untouched.query(by_band)) == migrated != []
+    assert [sorted(untouched.query(statement)) for statement in (by_band, of_deals)] == migrated
+    assert all(migrated)
     assert_answers_as_before(untouched)
 
 

@@ -5,7 +5,8 @@ from itertools import islice
 from typing import Any
 
 from django.db import migrations
-from django.db.models import F, OuterRef, Subquery
+from django.db.models import Case, F, OuterRef, Subquery, Value, When
+from django.db.models.functions import Length, Replace
 
 from games.clock import now_ms
 
@@ -14,7 +15,9 @@ _BEHIND_MS = 12 * 3600 * 1000
 
 def fill_boards(apps: Any, _editor: Any) -> None:
     Deal, Finish, Record = map(apps.get_model, ("deals.Deal", "standings.Finish", "standings.Record"))
-    Finish.objects.update(difficulty=Subquery(Deal.objects.filter(pk=OuterRef("deal")).values("difficulty")))
+    spaces = Length("solution") - Length(Replace("solution", Value(" "), Value("")))
+    deal = Deal.objects.filter(pk=OuterRef("deal")).annotate(moves=Case(When(solution="", then=0), default=spaces + 1))
+    Finish.objects.update(difficulty=Subquery(deal.values("difficulty")), solver_moves=Subquery(deal.values("moves")))
     wins = Finish.objects.filter(ranked=True, assisted=False, held=False, time_ms__isnull=False).exclude(difficulty="")
     wins = wins.filter(player__banned=False, player__deleted=False, player__merged_into=None)
     fields = ("player_id", "game", "autoplay", "difficulty", "time_ms", "finished_at", "pk")
