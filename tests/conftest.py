@@ -1,3 +1,4 @@
+import gc
 import time
 
 import pytest
@@ -7,6 +8,12 @@ from tests.server import Server
 from tests.services import Postgres, Redis
 
 _SLOWEST = ("tests/faults/", "tests/browser/", "tests/site/", "tests/release_1/")
+
+
+def pytest_collection_finish():
+    """What is loaded by now lasts the run, so the collector need not walk it again and again."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 def pytest_collection_modifyitems(items):

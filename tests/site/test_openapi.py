@@ -1,5 +1,6 @@
 import subprocess
 import sys
+import time
 
 from tests.clients import TUXEDO_WIN, Guest, start_race
 from tests.server import ROOT, Server
@@ -11,12 +12,25 @@ def test_schemathesis_finds_no_server_error(tmp_path, postgres):
         ann = Guest(site)
         finished, (socket,) = start_race(ann)
         socket.play(TUXEDO_WIN)
+        club = ann.post("clubs", name="Third floor")["code"]
+        terms = {"name": "Friday", "game": "tuxedo", "format": "live", "starts_at": time.time_ns() // 10**6 + 10**7}
+        event = ann.post("events", club=club, **terms)["code"]
         (tmp_path / "schemathesis.toml").write_text(
             f"""
             [dictionaries.codes]
             values = ["{finished}", "{ann.host()}", "{ann.post(f"races/{finished}/challenge")["code"]}"]
             [dictionaries.games]
             values = ["tuxedo", "skippy"]
+            [dictionaries.clubs]
+            values = ["{club}"]
+            [dictionaries.events]
+            values = ["{event}"]
+            [[operations]]
+            include-tag = "clubs"
+            parameters = {{ "path.code" = {{ dictionary = "clubs", probability = 0.9 }} }}
+            [[operations]]
+            include-tag = "events"
+            parameters = {{ "path.code" = {{ dictionary = "events", probability = 0.9 }} }}
             [parameters]
             "path.code" = {{ dictionary = "codes", probability = 0.7 }}
             "path.game" = {{ dictionary = "games", probability = 0.7 }}
