@@ -1,5 +1,6 @@
 """Pages of clubs. They only read: every change goes through the API."""
 
+from datetime import date
 from typing import Any
 
 from django.core.paginator import Paginator
@@ -11,12 +12,13 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from games import limits as rates
-from games.clock import today
+from games.clock import now_ms
 from games.clubs import access, limits, membership, seasons
 from games.clubs.describe import club_json, invite_url, members_json, soonest_first
 from games.clubs.lookup import find_club, visible_club
 from games.clubs.models import UNFINISHED, Club, Entrant, Event, Role
 from games.clubs.queries import events_ahead
+from games.clubs.repeats import local_time
 from games.clubs.terms import time_zones
 from games.pages.qr import qr_response
 from games.players.identity import current_player
@@ -50,7 +52,7 @@ def club_page(request: HttpRequest, code: str) -> HttpResponse:
     season, members = seasons.present_season(club), members_json(club)
     table = seasons.standings(season)
     entered = Entrant.objects.filter(event=OuterRef("pk"), player=me, left=False, struck=False)
-    past = _past_events(club)
+    past, today = _past_events(club), local_time(now_ms(), club.time_zone).date()
     context = {
         "club": club_json(request, club),
         "heading": club.name,
@@ -63,7 +65,8 @@ def club_page(request: HttpRequest, code: str) -> HttpResponse:
         "past": past[:_PAST_EVENTS],
         "more_past": past.count() > _PAST_EVENTS,
         "members": members[:_MEMBERS],
-        "dailies": _dailies(request, club, me),
+        "today": today.isoformat(),
+        "dailies": _dailies(request, club, me, today),
     }
     return render(request, "clubs/club.html", context)
 
@@ -139,10 +142,10 @@ def _past_events(club: Club) -> QuerySet[Event]:
     return club.events.filter(status=Event.Status.FINISHED).order_by("-finished_at")
 
 
-def _dailies(request: HttpRequest, club: Club, me: Player | None) -> list[tuple[str, Any]]:
-    """The boards of today's deals that members have played."""
-    boards = {daily_board(game, today()): game for game in VARIANTS}
+def _dailies(request: HttpRequest, club: Club, me: Player | None, day: date) -> list[tuple[str, Any]]:
+    """The boards of the day's deals that members have played."""
+    boards = {daily_board(game, day): game for game in VARIANTS}
     records = Record.objects.filter(board__in=boards, player__in=access.members(club.pk).values("player"))
     played = set(records.values_list("board", flat=True))
-    asked = BoardFilter.model_validate({"by": "daily", "club": club.code, "limit": 5})
+    asked = BoardFilter.model_validate({"by": "daily", "day": day, "club": club.code, "limit": 5})
     return [(game, read_board(request, me, game, asked)) for board, game in boards.items() if board in played]

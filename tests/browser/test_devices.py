@@ -95,6 +95,7 @@ def test_nothing_spills_on_a_narrow_screen_or_with_large_text(person, server):
         visitor.context.new_cdp_session(visitor.page).send("Page.setFontSizes", {"fontSizes": {"standard": text}})
         for path in paths:
             visitor.visit(path)
+            visitor.page.locator("#study-note .loading").wait_for(state="detached", timeout=120_000)
             assert visitor.page.evaluate(_SPILLING) == [], (path, size)
             assert visitor.page.evaluate("document.documentElement.scrollWidth") == size[0], (path, size)
 

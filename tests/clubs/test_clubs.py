@@ -2,7 +2,7 @@
 
 import csv
 import io
-from datetime import datetime
+from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
 import icalendar
@@ -12,13 +12,14 @@ from games.accounts.export import export_data
 from games.accounts.merging import merge_guest
 from games.accounts.moderation import set_banned, set_voided
 from games.accounts.services import delete_account
-from games.clock import DAY_MS, now_ms
+from games.clock import DAY_MS, now_ms, today
 from games.clubs import entering, membership, organising, seasons
 from games.clubs.files import as_text
 from games.clubs.models import Club, Event
 from games.clubs.terms import NewSeason
 from games.players.models import Player
 from games.races.challenges import accept_challenge, issue_challenge
+from games.races.hosting import enter_daily
 from games.races.pruning import prune
 from tests.accounts.shortcuts import member
 from tests.clubs.shortcuts import (
@@ -96,6 +97,13 @@ def test_any_board_can_be_narrowed_to_a_club(site):
     club = new_club(ann, bob)
     for by in ("rating", "time"):
         assert column("rank", bob, by=by, club=club.code) == [("Ann", 1), ("Bob", 2)]
+
+
+def test_a_clubs_today_is_that_of_its_own_clocks(site):
+    site.advance(2 * DAY_MS - now_ms() % DAY_MS + 60 * MINUTE)  # the evening before, in Los Angeles
+    club = new_club(ann := guest("Ann"), time_zone="America/Los_Angeles")
+    end_run(run(site, enter_daily(ann, "tuxedo", today() - timedelta(1))), ann, 83.0)
+    assert "1:23.0" in client_of(ann).get(f"/clubs/{club.code}").text
 
 
 def test_a_season_counts_the_best_events_and_its_podium_stays(site):
