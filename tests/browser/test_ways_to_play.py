@@ -94,8 +94,12 @@ def test_a_friend_races_the_ghost_of_a_run_and_both_see_the_outcome(person):
     bob.sees("1st", "#lanes")
     bob.resign()
     bob.sees("Ann (ghost) won")
-    ann.page.reload()
-    expect(ann.page.get_by_role("listitem").filter(has_text="Bob")).to_contain_text("Lost to the run")
+    ann.visit("/")
+    ann.sees("challenge has a new result")
+    with ann.page.expect_response("**/seen"):
+        ann.follow("See the table")
+    expect(ann.page.locator("#challenge-table tbody th")).to_have_text(["Ann The run to beat", "Bob"])
+    expect(ann.page.locator("#challenge-table tbody td:first-child")).to_have_text(["1", "2"])
     audit(ann)
 
 
