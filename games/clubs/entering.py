@@ -51,9 +51,9 @@ def join(event_id: int, player: Player) -> None:
 def first_round_for(event: Event, *, returning: bool = False) -> int:
     """The deal at which someone who entered now would begin. Refuses if there is none."""
     _require_unfinished(event)
-    if event.status == Event.Status.SCHEDULED or event.is_window:
+    if event.status == Event.Status.SCHEDULED or event.is_window or (event.is_knockout and returning):
         return 1
-    if event.is_knockout and not returning:
+    if event.is_knockout:
         raise Refused("started", _("This knockout has started, so nobody else can enter. You can still watch."))
     number = event.round + event.rounds.exclude(status=Round.Status.WAITING).filter(number=event.round).exists()
     if not event.has_deal(number):
@@ -71,6 +71,8 @@ def leave(event_id: int, player: Player) -> None:
 def withdraw(entrant: Entrant) -> None:
     """The caller holds the event's lock."""
     stop_runs(entrant)
+    if not entrant.runs.filter(race__entries__seq__gt=0).exists():
+        entrant.runs.update(abandoned=True)
     if entrant.struck or entrant.runs.exists():
         entrant.left = True
         entrant.save(update_fields=["left"])

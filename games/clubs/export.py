@@ -38,7 +38,8 @@ def clubs_of(player: Player) -> list[ExportedClub]:
 
 
 def seasons_of(player: Player) -> list[ExportedSeason]:
-    rows = player.season_places.order_by("pk").values_list("season__club__code", "season__name", "rank", "points")
+    played = player.season_places.filter(events__gt=0).order_by("pk")
+    rows = played.values_list("season__club__code", "season__name", "rank", "points")
     return [ExportedSeason(club=club, name=name, rank=rank, points=points) for club, name, rank, points in rows]
 
 

@@ -89,7 +89,7 @@ def remove(club_id: int, organiser: Player, player_id: int, *, removed: bool = T
         if membership.role == Role.ORGANISER:
             access.require_owner(club, organiser)
         club.memberships.filter(pk=membership.pk).update(role=Role.REMOVED)
-        _leave_events(club, membership.player)
+        leave_events(club, membership.player)
 
 
 def set_role(club_id: int, owner: Player, player_id: int, role: str) -> None:
@@ -110,7 +110,7 @@ def part_with(club: Club, player: Player) -> None:
     """The caller holds the club's lock. A club that is left empty closes, and keeps its past events."""
     pass_on(club, player)
     club.memberships.filter(player=player).delete()
-    _leave_events(club, player)
+    leave_events(club, player)
     if not club.memberships.filter(role__in=access.INSIDE).exists():
         Club.objects.filter(pk=club.pk).update(invite=new_invite())
         for event_id in _coming_events(club):
@@ -143,6 +143,6 @@ def _coming_events(club: Club) -> list[int]:
     return list(club.events.filter(status__in=UNFINISHED).order_by("pk").values_list("pk", flat=True))
 
 
-def _leave_events(club: Club, player: Player) -> None:
+def leave_events(club: Club, player: Player) -> None:
     for event_id in _coming_events(club):
         entering.leave(event_id, player)

@@ -77,7 +77,7 @@ class Season(models.Model):
 
 
 class SeasonPlace(models.Model):
-    """A row of a closed season's table. It stays when the player leaves the club."""
+    """A member's row in a closed season. It stays when they leave the club, and is hidden if they played no event."""
 
     season = models.ForeignKey(Season, models.CASCADE, related_name="places")
     player = models.ForeignKey(Player, models.CASCADE, related_name="season_places")

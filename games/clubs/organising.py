@@ -91,10 +91,10 @@ def strike(event_id: int, organiser: Player, player_id: int, deal: int | None, *
         if deal is None:
             entrant.struck = struck
             entrant.save(update_fields=["struck"])
-            if struck:
-                entering.stop_runs(entrant)
         elif not Run.objects.filter(entrant=entrant, round__number=deal, race__finished_at__gt=0).update(struck=struck):
             raise Refused("not_found", _("That player has no finished run on that deal."), 404)
+        if struck and (deal is None or event.is_knockout):
+            entering.stop_runs(entrant)
         _follow(event)
 
 

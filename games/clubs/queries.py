@@ -52,7 +52,7 @@ def trophies(player_id: int, viewer: Player | None) -> list[Trophy]:
     """The latest first. An event with no club is for those who have its link, so only its entrants learn which."""
     person = Player(pk=player_id)
     medals = person.event_entries.filter(medal__isnull=False).select_related("event__club")
-    places = person.season_places.filter(rank__lte=3, player__banned=False).select_related("season__club")
+    places = person.season_places.filter(rank__range=(1, 3), player__banned=False).select_related("season__club")
     beat_someone = Exists(places.model.objects.filter(season=OuterRef("season"), rank__gt=OuterRef("rank")))
     found = [
         *(

@@ -185,7 +185,7 @@ def _cut(event: Event, field: Field, number: int) -> bool:
     alive = [
         each.id for each in field.people.values() if each.counts and (field.out_after(each.id) or number) >= number
     ]
-    through = scoring.survivors([each for each in alive if not field.out_after(each)] or alive, field.marks(number))
+    through = {each for each in scoring.survivors(alive, field.marks(number)) if not field.out_after(each)}
     event.entrants.filter(out_after=None).exclude(player__in=through).update(out_after=number)
     for person in list(field.people.values()):
         if person.out_after is None and person.id not in through:

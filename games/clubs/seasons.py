@@ -72,7 +72,7 @@ def present_season(club: Club) -> Season:
 
 def standings(season: Season) -> list[SeasonStanding]:
     if season.closed:
-        places = season.places.filter(player__banned=False).order_by("rank", "player_id")
+        places = season.places.filter(events__gt=0, player__banned=False).order_by("rank", "player_id")
         rows = [SeasonRow(*values) for values in places.values_list("player_id", "rank", "points", "events")]
     else:
         rows = _table(season, Q(player__in=access.members(season.club_id).values("player")))
@@ -101,15 +101,15 @@ def close_ended() -> None:
         with transaction.atomic():
             if Season.objects.filter(pk=season_id, closed=False, ends_at__lte=now_ms()).update(closed=True):
                 season = Season.objects.get(pk=season_id)
-                _store(season, Q(player__in=access.members(season.club_id).values("player")))
+                inside = season.club.memberships.filter(role__in=access.INSIDE)
+                _store(season, list(inside.values_list("player", flat=True)))
 
 
 def follow(event: Event) -> None:
     """A closed season changes only with the results of its events, and not as members come and go."""
     closed = Season.objects.filter(club=event.club_id or 0, closed=True).select_for_update(no_key=True)
     for season in closed.filter(starts_at__lte=event.starts_at, ends_at__gt=event.starts_at):
-        placed = list(season.places.values_list("player", flat=True))
-        _store(season, Q(player__in=placed) | Q(player__in=access.members(season.club_id).values("player")))
+        _store(season, list(season.places.values_list("player", flat=True)))
 
 
 def _require_open(season: Season) -> Season:
@@ -118,8 +118,10 @@ def _require_open(season: Season) -> Season:
     return season
 
 
-def _store(season: Season, among: Q) -> None:
-    rows = _table(season, among)
+def _store(season: Season, player_ids: list[int]) -> None:
+    """Those with no event keep an empty row, in case one of theirs is restored."""
+    rows = _table(season, Q(player__in=player_ids))
+    rows += [SeasonRow(pk, 0, 0, 0) for pk in set(player_ids) - {row.player for row in rows}]
     season.places.all().delete()
     SeasonPlace.objects.bulk_create(
         SeasonPlace(season=season, player_id=pk, rank=rank, points=points, events=events)

@@ -15,12 +15,14 @@ from games.races.models import Race, Status
 
 
 def merge(guest: Player, owner: Player) -> list[int]:
-    """Gives the events to refile afterwards. Where both were struck or removed, logging in is no way back."""
+    """Gives the events to refile afterwards. The owner's removal stands, and the guest's if the owner was not in."""
     for club_id in list(guest.club_memberships.values_list("club", flat=True)):
         with locked_club(club_id) as club:
             both = club.memberships.filter(player__in=[guest, owner])
-            roles = sorted(both.values_list("role", flat=True), key=Role.values.index)
-            role = Role.REMOVED if Role.REMOVED in roles and roles[0] not in access.ORGANISING else roles[0]
+            role = min(both.values_list("role", flat=True), key=Role.values.index)
+            if access.role_in(club.pk, owner) == Role.REMOVED and role not in access.ORGANISING:
+                role = Role.REMOVED
+                membership.leave_events(club, guest)
             both.exclude(pk=both.earliest("pk").pk).delete()
             both.update(player=owner, role=role)
     event_ids = list(guest.event_entries.values_list("event", flat=True))
@@ -42,7 +44,7 @@ def _merge_entrants(event: Event, guest: Player, owner: Player) -> None:
             each.runs.filter(race__status__in=(Status.RUNNING, Status.FINISHED)).exists() for each in (theirs, own)
         ]
         kept, spare = (theirs, own) if has_played == [True, False] else (own, theirs)
-        Entrant.objects.filter(pk=kept.pk).update(struck=theirs.struck or own.struck)
+        Entrant.objects.filter(pk=kept.pk).update(struck=kept.struck or own.struck)
         spare.struck = False
         entering.withdraw(spare)
         if kept is own:

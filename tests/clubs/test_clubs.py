@@ -128,6 +128,9 @@ def test_a_season_counts_the_best_events_and_its_podium_stays(site):
     assert all("Winter" in client_of(ann).get(path).text for path in (f"/clubs/{club.code}", f"/players/{bob.pk}"))
     organising.strike(first.pk, ann, ann.pk, None)
     assert season_of(club, ann, season=season.pk) == [(1, "Bob", 4, 3), (2, "Cat", 2, 3)]
+    for banned, first_place in ((True, "Cat"), (False, "Bob")):
+        set_banned(bob, banned)
+        assert season_of(club, ann, season=season.pk)[0][:2] == (1, first_place)
 
 
 @pytest.mark.parametrize(
@@ -174,14 +177,18 @@ def test_merging_moves_a_guests_clubs_and_runs_and_never_counts_two(site):
     assert [(each.organiser, each.season_points, len(each.races)) for each in export.events] == [(True, 1, 1)]
 
 
-def test_logging_in_is_no_way_past_a_strike_or_a_removal(site):
-    host, (_, account), cheat = guest(), member("Ann"), guest()
-    club, event = new_club(host, account, cheat), new_event(host, account, cheat)
-    membership.remove(club.pk, host, cheat.pk)
-    organising.strike(event.pk, host, cheat.pk, None)
-    merge_guest(cheat, account)
-    assert call(account, "GET", f"clubs/{club.code}") == (403, "not_member")
-    assert call(account, "POST", f"events/{event.code}/play") == (403, "struck")
+@pytest.mark.parametrize(("account_is", "status"), [("outside", 403), ("inside", 200), ("the one put out", 403)])
+def test_logging_in_is_no_way_past_a_strike_or_a_removal_and_costs_no_place(site, account_is, status):
+    host, (_, account), stray = guest(), member("Ann"), guest()
+    players = [stray] if account_is == "outside" else [account, stray]
+    club, event = new_club(host, *players), new_event(host, *players)
+    clubs_event = new_event(host, *players, club=club)
+    put_out = account if account_is == "the one put out" else stray
+    membership.remove(club.pk, host, put_out.pk)
+    organising.strike(event.pk, host, put_out.pk, None)
+    merge_guest(stray, account)
+    assert call(account, "GET", f"clubs/{club.code}")[0] == status
+    assert [call(account, "POST", f"events/{each.code}/play")[0] for each in (event, clubs_event)] == [status] * 2
 
 
 def test_bans_voids_and_deletions_are_followed(site):

@@ -10,6 +10,7 @@ from games.clubs.models import Run
 from games.clubs.tables import Field
 from games.clubs.terms import EventChanges
 from games.errors import Refused
+from games.races.models import Race
 from games.races.rooms import note_attended
 from games.races.seating import note_away, set_ready, start_race
 from tests.clubs.shortcuts import (
@@ -141,6 +142,30 @@ def test_a_knockout_halves_the_field_until_one_is_left(site):
     assert [name for name, _ in standings(event, "rank")] == ["Cat", "Bob", "Ann", "Dan", "Eve", "Fay"]
     organising.strike(event.pk, event.organiser, cat.pk, 2)
     assert [name for name, _ in standings(event, "rank")] == ["Bob", "Ann", "Dan", "Cat", "Eve", "Fay"]
+
+
+def test_a_strike_in_a_knockout_stops_its_player_and_takes_no_place_from_another(site):
+    ann, bob, cat, dan, eve = players = people("Ann Bob Cat Dan Eve")
+    event = new_event(host := guest(), *players, format="knockout")
+    to_start(site, event)
+    for seconds, player in enumerate(players, 40):
+        end_run(table_of(event, player), player, float(seconds))
+    organising.strike(event.pk, host, ann.pk, 1)
+    entering.leave(event.pk, eve)
+    entering.join(event.pk, eve)
+    assert table_of(event, eve).status == "finished"  # and no race on a deal that she will not reach
+    tick(site, MINUTE)
+    races = [table_of(event, player) for player in (bob, cat, dan)]
+    organising.strike(event.pk, host, dan.pk, 1)
+    to_start(site, event)
+    assert [Race.objects.get(pk=race.pk).status for race in races] == ["running", "running", "cancelled"]
+
+
+def test_resigning_unmoved_and_leaving_earns_nothing(site):
+    event = new_event(guest(), *(players := people("Ann Bob")), deals=2)
+    play_deal(site, event, {players[0]: 40.0, players[1]: "resigned"})
+    entering.leave(event.pk, players[1])
+    assert standings(event, "points") == [("Ann", 0)]
 
 
 def test_two_deals_running_that_cut_nobody_end_a_knockout_in_a_tie(site):

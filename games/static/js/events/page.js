@@ -9,11 +9,13 @@ import { showLocalTimes } from "./times.js";
 import { clockLine } from "./words.js";
 
 const REFRESH_PER_ENTRANT_MS = 100;
+const RETRY_MS = 3000;
 const { event: code = "", over } = byId("event").dataset;
 /** Each part as the server last wrote it. @type {Map<string, string>} */
 const written = new Map();
 let seen = "";
 let refreshing = false;
+let triesAfter = 0;
 
 async function refresh() {
   const response = await fetch(location.href).catch(() => null);
@@ -36,11 +38,16 @@ async function refresh() {
 }
 
 /** A page that was left by Back must not send the player straight on again. @param {number} deal */
-function goOnce(deal) {
-  if (history.state?.sent === deal) return;
-  history.replaceState({ sent: deal }, "");
+async function goOnce(deal) {
+  if (history.state?.sent === deal || Date.now() < triesAfter) return;
+  triesAfter = Infinity;
   flagTab(gettext("The race is starting"));
-  attempt(null, async () => location.assign(await tableOf(code)));
+  await attempt(null, async () => {
+    const table = await tableOf(code);
+    history.replaceState({ sent: deal }, "");
+    location.assign(table);
+  });
+  triesAfter = Date.now() + RETRY_MS;
 }
 
 if (over === undefined) {
@@ -53,7 +60,7 @@ if (over === undefined) {
     setTimeout(
       async () => {
         if (await refresh()) seen = state;
-        setTimeout(() => (refreshing = false), state === seen ? 0 : 3000);
+        setTimeout(() => (refreshing = false), state === seen ? 0 : RETRY_MS);
       },
       (0.5 + Math.random()) * event.entrants * REFRESH_PER_ENTRANT_MS * Number(event.entrants > 20),
     );

@@ -45,9 +45,9 @@ export const runResult = ({ result, time_ms: time, progress }) =>
 /** @param {EventState} event @param {TableRow} row */
 export function score(event, row) {
   if (event.format !== "knockout") return ngettext("%(count)s point", "%(count)s points", row.points);
+  if (event.status === "finished" && row.rank === 1) return gettext("Winner");
   if (row.out_after) return gettext("Out on deal %(deal)s", { deal: row.out_after });
-  if (event.status !== "finished") return gettext("Still in");
-  return row.rank === 1 ? gettext("Winner") : gettext("To the end");
+  return event.status === "finished" ? gettext("To the end") : gettext("Still in");
 }
 
 /** @param {Frame} frame */
