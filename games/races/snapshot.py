@@ -1,5 +1,6 @@
 """A race as clients see it."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -93,6 +94,15 @@ def _entries_with_race(race_id: int) -> QuerySet[Entry]:
 def load_snapshot(race_id: int) -> Snapshot:
     entries = _entries_with_race(race_id)
     return Snapshot(entries[0].race if entries else Race.objects.get(pk=race_id), entries)
+
+
+def load_snapshots(race_ids: Sequence[int]) -> dict[int, Snapshot]:
+    """Of those that have a seat taken. Races that share a deal share one copy of it."""
+    related = Entry.objects.select_related("player", "race__room").prefetch_related("race__deal")
+    seated = defaultdict(list)
+    for entry in related.filter(race__in=race_ids).order_by("pk"):
+        seated[entry.race_id].append(entry)
+    return {race_id: Snapshot(entries[0].race, entries) for race_id, entries in seated.items()}
 
 
 def public_json(race: Race, entries: Sequence[Entry], origin: str = "") -> RaceJson:

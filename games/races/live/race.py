@@ -15,6 +15,7 @@ from games.races.live.relay import Relay
 from games.races.live.seat import Seat
 from games.races.live.sockets import Socket
 from games.races.live.tasks import spawn
+from games.races.live.together import Loaded, together
 from games.races.live.view import LogTail, RaceView, load_view
 from games.races.log import MAX_LOG_LENGTH, Run
 from games.races.models import Race, Result, Status
@@ -221,7 +222,7 @@ class LiveRace:
             loaded = {player_id: seat.loaded for player_id, seat in self.seats.items()}
             present = {socket.player_id for socket in self.members}
             try:
-                view, tails = await self._database.read(load_view, self.race_id, loaded, present)
+                view, tails = await self._load(loaded, present)
                 # A result can be read before the journal has heard that its moves are stored.
                 for player in view.json["players"]:
                     if player["result"] and (seat := self.seats.get(player["id"])):
@@ -238,6 +239,12 @@ class LiveRace:
             if not done.done():
                 done.set_result(False)
         self._refreshing = False
+
+    async def _load(self, loaded: dict[int, int], present: set[int | None]) -> Loaded:
+        known = self.audience.view
+        if known is not None and known.race.allows.scheduled and not known.race.dealt:
+            return await together(self._database).load((self.race_id, loaded, present))
+        return await self._database.read(load_view, self.race_id, loaded, present)
 
     def _apply(self, view: RaceView, tails: dict[int, LogTail]) -> None:
         audience, before = self.audience, self.audience.view

@@ -8,7 +8,7 @@ from django.db.models import Sum
 from games.races.log import read_log
 from games.races.models import Race, Result, Status
 from games.races.secrecy import shown_wins
-from games.races.snapshot import RaceJson, load_snapshot, public_json
+from games.races.snapshot import RaceJson, Snapshot, load_snapshot, public_json
 
 
 class RaceView(NamedTuple):
@@ -33,7 +33,13 @@ def load_view(
     race_id: int, loaded: Mapping[int, int], present: Collection[int | None]
 ) -> tuple[RaceView, dict[int, LogTail]]:
     """The race, and what is new in the logs that the players `present` may see. Both maps are by player id."""
-    race, entries = load_snapshot(race_id)
+    return view_of(load_snapshot(race_id), loaded, present)
+
+
+def view_of(
+    snapshot: Snapshot, loaded: Mapping[int, int], present: Collection[int | None]
+) -> tuple[RaceView, dict[int, LogTail]]:
+    race, entries = snapshot
     entry_ids = {entry.player_id: entry.pk for entry in entries}
     winners = frozenset(entry.player_id for entry in entries if entry.result == Result.WON)
     running = race.status == Status.RUNNING
