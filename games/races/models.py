@@ -23,6 +23,7 @@ class Status(models.TextChoices):
 
 
 UNFINISHED = (Status.WAITING, Status.COUNTDOWN, Status.RUNNING)
+DEALT = (Status.RUNNING, Status.FINISHED)  # the cards have been shown
 
 
 class Result(models.TextChoices):
@@ -145,8 +146,7 @@ class Race(models.Model):
 
     @property
     def dealt(self) -> bool:
-        """The cards have been shown."""
-        return self.status in (Status.RUNNING, Status.FINISHED)
+        return self.status in DEALT
 
     @property
     def time_limit_ms(self) -> int:

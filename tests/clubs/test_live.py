@@ -31,7 +31,7 @@ def follow(player, route, query=""):
 
 def sit(player, route):
     socket = player.connect(player.post(f"{route}/play")["code"])
-    socket.next("state")
+    socket.sync()  # leaves its first state unread: on a slow machine that one has the cards
     return socket
 
 

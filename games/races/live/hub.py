@@ -29,7 +29,7 @@ logger = logging.getLogger(__name__)
 
 SWEEP_S = WAITS.sweep
 HOST_AWAY_S = WAITS.host_away
-_NOT_ALLOWED = 4403
+NOT_ALLOWED = 4403
 # Shorter than any countdown, so that a new deadline is always seen before it passes.
 _DEADLINE_POLL_MS = 500
 _ORPHANED_MS = 250
@@ -167,7 +167,7 @@ class Hub:
         lapsed = await self.database.read(find_lapsed, list(self.identified.values()))
         for socket, visitor in self.identified.items():
             if visitor in lapsed:
-                socket.close(_NOT_ALLOWED)
+                socket.close(NOT_ALLOWED)
 
     async def _keep_listed(self) -> None:
         """Tell the lobby and events which of their races still have a player connected."""
