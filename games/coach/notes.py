@@ -11,7 +11,7 @@ from pydantic import BaseModel
 
 from games.durations import race_time
 from games.players.models import Player
-from games.races.models import Race
+from games.races.models import Race, Result
 from games.rules import VARIANTS
 from games.standings.models import Finish
 
@@ -69,7 +69,7 @@ def _on_streak(finish: Finish, so_far: QuerySet[Finish]) -> Iterator[Note]:
             yield Note(kind="streak", text=text % {"count": races})
             return
     results = latest.values_list("result", "assisted")[:_LONGEST_STREAK]
-    deals = _run_length(result == "won" and not assisted for result, assisted in results)
+    deals = _run_length(result == Result.WON and not assisted for result, assisted in results)
     if deals >= SHORTEST_STREAK:
         text = ngettext("%(count)d deal solved in a row.", "%(count)d deals solved in a row.", deals)
         yield Note(kind="streak", text=text % {"count": deals})

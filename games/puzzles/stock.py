@@ -10,9 +10,10 @@ from games.players.models import Player
 from games.puzzles.models import Puzzle
 from games.puzzles.seeds import FILE_NAME, Seed, read_seeds
 from games.races.log import read_log
-from games.races.models import Entry, Race
+from games.races.models import Entry, Race, Result
 from games.replays.marks import Mark
 from games.replays.post_mortems import is_current, request_study
+from games.rules import RESTART, UNDO
 from games.standings.models import Finish
 
 GAMES_LOOKED_AT = 20
@@ -47,7 +48,7 @@ def stock_own(player: Player, game: str) -> int:
     unstudied = 0
     for entry in entries.order_by("-pk"):
         race = entry.race
-        if entry.result == "won" and not entry.moves.filter(move__in=("undo", "restart")).exists():
+        if entry.result == Result.WON and not entry.moves.filter(move__in=(UNDO, RESTART)).exists():
             continue
         study = race.post_mortem.study if hasattr(race, "post_mortem") else None
         if study is None or not is_current(study):

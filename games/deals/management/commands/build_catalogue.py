@@ -16,6 +16,7 @@ from games.deals.catalogue_file import (
     read_entries,
     write_entries,
 )
+from games.deals.management.drafts import replacing
 from games.rules import VARIANTS, Variant, get_variant
 
 
@@ -41,17 +42,9 @@ class Command(BaseCommand):
         kept = [] if options["game"] is None else _other_games(path, variants[0])
         total = sum(sum(band_sizes(variant, per_band).values()) for variant in variants)
         entries = chain.from_iterable(choose_entries(variant, per_band) for variant in variants)
-        draft = path.parent / f"{path.name}.part"
-        try:
-            with draft.open("wb") as file:
-                chosen = tqdm(entries, total=total, unit="deal", leave=False, disable=None)
-                file.write(write_entries(in_file_order([*kept, *chosen])))
-            draft.replace(path)
-        except OSError as error:
-            raise CommandError(f"Cannot write {path}: {error.strerror}.") from None
-        finally:
-            if draft.is_file():
-                draft.unlink()
+        with replacing(path) as file:
+            chosen = tqdm(entries, total=total, unit="deal", leave=False, disable=None)
+            file.write(write_entries(in_file_order([*kept, *chosen])))
         self.stdout.write(f"Wrote {total + len(kept):,} deals to {path}.")
 
 

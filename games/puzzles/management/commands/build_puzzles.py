@@ -6,6 +6,7 @@ from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from tqdm import tqdm
 
+from games.deals.management.drafts import replacing
 from games.puzzles.seeds import FILE_NAME, GAMES, PER_GAME, find_seeds, write_seeds
 from games.rules import VARIANTS
 
@@ -24,14 +25,6 @@ class Command(BaseCommand):
             raise CommandError("--per-game must be at least 1.")
         total = per_game * len(GAMES)
         seeds = chain.from_iterable(find_seeds(VARIANTS[game], per_game) for game in GAMES)
-        draft = path.parent / f"{path.name}.part"
-        try:
-            with draft.open("w", newline="\n") as file:
-                file.write(write_seeds(tqdm(seeds, total=total, unit="puzzle", leave=False, disable=None)))
-            draft.replace(path)
-        except OSError as error:
-            raise CommandError(f"Cannot write {path}: {error.strerror}.") from None
-        finally:
-            if draft.is_file():
-                draft.unlink()
+        with replacing(path) as file:
+            file.write(write_seeds(tqdm(seeds, total=total, unit="puzzle", leave=False, disable=None)).encode())
         self.stdout.write(f"Wrote {total:,} puzzles to {path}.")
