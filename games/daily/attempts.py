@@ -1,5 +1,6 @@
 from datetime import date
 
+from django.db.models import F, QuerySet
 from pydantic import BaseModel, Field
 
 from games.deals.days import number_of
@@ -23,13 +24,18 @@ class Day(BaseModel):
     games: list[DealOfDay]
 
 
+def attempts_of(player: Player) -> QuerySet[Entry]:
+    """Their runs that were taken up while a deal's day was open. Of several on one deal, the last here counts."""
+    entries = Entry.objects.filter(player=player, race__secret=True, race__created_at__lt=F("race__deal__hidden_until"))
+    return entries.exclude(race__status=Status.CANCELLED).order_by("first_sight", "-pk")
+
+
 def daily_attempts(player: Player | None, day: date) -> dict[str, Entry]:
     """The attempt that counts at each of the day's deals, by game."""
     if player is None:
         return {}
-    entries = Entry.objects.filter(player=player, race__secret=True, race__deal__daily__day=day)
-    counted_last = entries.exclude(race__status=Status.CANCELLED).select_related("race").order_by("first_sight", "-pk")
-    return {entry.race.game: entry for entry in counted_last}
+    entries = attempts_of(player).filter(race__deal__daily__day=day).select_related("race")
+    return {entry.race.game: entry for entry in entries}
 
 
 def read_day(player: Player | None, day: date) -> Day:

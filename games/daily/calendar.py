@@ -4,6 +4,9 @@ from calendar import Calendar
 from datetime import date
 from typing import NamedTuple
 
+from django.db.models import Q
+
+from games.daily.attempts import attempts_of
 from games.deals.days import FIRST_DAY, earliest_open_day
 from games.players.models import Player
 from games.races.models import Entry, Result, Status
@@ -20,20 +23,7 @@ class Square(NamedTuple):
 def month_of(player: Player | None, game: str, month: date, today: date) -> list[list[Square | None]]:
     """Weeks from Monday, with None for the days of other months."""
     weeks = Calendar().monthdatescalendar(month.year, month.month)
-    span = (weeks[0][0], weeks[-1][-1])
-    entries = Entry.objects.filter(
-        player=player.pk if player else 0,
-        race__deal__daily__game=game,
-        race__deal__daily__day__range=span,
-        race__status=Status.FINISHED,
-    )
-    attempts, won = {}, set()
-    for entry in entries.select_related("race__deal__daily").order_by("first_sight", "-pk"):
-        day = entry.race.deal.daily.day
-        if entry.race.allows.dated:
-            attempts[day] = entry
-        if entry.result == Result.WON:
-            won.add(day)
+    attempts, won = _results(player, game, (weeks[0][0], weeks[-1][-1])) if player else ({}, set())
     earliest = earliest_open_day()
 
     def square(day: date) -> Square:
@@ -42,3 +32,11 @@ def month_of(player: Player | None, game: str, month: date, today: date) -> list
         return Square(day, FIRST_DAY <= day <= today, day >= earliest, attempt, practised)
 
     return [[square(day) if day.month == month.month else None for day in week] for week in weeks]
+
+
+def _results(player: Player, game: str, span: tuple[date, date]) -> tuple[dict[date, Entry], set[date]]:
+    """Each day's attempt, and the days whose deal they have won in any race."""
+    over = Q(race__deal__daily__game=game, race__deal__daily__day__range=span, race__status=Status.FINISHED)
+    attempts = attempts_of(player).filter(over).select_related("race__deal__daily")
+    won = player.entries.filter(over, result=Result.WON).values_list("race__deal__daily__day", flat=True)
+    return {entry.race.deal.daily.day: entry for entry in attempts}, set(won)

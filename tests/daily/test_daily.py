@@ -6,9 +6,11 @@ from urllib.parse import urlsplit
 import pytest
 
 from games.clock import now_ms
+from games.daily.calendar import month_of
 from games.daily.spread import spread
 from games.deals.models import DailyDeal
 from games.races import secrecy
+from games.races.challenges import accept_challenge, issue_challenge
 from games.races.hosting import enter_daily
 from games.races.lifecycle import resign
 from games.races.models import Race
@@ -128,6 +130,18 @@ def test_the_result_follows_those_who_come_later(clock):
     route = f"/api/v1/challenges/{urlsplit(link.split()[-1]).path.split('/')[-1]}/accept"
     ghost_race = client_of(guest()).post(route).json()
     assert (ghost_race["day"], ghost_race["players"][1]["kind"]) == (str(MONDAY), "ghost")
+
+
+def test_racing_a_ghost_after_its_day_has_closed_is_no_attempt(clock):
+    ann, bob = guest(), guest()
+    set_time(clock, "2031-03-03T12:00Z")
+    challenge = issue_challenge(win_day(clock, ann, MONDAY), ann)
+    set_time(clock, "2031-03-06T12:00Z")
+    win(run(clock, accept_challenge(challenge, bob)), bob, 60_000)
+    assert get("daily", bob, day=MONDAY)["games"][0]["race"] is None
+    assert client_of(bob).get("/api/v1/daily/tuxedo/result", {"day": MONDAY}).json()["error"] == "not_played"
+    monday = month_of(bob, "tuxedo", MONDAY, WEDNESDAY)[1][0]
+    assert (monday.day, monday.attempt, monday.practised) == (MONDAY, None, True)
 
 
 def test_one_slow_player_does_not_flatten_the_spread():
