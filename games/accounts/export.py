@@ -195,5 +195,4 @@ def _reports_by(player: Player) -> list[ExportedReport]:
 
 def _layout(entry: Entry) -> dict[str, Any] | None:
     deal = entry.race.deal
-    withheld = deal.number or ((deal.hidden_until or deal.sealed) and layout_withheld(deal, entry.player_id))
-    return None if withheld else deal.layout
+    return None if deal.number or layout_withheld(deal, entry.player_id) else deal.layout

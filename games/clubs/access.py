@@ -46,13 +46,14 @@ def organises(event: Event, player: Player | None) -> bool:
     return player is not None and player.pk == event.organiser_id
 
 
-def not_a_member() -> Refused:
-    return Refused("not_member", _("This is for the club’s members. Ask an organiser for an invite."), 403)
-
-
 def require_sight(club: Club | None, player: Player | None) -> None:
     if not may_see(club, player):
-        raise not_a_member()
+        raise _not_a_member()
+
+
+def require_entry(event: Event, player: Player | None) -> None:
+    if not may_enter(event, player):
+        raise _not_a_member()
 
 
 def require_organiser(of: Club | Event, player: Player | None) -> None:
@@ -63,3 +64,7 @@ def require_organiser(of: Club | Event, player: Player | None) -> None:
 def require_owner(club: Club, player: Player) -> None:
     if role_in(club.pk, player) != Role.OWNER:
         raise Refused("not_owner", _("Only the club’s owner can do that."), 403)
+
+
+def _not_a_member() -> Refused:
+    return Refused("not_member", _("This is for the club’s members. Ask an organiser for an invite."), 403)

@@ -1,12 +1,12 @@
 """Clubs and events as clients see them."""
 
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, Q
 from django.http import HttpRequest
 from django.urls import reverse
 from typing_extensions import TypedDict
 
 from games.clubs import access
-from games.clubs.models import Club, Event, Role, Season
+from games.clubs.models import Club, Entrant, Event, Role, Season
 from games.links import site_origin
 from games.players.identity import current_player
 from games.players.labels import labels
@@ -143,7 +143,7 @@ def event_summary(request: HttpRequest, event: Event) -> EventSummary:
         starts_at=event.starts_at,
         ends_at=event.ends_at,
         finished_at=event.finished_at,
-        deals=None if event.is_knockout else event.deals,
+        deals=event.planned_deals,
         break_s=event.break_s,
         time_limit_s=event.time_limit_s,
         autoplay=event.autoplay,
@@ -158,7 +158,7 @@ def event_json(request: HttpRequest, event_id: int) -> EventJson:
     """The event as it now stands, for the caller."""
     event, viewer = Event.objects.select_related("club").get(pk=event_id), current_player(request)
     own = Count("pk", filter=Q(player=viewer.pk if viewer else 0))
-    counts = event.entrants.filter(left=False, struck=False).aggregate(all=Count("pk"), own=own)
+    counts = event.entrants.filter(Entrant.IS_IN).aggregate(all=Count("pk"), own=own)
     together = not (event.is_window or event.is_over)
     return EventJson(
         **event_summary(request, event),
@@ -168,7 +168,3 @@ def event_json(request: HttpRequest, event_id: int) -> EventJson:
         entered=bool(counts["own"]),
         organising=access.organises(event, viewer),
     )
-
-
-def soonest_first(events: QuerySet[Event]) -> QuerySet[Event]:
-    return events.select_related("club").order_by("starts_at", "pk")

@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from games.clock import now_ms
-from games.clubs import access, limits, rounds
+from games.clubs import access, limits, rounds, turns
 from games.clubs.locking import locked_event
 from games.clubs.models import Entrant, Event, Round, Run
 from games.clubs.tables import rounds_of
@@ -19,20 +19,18 @@ from games.prepared import first, prepared
 from games.races import crowd
 from games.races.hosting import opening_table
 from games.races.lifecycle import resign
-from games.races.models import UNFINISHED, Race, Status
+from games.races.models import DEALT, UNFINISHED, Race, Status
 from games.races.options import Options
 from games.races.seating import seat
 from games.rules import VARIANTS
 
-_DEALT = (Status.RUNNING, Status.FINISHED)
 # A crowd asks for a round's deal all at once, and one of them draws it.
 _DRAWING = [threading.Lock() for _ in range(16)]
 
 
 def join(event_id: int, player: Player) -> None:
     with locked_event(event_id) as event:
-        if not access.may_enter(event, player):
-            raise access.not_a_member()
+        access.require_entry(event, player)
         entrant = first(_entrants(event.pk, player.pk))
         if entrant and entrant.struck:
             raise _struck()
@@ -82,7 +80,7 @@ def withdraw(entrant: Entrant) -> None:
 
 def stop_runs(entrant: Entrant) -> None:
     crowd.cancel(Race.objects.filter(event_run__entrant=entrant))
-    entrant.runs.exclude(race__status__in=_DEALT).delete()
+    entrant.runs.exclude(race__status__in=DEALT).delete()
     for run in entrant.runs.filter(race__status=Status.RUNNING):
         entry = run.race.entries.get()
         with contextlib.suppress(Refused):  # its time has just run out
@@ -140,23 +138,20 @@ def _present_or_next(event: Event, entrant: Entrant) -> Race | Round:
     runs = {run.round.number: run for run in _runs(entrant.pk)}
     for number in [number for number, run in runs.items() if run.race.status == Status.CANCELLED]:
         runs.pop(number).delete()  # it was left waiting, and showed no card
-    if event.is_knockout and (entrant.out_after or any(run.struck for run in runs.values())):
+    if turns.out_after(event, entrant.out_after, (number for number, run in runs.items() if run.struck)):
         raise Refused("knocked_out", _("You are out of this knockout. You can still watch."))
     if unfinished := [number for number, run in runs.items() if run.race.status in UNFINISHED]:
         return runs[min(unfinished)].race
     if event.is_window and event.status == Event.Status.SCHEDULED:
         raise Refused("not_open", _("This event has not opened yet."))
-    number = len(runs) + 1 if event.is_window else max(event.round, entrant.first_round)
     known = {each.number: each for each in rounds_of(event.pk)}
-    shut = number in known and known[number].status in (Round.Status.CLOSING, Round.Status.CLOSED)
-    if event.is_knockout and number in runs:
-        return runs[number].race  # until the deal closes, nobody knows whether there is a next one for them
-    if event.is_knockout and shut:
-        raise Refused("too_late", _("This deal has closed."))
-    number += number in runs or shut
-    if not event.has_deal(number):
+    if following := turns.next_deal(event, known, entrant.first_round, runs):
+        return known.get(following) or Round.objects.create(event=event, number=following)
+    if not event.is_knockout:
         raise Refused("nothing_left", _("You have no deal left to play in this event."))
-    return known.get(number) or Round.objects.create(event=event, number=number)
+    if event.round not in runs:
+        raise Refused("too_late", _("This deal has closed."))
+    return runs[event.round].race  # until the deal closes, nobody knows whether there is a next one for them
 
 
 @prepared

@@ -1,4 +1,7 @@
-"""A club is locked before its events, and an event before its races. Nothing that holds a race locks either."""
+"""A club is locked before its events, and an event before its races. Nothing that holds a race locks either.
+
+A crowd takes these locks in turn, so they are queued for in the database, and not tried for as a race's are.
+"""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

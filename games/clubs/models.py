@@ -156,6 +156,11 @@ class Event(models.Model):
     def is_knockout(self) -> bool:
         return self.format == Format.KNOCKOUT
 
+    @property
+    def planned_deals(self) -> int | None:
+        """A knockout takes as many as it needs."""
+        return None if self.is_knockout else self.deals
+
     def has_deal(self, number: int) -> bool:
         return self.is_knockout or number <= self.deals
 
@@ -191,6 +196,8 @@ class Round(models.Model):
 
 
 class Entrant(models.Model):
+    IS_IN = models.Q(left=False, struck=False)
+
     event = models.ForeignKey(Event, models.CASCADE, related_name="entrants", db_index=False)
     player = models.ForeignKey(Player, models.CASCADE, related_name="event_entries")
     first_round = models.PositiveSmallIntegerField(default=1)

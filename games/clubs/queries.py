@@ -5,7 +5,6 @@ from typing import NamedTuple
 from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
 
 from games.clubs import access
-from games.clubs.describe import soonest_first
 from games.clubs.models import UNFINISHED, Club, Entrant, Event, Format
 from games.players.models import Player
 from games.prepared import prepared
@@ -23,15 +22,21 @@ class Trophy(NamedTuple):
 
 def events_ahead(player: Player) -> QuerySet[Event]:
     """Those to come or under way that the player has entered or organises, or that their clubs hold."""
-    entries = Entrant.objects.filter(player=player, left=False, struck=False)
-    theirs = Q(pk__in=entries.values("event")) | Q(club=None, organiser=player) | Q(club__in=access.clubs_of(player))
-    events = Event.objects.filter(theirs, due_at__isnull=False)
-    return soonest_first(events.annotate(entered=Exists(entries.filter(event=OuterRef("pk")))))
+    entered = Entrant.objects.filter(Entrant.IS_IN, player=player).values("event")
+    theirs = Q(pk__in=entered) | Q(club=None, organiser=player) | Q(club__in=access.clubs_of(player))
+    return coming(Event.objects.filter(theirs), player)
+
+
+def coming(events: QuerySet[Event], viewer: Player | None) -> QuerySet[Event]:
+    """Those of them to come or under way, the soonest first, each with whether the viewer has `entered`."""
+    entry = Entrant.objects.filter(Entrant.IS_IN, player=viewer, event=OuterRef("pk"))
+    unfinished = events.filter(due_at__isnull=False).annotate(entered=Exists(entry))
+    return unfinished.select_related("club").order_by("starts_at", "pk")
 
 
 def windows_to_play(player: Player) -> QuerySet[Event]:
     """Those that they have entered, and in which they have a deal left."""
-    entries = Entrant.objects.filter(player=player, left=False, struck=False)
+    entries = Entrant.objects.filter(Entrant.IS_IN, player=player)
     played = Count("runs", filter=Q(runs__race__status=Status.FINISHED))
     unfinished = entries.annotate(played=played).filter(played__lt=F("event__deals")).values("event")
     return Event.objects.filter(pk__in=unfinished, format=Format.WINDOW, status=Event.Status.RUNNING).order_by(
@@ -42,7 +47,7 @@ def windows_to_play(player: Player) -> QuerySet[Event]:
 @prepared
 def events_that_may_call(player_id: int) -> QuerySet[Entrant, str]:
     """Every page asks, so that it can call the player to a start."""
-    entries = Entrant.objects.filter(player=player_id, left=False, struck=False, out_after=None)
+    entries = Entrant.objects.filter(Entrant.IS_IN, player=player_id, out_after=None)
     open_windows = Q(event__format=Format.WINDOW, event__status=Event.Status.RUNNING)
     unfinished = entries.filter(~open_windows, event__status__in=UNFINISHED).order_by("event__due_at")
     return unfinished.values_list("event__code", flat=True)[:3]

@@ -169,8 +169,8 @@ def _close(event: Event, round_: Round) -> None:
     event.rounds.filter(status=Round.Status.CLOSING).update(status=Round.Status.CLOSED, gives_up_at=None)
     Deal.objects.filter(pk=round_.deal_id or 0).update(sealed=False)
     field, following = Field(event), round_.number + 1
-    goes_on = _cut(event, field, round_.number) if event.is_knockout else not event.is_window
-    if goes_on and event.has_deal(following) and any(field.contends(each, following) for each in field.people):
+    going_on = _cut(event, field, round_.number) if event.is_knockout else field.people
+    if not event.is_window and event.has_deal(following) and any(field.contends(each, following) for each in going_on):
         event.round = following
         next_round, _made = Round.objects.get_or_create(event=event, number=following)
         schedule(event, next_round, now_ms() + event.break_s * 1000)
@@ -180,18 +180,16 @@ def _close(event: Event, round_: Round) -> None:
         call_off(event, Event.Reason.NOBODY)
 
 
-def _cut(event: Event, field: Field, number: int) -> bool:
-    """Knock out the worse half, and say whether there is another deal to play."""
+def _cut(event: Event, field: Field, number: int) -> set[int]:
+    """Knock out the worse half. Gives those who play another deal: nobody, if that ends it."""
     alive = [
         each.id for each in field.people.values() if each.counts and (field.out_after(each.id) or number) >= number
     ]
     through = {each for each in scoring.survivors(alive, field.marks(number)) if not field.out_after(each)}
     event.entrants.filter(out_after=None).exclude(player__in=through).update(out_after=number)
-    for person in list(field.people.values()):
-        if person.out_after is None and person.id not in through:
-            field.people[person.id] = person._replace(out_after=number)
-    has_cut = any(each.counts and (each.out_after or 0) >= number - 1 > 0 for each in field.people.values())
-    return len(through) > 1 and (number == 1 or has_cut)
+    out = [each.out_after or number for each in field.people.values() if each.counts and each.id not in through]
+    stalled = number > 1 and all(after < number - 1 for after in out)  # two deals running have cut nobody
+    return set() if stalled or len(through) < 2 else through
 
 
 def _wind_up(event: Event, status: Event.Status) -> None:

@@ -8,12 +8,12 @@ from django.db.models import QuerySet
 from django.utils.translation import get_language
 from typing_extensions import TypedDict
 
-from games.clubs import scoring
+from games.clubs import scoring, turns
 from games.clubs.models import Entrant, Event, Round
 from games.clubs.scoring import Mark, Marks, Row
 from games.players.labels import label_names
 from games.prepared import prepared
-from games.races.models import Entry, Result, Status
+from games.races.models import DEALT, Entry, Result
 from games.standings.models import Flag
 
 
@@ -129,29 +129,27 @@ class Field:
     def marks(self, number: int) -> Marks:
         return {player: run.mark for player, run in self.runs[number].items() if run.result and run.counts}
 
-    def out_after(self, player: int) -> int | None:
-        """In a knockout, a struck run is the player's last."""
-        struck = [number for number in self._scored if (run := self.runs[number].get(player)) and run.struck]
-        return min(filter(None, [self.people[player].out_after, *struck]), default=None)
-
-    def contends(self, player: int | None, number: int) -> bool:
-        """Whether they are to play this deal, or were."""
+    def is_entered(self, player: int | None) -> bool:
         person = self.people.get(player or 0)
-        if person is None or not person.counts or person.left or number < person.first_round:
-            return False
-        return not (self.event.is_knockout and self.out_after(person.id))
+        return person is not None and person.counts and not person.left
+
+    def out_after(self, player: int | None) -> int | None:
+        """The deal on which they went out of a knockout."""
+        if (person := self.people.get(player or 0)) is None:
+            return None
+        struck = (number for number, runs in self.runs.items() if person.id in runs and runs[person.id].struck)
+        return turns.out_after(self.event, person.out_after, struck)
+
+    def contends(self, player: int, number: int) -> bool:
+        """Whether they are to play this deal, or were."""
+        return self.is_entered(player) and number >= self.people[player].first_round and not self.out_after(player)
 
     def next_deal(self, player: int | None) -> int | None:
         """The deal that they are playing or will play next, if that is known."""
-        event = self.event
-        if event.is_over or player not in self.people:
+        if player is None or self.event.is_over or not self.is_entered(player) or self.out_after(player):
             return None
-        first = 1 if event.is_window else max(event.round, self.people[player].first_round)
-        for number in range(first, event.round + 1 if event.is_knockout else event.deals + 1):
-            run, round_ = self.runs[number].get(player), self.rounds.get(number)
-            if not (run and run.result) and not (round_ and round_.status == Round.Status.CLOSING):
-                return number if self.contends(player, number) else None
-        return None
+        finished = {number for number, runs in self.runs.items() if player in runs and runs[player].result}
+        return turns.next_deal(self.event, self.rounds, self.people[player].first_round, finished)
 
     @cached_property
     def rows(self) -> list[Row]:
@@ -173,7 +171,7 @@ class Field:
                 time_ms=row.time_ms,
                 played=row.played,
                 flagged=row.player in flagged,
-                out_after=self.out_after(row.player) if self.event.is_knockout else None,
+                out_after=self.out_after(row.player),
             )
             for row in self.rows
         ]
@@ -245,9 +243,7 @@ def _people(event_id: int) -> QuerySet[Entrant, Any]:
 
 @prepared
 def _runs(event_id: int) -> QuerySet[Entry, Any]:
-    dealt = Entry.objects.filter(
-        race__event_run__round__event=event_id, race__status__in=(Status.RUNNING, Status.FINISHED)
-    )
+    dealt = Entry.objects.filter(race__event_run__round__event=event_id, race__status__in=DEALT)
     return dealt.values_list(
         *("race__event_run__round__number", "race__event_run__entrant_id", "race__code"),
         *("result", "ended_ms", "progress", "home", "seq", "race__attended_at"),

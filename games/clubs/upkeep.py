@@ -11,7 +11,7 @@ from games.clubs.locking import locked_club, locked_event
 from games.clubs.models import UNFINISHED, Club, Entrant, Event, Role, Run
 from games.clubs.organising import refile as refile
 from games.players.models import Player
-from games.races.models import Race, Status
+from games.races.models import DEALT, Race, Status
 
 
 def merge(guest: Player, owner: Player) -> list[int]:
@@ -40,9 +40,7 @@ def _merge_entrants(event: Event, guest: Player, owner: Player) -> None:
     if theirs is None:
         return
     if own is not None:
-        has_played = [
-            each.runs.filter(race__status__in=(Status.RUNNING, Status.FINISHED)).exists() for each in (theirs, own)
-        ]
+        has_played = [each.runs.filter(race__status__in=DEALT).exists() for each in (theirs, own)]
         kept, spare = (theirs, own) if has_played == [True, False] else (own, theirs)
         Entrant.objects.filter(pk=kept.pk).update(struck=kept.struck or own.struck)
         spare.struck = False

@@ -4,7 +4,7 @@ from datetime import date
 from typing import Any
 
 from django.core.paginator import Paginator
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
@@ -14,10 +14,10 @@ from django.views.decorators.http import require_safe
 from games import limits as rates
 from games.clock import now_ms
 from games.clubs import access, limits, membership, seasons
-from games.clubs.describe import club_json, invite_url, members_json, soonest_first
+from games.clubs.describe import club_json, invite_url, members_json
 from games.clubs.lookup import find_club, visible_club
-from games.clubs.models import UNFINISHED, Club, Entrant, Event, Role
-from games.clubs.queries import events_ahead
+from games.clubs.models import Club, Event, Role
+from games.clubs.queries import coming, events_ahead
 from games.clubs.repeats import local_time
 from games.clubs.terms import time_zones
 from games.pages.qr import qr_response
@@ -51,13 +51,12 @@ def club_page(request: HttpRequest, code: str) -> HttpResponse:
         return _door(request, club, invite, role)
     season, members = seasons.present_season(club), members_json(club)
     table = seasons.standings(season)
-    entered = Entrant.objects.filter(event=OuterRef("pk"), player=me, left=False, struck=False)
     past, today = _past_events(club), local_time(now_ms(), club.time_zone).date()
     context = {
         "club": club_json(request, club),
         "heading": club.name,
         "organising": role in access.ORGANISING,
-        "coming": soonest_first(club.events.filter(status__in=UNFINISHED)).annotate(entered=Exists(entered)),
+        "coming": coming(club.events.all(), me),
         "season": season,
         "table": [row for index, row in enumerate(table) if index < _TABLE_ROWS or (me and row["id"] == me.pk)],
         "table_count": len(table),

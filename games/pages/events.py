@@ -5,7 +5,6 @@ from typing import Any
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
@@ -13,10 +12,9 @@ from django.views.decorators.http import require_safe
 from games.clubs import access, entering, limits, scoring
 from games.clubs.describe import event_summary, event_url
 from games.clubs.lookup import find_club, find_event, visible_event
-from games.clubs.models import Event, Round, Run
-from games.clubs.repeats import local_time
-from games.clubs.tables import Field, RunJson
-from games.clubs.templatetags.clubs import format_name
+from games.clubs.models import Event, Run
+from games.clubs.tables import Field
+from games.clubs.wording import game_and_format, zoned_start
 from games.errors import Refused
 from games.pages.choices import DIFFICULTIES, board_data, choices
 from games.pages.qr import qr_response
@@ -56,7 +54,8 @@ def event_page(request: HttpRequest, code: str) -> HttpResponse:
     event, me = find_event(request, code), current_player(request)
     if event.code != code:
         return redirect("event", event.code)
-    context = {"event": event, "heading": event.name, "summary": _summary(event), "url": event_url(request, event)}
+    summary = f"{game_and_format(event)} · {zoned_start(event)}"
+    context = {"event": event, "heading": event.name, "summary": summary, "url": event_url(request, event)}
     if not access.may_see(event.club, me):  # a chat's preview has no cookie, and needs no names
         return render(request, "events/door.html", context)
     field, me_id = Field(event), me.pk if me else None
@@ -67,9 +66,9 @@ def event_page(request: HttpRequest, code: str) -> HttpResponse:
         "difficulty": DIFFICULTIES.get(event.difficulty),
         "organising": access.organises(event, me),
         "person": person,
-        "entered": person is not None and person.counts and not person.left,
+        "entered": field.is_entered(me_id),
         "next_deal": field.next_deal(me_id),
-        "out": person is not None and event.is_knockout and field.out_after(person.id),
+        "out": field.out_after(me_id),
         "page": page,
         "scored": any(row["played"] for row in table),
         "own_row": next((row for row in table if row["id"] == me_id and row not in page.object_list), None),
@@ -101,7 +100,9 @@ def compare(request: HttpRequest, code: str) -> HttpResponse:
     runs = Run.objects.filter(round__event=event, race__code__in=codes[:3])
     if len(codes) != 2 or len(runs) != 2 or runs[0].round_id != runs[1].round_id:
         raise Refused("invalid", _("Choose two runs on the same deal."), 422)
-    return side_by_side(request, codes, event_url(request, event))
+    marks = {run.race: run.mark for run in Field(event).runs[runs[0].round.number].values()}
+    placings = scoring.place_deal(range(2), {board: marks[each] for board, each in enumerate(codes) if each in marks})
+    return side_by_side(request, codes, [each.rank for each in placings.values()], event_url(request, event))
 
 
 def event_of(race: Race) -> dict[str, Any] | None:
@@ -110,21 +111,19 @@ def event_of(race: Race) -> dict[str, Any] | None:
     if run is None:
         return None
     event = run.round.event
-    deals = None if event.is_knockout else event.deals
-    return {"code": event.code, "name": event.name, "deal": run.round.number, "deals": deals, "window": event.is_window}
-
-
-def _summary(event: Event) -> str:
-    zone = event.club.time_zone if event.club else "UTC"
-    start = date_format(local_time(event.starts_at, zone), "DATETIME_FORMAT")
-    return f"{_(VARIANTS[event.game].name)} · {format_name(event)} · {start} ({zone})"
+    return {
+        "code": event.code,
+        "name": event.name,
+        "deal": run.round.number,
+        "deals": event.planned_deals,
+        "window": event.is_window,
+    }
 
 
 def _entry(event: Event, me: Player | None, *, returning: bool) -> dict[str, Any]:
     """At which deal the viewer could enter, or why they cannot."""
     try:
-        if not access.may_enter(event, me):
-            raise access.not_a_member()
+        access.require_entry(event, me)
         return {"enters_at": entering.first_round_for(event, returning=returning)}
     except Refused as refusal:
         return {"shut_out": refusal.message}
@@ -136,14 +135,17 @@ def _deal_shown(request: HttpRequest, field: Field, me_id: int | None) -> dict[s
         return {}
     latest = 1 if field.event.is_window else max(numbers.values())
     number = numbers.get(request.GET.get("deal", ""), latest)
-    runs: list[RunJson] = [run for run in field.deal(number) if run["result"]]
-    deal = Round.objects.select_related("deal").get(pk=field.rounds[number].pk).deal
-    shown = secrecy.access(deal, me_id) if deal else None
-    own_win = any(run["id"] == me_id and run["time_ms"] is not None for run in runs)
-    hidden = shown and (shown.wins if deal and deal.variant.hides_cards else shown.runs)
+    deal = field.rounds[number].deal
+    assert deal is not None
+    shown = secrecy.access(deal, me_id)
+    runs = [
+        (run, not secrecy.replay_withheld(deal, shown, others_won=run["time_ms"] is not None and run["id"] != me_id))
+        for run in field.deal(number)
+        if run["result"]
+    ]
     return {
         "deal_numbers": numbers.values(),
         "deal_number": number,
-        "runs": [(run, not hidden and (own_win or not (run["time_ms"] and shown and shown.wins))) for run in runs],
-        "withheld": shown.wins.message if shown and shown.wins else None,
+        "runs": runs,
+        "withheld": shown.wins.message if shown.wins else None,
     }

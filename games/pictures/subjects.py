@@ -1,15 +1,13 @@
 """What each kind of link's picture says. A picture is for anyone, so it has only what a stranger may see."""
 
 from django.conf import settings
-from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from games.clubs import access
 from games.clubs.models import Event
-from games.clubs.repeats import local_time
 from games.clubs.tables import Field
-from games.clubs.templatetags.clubs import format_name
+from games.clubs.wording import game_and_format, zoned_start
 from games.deals.days import number_of
 from games.durations import race_time
 from games.pictures.poster import MOST_ROWS, Poster, Row
@@ -73,9 +71,7 @@ def of_profile(profile: Profile) -> Poster:
 
 def of_event(event: Event) -> Poster:
     """It names people only if a stranger may see the event's table."""
-    eyebrow = _joined(_(VARIANTS[event.game].name), format_name(event))
-    zone = event.club.time_zone if event.club else "UTC"
-    when = f"{date_format(local_time(event.starts_at, zone), 'DATETIME_FORMAT')} ({zone})"
+    eyebrow, when = game_and_format(event), zoned_start(event)
     if event.status == Event.Status.CANCELLED:
         return _poster(eyebrow, event.name, (Row(_("Cancelled")),), when)
     table = Field(event).standings() if access.may_see(event.club, None) else []

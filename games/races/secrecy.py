@@ -117,9 +117,16 @@ def _has_finished(viewer_id: int | None, deal: Deal) -> bool:
     return viewer_id is not None and Entry.objects.filter(player=viewer_id, race__deal=deal.pk, result__gt="").exists()
 
 
-def layout_withheld(deal: Deal, viewer_id: int | None) -> Withheld | None:
-    """A whole layout, face-down cards and all, is as good as a winning line."""
-    return access(deal, viewer_id).wins if VARIANTS[deal.game].hides_cards else None
+def replay_withheld(deal: Deal, shown: Access, *, others_won: bool) -> Withheld | None:
+    """A replay holds the whole layout, which with cards face down is as good as a winning line."""
+    return shown.wins if others_won or VARIANTS[deal.game].hides_cards else shown.runs
+
+
+def layout_withheld(deal: Deal, player_id: int) -> Withheld | None:
+    """For a download of the player's own finished runs, with no query for most deals."""
+    if not (deal.hidden_until or deal.sealed):
+        return None
+    return replay_withheld(deal, access(deal, player_id), others_won=False)
 
 
 def is_day_open(deal: Deal) -> bool:

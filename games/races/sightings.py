@@ -9,7 +9,7 @@ from django.http import HttpRequest
 from games.moved import moved
 from games.players.models import Player
 from games.prepared import prepared
-from games.races.models import Race, Sighting, Status
+from games.races.models import DEALT, Race, Sighting
 
 _SESSION_KEY = "deals_seen"
 _REMEMBERED_DEALS = 100
@@ -60,7 +60,7 @@ def _sightings(player_id: int, deal_id: int) -> QuerySet[Sighting, int]:
 
 @prepared
 def _another_dealt_race(deal_id: int, race_id: int) -> QuerySet[Race, int]:
-    dealt = Race.objects.filter(deal=deal_id, status__in=(Status.RUNNING, Status.FINISHED))
+    dealt = Race.objects.filter(deal=deal_id, status__in=DEALT)
     return dealt.exclude(pk=race_id).values_list("pk", flat=True)[:1]
 
 

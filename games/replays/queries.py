@@ -21,10 +21,8 @@ def find_replayable(request: HttpRequest, code: str) -> Race:
     if race.status != Status.FINISHED:
         raise Refused("not_finished", _("The replay opens when the race has finished."))
     viewer_id = viewer.pk if viewer else None
-    shown = secrecy.access(race.deal, viewer_id)
     others_won = race.entries.filter(result=Result.WON).exclude(player=viewer_id).exists()
-    secrecy.require(shown.wins if others_won else shown.runs)
-    secrecy.require(secrecy.layout_withheld(race.deal, viewer_id))
+    secrecy.require(secrecy.replay_withheld(race.deal, secrecy.access(race.deal, viewer_id), others_won=others_won))
     note_viewer(request, viewer, race.deal_id)
     return race
 

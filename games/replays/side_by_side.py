@@ -8,19 +8,16 @@ from django.utils.translation import gettext as _
 
 from games.links import site_origin
 from games.players.labels import label_names
-from games.races.places import Outcome, places
 from games.replays.queries import find_replayable, replay_of
 from games.rules.export import export_rules
 
 
-def side_by_side(request: HttpRequest, codes: Sequence[str], results_url: str) -> HttpResponse:
-    """The races must share their deal and options."""
+def side_by_side(request: HttpRequest, codes: Sequence[str], places: Sequence[int], results_url: str) -> HttpResponse:
+    """The races have one seat each, and share their deal and options."""
     races = [find_replayable(request, code) for code in codes]
     replay, variant = replay_of(races[0]), races[0].deal.variant
     replay.players += [player for race in races[1:] for player in replay_of(race).players]
-    entries = [entry for race in races for entry in race.entries.order_by("pk")]
-    outcomes = [Outcome(entry.result, entry.ended_ms or 0, entry.home) for entry in entries]
-    for player, place in zip(replay.players, places(outcomes), strict=True):
+    for player, place in zip(replay.players, places, strict=True):
         player.place = place
     labels = label_names((player.name, player.kind) for player in replay.players)
     stored = {"replay": replay.model_dump(), "start": races[0].deal.layout, "labels": labels, "board": 0}

@@ -9,6 +9,8 @@ from games.clubs import entering, limits, organising
 from games.clubs.models import Run
 from games.clubs.tables import Field
 from games.clubs.terms import EventChanges
+from games.deals.catalogue_file import FILE_NAME, read_entries
+from games.deals.models import PooledDeal
 from games.errors import Refused
 from games.races.models import Race
 from games.races.rooms import note_attended
@@ -151,6 +153,8 @@ def test_a_strike_in_a_knockout_stops_its_player_and_takes_no_place_from_another
     for seconds, player in enumerate(players, 40):
         end_run(table_of(event, player), player, float(seconds))
     organising.strike(event.pk, host, ann.pk, 1)
+    assert refusal(table_of, event, ann) == "knocked_out"
+    assert "You went out on deal 1" in client_of(ann).get(f"/e/{event.code}").text
     entering.leave(event.pk, eve)
     entering.join(event.pk, eve)
     assert table_of(event, eve).status == "finished"  # and no race on a deal that she will not reach
@@ -301,6 +305,35 @@ def test_a_deal_is_withheld_until_it_has_closed(site):
     assert call(winner, "POST", f"races/{won}/challenge") == (409, "not_finished")
     tick(site, DAY_MS)
     assert shown(host) == "number board runs wins both practice"
+
+
+@pytest.mark.parametrize("game", ["tuxedo", "klondike"])
+def test_an_events_page_links_to_just_the_replays_that_open(site, settings, game):
+    catalogue = read_entries((settings.SEEDS_DIR / FILE_NAME).read_bytes()).values()
+    PooledDeal.objects.create(**next(each for each in catalogue if each.game == "klondike")._asdict(), rules_version=1)
+    winner, quitter, waiting = players = people("Ann Bob Cat")
+    event = new_event(guest(), *players, game=game, format="window", ends_at=now_ms() + DAY_MS)
+    to_start(site, event)
+    races = [begin_run(site, event, player) for player in (winner, quitter)]
+    end_run(races[0], winner, 60.0)
+    end_run(races[1], quitter, 3)
+    for viewer, opens in ((winner, [True, True]), (quitter, [False, game == "tuxedo"]), (waiting, [False, False])):
+        client, links = client_of(viewer), [f"/replays/{race.code}" for race in races]
+        assert [link in client.get(f"/e/{event.code}").text for link in links] == opens
+        assert [client.get(link).status_code == 200 for link in links] == opens
+
+
+def test_runs_side_by_side_are_placed_as_in_the_event(site):
+    event = new_event(guest(), *(players := people("Ann Bob")))
+    ann, bob = (table_of(event, player) for player in players)
+    to_start(site, event)
+    end_run(table_of(event, players[0]), players[0], len(ann.deal.solution.split()) - 1)
+    tick(site, 2000)  # in one race, resigning later would place him first
+    end_run(table_of(event, players[1]), players[1], "resigned")
+    tick(site, MINUTE)
+    page = client_of(None).get(f"/e/{event.code}/compare", {"run": [bob.code, ann.code]})
+    shown = [(each["name"], each["place"]) for each in page.context["data"]["stored"]["replay"]["players"]]
+    assert shown[::-1] == standings(event, "rank") == [("Ann", 1), ("Bob", 2)]
 
 
 @pytest.mark.parametrize(

@@ -11,11 +11,10 @@ from games.clubs.live.picture import Interest, Picture
 from games.clubs.models import Event
 from games.races.live.database import Database
 from games.races.live.frames import encode
-from games.races.live.hub import running_hub
+from games.races.live.hub import NOT_ALLOWED, running_hub
 from games.races.live.sockets import Socket
 from games.races.live.tasks import forever, spawn
 
-NOT_ALLOWED = 4403
 _TURN_S = 0.5
 _SHARE_OF_TIME, _LONGEST_PAUSE_S = 0.05, 2
 _FRAMES_AT_ONCE = 20

@@ -84,7 +84,7 @@ class Picture:
         event, round_, field = self.event, self._round, self._field
         return {
             **{name: getattr(event, name) for name in ("code", "name", "game", "format", "status", "ends_at")},
-            "deals": None if event.is_knockout else event.deals,
+            "deals": event.planned_deals,
             "deal": round_.number,
             "deal_status": round_.status,
             "deal_starts_at": round_.starts_at,
@@ -101,10 +101,9 @@ class Picture:
 
     def _you(self, player_id: int | None) -> dict[str, Any]:
         field = self._field
-        person = field.people.get(player_id or 0)
         return {
             "id": player_id,
-            "entered": person is not None and person.counts and not person.left,
-            "out": person is not None and self.event.is_knockout and field.out_after(person.id) is not None,
+            "entered": field.is_entered(player_id),
+            "out": field.out_after(player_id) is not None,
             "next": field.next_deal(player_id),
         }

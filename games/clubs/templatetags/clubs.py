@@ -4,15 +4,15 @@ from django import template
 from django.utils.formats import date_format
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
-from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
 
 from games.clubs import access, queries
-from games.clubs.models import Club, Event
+from games.clubs.models import Club
+from games.clubs.wording import format_name
 from games.players.models import Player
 from games.races.codes import normalize_code
 
 register = template.Library()
+register.filter(format_name)
 
 
 @register.filter
@@ -21,15 +21,6 @@ def local(moment: int, style: str = "moment") -> SafeString:
     when = datetime.fromtimestamp(moment // 1000, UTC)
     text = date_format(when) if style == "day" else f"{date_format(when, 'DATETIME_FORMAT')} UTC"
     return format_html('<time datetime="{}" data-local="{}">{}</time>', when.isoformat(), style, text)
-
-
-@register.filter
-def format_name(event: Event) -> str:
-    if event.is_knockout:
-        return _("Knockout")
-    if event.is_window:
-        return ngettext("%d deal, at any time", "%d deals, at any time", event.deals) % event.deals
-    return ngettext("%d deal, live", "%d deals, live", event.deals) % event.deals
 
 
 @register.simple_tag
