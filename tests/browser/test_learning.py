@@ -23,6 +23,8 @@ def test_a_lesson_with_hidden_cards_is_played_to_its_end(person, family):
     ann.prefer(oneTap="off")
     ann.visit(f"/rules/{family}")
     open_lesson(ann)
+    board, card = (ann.page.locator(part).first.bounding_box() for part in ("#lesson-board", "#lesson .card"))
+    assert card["width"] * len(LESSONS[family].start.piles) > 0.8 * board["width"]
     ann.tap(*(move for move, _text in LESSONS[family].steps))
     ann.sees("That is all there is to it")
 
@@ -50,7 +52,7 @@ def test_a_newcomer_learns_before_the_daily_clock_starts_and_shares_the_result(p
     assert "/c/" in ann.page.get_by_role("textbox", name="Share your result").input_value()
     ann.page.go_back()
     ann.sees("Tuxedo tried")
-    ann.sees("New deals in")
+    ann.sees("Next daily in")
     ann.click("Today’s deal")
     ann.sees("You resigned")
     ann.host(practice=True)

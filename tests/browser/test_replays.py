@@ -56,6 +56,7 @@ def test_from_the_finish_to_the_leaderboard_to_the_losing_move_and_on(person):
     bob.click("The losing move")
     bob.click("Loses the deal. Show better")
     expect(bob.page.locator(".followed .hinted-target")).to_have_count(1)
+    bob.sees("Better: ", ".followed")
     bob.click("The better move")
     before = followed_places(bob)
     bob.click("Play from here")

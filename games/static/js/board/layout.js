@@ -37,12 +37,15 @@ const ABOVE_ALL = 200;
 const stripShare = (/** @type {number} */ cardWidth) => (cardWidth < COMPACT_BELOW ? 0.44 : 0.34);
 
 /** Try the cells and home above the piles and beside them, with the piles in one row or two; the largest cards win.
- * @param {number} width @param {number} height @param {Position} position @param {Rules} rules */
-function chooseGrid(width, height, position, { data, hasWaste }) {
-  const [piles, homes] = [position.piles.length, data.suits.length];
+ * @param {number} width @param {number} height @param {Position} position @param {Rules} rules
+ * @param {number} [tallest] */
+function chooseGrid(width, height, position, { data, hasWaste }, tallest) {
+  const piles = position.piles.length;
   // The stock and its waste lie where cells would, with room to fan out.
   const cells = position.cells.length + (hasWaste ? 3 : data.stock ? 2 : 0);
-  const coveredCards = Math.ceil(data.goal / piles) + (data.goal > 52 ? 4 : 2);
+  // Whole suits need not be read, so their places may overlap to keep the board as narrow as its piles.
+  const homes = Math.min(data.suits.length, data.whole_suits ? Math.max(2, piles - cells) : Infinity);
+  const coveredCards = tallest ? tallest - 1 : Math.ceil(data.goal / piles) + (data.goal > 52 ? 4 : 2);
   const grids = [1, 2].flatMap((pileRows) => {
     const perRow = Math.ceil(piles / pileRows);
     const common = { pileRows, perRow };
@@ -64,16 +67,17 @@ function chooseGrid(width, height, position, { data, hasWaste }) {
     const cardWidth = Math.floor(roomy >= COMPACT_BELOW ? roomy : Math.min(across, down(stripShare(0))));
     // Few piles read best in one row, even if two would allow larger cards.
     const score = cardWidth * grid.favour * (grid.pileRows > 1 && piles <= 10 ? 0.5 : 1);
-    return { ...grid, cells, cardWidth, gap: cardWidth * gapShare, score };
+    return { ...grid, cells, homeColumns: homes, cardWidth, gap: cardWidth * gapShare, score };
   });
   return sized.reduce((best, grid) => (grid.score > best.score ? grid : best));
 }
 
 /** @param {number} width @param {number} height @param {Position} position only its shape counts
- * @param {Rules} rules @returns {Layout} */
-export function layOut(width, height, position, rules, leftHanded = false) {
+ * @param {Rules} rules @param {number} [tallest] the most cards in a pile, if not a whole game's @returns {Layout} */
+export function layOut(width, height, position, rules, leftHanded = false, tallest = undefined) {
   const [piles, { suits, stock }] = [position.piles.length, rules.data];
-  const { cardWidth, gap, columns, topRows, pileRows, perRow, cells } = chooseGrid(width, height, position, rules);
+  const grid = chooseGrid(width, height, position, rules, tallest);
+  const { cardWidth, gap, columns, topRows, pileRows, perRow, cells, homeColumns } = grid;
   const cardHeight = Math.round(cardWidth * ASPECT);
   const pitch = Math.min((width - gap) / columns, cardWidth * 1.3);
   const left = (width - pitch * columns + pitch - cardWidth) / 2;
@@ -116,7 +120,7 @@ export function layOut(width, height, position, rules, leftHanded = false) {
   }
   const homes = suits.map((_, slot) =>
     topRows
-      ? box(side(columns - suits.length, suits.length) + slot, gap)
+      ? box(side(columns - homeColumns, homeColumns) + (slot * (homeColumns - 1)) / (suits.length - 1), gap)
       : box(side(columns - 1, 1), gap + (slot * 3 * rowPitch) / (suits.length - 1)),
   );
   places[HOME] = spanning(homes);

@@ -49,11 +49,12 @@ export class BoardView {
   #onPreferences = () => this.#resize();
 
   /** The container must get its size from CSS. An interactive board's places are buttons.
-   * @param {HTMLElement} element @param {Rules} rules */
-  constructor(element, rules, { interactive = false } = {}) {
+   * @param {HTMLElement} element @param {Rules} rules @param {{interactive?: boolean, tallest?: number}} [options] */
+  constructor(element, rules, { interactive = false, tallest } = {}) {
     this.element = element;
     this.rules = rules;
     this.interactive = interactive;
+    this.tallest = tallest;
     element.classList.add("board");
     element.classList.toggle("playable", interactive);
     this.#observer.observe(element);
@@ -239,7 +240,7 @@ export class BoardView {
   #resize() {
     const { clientWidth: width, clientHeight: height, style } = this.element;
     if (!this.position || !width || !height) return;
-    const layout = layOut(width, height, this.position, this.rules, Boolean(preferences.leftHanded));
+    const layout = layOut(width, height, this.position, this.rules, Boolean(preferences.leftHanded), this.tallest);
     const look = this.deck.paint(layout.compact, Boolean(preferences.fourColour));
     const { hides_cards: hides, suits } = this.rules.data;
     if (hides && this.interactive)

@@ -23,6 +23,8 @@ import { playSound } from "../lib/sound.js";
  */
 
 const TAKE_BACK_AFTER_MS = 450;
+// Room for a whole game's piles would make the cards needlessly small.
+const PILE_GROWTH = 2;
 
 /** Any free cell is as good as the one that the lesson names. @param {string} move */
 const gistOf = (move) => move.replace(/-[a-g]$/, "-cell");
@@ -37,7 +39,9 @@ export class Lesson {
     this.onLearned = onLearned;
     this.rules = new Rules(data.rules);
     this.game = new Game(this.rules, data.start);
-    this.view = new BoardView(byId("lesson-board"), this.rules, { interactive: true });
+    const tallest = Math.max(...data.start.piles.map((pile) => pile.length)) + PILE_GROWTH;
+    this.view = new BoardView(byId("lesson-board"), this.rules, { interactive: true, tallest });
+    byId("lesson").style.setProperty("--piles", String(data.start.piles.length));
     this.hand = new Hand(this.view, (entry) => this.#judge(entry));
     listenToPointer(this.hand);
     listenToKeyboard(this.hand);

@@ -19,8 +19,8 @@ export function showDay() {
   const left = Math.ceil((new Date().setHours(24, 0, 0, 0) - Date.now()) / 60_000);
   const values = { hours: Math.floor(left / 60), minutes: left % 60 };
   const text = values.hours
-    ? gettext("New deals in %(hours)s h %(minutes)s min.", values)
-    : gettext("New deals in %(minutes)s min.", values);
+    ? gettext("Next daily in %(hours)s h %(minutes)s min.", values)
+    : gettext("Next daily in %(minutes)s min.", values);
   for (const element of all("[data-next-deal]")) setText(element, text);
 }
 

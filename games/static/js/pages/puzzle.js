@@ -42,7 +42,7 @@ function say(heading, text, buttons, tone = "") {
 /** @param {{rating: number, provisional: boolean}} you @param {number | null} change */
 function showRating({ rating, provisional }, change = null) {
   const signed = change === null ? "" : ` (${change.toLocaleString(undefined, { signDisplay: "exceptZero" })})`;
-  setText(byId("your-rating"), gettext("You: %(rating)s", { rating: `${rating}${provisional ? "?" : ""}` }) + signed);
+  setText(byId("your-rating"), gettext("Rating %(rating)s", { rating: `${rating}${provisional ? "?" : ""}` }) + signed);
 }
 
 function ask() {

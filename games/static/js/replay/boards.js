@@ -1,6 +1,7 @@
 /** The boards side by side, and the switch between them. */
 
 import { cardsHome } from "../board/cards.js";
+import { describeMoveIn } from "../board/speech.js";
 import { BoardView } from "../board/view.js";
 import { byId, h, setText } from "../lib/dom.js";
 import { gettext } from "../lib/i18n.js";
@@ -45,10 +46,17 @@ export function addBoard(playback, rules, index) {
     }
     view.hint(followed ? playback.hint : null);
     const mark = markAt();
-    verdict.hidden = !mark;
-    if (!mark) return;
-    verdict.disabled = !mark.better.length;
-    setText(verdict, mark.better.length ? gettext("%(fault)s. Show better", { fault: briefly(mark) }) : briefly(mark));
+    const better = followed && track.marks.find((each) => each.seq === seq + 1)?.better[0];
+    const showsBetter = better && better === playback.hint;
+    verdict.hidden = !mark && !showsBetter;
+    verdict.disabled = Boolean(showsBetter) || !mark?.better.length;
+    if (showsBetter) {
+      const move = describeMoveIn(rules, track.frames[seq].position, better);
+      setText(verdict, gettext("Better: %(move)s", { move }));
+    } else if (mark) {
+      const fault = briefly(mark);
+      setText(verdict, mark.better.length ? gettext("%(fault)s. Show better", { fault }) : fault);
+    }
   };
   for (const event of ["change", "marked"]) playback.addEventListener(event, draw);
   draw();

@@ -48,7 +48,7 @@ export function wireControls(playback) {
     const direction = { ArrowLeft: -1, ArrowRight: 1 }[key];
     if (direction && shiftKey) playback.seek(playback.time + direction * JUMP_MS);
     else if (direction) step(direction);
-    else if (key === " " && !within("button, a")) playback.toggle();
+    else if (key === " " && !within("button, a, summary")) playback.toggle();
     else if (key === "Home") playback.goTo(playback.followed, 0);
     else if (key === "End") playback.seek(playback.duration);
     else if (["+", "=", "-"].includes(key)) changeSpeed(key === "-" ? -1 : 1);

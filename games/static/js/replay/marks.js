@@ -27,7 +27,7 @@ function sentences(rules, track, { kind, seq, time_ms: time, until_seq: until, w
       until === null
         ? gettext("The deal was lost at move %(seq)s (%(time)s): %(move)s.", words)
         : gettext("Move %(seq)s (%(time)s) was a losing move: %(move)s.", words),
-      instead && gettext("%(move)s would have kept it alive.", instead),
+      instead && gettext("This would have kept it alive: %(move)s.", instead),
       until !== null && gettext("It was taken back %(time)s later.", { time: formatTime(track.timeOf(until) - time) }),
     ];
   }

@@ -80,7 +80,7 @@ export function showReports(playback, rules, replay, study, solved) {
         ),
         h("p", { class: "muted" }, outcome(player)),
       ),
-      run && timeSplit(run.time_split),
+      run && timeSplit(run.time_split, player.result === "won"),
       ...(run ? listMarks(playback, rules, index, run.marks) : []),
       solved &&
         study &&

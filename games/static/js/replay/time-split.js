@@ -6,8 +6,8 @@ import { gettext } from "../lib/i18n.js";
 
 /** @import {RunStudy} from "./types.js" */
 
-/** @param {RunStudy["time_split"]} split */
-export function timeSplit({ thinking_ms: thinking, moving_ms: moving, undone_ms: undone }) {
+/** @param {RunStudy["time_split"]} split @param {boolean} won any other run ends in a pause, which the split leaves out */
+export function timeSplit({ thinking_ms: thinking, moving_ms: moving, undone_ms: undone }, won) {
   if (thinking + moving + undone < 1000) return null;
   const parts = [
     { name: "thinking", ms: thinking, label: gettext("Thinking %(time)s", { time: formatTime(thinking) }) },
@@ -24,5 +24,6 @@ export function timeSplit({ thinking_ms: thinking, moving_ms: moving, undone_ms:
     { class: "time-split" },
     h("div", { "aria-hidden": "true" }, ...lengths),
     h("ul", {}, ...parts.map(({ name, label }) => h("li", { class: name }, label))),
+    !won && h("p", { class: "muted small" }, gettext("Up to the last move.")),
   );
 }
