@@ -21,8 +21,10 @@ from games.deals.pool import start_refilling
 from games.deals.verdicts import start_finding_verdicts
 from games.races.live.frames import MAX_FRAME_BYTES
 from games.races.live.hub import running_hub
+from games.races.live.tasks import forever, spawn
 from games.standings.catching_up import start_catching_up
 from games.waits import WAITS
+from solitaire_site.cores import Cores
 from solitaire_site.eager_writes import write_eagerly
 from solitaire_site.flow import Flow, paced
 from solitaire_site.garbage import tune_collector
@@ -184,6 +186,7 @@ class Server(daphne.server.Server):  # type: ignore[misc]  # daphne has no types
         start_finding_verdicts()
         start_catching_up()
         tune_collector()
+        spawn(forever(Cores().follow_load))
         # A move gives up the GIL at each system call, and by default waits 5 ms for it behind a rendering page.
         sys.setswitchinterval(0.0005)
         self._on_ready()

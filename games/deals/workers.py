@@ -29,6 +29,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 LONGEST_WAIT_S = WAITS.solver
+_CORES = os.sched_getaffinity(0) if sys.platform == "linux" else None
 
 
 class Busy(Refused):
@@ -148,6 +149,9 @@ class _Worker:
                 stdout=subprocess.PIPE,
                 env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, paths))},
             )
+            if _CORES:  # it would inherit the one core that a saturated server keeps to
+                with contextlib.suppress(OSError):
+                    os.sched_setaffinity(self._process.pid, _CORES)
         process = self._process
         assert process.stdin
         assert process.stdout
