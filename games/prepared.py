@@ -11,7 +11,7 @@ numbers or text, and never None.
 """
 
 from collections import namedtuple
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache, wraps
 from operator import itemgetter
 from typing import Any, TypeVar, TypeVarTuple
@@ -34,6 +34,16 @@ def prepared(build: Callable[[*Args], QuerySet[Any, Row]]) -> Callable[[*Args], 
         if not compiled:
             compiled.append(_Compiled(build, args))
         return compiled[0].run(args)
+
+    return run
+
+
+def prepared_sql(sql: str) -> Callable[[int], None]:
+    """The same for plain SQL that takes one id, and whose rows are not wanted."""
+    statement = cache(lambda: _Statement(sql, [None], [0], [_STAND_IN]))
+
+    def run(row_id: int) -> None:
+        statement().run([row_id], fetch=False)
 
     return run
 
@@ -71,23 +81,41 @@ def _insertion(model: type[Model]) -> tuple[list[Any], str]:
     return fields, f"INSERT INTO {model._meta.db_table} ({columns}) VALUES ({', '.join(['%s'] * len(fields))})"
 
 
+class _Statement:
+    """Each `%s` of the SQL has a value, and a slot that says which of the arguments takes its place, if any does."""
+
+    def __init__(self, sql: str, values: Sequence[Any], slots: Sequence[int | None], args: Sequence[object]) -> None:
+        self._sql, self._blanks = sql, list(zip(values, slots, strict=True))
+        self._planned = None
+        if connections[DEFAULT_DB_ALIAS].vendor == "postgresql":
+            from games.postgres.plans import Planned  # a site on SQLite need not load psycopg
+
+            self._planned = Planned(sql, self._blanks, args)
+
+    def run(self, args: Sequence[Any], *, fetch: bool) -> list[Any]:
+        connection = connections[DEFAULT_DB_ALIAS]
+        with connection.cursor() as cursor, connection.wrap_database_errors:
+            if self._planned and (call := self._planned.call(connection.connection)):
+                cursor.execute(call, args)
+            else:
+                cursor.execute(self._sql, [value if slot is None else args[slot] for value, slot in self._blanks])
+            return cursor.cursor.fetchall() if fetch else []
+
+
 class _Compiled:
     def __init__(self, build: Callable[..., QuerySet[Any, Any]], args: tuple[object, ...]) -> None:
         stand_ins = [type(arg)(_STAND_IN + index) for index, arg in enumerate(args)]  # type: ignore[call-arg]
         rows = build(*stand_ins)
         self._compiler: Any = rows.query.get_compiler(DEFAULT_DB_ALIAS)
-        self._sql, self._values = self._compiler.as_sql()
-        self._slots = [stand_ins.index(value) if value in stand_ins else None for value in self._values]
-        assert set(self._slots) >= set(range(len(args))), f"{build.__name__} must filter by each of its arguments"
+        sql, values = self._compiler.as_sql()
+        slots = [stand_ins.index(value) if value in stand_ins else None for value in values]
+        assert set(slots) >= set(range(len(args))), f"{build.__name__} must filter by each of its arguments"
+        self._statement = _Statement(sql, values, slots, args)
         self._converters = self._compiler.get_converters([column for column, *_sql in self._compiler.select])
         self._make = _row_maker(rows, self._compiler)
 
     def run(self, args: tuple[Any, ...]) -> list[Any]:
-        values = [value if slot is None else args[slot] for value, slot in zip(self._values, self._slots, strict=True)]
-        connection = connections[DEFAULT_DB_ALIAS]
-        with connection.cursor() as cursor, connection.wrap_database_errors:
-            cursor.execute(self._sql, values)
-            rows = cursor.cursor.fetchall()
+        rows = self._statement.run(args, fetch=True)
         return list(map(self._make, self._compiler.apply_converters(rows, self._converters)))
 
 
