@@ -62,3 +62,20 @@ for _ in range(2):
 print(json.dumps(counts))
 """
     assert run_on(postgres.new_site(), tmp_path, code) == [4, 4, "away", 4]
+
+
+_PLAN_ALL = """
+import gc, inspect
+from solitaire_site import asgi, server, urls
+queries = [each for each in gc.get_objects() if inspect.isfunction(each) and each.__code__ is quick.__code__]
+queries.remove(quick)
+with transaction.atomic():
+    for query in queries:
+        query(*(each.annotation(1) for each in inspect.signature(query).parameters.values()))
+print(json.dumps([len(queries), ask("SELECT count(*) FROM pg_prepared_statements WHERE from_sql")[0][0]]))
+"""
+
+
+def test_every_prepared_query_of_the_site_can_be_planned(postgres, tmp_path):
+    queries, plans = run_on(postgres.new_site(), tmp_path, _PLAN_ALL)
+    assert plans == queries > 30
