@@ -85,7 +85,7 @@ def test_what_cannot_be_reported(clock):
 
 
 @pytest.mark.parametrize("blocker_waits", [True, False])
-def test_a_block_keeps_two_players_apart_whoever_asks_first(blocker_waits, monkeypatch):
+def test_a_block_keeps_two_players_apart_whoever_asks_first(blocker_waits, clock, monkeypatch):
     monkeypatch.setattr("games.lobby.pairing.choose_deal", lambda options: new_deal())
     (client, ann), pest = browser_guest(), guest("Pest")
     for _ in range(2):
@@ -128,7 +128,7 @@ def test_a_forbidden_word_is_known_in_disguise(name, whole, inside):
 
 
 def test_the_host_forbids_a_word_and_finds_who_has_it(admin_client):
-    (client, toad), _ = browser_guest("Old Toad"), guest("Frog")
+    (client, toad), _ = browser_guest("Old Toad"), guest("Old Frog")
     assert "needs a letter" in admin_client.post("/admin/players/forbiddenword/add/", {"word": "--"}).text
     admin_client.post("/admin/players/forbiddenword/add/", {"word": "Toad"})
     assert ForbiddenWord.objects.count() == 1
@@ -138,7 +138,7 @@ def test_the_host_forbids_a_word_and_finds_who_has_it(admin_client):
     ]:
         assert (answer.status_code, answer.json()["error"]) == (422, "name_forbidden")
     found = admin_client.get("/admin/players/player/?named=badly").text
-    assert ("Old Toad" in found, "Frog" in found) == (True, False)
+    assert ("Old Toad" in found, "Old Frog" in found) == (True, False)
     admin_client.post("/admin/players/player/", {"action": "replace_name", "_selected_action": toad.pk})
     assert is_random_name(client.get("/api/v1/me").json()["name"])
 

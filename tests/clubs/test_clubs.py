@@ -46,7 +46,7 @@ def season_of(club, viewer, **query):
 
 
 def test_a_club_is_private_until_it_is_made_public(site):
-    ann, bob, stranger = people("Ann Bob Eve")
+    ann, bob, stranger = people("Ann Zoë Eve")  # a name that no page's random token can spell
     club = new_club(ann, bob, name="Secret Seven")
     event = held(site, ann, {ann: 40.0, bob: 50.0}, club=club)
     routes = [f"clubs/{club.code}{rest}" for rest in ("", "/members", "/events", "/standings", "/standings.csv")]
@@ -61,7 +61,7 @@ def test_a_club_is_private_until_it_is_made_public(site):
     assert [statuses(each) for each in (None, stranger, bob)] == [{403}, {403}, {200}]
     for path in (f"/e/{event.code}", f"/players/{ann.pk}", f"/clubs/{club.code}?invite=WRONG"):
         assert "Secret Seven" not in client_of(stranger).get(path).text
-    assert "Bob" not in client_of().get(f"/e/{event.code}").text
+    assert bob.name not in client_of().get(f"/e/{event.code}").text
     assert "Secret Seven" in client_of(bob).get(f"/players/{ann.pk}").text
     assert call(bob, "PATCH", f"clubs/{club.code}", public=True) == (403, "not_organiser")
     call(ann, "PATCH", f"clubs/{club.code}", public=True)

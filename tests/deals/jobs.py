@@ -17,7 +17,7 @@ def hold_until(gate):
 
 def spin(pid_file):
     Path(pid_file).write_text(str(os.getpid()))
-    end = time.monotonic() + 20
+    end = time.monotonic() + 180
     while time.monotonic() < end:
         pass
 

@@ -10,7 +10,7 @@ django.setup()
 
 from django.core.management import call_command  # noqa: E402
 
-from games.deals import pool, services  # noqa: E402
+from games.deals import days, pool, services  # noqa: E402
 from games.deals.models import Deal, PooledDeal  # noqa: E402
 from games.rules import VARIANTS  # noqa: E402
 
@@ -34,7 +34,7 @@ def draw():
 
 
 def daily():
-    return services.daily_deal(SKIPPY).deal.number
+    return services.daily_deal(SKIPPY, days.FIRST_DAY).deal.number
 
 
 def hidden():

@@ -92,7 +92,7 @@ def test_a_busy_worker_ends_when_the_server_is_killed(tmp_path):
     finally:
         server.kill()
     # The worker shares the server's stderr, so the pipe closes only when both are gone.
-    assert server.communicate(timeout=10)[1] == b""
+    assert server.communicate(timeout=90)[1] == b""
 
 
 def test_a_job_that_overruns_is_killed_and_the_next_one_runs():

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from games.clock import today
 from games.races.hosting import create_race
 from games.races.options import Options
 from games.replays import post_mortems
@@ -68,14 +69,14 @@ def test_no_move_is_blamed_on_a_deal_that_could_never_be_won(server):
 
 
 def test_todays_daily_replay_is_only_for_those_who_have_played(server):
-    ann, bob = Guest(server), Guest(server)
-    code = ann.post("daily/skippy")["code"]
+    ann, bob, day = Guest(server), Guest(server), str(today())  # named, since midnight may pass
+    code = ann.post("daily/skippy", day=day)["code"]
     (socket,) = begin(code, ann)
     socket.send("resign")
     socket.state("finished")
     for route in ("replay", "post-mortem"):
         assert bob.refusal("GET", f"races/{code}/{route}") == (403, "daily_hidden")
-    (his,) = begin(bob.post("daily/skippy")["code"], bob)
+    (his,) = begin(bob.post("daily/skippy", day=day)["code"], bob)
     his.send("resign")
     his.state("finished")
     assert bob.get(f"races/{code}/replay")["deal"] == ann.get(f"races/{code}/replay")["deal"]
