@@ -1,6 +1,7 @@
 """A person at a browser, for tests, the benchmark and the screenshots."""
 
 import json
+from datetime import UTC, datetime
 
 from playwright.sync_api import expect
 
@@ -46,6 +47,19 @@ def find_chromium():
     # The shell is the same engine without the browser's own interface, and costs less.
     names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
     return require_program(*names, install="apt install chromium-headless-shell")
+
+
+def zone_far_from_midnight():
+    """Where the day cannot turn during a test."""
+    return "UTC" if datetime.now(UTC).hour < 23 else "America/Sao_Paulo"
+
+
+def deal_next(server, game, number, moves, version=1):
+    """Put a deal first among the pool's hard ones, so that a secret deal is the same in every run."""
+    server.query(
+        "INSERT INTO deals_pooleddeal (id, game, rules_version, number, difficulty, solution, bot_line) "
+        f"VALUES (0, '{game}', {version}, {number}, 'hard', '{' '.join(moves)}', '')"
+    )
 
 
 class Person:
@@ -158,6 +172,32 @@ class Person:
             **dict(zip("abcdefg", cells, strict=False)),
         }
         self.page.keyboard.type("".join(keys[place] for move in moves for place in move.split("-")).lower())
+
+    def hold_back(self, status):
+        """Keep pages that open from now on from hearing that the race has this status, until the result is called."""
+        held, released = [], []
+
+        def relay(socket, text):
+            if not released and (held or json.loads(text).get("race", {}).get("status") == status):
+                held.append((socket, text))
+            else:
+                socket.send(text)
+
+        def release():
+            released.append(True)
+            for socket, text in held:
+                socket.send(text)
+
+        self.page.route_web_socket(
+            "**/ws/races/*", lambda socket: socket.connect_to_server().on_message(lambda text: relay(socket, text))
+        )
+        return release
+
+    def stop_timers(self):
+        """Needs `page.clock.install()`. The date is fixed first, so that the moment to stop at cannot pass."""
+        now = self.page.evaluate("Date.now() / 1000")
+        self.page.clock.set_fixed_time(now)
+        self.page.clock.pause_at(now + 1)
 
     def resign(self):
         self.click("Resign")

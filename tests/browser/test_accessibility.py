@@ -90,7 +90,8 @@ def test_every_stage_of_a_race(person):
 
 def test_a_screen_reader_keeps_the_focus_and_hears_news_once(person, server):
     ann, bob = person(taught=False), Guest(server, "Bob")
-    code = ann.host(countdown_s=2)
+    end_countdown = ann.hold_back("running")
+    code = ann.host()
     ann.sees("Invite a friend")
     page = ann.page
     page.evaluate("Object.defineProperty(document, 'hidden', { value: true })")  # as in a background tab
@@ -102,6 +103,7 @@ def test_a_screen_reader_keeps_the_focus_and_hears_news_once(person, server):
     expect(page.get_by_role("heading", name="Get ready")).to_be_focused()
     first_pile = page.get_by_role("toolbar").get_by_role("button", name="pile 1:")
     page.keyboard.press("?")
+    end_countdown()
     ann.wait_for_cards()
     page.keyboard.press("Escape")
     expect(first_pile).to_be_focused()

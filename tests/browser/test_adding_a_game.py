@@ -3,7 +3,7 @@ import re
 import shutil
 import sys
 
-from tests.browser.player import PHONE, get_ready
+from tests.browser.player import PHONE, deal_next, get_ready
 from tests.clients import Guest
 from tests.server import ROOT, Server
 
@@ -22,6 +22,8 @@ def test_following_the_guide_gives_a_game_that_can_be_raced(tmp_path, person):
     with Server(tmp_path / "data", [sys.executable, copy / "manage.py"], waits="solver=300,job=300") as site:
         # A new game's first deal waits for its bands to be calibrated, on a busy machine for longer than a page would.
         Guest(site).request("POST", "races", json={"game": "seahaven"}, timeout=300).raise_for_status()
+        line = json.loads(site.manage("solve", "seahaven", "1", "--json").stdout)["moves"]
+        deal_next(site, "seahaven", 1, line)
         ann, bob = person(origin=site.url, moving=True), person(PHONE, origin=site.url)
         ann.visit("/")
         ann.page.get_by_role("radio", name="Seahaven Towers").check()
@@ -30,8 +32,6 @@ def test_following_the_guide_gives_a_game_that_can_be_raced(tmp_path, person):
         bob.join(ann.page.url)
         get_ready(ann, bob)
         code = ann.page.url.rpartition("/")[2]
-        deal = ann.page.request.get(f"{site.url}/api/v1/races/{code}").json()["deal"]
-        line = json.loads(site.manage("solve", "seahaven", str(deal), "--json").stdout)["moves"]
         ann.drag(*line)
         bob.resign()
         bob.sees("Rematch")

@@ -11,6 +11,7 @@ from games.rules.export import export_rules
 from games.solver import standing_line
 from tests.browser.player import PHONE, by_hand, get_ready
 from tests.browser.test_accessibility import audit
+from tests.browser.test_unsent_moves import stored_logs
 from tests.clients import Visitor
 from tests.fixtures import winning_line
 from tests.server import wait_until
@@ -162,13 +163,12 @@ def test_offline_play_goes_on_until_a_card_has_not_arrived(person, server):
     expect(ann.page.locator("#announcer")).to_contain_text(f"Turned up {row}")
 
 
-def test_a_face_down_card_whose_face_has_just_arrived_is_still_covered(person, server):
+def test_a_face_down_card_whose_face_has_just_arrived_is_still_covered(person):
     ann, game = person(PHONE), new_game("spider", 1)
     move = next(each for each in game.legal_moves() if each != DRAW)
-    code = practise(ann, "spider", 1)
+    practise(ann, "spider", 1)
     ann.drag(str(move))
-    wait_until(lambda: stored(server, code) == 1, "the move")
-    ann.page.wait_for_timeout(300)  # nothing on the page shows that the ack has come
+    wait_until(lambda: not stored_logs(ann), "the ack")
     ann.page.touchscreen.tap(*ann.points(f"{move.source}:2")[0])
     ann.sees("That card is covered", "#toast")
 

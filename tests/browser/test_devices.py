@@ -76,7 +76,7 @@ def test_the_screen_stays_awake_while_a_replay_plays(person, server):
     page.add_init_script(_WAKE_LOCK)
     page.clock.install()
     visitor.visit(f"/replays/{code}")
-    page.clock.pause_at(page.evaluate("Date.now() / 1000 + 60"))  # so that the replay cannot end
+    visitor.stop_timers()  # so that the replay cannot end
     held = "locks.map((lock) => !lock.released)"
     page.keyboard.press("Space")
     assert page.evaluate(held) == [True]

@@ -149,6 +149,7 @@ def test_a_lagging_device_adds_nothing_to_the_line_of_another(person, server):
     phone.visit(f"/r/{code}")
     phone.wait_for_cards()
     laptop.type_moves("1-a", "2-b")
+    wait_until(lambda: laptop.places() and len(late) == 2, "the laptop to send its moves")
     phone.tap("3-c")
     wait_until(lambda: stored_moves(server, code) == [1], "the phone's move")
     for upstream, text in late:
@@ -203,12 +204,15 @@ def test_moves_arrive_once_after_a_socket_fails(person, server, fault):
 
 def test_when_time_runs_out_the_most_cards_home_win(person, server):
     ann, bob = person(), Guest(server, "Bob")
+    call_time = ann.hold_back("finished")
     code = ann.host(time_limit_s=5)
     bob.post(f"races/{code}/join")
     ann.click("I’m ready")
+    ann.sees("Not ready after all")
     [socket] = begin(code, bob)
     socket.play(TUXEDO_WIN[:-1])
     ann.sees(re.compile(r"0:0\d left"))
+    call_time()
     ann.sees("Bob won")
     expect(ann.page.locator("#standings tr")).to_have_text([re.compile(f"{place}.*Out of time") for place in "12"])
     expect(ann.page.locator("#clock")).to_have_text("0:05")
@@ -219,7 +223,7 @@ def test_the_clock_is_the_servers_whatever_the_device_says(person):
     ann = person()
     ann.page.clock.set_system_time("2001-01-01")
     ann.play_solo()
-    expect(ann.page.locator("#clock")).to_have_text(re.compile(r"^0:0[1-9]$"))
+    expect(ann.page.locator("#clock")).to_have_text(re.compile(r"^0:(?!00)\d\d$"))
 
 
 def test_an_invite_works_over_plain_http_on_a_network(person, server):

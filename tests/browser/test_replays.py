@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from games.rules import VARIANTS
 from games.solver import solve
 from games.standings.pace import QUICKEST_MEAN_MS, QUICKEST_MEDIAN_MS
-from tests.browser.player import PHONE, get_ready
+from tests.browser.player import PHONE, deal_next, get_ready
 from tests.browser.test_accessibility import audit
 from tests.clients import TUXEDO_WIN, Guest, start_race
 from tests.replays.lines import losing_line
@@ -16,19 +16,16 @@ def followed_places(visitor):
     return visitor.page.locator(".followed .place").evaluate_all("(all) => all.map((each) => each.ariaLabel)")
 
 
-def test_from_the_finish_to_the_leaderboard_to_the_losing_move_and_on(person):
-    ann, bob = person(), person()
-    line = None
-    while not line:  # nearly every hard deal can be lost by filling the cells
-        code = ann.host(name="Annika", deal=None, difficulty="hard", autoplay=True)
-        bob.join(f"/r/{code}", "Boris")
-        get_ready(ann, bob)
-        deal = ann.page.request.get(f"{ann.origin}/api/v1/races/{code}").json()["deal"]
-        line = losing_line(deal)
+def test_from_the_finish_to_the_leaderboard_to_the_losing_move_and_on(person, server):
+    ann, bob, tuxedo, deal = person(), person(), VARIANTS["tuxedo"], 900_003
+    line, (*moves, last) = losing_line(deal), solve(tuxedo, tuxedo.deal(deal)).moves
+    deal_next(server, "tuxedo", deal, [*moves, last], tuxedo.version)
+    code = ann.host(name="Annika", deal=None, difficulty="hard", autoplay=True)
+    bob.join(f"/r/{code}", "Boris")
+    get_ready(ann, bob)
     began = time.monotonic()
     bob.type_moves(*line)
     lost_position = bob.places()
-    *moves, last = solve(VARIANTS["tuxedo"], VARIANTS["tuxedo"].deal(deal)).moves
     for move in moves:  # any quicker and the win is held for review
         ann.type_moves(move)
         time.sleep(2 * QUICKEST_MEDIAN_MS / 1000)

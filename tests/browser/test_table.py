@@ -193,7 +193,7 @@ def test_a_cascade_never_swallows_the_next_move(person):
     ann.page.clock.install()
     ann.play_solo()
     deal_instead(ann, position)
-    ann.page.clock.pause_at(ann.page.evaluate("Date.now() / 1000 + 1"))
+    ann.stop_timers()
     for play in (ann.drag, ann.tap, ann.type_moves):
         play("1-a")
         expect(ann.page.locator(".card.home")).to_have_count(0)

@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.player import PHONE
+from tests.browser.player import PHONE, zone_far_from_midnight
 from tests.browser.test_accessibility import audit
 from tests.clients import TUXEDO_DEAL, TUXEDO_WIN, Guest, begin
 from tests.fixtures import rows
@@ -61,7 +61,7 @@ def test_a_host_is_warned_of_an_unwinnable_number(person, server):
 
 
 def test_the_daily_deal_is_one_attempt(person):
-    ann = person(PHONE)
+    ann = person(PHONE, timezone_id=zone_far_from_midnight())
     ann.visit("/")
     ann.click("Today’s deal")
     ann.wait_for_cards()
@@ -136,6 +136,7 @@ def test_a_points_series_counts_the_rivals_beaten(person, server):
         for rival, socket in zip(rivals, begin(code, *rivals), strict=True):
             socket.send("resign")
             ann.sees("Resigned", f".lane:has-text('{rival.name}')")
+        ann.wait_for_cards()
         ann.tap("1-a")
         ann.resign()
         expect(ann.page.locator("#result-score tbody td:last-child")).to_have_text([str(2 * deal), str(deal), "0"])

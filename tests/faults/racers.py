@@ -102,6 +102,15 @@ class Races:
         targets = [len(racer.log) + 5 for racer in self.racers]
         wait_until(lambda: all(map(int.__ge__, self.acks(), targets)), "moves to be acked")
 
+    @contextlib.contextmanager
+    def unacked(self):
+        """No move that is made in this block is acked in it. Acks of earlier ones may still be on their way."""
+        made = [len(racer.log) for racer in self.racers]
+        yield
+        later = list(zip(self.racers, made, strict=True))
+        wait_until(lambda: all(len(racer.log) >= before + 20 for racer, before in later), "more moves to be made")
+        assert all(racer.acked <= before for racer, before in later)
+
     def wait_for_progress(self):
         """Until everyone has heard of all that their rival has done so far."""
         pairs = list(zip(self.racers[::2], self.racers[1::2], strict=True))

@@ -20,11 +20,9 @@ def test_one_server_is_killed_and_later_the_other_is_stopped(own_cluster):
 def test_postgres_restarts(own_cluster, own_postgres):
     with Races(own_cluster) as races:
         own_postgres.stop()
-        time.sleep(1)  # for acks that were already on their way
-        acked = races.acks()
-        assert own_cluster[0].health() == (503, ["database"])
-        assert races.racers[0].guest.refusal("GET", f"races/{races.racers[0].code}") == (503, "unavailable")
-        assert races.acks() == acked
+        with races.unacked():
+            assert own_cluster[0].health() == (503, ["database"])
+            assert races.racers[0].guest.refusal("GET", f"races/{races.racers[0].code}") == (503, "unavailable")
         own_postgres.start()
         races.wait_for_acks()
         races.finish(own_cluster[0])

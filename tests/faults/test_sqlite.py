@@ -25,15 +25,15 @@ def test_kill_and_restart(own_server):
     bot_race = against_bot.host(bot="fast")
     begin(bot_race, against_bot)
     with Races([own_server]) as races:
-        bot_seq = against_bot.get(f"races/{bot_race}")["players"][1]["seq"]
         own_server.kill()
+        [(bot_seq,)] = own_server.query("SELECT seq FROM races_entry WHERE id IN (SELECT entry_id FROM races_script)")
         time.sleep(4)
         own_server.start()
         races.wait_for_acks()
         races.finish(own_server)
     ended = Visitor(own_server).connect(hurried).state("finished")["race"]
     assert (ended["players"][0]["result"], ended["finished_at"]) == ("timeout", ended["starts_at"] + 5000)
-    assert against_bot.connect(bot_race).next("progress")["seq"] > bot_seq
+    wait_until(lambda: against_bot.get(f"races/{bot_race}")["players"][1]["seq"] > bot_seq, "the bot to play on")
 
 
 def test_a_graceful_stop_stores_the_moves_it_holds(own_server):
@@ -54,22 +54,17 @@ def test_a_graceful_stop_stores_the_moves_it_holds(own_server):
 @pytest.mark.parametrize("own_server", ["database=2"], indirect=True)
 def test_the_file_is_locked_and_then_its_disk_is_full(own_server):
     with Races([own_server]) as races:
-        with write_lock(own_server):
-            time.sleep(0.5)  # for acks that were already on their way
-            acked = races.acks()
+        with write_lock(own_server), races.unacked():
             assert Visitor(own_server).refusal("POST", "guests") == (503, "unavailable")  # after the busy timeout
             assert own_server.health() == (503, ["database"])
-            assert races.acks() == acked
         races.wait_for_acks()
 
         # The kernel now fails the server's writes past 16 kB of any file, as it would on a full disk.
         pid, unlimited = own_server.process.pid, resource.RLIM_INFINITY
         resource.prlimit(pid, resource.RLIMIT_FSIZE, (16_384, unlimited))
-        time.sleep(1)
-        acked = races.acks()
-        assert Visitor(own_server).refusal("POST", "guests") == (503, "unavailable")
         wait_until(lambda: own_server.health() == (503, ["database"]), "the health check to fail")
-        assert races.acks() == acked
+        with races.unacked():
+            assert Visitor(own_server).refusal("POST", "guests") == (503, "unavailable")
         resource.prlimit(pid, resource.RLIMIT_FSIZE, (unlimited, unlimited))
         races.wait_for_acks()
         races.finish(own_server)

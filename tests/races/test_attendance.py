@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from games.clock import today
 from tests.clients import Guest, Visitor, begin, by_id, make_a_move, start_race
 from tests.server import Server, wait_until
 
@@ -99,13 +100,12 @@ def test_a_double_tap_makes_one_race(servers, bob):
     socket.send("resign")
     socket.state("finished")
     link = bob.post(f"races/{code}/challenge")["code"]
+    body = {"game": "skippy", "day": str(today())}
     for route in ("daily/skippy-cells", f"challenges/{link}/accept", "quick"):
         headers = Guest(servers[0]).headers
         tabs = [Visitor(each, headers) for each in servers * 2]
         with ThreadPoolExecutor(4) as threads:
-            codes = {
-                race["code"] for race in threads.map(lambda tab, route=route: tab.post(route, game="skippy"), tabs)
-            }
+            codes = {race["code"] for race in threads.map(lambda tab, route=route: tab.post(route, **body), tabs)}
         assert len(codes) == 1
         tabs[0].post(f"races/{codes.pop()}/leave")
 

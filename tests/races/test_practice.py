@@ -3,7 +3,7 @@
 import pytest
 
 from games import solver
-from games.clock import DAY_MS
+from games.clock import DAY_MS, today
 from games.races.hosting import enter_daily
 from games.races.sightings import may_see_deal
 from games.rules import VARIANTS, Game, legal_moves
@@ -69,14 +69,15 @@ def test_practice_can_start_from_any_moment(server):
 
 
 def test_the_daily_deal_is_shared_tried_once_and_kept_from_others(ann, bob):
-    hers, his = ann.post("daily/tuxedo"), bob.post("daily/Tuxedo")
+    day = str(today())  # named, in case it turns meanwhile
+    hers, his = ann.post("daily/tuxedo", day=day), bob.post("daily/Tuxedo", day=day)
     assert (hers["kind"], hers["status"], hers["ranked"], hers["deal"]) == ("daily", "waiting", True, None)
     watcher = bob.connect(hers["code"])
     (socket,) = begin(hers["code"], ann)
     number = socket.opening["race"]["deal"]
     assert watcher.state("running")["race"]["deal"] is bob.get(f"races/{hers['code']}")["deal"] is None
     assert Visitor(ann.server).get(f"races/{hers['code']}")["deal"] is None
-    assert ann.post("daily/tuxedo")["code"] == hers["code"]
+    assert ann.post("daily/tuxedo", day=day)["code"] == hers["code"]
 
     opening = begin(his["code"], bob)[0].opening["race"]
     assert (opening["deal"], opening["players"][0]["first_sight"]) == (number, True)

@@ -36,7 +36,8 @@ def test_a_rematch_takes_one_click_each_and_keeps_the_score(ann, bob):
     assert hers.next("state", lambda frame: frame["race"]["next"])["race"]["next"] == offered["code"]
     assert Guest(ann.server).refusal("POST", f"races/{offered['code']}/join") == (409, "full")
     accepted = ann.post(f"races/{code}/rematch")
-    assert (accepted["code"], accepted["status"], accepted["host"]) == (offered["code"], "countdown", ann.id)
+    assert (accepted["code"], accepted["host"]) == (offered["code"], ann.id)
+    assert (offered["starts_at"], accepted["starts_at"] > first["finished_at"]) == (None, True)
 
     sockets = begin(accepted["code"], ann, bob)
     second = resign_in_order(sockets)
