@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import takewhile
 from typing import Literal
 
-from django.db.models import Min, QuerySet
+from django.db.models import Min, Q, QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 from pydantic import BaseModel
@@ -28,7 +28,7 @@ def notes_on(race: Race, player: Player) -> list[Note]:
     if finish is None or finish.assisted or finish.held:
         return []
     so_far = Finish.objects.filter(player=player, finished_at__lte=finish.finished_at)
-    return [*_on_time(finish, so_far.exclude(pk=finish.pk)), *_on_moves(finish, race), *_on_streak(finish, so_far)]
+    return [*_on_time(finish, so_far.exclude(pk=finish.pk)), *_on_moves(finish), *_on_streak(finish, so_far)]
 
 
 def _on_time(finish: Finish, earlier: QuerySet[Finish]) -> Iterator[Note]:
@@ -42,18 +42,19 @@ def _on_time(finish: Finish, earlier: QuerySet[Finish]) -> Iterator[Note]:
     elif best is not None and finish.first_sight and finish.time_ms < best:
         text = _("A personal best at %(game)s. Your last was %(time)s.") % {"game": game, "time": race_time(best)}
         yield Note(kind="personal_best", text=text)
-    others = Finish.objects.filter(race__deal=finish.deal_id, finished_at__lt=finish.finished_at, assisted=False)
+    others = Finish.objects.filter(race__deal=finish.deal_id, finished_at__lte=finish.finished_at, assisted=False)
     others = others.filter(autoplay=finish.autoplay, held=False).exclude(player=finish.player_id)
-    if finish.first_sight and finish.time_ms < (others.aggregate(best=Min("time_ms"))["best"] or 0):
+    bests = others.aggregate(all=Min("time_ms"), elsewhere=Min("time_ms", filter=~Q(race=finish.race_id)))
+    # Beating only the rivals in this race is its result, and no record.
+    if finish.first_sight and bests["elsewhere"] is not None and finish.time_ms < bests["all"]:
         yield Note(kind="deal_record", text=_("Nobody had won this deal faster."))
 
 
-def _on_moves(finish: Finish, race: Race) -> Iterator[Note]:
+def _on_moves(finish: Finish) -> Iterator[Note]:
     """The deal's solution is for autoplay on. A win without it that is no longer has done better still."""
-    solver = len(race.deal.solution.split())
-    if finish.time_ms is None or finish.moves > solver:
+    if finish.time_ms is None or finish.moves > finish.solver_moves:
         return
-    if saved := solver - finish.moves:
+    if saved := finish.solver_moves - finish.moves:
         text = ngettext("%(count)d move fewer than the solver.", "%(count)d moves fewer than the solver.", saved)
         yield Note(kind="beat_solver", text=text % {"count": saved})
     else:

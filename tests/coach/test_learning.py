@@ -80,3 +80,11 @@ def test_what_was_notable_stays_as_it_was_when_the_game_ended(clock):
     assert notes(play(clock, {ann: "resigned"})) == {}
     races = [play(clock, {ann: 100, bob: 110}) for _ in range(3)]
     assert notes(races[-1]) == {"streak": "3 races won in a row."}
+
+
+@pytest.mark.django_db
+def test_a_deals_record_goes_to_the_faster_of_two_who_beat_it_in_one_race(clock):
+    ann, bob = guest(), guest()
+    race = play(clock, {ann: 60, bob: 70}, deal=play(clock, {guest(): 90}).deal)
+    kinds = [{note["kind"] for note in get(f"races/{race.code}/notes", each)["items"]} for each in (ann, bob)]
+    assert kinds == [{"first_win", "deal_record"}, {"first_win"}]
