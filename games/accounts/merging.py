@@ -12,7 +12,7 @@ from games.players.models import Player
 from games.players.references import references_to_players
 from games.players.services import rename_player
 from games.races.locking import locked
-from games.races.models import UNFINISHED, Entry, Member, Race, Room, Sighting
+from games.races.models import UNFINISHED, Entry, Member, Race, Room, Sighting, Status
 from games.races.seating import leave_race
 from games.standings.filing import in_turns, refile
 
@@ -37,6 +37,7 @@ def merge_guest(guest: Player, owner: Player) -> None:
     event_ids = clubs.merge(guest, owner)
     touched = set(guest.entries.values_list("race_id", flat=True))
     touched |= _merge_sightings(guest, owner)
+    _revise_waiting_seats(guest, owner)
     for race_id in list(guest.entries.filter(race__status__in=UNFINISHED).values_list("race_id", flat=True)):
         _take_over_seat(race_id, guest, owner)
     for batch in in_turns(list(_apart(guest, owner).values_list("pk", flat=True)), _ROWS_AT_ONCE):
@@ -76,6 +77,17 @@ def _merge_sightings(guest: Player, owner: Player) -> set[int]:
     known = Sighting.objects.filter(player=owner, deal=OuterRef("deal"))
     Sighting.objects.filter(~Exists(known), player=guest).update(player=owner)
     return changed
+
+
+def _revise_waiting_seats(guest: Player, owner: Player) -> None:
+    """A seat that waits for a deal which the other has met will be no first sight. At a daily, it is no attempt."""
+    met = Sighting.objects.filter(player=owner).values("deal")
+    seats = Entry.objects.filter(player__in=(guest, owner), first_sight=True, race__deal__in=met)
+    waiting = seats.filter(race__status__in=(Status.WAITING, Status.COUNTDOWN))
+    for race_id, player_id in list(waiting.values_list("race_id", "player_id")):
+        with locked(race_id) as table:
+            if not table.race.dealt and (entry := table.entry_of(player_id)):
+                entry.first_sight = False
 
 
 def _merge_memberships(guest: Player, owner: Player) -> None:

@@ -35,8 +35,10 @@ def month_of(player: Player | None, game: str, month: date, today: date) -> list
 
 
 def _results(player: Player, game: str, span: tuple[date, date]) -> tuple[dict[date, Entry], set[date]]:
-    """Each day's attempt, and the days whose deal they have won in any race."""
-    over = Q(race__deal__daily__game=game, race__deal__daily__day__range=span, race__status=Status.FINISHED)
-    attempts = attempts_of(player).filter(over).select_related("race__deal__daily")
-    won = player.entries.filter(over, result=Result.WON).values_list("race__deal__daily__day", flat=True)
-    return {entry.race.deal.daily.day: entry for entry in attempts}, set(won)
+    """Each day's attempt if it is over, and the days whose deal they have won in any race."""
+    shown = Q(race__deal__daily__game=game, race__deal__daily__day__range=span)
+    entries = attempts_of(player).filter(shown).select_related("race__deal__daily")
+    attempts = {entry.race.deal.daily.day: entry for entry in entries}
+    over = {day: entry for day, entry in attempts.items() if entry.race.status == Status.FINISHED}
+    won = player.entries.filter(shown, result=Result.WON, race__status=Status.FINISHED)
+    return over, set(won.values_list("race__deal__daily__day", flat=True))

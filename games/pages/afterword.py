@@ -6,6 +6,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from games.coach.notes import notes_on
+from games.daily.attempts import daily_attempts
 from games.daily.results import read_result
 from games.links import site_origin
 from games.players.identity import current_player
@@ -21,13 +22,16 @@ def afterword(request: HttpRequest, code: str) -> HttpResponse:
     if player is None or race.status != Status.FINISHED or not race.entries.filter(player=player).exists():
         return HttpResponse()
     daily = None
-    if race.allows.dated and race.secret and hasattr(race.deal, "daily"):
-        daily = read_result(player, race.game, race.deal.daily.day, site_origin(request))
+    if race.allows.dated and hasattr(race.deal, "daily"):
+        day = race.deal.daily.day
+        attempt = daily_attempts(player, day).get(race.game)
+        if attempt and attempt.race_id == race.pk:
+            daily = read_result(player, race.game, day, site_origin(request))
     context = {
         "game": VARIANTS[race.game],
         "player": player,
         "notes": notes_on(race, player),
-        "daily": daily if daily and daily.race == race.code else None,
+        "daily": daily,
         "tallest": max([1, *(band.count for band in daily.spread)]) if daily else 1,
     }
     return render(request, "races/afterword.html", context)

@@ -5,6 +5,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
+from games.accounts.merging import merge_guest
 from games.clock import now_ms
 from games.daily.calendar import month_of
 from games.daily.spread import spread
@@ -14,6 +15,7 @@ from games.races.challenges import accept_challenge, issue_challenge
 from games.races.hosting import enter_daily
 from games.races.lifecycle import resign
 from games.races.models import Race
+from tests.accounts.shortcuts import member
 from tests.clubs.shortcuts import new_club
 from tests.races.shortcuts import guest, run, win
 from tests.standings.shortcuts import client_of, get, play
@@ -142,6 +144,23 @@ def test_racing_a_ghost_after_its_day_has_closed_is_no_attempt(clock):
     assert client_of(bob).get("/api/v1/daily/tuxedo/result", {"day": MONDAY}).json()["error"] == "not_played"
     monday = month_of(bob, "tuxedo", MONDAY, WEDNESDAY)[1][0]
     assert (monday.day, monday.attempt, monday.practised) == (MONDAY, None, True)
+
+
+@pytest.mark.parametrize("account_has_seen", [False, True])
+def test_after_a_login_the_attempt_is_the_run_that_first_showed_the_cards(clock, account_has_seen):
+    (_, account), phone = member("Ann"), guest()
+    set_time(clock, "2031-03-03T12:00Z")
+    opened = enter_daily(account, "tuxedo")
+    if account_has_seen:
+        run(clock, opened)
+    won = win_day(clock, phone, MONDAY)
+    merge_guest(phone, account)
+    attempt, client = opened if account_has_seen else won, client_of(account)
+    assert get("daily", account)["games"][0]["race"] == enter(account, MONDAY).json()["code"] == attempt.code
+    monday = month_of(account, "tuxedo", MONDAY, MONDAY)[1][0]
+    assert (monday.attempt is None, monday.practised) == (account_has_seen, account_has_seen)
+    afterword = client.get(f"/r/{won.code}/afterword")
+    assert (afterword.status_code, "Share your result" in afterword.text) == (200, not account_has_seen)
 
 
 def test_one_slow_player_does_not_flatten_the_spread():
