@@ -21,6 +21,7 @@ from games.pages.qr import qr_response
 from games.players.identity import current_player
 from games.players.models import Player
 from games.races import secrecy
+from games.races.codes import normalize_code
 from games.races.models import Race
 from games.replays.side_by_side import side_by_side
 from games.rules import VARIANTS
@@ -96,7 +97,7 @@ def event_qr(request: HttpRequest, code: str) -> HttpResponse:
 @require_safe
 @never_cache
 def compare(request: HttpRequest, code: str) -> HttpResponse:
-    event, codes = visible_event(request, code), list(dict.fromkeys(request.GET.getlist("run")))
+    event, codes = visible_event(request, code), list(dict.fromkeys(map(normalize_code, request.GET.getlist("run"))))
     runs = Run.objects.filter(round__event=event, race__code__in=codes[:3])
     if len(codes) != 2 or len(runs) != 2 or runs[0].round_id != runs[1].round_id:
         raise Refused("invalid", _("Choose two runs on the same deal."), 422)

@@ -65,6 +65,11 @@ def test_a_live_event_runs_itself(ann, bob):
     assert ann.refusal("POST", f"{route}/play") == (409, "finished")
 
 
+def test_runs_that_no_database_could_hold_are_refused(ann):
+    code = open_event(ann).partition("/")[2]
+    assert ann.open(f"/e/{code}/compare?run=%00&run=A").status_code == 422
+
+
 def test_no_frame_grows_with_the_field_and_only_members_follow(server):
     owner, *members = [Guest(server) for _ in range(12)]
     club = owner.post("clubs", name="Third floor")
