@@ -78,4 +78,4 @@ def _never_home(card: Card) -> str:
     rank, suit = list(card_code(card))
     ranks = {"A": _("Ace"), "T": "10", "J": _("Jack"), "Q": _("Queen"), "K": _("King")}
     suits = {"C": _("clubs"), "D": _("diamonds"), "H": _("hearts"), "S": _("spades")}
-    return _("The %(rank)s of %(suit)s can never be freed.") % {"rank": ranks.get(rank, rank), "suit": suits[suit]}
+    return _("The %(rank)s of %(suit)s can never get home.") % {"rank": ranks.get(rank, rank), "suit": suits[suit]}

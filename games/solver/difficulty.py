@@ -48,7 +48,7 @@ CALIBRATED_EXPERT: dict[tuple[str, int], int] = {
 }
 
 CANDIDATES = 12
-# About one Skippy deal in 3,000 is expert, but the others are ruled out in under a millisecond each.
+# About one Skippy deal in 5,000 is expert, but the others are ruled out in under a millisecond each.
 RARE_BANDS: dict[tuple[str, str | None], int] = {("skippy", EXPERT): 1000}
 
 
