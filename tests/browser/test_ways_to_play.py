@@ -74,7 +74,7 @@ def test_the_daily_deal_is_one_attempt(person):
     ann.follow("See who was fastest")
     expect(ann.page.get_by_role("link", name="Daily deal")).to_have_attribute("aria-current", re.compile("."))
     ann.page.go_back()
-    ann.click("See your result")
+    ann.click("Your result")
     ann.page.wait_for_url(attempt)
 
 

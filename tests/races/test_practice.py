@@ -9,6 +9,7 @@ from games.races.sightings import may_see_deal
 from games.rules import VARIANTS, Game, legal_moves
 from tests.clients import TUXEDO_WIN, Guest, Visitor, begin, start_race
 from tests.races.shortcuts import finish, guest
+from tests.standings.shortcuts import client_of
 
 
 @pytest.mark.parametrize(("game", "autoplay"), [("tuxedo", True), ("skippy", False), ("skippy-cells", True)])
@@ -95,6 +96,13 @@ def test_a_daily_deal_is_open_to_all_when_its_day_ends(clock):
     clock.advance(DAY_MS // 2)
     assert may_see_deal(race, None)
     assert enter_daily(player, "tuxedo").deal != race.deal
+
+
+@pytest.mark.django_db
+def test_the_first_to_try_the_daily_is_not_praised_for_a_time_they_lack(clock):
+    ann = guest()
+    afterword = client_of(ann).get(f"/r/{finish(clock, enter_daily(ann, 'tuxedo')).code}/afterword").text
+    assert ("Nobody has won" in afterword, "your time" in afterword) == (True, False)
 
 
 def test_watching_a_deal_uses_up_its_first_sight(server):
