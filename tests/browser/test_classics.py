@@ -11,18 +11,13 @@ from games.rules.export import export_rules
 from games.solver import standing_line
 from tests.browser.player import PHONE, by_hand, get_ready
 from tests.browser.test_accessibility import audit
-from tests.browser.test_unsent_moves import stored_logs
-from tests.clients import Visitor
+from tests.browser.test_unsent_moves import committed, stored_logs
 from tests.fixtures import winning_line
 from tests.server import wait_until
 
 
 def new_game(key, deal):
     return Game(VARIANTS[key], VARIANTS[key].deal(deal))
-
-
-def stored(server, code):
-    return Visitor(server).get(f"races/{code}")["players"][0]["seq"]
 
 
 def showing(person):
@@ -94,7 +89,7 @@ def test_one_tap_plays_a_card_until_the_player_turns_that_off(person, server):
     ann = person(PHONE)
     code = practise(ann, "klondike", 1, line)
     ann.page.touchscreen.tap(*ann.points("w")[0])
-    wait_until(lambda: stored(server, code) == len(line) + 1, f"{move} or better")
+    wait_until(lambda: committed(server, code) == len(line) + 1, f"{move} or better")
     ann.click("Undo")
     ann.click("Options")
     ann.page.get_by_label("Never").check()
@@ -141,7 +136,7 @@ def test_a_card_comes_back_from_home_by_hand_and_by_key(person, server):
     ann.drag(str(move))
     ann.page.keyboard.press("z")
     ann.type_moves(f"h-{move.target}")
-    wait_until(lambda: stored(server, code) == len(game.log) + 3, "both moves")
+    wait_until(lambda: committed(server, code) == len(game.log) + 3, "both moves")
 
 
 def test_offline_play_goes_on_until_a_card_has_not_arrived(person, server):
@@ -158,7 +153,7 @@ def test_offline_play_goes_on_until_a_card_has_not_arrived(person, server):
     ann.context.set_offline(False)
     game.replay([str(DRAW)])
     wait_until(lambda: showing(ann) == face_up(game), "the row to turn up")
-    assert stored(server, code) == 2
+    assert committed(server, code) == 2
     row = ", ".join(label.split(": ")[1].split(", ")[0] for label in ann.places()[:10])
     expect(ann.page.locator("#announcer")).to_contain_text(f"Turned up {row}")
 

@@ -119,11 +119,13 @@ def test_race_now_pairs_two_people_and_offers_a_third_a_bot(person):
     bob.resign()
     ann.sees("Move a card, and first place is yours", "#banner")
     ann.type_moves("1-a")
+    ann.page.route("**/ratings", lambda route: route.fulfill(json={"items": []}), times=1)  # as when they come late
     ann.resign()
-    ann.sees(re.compile(r"Tuxedo rating is now \d+ \([+-]?\d+\)"))
     cy.sees("bot", "#lanes")
     cy.resign()
     expect(cy.page.locator("#standings tr").first).to_contain_text(re.compile("1st.*bot"))
+    for each in (ann, bob):
+        each.sees(re.compile(r"Tuxedo rating is now \d+ \([+-]?\d+\)"))
 
 
 def test_a_points_series_counts_the_rivals_beaten(person, server):

@@ -37,7 +37,7 @@ export const cardName = (card) =>
     : gettext("%(rank)s of %(suit)s", { rank: rankName(card[0]), suit: SUIT_NAMES[card[1]] });
 
 /** @param {string} place */
-export function placeName(place) {
+function placeName(place) {
   if (place === HOME) return gettext("home");
   if (place === WASTE) return gettext("waste");
   const number = slotOf(place) + 1;

@@ -4,7 +4,6 @@ import { api, attempt } from "../lib/api.js";
 import { all } from "../lib/dom.js";
 import { save } from "../lib/storage.js";
 import { showMoment, valuesOf } from "./fields.js";
-import { showLocalTimes } from "./times.js";
 
 /** @param {HTMLElement} element @param {object} body */
 async function call({ dataset }, body) {
@@ -39,4 +38,3 @@ for (const input of /** @type {HTMLInputElement[]} */ (all("input[data-own-zone]
   input.value = Intl.DateTimeFormat().resolvedOptions().timeZone.replace("Etc/Unknown", "");
 for (const input of /** @type {HTMLInputElement[]} */ (all("input[data-at]")))
   if (input.dataset.at) showMoment(input, Number(input.dataset.at));
-showLocalTimes();
