@@ -2,12 +2,19 @@ import gc
 import time
 
 import pytest
+from hypothesis import HealthCheck, settings
 
 from tests import clients
 from tests.server import Server
 from tests.services import Postgres, Redis
 
 _SLOWEST = ("tests/faults/", "tests/browser/", "tests/site/", "tests/release_1/")
+
+# Every run tries the same examples, and none fails because the machine is busy.
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=[HealthCheck.too_slow]
+)
+settings.load_profile("seeded")
 
 
 def pytest_collection_finish():

@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from games.errors import Refused
@@ -80,7 +80,6 @@ def test_a_stored_name_can_be_kept(db, name):
     assert Player.objects.get(pk=player.pk).name == name
 
 
-@settings(derandomize=True, database=None)
 @given(st.text(max_size=10))
 def test_a_clean_name_is_trimmed_and_storable(typed):
     name = clean_name(typed)

@@ -1,6 +1,6 @@
 import httpx
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from websockets import InvalidStatus
 
@@ -88,7 +88,6 @@ def test_a_cookie_needs_csrf_and_the_sites_own_origin(server):
     assert Socket(server, code, cookie, origin=server.url).next("state")["connected"] == [me["id"]]
 
 
-@settings(derandomize=True, database=None)
 @given(st.text(ALPHABET, min_size=6, max_size=6), st.sampled_from(["", " ", "-", "\u00a0"]))
 def test_a_code_survives_typing(code, separator):
     assert normalize_code(f" {separator.join(code.lower())}\n") == code

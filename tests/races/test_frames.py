@@ -40,7 +40,7 @@ def test_malformed_frames(server):
     assert socket.next("ack")["seq"] == 1
 
 
-@settings(max_examples=200, derandomize=True, database=None)
+@settings(max_examples=200)
 @given(st.text() | st.from_regex(r'\{"type":"(move|ready|react)"(,"(seq|move|ready)":(\d+|"\w*"|null))*\}'))
 def test_any_text_is_a_frame_or_a_refusal(text):
     try:

@@ -4,7 +4,7 @@ import json
 import pickle
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from games.replays.file import MAX_FILE_BYTES, ReplayError
@@ -149,9 +149,7 @@ def test_a_file_cut_anywhere_is_called_cut_off(encoding):
     assert all("cut off" in fault(content[:length]) for length in range(4, len(content) - 1))
 
 
-@settings(
-    max_examples=300, derandomize=True, database=None, deadline=None, suppress_health_check=[HealthCheck.too_slow]
-)
+@settings(max_examples=300)
 @given(
     st.integers(0, len(TEXT)), st.integers(0, 3), st.binary(max_size=3) | st.sampled_from([b"-1", b"1e999", b"null"])
 )

@@ -1,11 +1,9 @@
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from games.rules import MAX_DEAL, VARIANTS, Game, Move, Position, face_up, parse_move, play_move, progress
 
-seeded = settings(
-    max_examples=50, derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
-)
+seeded = settings(max_examples=50)
 PLACES = [*map(str, range(1, 18)), *"abcdefghw", "hc", "hd", "hh", "hs"]
 
 

@@ -6,7 +6,7 @@ from games.races.places import Outcome, places
 from games.standings.pace import inhuman_pace
 from games.standings.skill import NEWCOMER, Runner, Skill, rate
 
-quick = settings(max_examples=150, derandomize=True, deadline=None, database=None)
+quick = settings(max_examples=150)
 skills = st.just(NEWCOMER) | st.builds(Skill, st.floats(600, 2800), st.floats(40, 200))
 outcomes = st.builds(Outcome, st.sampled_from(["won", "timeout", "resigned"]), st.integers(0, 3), st.integers(0, 2))
 fields = st.lists(st.tuples(outcomes, skills), min_size=2, max_size=8)
