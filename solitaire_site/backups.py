@@ -18,10 +18,18 @@ from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 from psycopg.conninfo import make_conninfo
 
+from games.races.models import Race
 from solitaire_site import startup
 
 _DATED = re.compile(r"solitaire-\d{8}T\d{6}\.\d{3}Z\.(sqlite3|dump)")
 _KEY = ".key"
+
+
+def named(argument: Path | str) -> Path:
+    """A shell gives an unset variable as "", which `Path` takes for the current folder."""
+    if argument == "":
+        raise CommandError("Name a folder or a file.")
+    return Path(argument)
 
 
 def back_up_to_file(file: Path) -> None:
@@ -29,11 +37,14 @@ def back_up_to_file(file: Path) -> None:
         raise CommandError(f"Cannot create {file}: File exists. Name a folder to have each backup dated.")
     with _drafting(file) as draft:
         if connection.vendor == "postgresql":
+            _require_site(_postgres_tables())
             _run_client("pg_dump", "--format=custom", f"--file={draft}")
         elif not _sqlite_file().exists():
             raise CommandError(f"There is no database at {_sqlite_file()}. Is SOLITAIRE_DATA_DIR set as for the site?")
         else:
             _copy_sqlite(_sqlite_file(), draft)
+            with contextlib.closing(sqlite3.connect(draft)) as copy:
+                _require_site({name for (name,) in copy.execute("SELECT name FROM sqlite_master")})
 
 
 def back_up_to_folder(folder: Path, keep: int) -> Path:
@@ -81,11 +92,25 @@ def restore(backup: Path) -> list[Path]:
     return aside
 
 
+def _require_site(tables: set[str]) -> None:
+    """Or night after night, copies of an empty database would push out the backups that could bring it back."""
+    if Race._meta.db_table not in tables:
+        raise CommandError("The database holds no site. Are DATABASE_URL and SOLITAIRE_DATA_DIR set as for the site?")
+
+
+def _postgres_tables() -> set[str]:
+    try:
+        with psycopg.connect(**connection.get_connection_params()) as database:
+            found = database.execute("SELECT tablename FROM pg_tables WHERE schemaname = current_schema()")
+            return {name for (name,) in found}
+    except psycopg.Error as error:
+        raise CommandError(f"DATABASE_URL: cannot open the database: {' '.join(str(error).split())}") from None
+
+
 def _restore_postgres(backup: Path) -> None:
     startup.check_database()
-    with psycopg.connect(**connection.get_connection_params()) as database:
-        if database.execute("SELECT 1 FROM pg_tables WHERE schemaname = current_schema()").fetchone():
-            raise CommandError("This database is not empty. Make a new one with createdb, and set DATABASE_URL to it.")
+    if _postgres_tables():
+        raise CommandError("This database is not empty. Make a new one with createdb, and set DATABASE_URL to it.")
     _run_client("pg_restore", "--no-owner", "--no-privileges", "--single-transaction", str(backup.absolute()))
 
 
@@ -116,6 +141,8 @@ def _check_sqlite(copy: Path, backup: Path) -> None:
         raise CommandError(f"{backup} is not a backup of this site: {error}.") from None
     if verdict != "ok":
         raise CommandError(f"{backup} is damaged: {verdict}.")
+    if ("races", "0001_initial") not in applied:
+        raise CommandError(f"{backup} is not a backup of this site: it is some other program's database.")
     if not applied <= MigrationLoader(None).disk_migrations.keys():
         raise CommandError(f"{backup} is from a later version of the site. Upgrade first.")
 

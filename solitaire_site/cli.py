@@ -6,7 +6,7 @@ from importlib.metadata import version
 
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
-from django.db import OperationalError
+from django.db import OperationalError, ProgrammingError
 
 from solitaire_site.garbage import pause_collector
 
@@ -39,6 +39,9 @@ def main() -> None:
         execute_from_command_line(sys.argv)
     except ImproperlyConfigured as error:
         sys.exit(str(error))
-    except OperationalError as error:
+    except (OperationalError, ProgrammingError) as error:  # PostgreSQL gives the second for a missing table
         cause = str(error).partition("\n")[0]
-        sys.exit(f"The database cannot be used: {cause}. Are DATABASE_URL and SOLITAIRE_DATA_DIR set as for the site?")
+        sys.exit(
+            f"The database cannot be used: {cause}. Are DATABASE_URL and SOLITAIRE_DATA_DIR set as for the site, "
+            "and has `solitaire serve` run on it with this version?"
+        )

@@ -15,7 +15,7 @@ from django.core.management import CommandError, call_command
 from solitaire_site import backups
 from tests import prepared
 from tests.programs import require_program
-from tests.server import ROOT
+from tests.server import ROOT, Server
 
 
 @pytest.fixture
@@ -53,6 +53,30 @@ def test_a_folder_keeps_the_newest_few_and_whatever_else_is_in_it(database, tmp_
     assert set(folder.iterdir()) == before
 
 
+def test_an_emptied_database_pushes_out_no_good_backup(database, tmp_path):
+    run("backup", f"{tmp_path}/backups/")
+    before = set(tmp_path.glob("backups/*"))
+    database.write_bytes(b"")  # as any command leaves it, once the file is lost
+    with pytest.raises(CommandError, match="holds no site"):
+        run("backup", tmp_path / "backups", "--keep", 1)
+    assert set(tmp_path.glob("backups/*")) == before
+
+
+def test_an_empty_postgres_database_is_refused_in_one_line(tmp_path, postgres):
+    site = Server(tmp_path, DATABASE_URL=postgres.new_database())
+    assert "holds no site" in site.manage("backup", f"{tmp_path}/backups/").stderr
+    (line,) = site.manage("prune").stderr.splitlines()
+    assert "`solitaire serve`" in line
+
+
+@pytest.mark.parametrize("command", ["backup", "restore"])
+def test_an_empty_name_is_not_taken_for_the_current_folder(database, tmp_path, monkeypatch, command):
+    monkeypatch.chdir(tmp_path)
+    run("backup", ".")
+    with pytest.raises(CommandError, match="Name a folder or a file"):
+        run(command, "")
+
+
 def test_a_named_file_is_never_overwritten(database, tmp_path):
     run("backup", file := tmp_path / "site.sqlite3")
     assert query(file, "SELECT count(*) FROM deals_deal") == query(database, "SELECT count(*) FROM deals_deal")
@@ -86,6 +110,8 @@ def test_a_restore_takes_the_newest_and_keeps_what_it_replaces(database, tmp_pat
         (lambda file: file.write_bytes(b"PGDMP\1\16"), "is from PostgreSQL"),
         (lambda file: os.truncate(file, file.stat().st_size // 2), "malformed"),
         (lambda file: query(file, "DROP TABLE django_migrations"), "not a backup of this site"),
+        (lambda file: query(file, "DELETE FROM django_migrations WHERE app != 'auth'"), "not a backup of this site"),
+        (lambda file: query(file, "UPDATE django_migrations SET app = 'shop'"), "not a backup of this site"),
         (lambda file: query(file, "UPDATE django_migrations SET name = '9999_future' WHERE id = 1"), "later version"),
     ],
 )

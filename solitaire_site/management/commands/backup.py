@@ -20,7 +20,7 @@ class Command(BaseCommand):
     def handle(self, *args: Any, file: Path | str, keep: int = _KEEP, **options: Any) -> None:
         if keep < 1:
             raise CommandError("--keep must be 1 or more.")
-        saved = Path(file)
+        saved = backups.named(file)
         try:
             if saved.is_dir() or str(file).endswith(("/", os.sep)):
                 saved = backups.back_up_to_folder(saved, keep)

@@ -12,9 +12,10 @@ class Command(BaseCommand):
     requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("backup", type=Path, metavar="FOLDER|FILE", help="from a folder, the newest is taken")
+        parser.add_argument("backup", metavar="FOLDER|FILE", help="from a folder, the newest is taken")
 
-    def handle(self, *args: Any, backup: Path, **options: Any) -> None:
+    def handle(self, *args: Any, backup: Path | str, **options: Any) -> None:
+        backup = backups.named(backup)
         try:
             if backup.is_dir():
                 if not (dated := backups.dated_backups(backup)):
