@@ -28,6 +28,8 @@ def announcements(context: template.Context) -> list[str]:
     """A page with no request is rendered while the database may be away."""
     if "request" in context:
         with contextlib.suppress(OperationalError, InterfaceError):  # the rules, say, are still worth showing
+            if settings.MEMBERS_ONLY and (not (me := context.get("me")) or me.banned):
+                return []
             current = Announcement.objects.filter(Q(until=None) | Q(until__gt=timezone.now()))
             return list(current.order_by("pk").values_list("text", flat=True))
     return []

@@ -8,7 +8,7 @@ from django.test import Client
 from django.urls import URLResolver, get_resolver
 from django.utils import timezone
 
-from games.accounts.models import Invitation
+from games.accounts.models import Announcement, Invitation
 from games.accounts.moderation import set_banned
 from games.clock import now_ms
 from games.errors import Refused
@@ -53,6 +53,15 @@ def test_a_stranger_reaches_only_the_ways_in(ann):
     assert Player.objects.count() == 1
     log_in(stranger)
     assert stranger.get("/leaderboards").status_code == 200
+
+
+def test_an_announcement_is_for_members_too(ann):
+    Announcement.objects.create(text="Party at mine")
+    for path in ("/", "/account/login", "/privacy", "/nowhere"):
+        assert "Party at mine" not in Client().get(path).text
+    assert "Party at mine" in client_of(ann).get("/").text
+    set_banned(ann, True)
+    assert "Party at mine" not in client_of(ann).get("/account").text
 
 
 def test_a_socket_is_for_members_too(ann):
