@@ -39,8 +39,10 @@ def report(reporter: Player | None, address: str, player: Player, race: Race | N
 def close_reports(reports: Iterable[Report], status: Report.Status) -> None:
     """Other people's reports of the same thing close with them."""
     for each in reports:
-        same = Q(player=each.player_id, entry=each.entry_id, name=each.name, status=Report.Status.OPEN)
-        Report.objects.filter(same | Q(pk=each.pk)).update(status=status, closed_at=now_ms())
+        same = Q(entry=each.entry_id) if each.entry_id else Q(player=each.player_id, entry=None, name=each.name)
+        Report.objects.filter(Q(same, status=Report.Status.OPEN) | Q(pk=each.pk)).update(
+            status=status, closed_at=now_ms()
+        )
 
 
 def reopen_reports(reports: QuerySet[Report]) -> None:

@@ -69,6 +69,15 @@ def test_an_upheld_run_leaves_the_boards_until_it_is_cleared(clock, admin_client
     assert json.loads(b"".join(export_json(ann)))["reports"][0]["race"] == race.code
 
 
+def test_reports_of_one_run_close_together_whatever_its_player_was_called(clock, admin_client):
+    race = play(clock, {(cheat := guest("Cheat")): 30, guest(): 70})
+    for name in ("Cheat", "Honest"):
+        client_of(cheat).patch("/api/v1/me", {"name": name}, "application/json")
+        client_of(guest()).post("/api/v1/reports", {"player": cheat.pk, "race": race.code}, "application/json")
+    act(admin_client, "dismiss", Report.objects.earliest("pk"))
+    assert [each.status for each in Report.objects.all()] == ["dismissed"] * 2
+
+
 def test_what_cannot_be_reported(clock):
     ann, bob = guest(), guest()
     finished, waiting, client = play(clock, {ann: 60, guest(): 70}), seated([ann, bob]), client_of(ann)
