@@ -24,7 +24,8 @@ from games.clock import day_of
 from games.errors import Refused
 from games.links import site_origin
 from games.players.models import ForbiddenWord, Player
-from games.players.names import forbidden_words, has_forbidden_word, person_name
+from games.players.names import person_name
+from games.players.naming_admin import NameFilter, rename_form
 from games.players.services import rename_player
 from games.races.models import Race
 from games.standings.models import Finish, Flag
@@ -118,27 +119,7 @@ class AccountAdmin(UserAdmin[User]):
         return False  # it would leave a guest that nobody can reach
 
 
-class RenameForm(forms.ModelForm[Player]):
-    def clean_name(self) -> str:
-        try:
-            return person_name(self.cleaned_data["name"])
-        except Refused as refusal:
-            raise forms.ValidationError(refusal.message) from None
-
-
-class NameFilter(admin.SimpleListFilter):
-    """A new forbidden word renames nobody, so this finds those who have it already."""
-
-    title, parameter_name = _("name"), "named"
-
-    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, Any]]:
-        return [("badly", _("Has a forbidden word"))]
-
-    def queryset(self, request: HttpRequest, queryset: QuerySet[Player]) -> QuerySet[Player]:
-        if not self.value():
-            return queryset
-        words, names = forbidden_words(), queryset.order_by().values_list("name", flat=True).distinct()
-        return queryset.filter(name__in=[name for name in names if has_forbidden_word(name, words)])
+RenameForm = rename_form(person_name)
 
 
 @admin.register(Player)

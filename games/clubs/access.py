@@ -16,13 +16,14 @@ def members(club_id: int) -> QuerySet[Membership]:
 
 
 def clubs_of(player: Player | None) -> QuerySet[Club]:
-    if player is None:
+    if player is None or player.banned:
         return Club.objects.none()
     return Club.objects.filter(memberships__player=player, memberships__role__in=INSIDE).order_by("name", "pk")
 
 
 def role_in(club_id: int | None, player: Player | None) -> str | None:
-    if club_id is None or player is None:
+    """A banned player keeps their membership for when the ban is lifted, and has no use of it until then."""
+    if club_id is None or player is None or player.banned:
         return None
     return Membership.objects.filter(club=club_id, player=player).values_list("role", flat=True).first()
 

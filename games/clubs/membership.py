@@ -61,10 +61,12 @@ def join(club_id: int, player: Player, invite: str) -> None:
             raise Refused("removed", _("An organiser has removed you from this club."), 403)
         if not is_invite(club, invite):
             raise Refused("bad_invite", _("This invite is wrong or has been replaced. Ask for a new one."), 403)
-        if access.members(club.pk).count() >= limits.MEMBERS:
+        if (count := access.members(club.pk).count()) >= limits.MEMBERS:
             raise Refused("full", _("A club holds at most %(count)d members.") % {"count": limits.MEMBERS})
         _require_room_for(player)
         Membership.objects.create(club=club, player=player)
+        if not count:  # its owner is banned, and had nobody to pass it to
+            keep_owned(club)
 
 
 def leave(club_id: int, player: Player) -> None:
@@ -108,8 +110,8 @@ def set_role(club_id: int, owner: Player, player_id: int, role: str) -> None:
 
 def part_with(club: Club, player: Player) -> None:
     """The caller holds the club's lock. A club that is left empty closes, and keeps its past events."""
-    pass_on(club, player)
     club.memberships.filter(player=player).delete()
+    keep_owned(club)
     leave_events(club, player)
     if not club.memberships.filter(role__in=access.INSIDE).exists():
         Club.objects.filter(pk=club.pk).update(invite=new_invite())
@@ -119,11 +121,13 @@ def part_with(club: Club, player: Player) -> None:
                 rounds.call_off(event, Event.Reason.ORGANISER)
 
 
-def pass_on(club: Club, player: Player) -> None:
-    """If they own the club, it goes to its longest-serving organiser, or else member."""
-    others = access.members(club.pk).exclude(player=player).order_by("pk")
-    heir = others.filter(role=Role.ORGANISER).first() or others.first()
-    if heir and club.memberships.filter(player=player, role=Role.OWNER).update(role=Role.MEMBER):
+def keep_owned(club: Club) -> None:
+    """If its owner is gone or banned, the club goes to its longest-serving organiser, or else member."""
+    members = access.members(club.pk).order_by("pk")
+    if members.filter(role=Role.OWNER).exists():
+        return
+    if heir := members.filter(role=Role.ORGANISER).first() or members.first():
+        club.memberships.filter(role=Role.OWNER).update(role=Role.MEMBER)
         club.memberships.filter(pk=heir.pk).update(role=Role.OWNER)
 
 

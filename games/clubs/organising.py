@@ -77,8 +77,18 @@ def cancel(event_id: int, organiser: Player, *, stop_repeating: bool = False) ->
             event.repeat = ""
         if not event.is_over:
             rounds.call_off(event, Event.Reason.ORGANISER)
-    if stop_repeating and event.next and not event.next.is_over:
-        cancel(event.next.pk, organiser, stop_repeating=True)
+    if stop_repeating:
+        call_off_series(event.next_id)
+
+
+def call_off_series(event_id: int | None) -> None:
+    """This event and its repeats. One that has started, or was called off alone, has made its next already."""
+    while event_id:
+        with locked_event(event_id) as event:
+            if not event.is_over:
+                event.repeat = ""
+                rounds.call_off(event, Event.Reason.ORGANISER)
+        event_id = event.next_id
 
 
 def strike(event_id: int, organiser: Player, player_id: int, deal: int | None, *, struck: bool = True) -> None:

@@ -53,9 +53,9 @@ def _merge_entrants(event: Event, guest: Player, owner: Player) -> None:
 def follow_ban(player: Player) -> None:
     if player.banned:
         _leave_events(player)
-        for club_id in list(player.club_memberships.filter(role=Role.OWNER).values_list("club", flat=True)):
-            with locked_club(club_id) as club:
-                membership.pass_on(club, player)
+    for club_id in list(player.club_memberships.values_list("club", flat=True)):
+        with locked_club(club_id) as club:
+            membership.keep_owned(club)
     refile(player.event_entries.values_list("event", flat=True))
 
 
