@@ -12,7 +12,7 @@ Application = Callable[[Any, Any, Any], Awaitable[None]]
 
 # A request that takes longer than this is probably waiting, on a lock or the solver, and lets the next one in.
 _TURN_S = 0.05
-_SOLVER_ROUTES = re.compile(r"/api/v1/(races/[^/]+/(hint|check)|replays/open)")
+_SOLVER_ROUTES = re.compile(r"/api/v1/(races/[^/]+/(hint|check)|replays/open|puzzle-attempts/[^/]+)")
 _SOLVER_REQUESTS = 6
 _BUSY_PAUSE_S = 0.25  # so that a client that retries at once does not spin
 

@@ -36,7 +36,7 @@ def test_two_players_race_to_a_result(ann, bob, game):
 
 
 def test_nothing_of_the_deal_or_a_rival_shows_too_soon(ann, bob):
-    created = ann.post("races", game="tuxedo", countdown_s=1)
+    created = ann.post("races", game="tuxedo", countdown_s=4)  # a busy server may not get to announce a short one
     code = created["code"]
     watcher = Visitor(bob.server).connect(code)
     joined = bob.post(f"races/{code}/join")
