@@ -111,6 +111,8 @@ def _restore_postgres(backup: Path) -> None:
     startup.check_database()
     if _postgres_tables():
         raise CommandError("This database is not empty. Make a new one with createdb, and set DATABASE_URL to it.")
+    if Race._meta.db_table not in _run_client("pg_restore", "--list", str(backup.absolute())).split():
+        raise _foreign(backup)
     _run_client("pg_restore", "--no-owner", "--no-privileges", "--single-transaction", str(backup.absolute()))
 
 
@@ -142,9 +144,13 @@ def _check_sqlite(copy: Path, backup: Path) -> None:
     if verdict != "ok":
         raise CommandError(f"{backup} is damaged: {verdict}.")
     if ("races", "0001_initial") not in applied:
-        raise CommandError(f"{backup} is not a backup of this site: it is some other program's database.")
+        raise _foreign(backup)
     if not applied <= MigrationLoader(None).disk_migrations.keys():
         raise CommandError(f"{backup} is from a later version of the site. Upgrade first.")
+
+
+def _foreign(backup: Path) -> CommandError:
+    return CommandError(f"{backup} is not a backup of this site: it is of some other database.")
 
 
 def _refuse_if_open(file: Path) -> None:
@@ -185,7 +191,7 @@ def _drafting(file: Path, *, for_site: bool = False) -> Iterator[Path]:
         Path(name).unlink(missing_ok=True)
 
 
-def _run_client(program: str, *arguments: str) -> None:
+def _run_client(program: str, *arguments: str) -> str:
     if not shutil.which(program):
         raise CommandError(f"This site is on PostgreSQL, so this needs {program} (Debian: postgresql-client).")
     known = {option.keyword.decode() for option in psycopg.pq.Conninfo.get_defaults()}
@@ -195,6 +201,7 @@ def _run_client(program: str, *arguments: str) -> None:
     ran = subprocess.run(command, env=os.environ | password, capture_output=True, text=True, check=False)
     if ran.returncode:
         raise CommandError(f"{program} failed, and nothing was changed: {' '.join(ran.stderr.split())}")
+    return ran.stdout
 
 
 def _sqlite_file() -> Path:

@@ -62,11 +62,13 @@ def test_an_emptied_database_pushes_out_no_good_backup(database, tmp_path):
     assert set(tmp_path.glob("backups/*")) == before
 
 
-def test_an_empty_postgres_database_is_refused_in_one_line(tmp_path, postgres):
+def test_a_postgres_database_with_no_site_is_refused_and_so_is_its_dump(tmp_path, postgres):
     site = Server(tmp_path, DATABASE_URL=postgres.new_database())
     assert "holds no site" in site.manage("backup", f"{tmp_path}/backups/").stderr
     (line,) = site.manage("prune").stderr.splitlines()
     assert "`solitaire serve`" in line
+    subprocess.run(["pg_dump", "-Fc", "-f", dump := tmp_path / "other.dump", site.env["DATABASE_URL"]], check=True)
+    assert "not a backup of this site" in site.manage("restore", dump).stderr
 
 
 @pytest.mark.parametrize("command", ["backup", "restore"])
