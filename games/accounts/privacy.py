@@ -12,6 +12,7 @@ from games.races.pruning import KEPT_DAYS
 def privacy(request: HttpRequest) -> HttpResponse:
     context = {
         "kept_days": KEPT_DAYS,
+        "members_only": settings.MEMBERS_ONLY,
         "session_days": settings.SESSION_COOKIE_AGE // (24 * 3600),
         "lock_minutes": settings.AXES_COOLOFF_TIME.seconds // 60,
     }

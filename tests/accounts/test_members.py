@@ -102,3 +102,9 @@ def test_a_banned_member_keeps_only_their_data(ann):
     client = client_of(ann)
     statuses = [client.get(path).status_code for path in ("/lobby", "/api/v1/lobby", "/account", "/api/v1/me/data")]
     assert statuses == [403, 403, 200, 200]
+
+
+@pytest.mark.parametrize("closed", [True, False])
+def test_the_page_on_what_is_stored_says_who_the_public_are(settings, closed):
+    settings.MEMBERS_ONLY = closed
+    assert ("mean its members" in Client().get("/privacy").text) == closed
