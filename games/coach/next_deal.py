@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from games.deals.queries import catalogue_deals
-from games.lobby.queries import won_deals
+from games.lobby.queries import races_under_way, won_deals
 from games.players.models import Player
 from games.races.models import Result
 from games.rules import Variant
@@ -30,7 +30,9 @@ def suggest_deal(player: Player | None, variant: Variant) -> Suggestion:
         variant.bands, [(band, result == Result.WON and not aid) for band, result, aid, _ in games]
     )
     unwon = catalogue_deals(variant, band).exclude(number__in=won_deals(player, variant.key))
-    deal = unwon.exclude(pk__in=[deal_id for *_, deal_id in games]).values_list("number", flat=True).first()
+    begun = races_under_way(player).values_list("deal", flat=True) if player else ()
+    tried = [*begun, *(deal_id for *_, deal_id in games)]
+    deal = unwon.exclude(pk__in=tried).values_list("number", flat=True).first()
     return Suggestion(band, trend, deal)
 
 

@@ -48,6 +48,9 @@ def test_practice_offers_a_deal_not_yet_tried_and_the_unfinished_game(clock):
     ann, tuxedo = guest(), VARIANTS["tuxedo"]
     easy = [new_deal(difficulty="easy", in_catalogue=True, verdict="winnable") for _ in range(4)]
     assert suggest_deal(None, tuxedo) == ("easy", "new", easy[0].number)
+    bob = guest()
+    run(clock, create_race(bob, Options(game="tuxedo", deal=easy[0].number, practice=True)))
+    assert suggest_deal(bob, tuxedo).deal == easy[1].number
     play(clock, {ann: "resigned"}, deal=easy[0])
     assert f'data-deal="{easy[1].number}">Play the next deal' in client_of(ann).get("/practice/tuxedo").text
     for deal in easy[1:]:
