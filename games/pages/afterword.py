@@ -12,6 +12,7 @@ from games.links import site_origin
 from games.players.identity import current_player
 from games.races.lookup import find_race
 from games.races.models import Status
+from games.races.secrecy import is_day_open
 from games.rules import VARIANTS
 
 
@@ -32,6 +33,7 @@ def afterword(request: HttpRequest, code: str) -> HttpResponse:
         "player": player,
         "notes": notes_on(race, player),
         "daily": daily,
+        "day_open": is_day_open(race.deal),
         "tallest": max([1, *(band.count for band in daily.spread)]) if daily else 1,
     }
     return render(request, "races/afterword.html", context)

@@ -17,7 +17,7 @@ from games.pages.qr import qr_response
 from games.pages.templatetags.pages import race_time
 from games.players.identity import current_player
 from games.races.challenges import ChallengeJson, challenge_json
-from games.races.lookup import find_race
+from games.races.lookup import find_challenge, find_race
 from games.races.models import Race, Status
 from games.races.snapshot import RaceJson, race_json
 from games.rules import VARIANTS
@@ -84,6 +84,7 @@ def challenge_page(request: HttpRequest, code: str) -> HttpResponse:
         "game": game,
         "heading": _("%(name)s challenges you at %(game)s") % {"name": challenge["name"], "game": _(game.name)},
         "summary": _mark_to_beat(challenge),
+        "day": find_challenge(request, code).entry.race.deal.daily.day if challenge["daily"] else None,
         "mine": player is not None and player.pk == challenge["player"],
         "tried": player is not None and any(attempt["id"] == player.pk for attempt in challenge["attempts"]),
     }

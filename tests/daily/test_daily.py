@@ -89,6 +89,7 @@ def test_a_missed_day_is_practice_that_mends_no_streak(clock):
 
     hers, his = (client_of(each).get("/daily/tuxedo").text for each in (ann, bob))
     assert ("Won in practice" in hers, "Won in practice" in his, f"/r/{monday.code}" in his) == (True, False, True)
+    assert "Nobody else is on that day’s board" in client_of(bob).get(f"/r/{monday.code}/afterword").text
     assert (f'data-day="{WEDNESDAY}"' in hers, 'data-day="2031-03-06"' in hers) == (True, False)
     statuses = [client_of().get("/daily/tuxedo", {"month": each}).status_code for each in ("0001-01", "9999-12", "x")]
     assert statuses == [200, 200, 422]
@@ -144,6 +145,17 @@ def test_racing_a_ghost_after_its_day_has_closed_is_no_attempt(clock):
     assert client_of(bob).get("/api/v1/daily/tuxedo/result", {"day": MONDAY}).json()["error"] == "not_played"
     monday = month_of(bob, "tuxedo", MONDAY, WEDNESDAY)[1][0]
     assert (monday.day, monday.attempt, monday.practised) == (MONDAY, None, True)
+
+
+def test_a_friends_link_is_the_attempt_though_another_was_opened_and_never_started(clock):
+    ann, bob = guest(), guest()
+    set_time(clock, "2031-03-04T03:00Z")
+    challenge = issue_challenge(win_day(clock, ann, MONDAY), ann)
+    assert "the daily deal of March 3," in client_of(bob).get(f"/c/{challenge.code}").text
+    enter(bob, MONDAY)
+    race = win(run(clock, accept_challenge(challenge, bob)), bob, 60_000)
+    assert get("daily", bob, day=MONDAY)["games"][0]["race"] == race.code
+    assert "Share your result" in client_of(bob).get(f"/r/{race.code}/afterword").text
 
 
 @pytest.mark.parametrize("account_has_seen", [False, True])

@@ -21,7 +21,10 @@ export function showDay() {
   const text = values.hours
     ? gettext("Next daily in %(hours)s h %(minutes)s min.", values)
     : gettext("Next daily in %(minutes)s min.", values);
-  for (const element of all("[data-next-deal]")) setText(element, text);
+  for (const element of all("[data-next-deal]")) {
+    const after = element.dataset.nextDeal || localDay(); // a result names the day that it is of
+    setText(element, after < localDay() ? gettext("A newer daily is out.") : text);
+  }
 }
 
 /** Keep that up to date, and fire `newday` at midnight, or on waking after it. */

@@ -9,7 +9,7 @@ import { gettext, ngettext } from "../lib/i18n.js";
 /** @typedef {{game: string, race: string | null, result: string | null, time_ms: number | null}} DealOfDay */
 
 export class Today {
-  /** @type {{streak: number, games: DealOfDay[]}} */ #day = { streak: 0, games: [] };
+  /** @type {{day: string, streak: number, games: DealOfDay[]}} */ #day = { day: "", streak: 0, games: [] };
   #game = "";
   #invitation = byId("daily-state").textContent ?? "";
 
@@ -17,13 +17,14 @@ export class Today {
   constructor(nameOf) {
     this.nameOf = nameOf;
     // `pageshow` comes on loading, and again on Back from a game.
-    for (const event of ["pageshow", "newday"]) addEventListener(event, () => this.#load());
+    for (const event of ["pageshow", "newday", "online"]) addEventListener(event, () => this.#load());
+    document.addEventListener("visibilitychange", () => document.hidden || this.#load());
   }
 
   /** @param {string} game the one that is picked */
   show(game) {
     this.#game = game;
-    const { streak, games } = this.#day;
+    const { streak, games } = this.#day.day === localDay() ? this.#day : { streak: 0, games: [] };
     const picked = games.find((each) => each.game === game);
     setText(byId("daily-state"), picked?.race ? stateOf(picked) : this.#invitation);
     const done = games
