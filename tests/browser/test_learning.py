@@ -34,6 +34,7 @@ def test_a_newcomer_learns_before_the_daily_clock_starts_and_shares_the_result(p
     zones = ("Pacific/Kiritimati", "Pacific/Pago_Pago", "Asia/Dubai", "America/Sao_Paulo")
     zone = next(zone for zone in zones if 1 <= datetime.now(ZoneInfo(zone)).hour <= 22)
     ann = person(taught=False, timezone_id=zone)
+    ann.page.clock.install()
     ann.visit("/")
     ann.click("Today’s deal")
     ann.sees("New to Tuxedo?")
@@ -54,7 +55,15 @@ def test_a_newcomer_learns_before_the_daily_clock_starts_and_shares_the_result(p
     ann.sees("Tuxedo tried")
     ann.sees("Next daily in")
     ann.click("Today’s deal")
-    ann.sees("You resigned")
+    ann.sees("Next daily in", "#result")
+    home = ann.new_tab()
+    home.goto(ann.origin)
+    expect(home.locator("#daily-state")).to_have_text("See your result")
+    home.route("**/api/v1/daily?*", lambda route: route.abort())  # as on a phone that has only just woken
+    ann.page.clock.fast_forward("24:00:00")
+    ann.sees("A newer daily is out", "#result")
+    expect(home.locator("#daily-state")).to_have_text("One try, for everyone")
+    home.close()
     ann.host(practice=True)
     ann.wait_for_cards()  # with no second offer
 
@@ -91,5 +100,7 @@ def test_a_wrong_answer_to_a_puzzle_is_explained_and_a_right_one_leads_on(person
     ann.click("Next puzzle")
     ann.sees("Find a move")
     assert ann.places() != before
+    ann.button("Show the answer").dispatch_event("click", {"detail": 2})  # the rest of a double tap on Next
+    assert ann.page.locator("#puzzle-heading").text_content().startswith("Find a move")
     ann.click("Show the answer")
     expect(ann.page.locator(".hinted-target")).to_have_count(1)

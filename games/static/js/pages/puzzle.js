@@ -52,7 +52,7 @@ function ask() {
   view.show(position);
   view.hint(null);
   const text = own
-    ? gettext("You lost one of your own games from here.")
+    ? gettext("You played a losing move here, in one of your own games.")
     : gettext("Most moves lose. This puzzle is rated %(rating)s.", { rating: rating ?? "" });
   say(gettext("Find a move that keeps the deal alive."), text, ["give-up"]);
   focusTable(view);
@@ -122,6 +122,8 @@ async function answer(move) {
 
 listenToPointer(hand);
 listenToKeyboard(hand);
+// The buttons take each other's places, so the second half of a double tap would give up a puzzle unseen.
+byId("verdict").addEventListener("click", (event) => event.detail > 1 && event.stopPropagation(), { capture: true });
 byId("try-again").addEventListener("click", ask);
 onRequest(byId("give-up"), () => answer(null));
 onRequest(byId("next-puzzle"), next);
