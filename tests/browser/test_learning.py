@@ -48,7 +48,10 @@ def test_a_newcomer_learns_before_the_daily_clock_starts_and_shares_the_result(p
     ann.wait_for_cards()
     day = datetime.now(ZoneInfo(zone))
     ann.sees(f"Daily deal of {day:%B} {day.day}")
-    ann.resign()
+    ann.page.route("**/afterword", lambda route: route.abort(), times=1)
+    with ann.page.expect_event("requestfailed", lambda request: request.url.endswith("/afterword")):
+        ann.resign()
+    ann.page.evaluate("dispatchEvent(new Event('online'))")
     ann.click("Share your result")
     assert "/c/" in ann.page.get_by_role("textbox", name="Share your result").input_value()
     ann.page.go_back()

@@ -21,6 +21,7 @@ export function showAfterword({ race, me }) {
   if (asked || !me || race.status !== "finished") return;
   asked = true;
   refresh(race.code);
+  addEventListener("online", () => refresh(race.code));
   // Someone who comes back from sharing it may have been passed meanwhile.
   if (race.day) document.addEventListener("visibilitychange", () => document.hidden || refresh(race.code));
 }
