@@ -8,6 +8,18 @@ import { offerLink, shareText } from "./lib/sharing.js";
 import { start } from "./lib/starts.js";
 import { load } from "./lib/storage.js";
 
+/** @type {Element | null} */
+let pressed = null;
+
+/** The rest of a double tap must not press what took a button's place, such as Start. @param {MouseEvent} event */
+function dropStrayTap(event) {
+  if (event.detail > 1 && pressed?.getClientRects().length === 0) {
+    event.preventDefault();
+    event.stopPropagation();
+  } else pressed = event.target instanceof Element ? event.target.closest("button") : null;
+}
+addEventListener("click", dropStrayTap, { capture: true });
+
 document.addEventListener("click", (event) => {
   const { target } = event;
   if (target instanceof HTMLDialogElement) {

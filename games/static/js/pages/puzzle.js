@@ -122,8 +122,6 @@ async function answer(move) {
 
 listenToPointer(hand);
 listenToKeyboard(hand);
-// The buttons take each other's places, so the second half of a double tap would give up a puzzle unseen.
-byId("verdict").addEventListener("click", (event) => event.detail > 1 && event.stopPropagation(), { capture: true });
 byId("try-again").addEventListener("click", ask);
 onRequest(byId("give-up"), () => answer(null));
 onRequest(byId("next-puzzle"), next);
