@@ -10,7 +10,7 @@ from pydantic import ValidationError
 from games.clock import DAY_MS, now_ms
 from games.clubs import access, entering, limits, repeats, rounds, seasons
 from games.clubs.locking import locked_club, locked_event
-from games.clubs.models import UNFINISHED, Club, Event, Round, Run
+from games.clubs.models import UNFINISHED, Club, Entrant, Event, Round, Run
 from games.clubs.tables import file_results
 from games.clubs.terms import EventChanges, Terms
 from games.deals.models import Deal
@@ -62,7 +62,7 @@ def change_event(event_id: int, organiser: Player, changes: EventChanges) -> Non
 def start_early(event_id: int, organiser: Player) -> None:
     with locked_event(event_id) as event:
         _require_scheduled(event, organiser)
-        if not (event.is_window or event.entrants.exists()):
+        if not (event.is_window or event.entrants.filter(Entrant.IS_IN).exists()):
             raise Refused("no_entrants", _("Nobody has entered yet."))
         notice_ms = 0 if event.is_window else rounds.NOTICE_MS
         rounds.schedule(event, event.rounds.get(number=1), min(event.starts_at, now_ms() + notice_ms))

@@ -182,12 +182,10 @@ def _close(event: Event, round_: Round) -> None:
 
 def _cut(event: Event, field: Field, number: int) -> set[int]:
     """Knock out the worse half. Gives those who play another deal: nobody, if that ends it."""
-    alive = [
-        each.id for each in field.people.values() if each.counts and (field.out_after(each.id) or number) >= number
-    ]
+    alive = [each for each in field.players if (field.out_after(each) or number) >= number]
     through = {each for each in scoring.survivors(alive, field.marks(number)) if not field.out_after(each)}
     event.entrants.filter(out_after=None).exclude(player__in=through).update(out_after=number)
-    out = [each.out_after or number for each in field.people.values() if each.counts and each.id not in through]
+    out = [field.people[each].out_after or number for each in field.players if each not in through]
     stalled = number > 1 and all(after < number - 1 for after in out)  # two deals running have cut nobody
     return set() if stalled or len(through) < 2 else through
 

@@ -113,8 +113,10 @@ class Field:
 
     @cached_property
     def labels(self) -> dict[int, str]:
-        names = tuple(person.name for person in self.people.values())
-        return dict(zip(self.people, _labels(names, get_language()), strict=True))
+        """Merged guests come last, or one would leave its own account as “Ann (2)”."""
+        people = sorted(self.people.values(), key=lambda person: person.merged_into is not None)
+        names = tuple(person.name for person in people)
+        return dict(zip((person.id for person in people), _labels(names, get_language()), strict=True))
 
     @cached_property
     def players(self) -> list[int]:

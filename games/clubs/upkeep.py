@@ -42,8 +42,10 @@ def _merge_entrants(event: Event, guest: Player, owner: Player) -> None:
     if own is not None:
         has_played = [each.runs.filter(race__status__in=DEALT).exists() for each in (theirs, own)]
         kept, spare = (theirs, own) if has_played == [True, False] else (own, theirs)
-        Entrant.objects.filter(pk=kept.pk).update(struck=kept.struck or own.struck)
+        left = kept.left and (spare.left or spare.struck)
+        Entrant.objects.filter(pk=kept.pk).update(struck=kept.struck or own.struck, left=left)
         spare.struck = False
+        spare.save(update_fields=["struck"])
         entering.withdraw(spare)
         if kept is own:
             return

@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 
 import icalendar
 import pytest
+from django.urls import reverse
 
 from games.accounts.export import export_data
 from games.accounts.merging import merge_guest
@@ -24,6 +25,7 @@ from games.races.pruning import prune
 from tests.accounts.shortcuts import member
 from tests.clubs.shortcuts import (
     MINUTE,
+    begin_run,
     call,
     end_run,
     held,
@@ -189,6 +191,41 @@ def test_logging_in_is_no_way_past_a_strike_or_a_removal_and_costs_no_place(site
     merge_guest(stray, account)
     assert call(account, "GET", f"clubs/{club.code}")[0] == status
     assert [call(account, "POST", f"events/{each.code}/play")[0] for each in (event, clubs_event)] == [status] * 2
+
+
+@pytest.mark.parametrize("leaver_is", ["the guest", "the account"])
+def test_logging_in_keeps_a_player_entered_if_either_was(site, leaver_is):
+    (_, account), stray = member("Ann"), guest()
+    event = new_event(guest(), account, stray, format="window", deals=2, ends_at=now_ms() + DAY_MS)
+    to_start(site, event)
+    leaver = stray if leaver_is == "the guest" else account
+    end_run(begin_run(site, event, leaver), leaver, 3)
+    entering.leave(event.pk, leaver)
+    merge_guest(stray, account)
+    assert table_of(event, account).event_run.round.number == 2
+
+
+def test_a_guest_whose_runs_gave_way_to_the_accounts_leaves_no_trace(site):
+    host, stray, (_, account) = guest(), guest("Ann"), member("Ann")
+    event = held(site, host, {stray: 40.0, account: 50.0})
+    organising.strike(event.pk, host, stray.pk, None)
+    merge_guest(stray, account)
+    assert standings(event, "label") == [("Ann", "Ann")]
+    assert "Restore" not in client_of(host).get(f"/e/{event.code}").text
+
+
+def test_tables_and_podiums_lead_to_no_deleted_profile(site):
+    ann, bob = people("Ann Bob")
+    club = new_club(ann, bob)
+    terms = NewSeason(name="Winter", starts_at=now_ms(), ends_at=now_ms() + DAY_MS)
+    season = seasons.save_season(club.pk, ann, terms)
+    event = held(site, ann, {bob: 40.0, ann: 50.0}, club=club)
+    tick(site, DAY_MS)
+    delete_account(bob)
+    for path in (f"/e/{event.code}", reverse("club-season", args=[club.code, season.pk]), f"/clubs/{club.code}"):
+        page = client_of(ann).get(path).text
+        assert "Deleted player" in page
+        assert [f'href="/players/{each.pk}"><bdi>' in page for each in (ann, bob)] == [True, False]
 
 
 def test_bans_voids_and_deletions_are_followed(site):

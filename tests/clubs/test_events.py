@@ -6,6 +6,7 @@ import pytest
 
 from games.clock import DAY_MS, now_ms
 from games.clubs import entering, limits, organising
+from games.clubs.live.picture import Interest, Picture
 from games.clubs.models import Run
 from games.clubs.tables import Field
 from games.clubs.terms import EventChanges
@@ -163,6 +164,36 @@ def test_a_strike_in_a_knockout_stops_its_player_and_takes_no_place_from_another
     organising.strike(event.pk, host, dan.pk, 1)
     to_start(site, event)
     assert [Race.objects.get(pk=race.pk).status for race in races] == ["running", "running", "cancelled"]
+
+
+def test_those_who_left_unmoved_save_nobody_from_a_cut(site):
+    ann, bob, cat = players = people("Ann Bob Cat")
+    event = new_event(guest(), *players, format="knockout")
+    to_start(site, event)
+    table_of(event, cat)
+    entering.leave(event.pk, cat)
+    play_deal(site, event, {ann: 3, bob: "resigned"})
+    assert (now(event).status, standings(event, "out_after")) == ("finished", [("Ann", None), ("Bob", 1)])
+
+
+def test_a_struck_player_is_nobody_to_start_early_for(site):
+    event = new_event(host := guest(), ann := guest())
+    organising.strike(event.pk, host, ann.pk, None)
+    assert refusal(organising.start_early, event.pk, host) == "no_entrants"
+
+
+def test_a_knockout_that_is_called_off_leaves_nobody_racing_or_lasting_to_the_end(site):
+    ann, bob, cat = players = people("Ann Bob Cat")
+    event = new_event(host := guest(), *players, format="knockout")
+    play_deal(site, event, {ann: 40.0, bob: 50.0, cat: 60.0})
+    to_start(site, event)
+    play_moves(race := table_of(event, ann), ann, race.deal.solution.split()[:1])
+    organising.cancel(event.pk, host)
+    for racing in (1, 0):  # her run is stored a moment later, and the event has no new version for that
+        picture = Picture(event.pk)
+        assert (picture.frame(Interest(None, "screen", None))["deal"]["racing"], picture.moves) == (racing, racing)
+        tick(site, MINUTE)
+    assert "To the end" not in client_of(ann).get(f"/e/{event.code}").text
 
 
 def test_resigning_unmoved_and_leaving_earns_nothing(site):

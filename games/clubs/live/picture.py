@@ -51,6 +51,8 @@ class Picture:
     @property
     def moves(self) -> bool:
         """Runs are being played, which changes the picture with no new version."""
+        if self.event.is_over:  # those that were in play as it was called off end a moment later
+            return any(not run.result for runs in self._field.runs.values() for run in runs.values())
         return self.event.status == Event.Status.RUNNING and self._round.status != Round.Status.WAITING
 
     def admits(self, player_id: int | None) -> bool:

@@ -1,14 +1,18 @@
 from datetime import UTC, datetime
 
 from django import template
+from django.urls import reverse
 from django.utils.formats import date_format
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from games.clubs import access, queries
 from games.clubs.models import Club
+from games.clubs.seasons import SeasonStanding
+from games.clubs.tables import Standing
 from games.clubs.wording import format_name
 from games.players.models import Player
+from games.players.names import DELETED_NAME
 from games.races.codes import normalize_code
 
 register = template.Library()
@@ -21,6 +25,15 @@ def local(moment: int, style: str = "moment") -> SafeString:
     when = datetime.fromtimestamp(moment // 1000, UTC)
     text = date_format(when) if style == "day" else f"{date_format(when, 'DATETIME_FORMAT')} UTC"
     return format_html('<time datetime="{}" data-local="{}">{}</time>', when.isoformat(), style, text)
+
+
+@register.filter
+def linked(row: Standing | SeasonStanding) -> SafeString:
+    """A deleted player keeps their row in a table, and has no profile."""
+    label = format_html("<bdi>{}</bdi>", row["label"])
+    if row["name"] == DELETED_NAME:
+        return label
+    return format_html('<a href="{}">{}</a>', reverse("profile", args=[row["id"]]), label)
 
 
 @register.simple_tag

@@ -80,7 +80,9 @@ export class AtTable {
       byId("room-warning").hidden = false;
     }
     this.#warn(race.status === "running" && me ? event.gives_up_at : null);
-    const replaced = race.status === "cancelled" && race.allows.scheduled && you.next === this.run.deal;
+    // A live event may have been changed into a window, which has no table until it opens.
+    const live = race.allows.scheduled && event.format !== "window";
+    const replaced = race.status === "cancelled" && live && you.next === this.run.deal;
     if (me && (replaced || (over && isDue && you.next !== this.run.deal)) && Date.now() > this.#goesAfter) {
       this.#goesAfter = Infinity;
       attempt(null, () => this.#goOn());

@@ -51,7 +51,9 @@ export function score(event, row) {
 }
 
 /** @param {Frame} frame */
-export function winnerLine({ table, you }) {
+export function winnerLine(frame) {
+  if (!hasScores(frame)) return gettext("This event is over"); // every run was struck
+  const { table, you } = frame;
   const first = table.rows.filter(({ rank }) => rank === 1);
   if (first.length !== 1) return gettext("It ends in a tie");
   return first[0].id === you.id ? gettext("You win the event!") : gettext("%(name)s wins", { name: first[0].label });
