@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from django.db.models import Q
 
-from games.daily.attempts import attempts_of
 from games.deals.days import FIRST_DAY, earliest_open_day
 from games.players.models import Player
+from games.races.daily_runs import attempts_of
 from games.races.models import Entry, Result, Status
 
 

@@ -85,7 +85,7 @@ def _apply_options(table: Table, host: Player, options: Options, deal: Deal) -> 
     race = table.race
     require(choice_withheld(deal, host.pk))
     if any(entry.player_id != host.pk and cards_withheld(deal, entry.player_id) for entry in table.humans):
-        raise Refused("daily_hidden", _("That is today’s daily deal, and someone here has not played it yet."), 403)
+        raise Refused("daily_hidden", _("That daily deal is still open, and someone here has not played it."), 403)
     race.deal = deal
     for name, value in options.race_fields().items():
         setattr(race, name, value)

@@ -17,10 +17,11 @@ from games.players.models import Player
 from games.prepared import insert
 from games.races import secrecy
 from games.races.codes import new_race_code
+from games.races.daily_runs import attempts_of
 from games.races.lifecycle import WAITING_LIMIT_MS
 from games.races.locking import Table, locked, one_at_a_time
 from games.races.log import append_locked
-from games.races.models import UNFINISHED, Member, Race, Room, Status
+from games.races.models import UNFINISHED, Member, Race, Room
 from games.races.opponents import bot_player, checked_steps
 from games.races.options import Options
 from games.races.seating import seat, seat_bot
@@ -49,9 +50,8 @@ def enter_daily(player: Player, game: str, day: date | None = None) -> Race:
         return _practise_daily(player, deal)
     options = Options(game=game, seats=1, time_limit_s=3600)
     with one_at_a_time(player):
-        attempts = deal.races.filter(secret=True, entries__player=player).exclude(status=Status.CANCELLED)
-        if begun := attempts.order_by("-entries__first_sight", "pk").first():
-            return begun
+        if begun := attempts_of(player).filter(race__deal=deal).select_related("race").last():
+            return begun.race
         # Dated within the deal's day, even if midnight passed while it was being drawn.
         taken_up = min(now_ms(), deal.hidden_until - 1)
         with opening_race(player, options, deal, kind=Race.Kind.DAILY, created_at=taken_up) as table:

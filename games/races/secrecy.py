@@ -17,7 +17,7 @@ from games.rules import VARIANTS
 
 class Facts(NamedTuple):
     # Of the deal
-    day_open: bool = False  # it is today's daily deal
+    day_open: bool = False  # it is a daily deal whose day is not over everywhere
     attempts_left: bool = False  # its day is over, but attempts that count for it are not
     contested: bool = False  # the race that was first to meet it is still running
     sealed: bool = False  # it is an event's, and has not closed for everyone
@@ -33,7 +33,9 @@ class Withheld(NamedTuple):
     message: str | Promise
 
 
-UNPLAYED = Withheld("daily_hidden", _("This is today’s daily deal. Play it first, or come back tomorrow."))
+UNPLAYED = Withheld(
+    "daily_hidden", _("This daily deal is still open. Play it first, or come back when its day is over.")
+)
 UNWON = Withheld(
     "daily_hidden", _("Until its day is over, the ways to win a daily deal are shown only to those who have won it.")
 )

@@ -156,6 +156,7 @@ def test_a_friends_link_is_the_attempt_though_another_was_opened_and_never_start
     race = win(run(clock, accept_challenge(challenge, bob)), bob, 60_000)
     assert get("daily", bob, day=MONDAY)["games"][0]["race"] == race.code
     assert "Share your result" in client_of(bob).get(f"/r/{race.code}/afterword").text
+    assert enter(bob, MONDAY).json()["code"] == race.code
 
 
 @pytest.mark.parametrize("account_has_seen", [False, True])
