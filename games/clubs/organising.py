@@ -64,6 +64,9 @@ def start_early(event_id: int, organiser: Player) -> None:
         _require_scheduled(event, organiser)
         if not (event.is_window or event.entrants.filter(Entrant.IS_IN).exists()):
             raise Refused("no_entrants", _("Nobody has entered yet."))
+        if event.ends_at and event.ends_at - now_ms() > limits.LONGEST_WINDOW_MS:
+            message = _("A window can be open for at most %(days)d days. Bring its end forward first.")
+            raise Refused("invalid", message % {"days": limits.LONGEST_WINDOW_MS // DAY_MS}, 422)
         notice_ms = 0 if event.is_window else rounds.NOTICE_MS
         rounds.schedule(event, event.rounds.get(number=1), min(event.starts_at, now_ms() + notice_ms))
 
@@ -101,6 +104,8 @@ def strike(event_id: int, organiser: Player, player_id: int, deal: int | None, *
         if deal is None:
             entrant.struck = struck
             entrant.save(update_fields=["struck"])
+        elif not struck and entrant.runs.filter(round__number=deal, struck=False, race__voided=True).exists():
+            raise Refused("voided", _("The site’s host has voided this run, and only they can restore it."))
         elif not Run.objects.filter(entrant=entrant, round__number=deal, race__finished_at__gt=0).update(struck=struck):
             raise Refused("not_found", _("That player has no finished run on that deal."), 404)
         if struck and (deal is None or event.is_knockout):

@@ -183,7 +183,10 @@ def _close(event: Event, round_: Round) -> None:
 def _cut(event: Event, field: Field, number: int) -> set[int]:
     """Knock out the worse half. Gives those who play another deal: nobody, if that ends it."""
     alive = [each for each in field.players if (field.out_after(each) or number) >= number]
-    through = {each for each in scoring.survivors(alive, field.marks(number)) if not field.out_after(each)}
+    marks = field.marks(number)
+    through = {each for each in scoring.survivors(alive, marks) if not field.out_after(each)}
+    if not marks.keys() & alive:  # a deal that nobody played spares only those who stayed
+        through = set(filter(field.is_entered, through))
     event.entrants.filter(out_after=None).exclude(player__in=through).update(out_after=number)
     out = [field.people[each].out_after or number for each in field.players if each not in through]
     stalled = number > 1 and all(after < number - 1 for after in out)  # two deals running have cut nobody

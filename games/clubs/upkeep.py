@@ -83,7 +83,10 @@ def follow_amendment(race: Race) -> None:
 def prune(before: int) -> None:
     """For `PRUNING_HOOKS`: events that were called off unplayed, and clubs with neither members nor a past."""
     played = Run.objects.filter(round__event=OuterRef("pk")).exclude(race__status=Status.CANCELLED)
-    Event.objects.filter(~Exists(played), status=Event.Status.CANCELLED, finished_at__lt=before).delete()
+    unplayed = Event.objects.filter(~Exists(played), status=Event.Status.CANCELLED, finished_at__lt=before)
+    for event_id, next_id in list(unplayed.exclude(next=None).order_by("pk").values_list("pk", "next")):
+        Event.objects.filter(next=event_id).update(next=next_id)  # so that a series stays joined up
+    unplayed.delete()
     Club.objects.filter(events=None).exclude(memberships__role__in=access.INSIDE).delete()
 
 

@@ -260,6 +260,25 @@ def test_pruning_keeps_members_and_entrants_who_have_not_raced(site):
     assert (Club.objects.count(), list(Event.objects.all()), table_of(far, entrant)) == (1, [far], race)
 
 
+def test_repeats_can_be_stopped_once_skipped_turns_have_been_pruned(site):
+    club = new_club(ann := guest())
+    event = new_event(ann, club=club, format="window", ends_at=now_ms() + 60 * DAY_MS, repeat="weekly")
+    to_start(site, event)
+    for _ in range(2):
+        organising.cancel(club.events.get(status="scheduled").pk, ann)
+    tick(site, DAY_MS)
+    prune(now_ms())
+    organising.cancel(event.pk, ann, stop_repeating=True)
+    assert list(club.events.values_list("status", flat=True)) == ["cancelled"] * 2
+
+
+def test_a_private_events_door_says_that_it_was_called_off(site):
+    event = new_event(ann := guest(), club=new_club(ann))
+    assert "Called off" not in client_of().get(f"/e/{event.code}").text
+    organising.cancel(event.pk, ann)
+    assert "Called off" in client_of().get(f"/e/{event.code}").text
+
+
 @pytest.mark.parametrize("name", ["=1+1", "+Ann", "-Ann", "@Ann", "＝A1", "007", "1/2", "1e5", "TRUE", "(5)"])
 def test_what_a_spreadsheet_would_not_keep_as_text_is_quoted(name):
     assert (as_text(name), as_text("Ann 2"), as_text("2Pac")) == (f"'{name}", "Ann 2", "2Pac")

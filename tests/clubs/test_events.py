@@ -176,6 +176,23 @@ def test_those_who_left_unmoved_save_nobody_from_a_cut(site):
     assert (now(event).status, standings(event, "out_after")) == ("finished", [("Ann", None), ("Bob", 1)])
 
 
+def test_a_finalist_who_left_shares_no_win_with_one_who_stayed(site):
+    ann, bob, cat = players = people("Ann Bob Cat")
+    event = new_event(guest(), *players, format="knockout")
+    play_deal(site, event, {bob: 40.0, ann: 50.0, cat: 60.0})
+    entering.leave(event.pk, bob)
+    play_deal(site, event, {})
+    assert (now(event).status, standings(event, "rank")) == ("finished", [("Ann", 1), ("Bob", 2), ("Cat", 3)])
+
+
+def test_opening_a_window_early_keeps_to_its_longest(site):
+    starts_at = now_ms() + limits.LONGEST_WINDOW_MS
+    event = new_event(host := guest(), format="window", starts_at=starts_at, ends_at=starts_at + DAY_MS)
+    assert call(host, "POST", f"events/{event.code}/start") == (422, "invalid")
+    tick(site, DAY_MS)
+    assert call(host, "POST", f"events/{event.code}/start")[0] == 200
+
+
 def test_a_struck_player_is_nobody_to_start_early_for(site):
     event = new_event(host := guest(), ann := guest())
     organising.strike(event.pk, host, ann.pk, None)

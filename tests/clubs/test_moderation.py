@@ -6,7 +6,7 @@ from django.contrib.admin.models import LogEntry
 from django.test import Client
 from django.urls import reverse
 
-from games.accounts.moderation import reject_runs, set_banned
+from games.accounts.moderation import reject_runs, set_banned, set_voided
 from games.accounts.reports import report
 from games.clock import DAY_MS, now_ms
 from games.clubs import access, membership, organising, seasons
@@ -74,6 +74,13 @@ def test_calling_off_a_running_event_stops_its_repeats(site, admin_client, by_ho
     else:
         organising.cancel(event.pk, ann, stop_repeating=True)
     assert not club.events.filter(status__in=UNFINISHED).exists()
+
+
+def test_an_organiser_is_told_that_a_voided_run_is_not_theirs_to_restore(site):
+    ann, bob = people("Ann Bob")
+    event = held(site, ann, {ann: 40.0, bob: 50.0})
+    set_voided([bob.entries.get().race_id], True)
+    assert call(ann, "POST", f"events/{event.code}/strike", player=bob.pk, deal=1, struck=False) == (409, "voided")
 
 
 def test_a_banned_organiser_sees_neither_a_private_club_nor_its_invite(site):
