@@ -34,7 +34,7 @@ class SeasonStanding(TypedDict):
 def save_season(club_id: int, organiser: Player, changes: SeasonChanges, season_id: int | None = None) -> Season:
     with locked_club(club_id) as club:
         access.require_organiser(club, organiser)
-        season = Season(club=club) if season_id is None else _require_open(find_season(club, season_id))
+        season = Season(club=club) if season_id is None else _find_changeable(club, season_id)
         if season_id is None and club.seasons.count() >= limits.SEASONS:
             raise Refused(
                 "too_many_seasons", _("A club can have at most %(count)d seasons.") % {"count": limits.SEASONS}
@@ -46,20 +46,28 @@ def save_season(club_id: int, organiser: Player, changes: SeasonChanges, season_
         others = club.seasons.exclude(pk=season_id or 0)
         if other := others.filter(starts_at__lt=season.ends_at, ends_at__gt=season.starts_at).first():
             raise Refused("overlap", _("Those dates overlap “%(name)s”.") % {"name": other.name})
+        season.closed = False
         season.save()
+        season.places.all().delete()
     return season
 
 
 def delete_season(club_id: int, organiser: Player, season_id: int) -> None:
     with locked_club(club_id) as club:
         access.require_organiser(club, organiser)
-        _require_open(find_season(club, season_id)).delete()
+        _find_changeable(club, season_id).delete()
 
 
 def find_season(club: Club, season_id: int) -> Season:
     if season := club.seasons.filter(pk=season_id).first():
         return season
     raise Refused("not_found", _("This club has no such season."), 404)
+
+
+def changeable(club: Club) -> QuerySet[Season]:
+    """One that closed with an empty table has no podium to keep, and may have been given the wrong year."""
+    played = SeasonPlace.objects.filter(season=OuterRef("pk"), events__gt=0)
+    return club.seasons.filter(Q(closed=False) | ~Exists(played))
 
 
 def present_season(club: Club) -> Season:
@@ -112,8 +120,9 @@ def follow(event: Event) -> None:
         _store(season, list(season.places.values_list("player", flat=True)))
 
 
-def _require_open(season: Season) -> Season:
-    if season.closed:
+def _find_changeable(club: Club, season_id: int) -> Season:
+    season = find_season(club, season_id)
+    if not changeable(club).filter(pk=season_id).exists():
         raise Refused("closed", _("This season has ended, and its table stays as it is."))
     return season
 

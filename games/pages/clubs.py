@@ -89,7 +89,7 @@ def settings_page(request: HttpRequest, code: str) -> HttpResponse:
     context = {
         "club": club_json(request, club),
         "zones": time_zones().values(),
-        "seasons": club.seasons.filter(closed=False).order_by("starts_at"),
+        "seasons": seasons.changeable(club).order_by("starts_at"),
         "limits": limits,
     }
     return render(request, "clubs/settings.html", context)

@@ -17,7 +17,7 @@ from games.clock import DAY_MS, now_ms, today
 from games.clubs import entering, membership, organising, seasons
 from games.clubs.files import as_text
 from games.clubs.models import Club, Event
-from games.clubs.terms import NewSeason
+from games.clubs.terms import NewSeason, SeasonChanges
 from games.players.models import Player
 from games.races.challenges import accept_challenge, issue_challenge
 from games.races.hosting import enter_daily
@@ -133,6 +133,20 @@ def test_a_season_counts_the_best_events_and_its_podium_stays(site):
     for banned, first_place in ((True, "Cat"), (False, "Bob")):
         set_banned(bob, banned)
         assert season_of(club, ann, season=season.pk)[0][:2] == (1, first_place)
+    assert call(ann, "DELETE", f"clubs/{club.code}/seasons/{season.pk}") == (409, "closed")
+
+
+def test_a_season_that_was_given_last_years_dates_can_be_put_right(site):
+    ann, bob = people("Ann Bob")
+    club, start = new_club(ann, bob), now_ms()
+    mistyped = NewSeason(name="Winter", starts_at=start - 365 * DAY_MS, ends_at=start - 300 * DAY_MS)
+    season = seasons.save_season(club.pk, ann, mistyped)
+    held(site, ann, {ann: 40.0, bob: 50.0}, club=club)
+    assert club.seasons.get().closed
+    assert "Winter" in client_of(ann).get(f"/clubs/{club.code}/settings").text
+    seasons.save_season(club.pk, ann, SeasonChanges(starts_at=start, ends_at=start + 65 * DAY_MS), season.pk)
+    assert seasons.present_season(club) == season
+    assert season_of(club, ann) == [(1, "Ann", 2, 1), (2, "Bob", 1, 1)]
 
 
 @pytest.mark.parametrize(
