@@ -11,11 +11,23 @@ from tests.browser.test_accessibility import audit
 from tests.clients import Browser, Guest
 
 
-def begin_now(organiser, code):
+def api_of(person, server):
+    session = next(cookie["value"] for cookie in person.context.cookies() if cookie["name"] == "sessionid")
+    return Browser(server, session)
+
+
+def begin_now(organiser, server, code):
     """Sooner than the button would."""
-    session = next(cookie["value"] for cookie in organiser.context.cookies() if cookie["name"] == "sessionid")
     now = organiser.page.evaluate("Date.now()")
-    assert Browser(organiser.server, session).request("PATCH", f"events/{code}", json={"starts_at": now}).is_success
+    assert api_of(organiser, server).request("PATCH", f"events/{code}", json={"starts_at": now}).is_success
+
+
+def sit_down(guest, code):
+    return guest.connect(guest.post(f"events/{code}/play")["code"])
+
+
+def win(socket):
+    socket.play(solve(VARIANTS["tuxedo"], Position.from_json(socket.state("running")["you"]["start"])).moves)
 
 
 def set_up_event(organiser, name, format, **fields):
@@ -30,7 +42,6 @@ def set_up_event(organiser, name, format, **fields):
 
 def test_a_club_holds_a_live_night(person, server):
     ann, bob = person(timezone_id="Europe/Lisbon"), person(PHONE, timezone_id="Asia/Kolkata")
-    ann.server = server
     ann.visit("/clubs")
     ann.page.get_by_label("The club’s name").fill("Third <b>floor")
     ann.page.get_by_label("Your name").fill("Ann")
@@ -51,21 +62,20 @@ def test_a_club_holds_a_live_night(person, server):
     bob.sees("You are entered")
     cat.post(f"events/{code}/join")
     ann.sees("2 players")
-    hers = cat.connect(cat.post(f"events/{code}/play")["code"])
+    hers = sit_down(cat, code)
     bob.visit("/rules")
     ann.follow("Big screen")
     ann.sees("Scan to enter")
-    begin_now(ann, code)
+    begin_now(ann, server, code)
 
     bob.click("Go to the table")
     bob.wait_for_cards()
     bob.sees("Cat", within="#lanes")
-    line = solve(VARIANTS["tuxedo"], Position.from_json(hers.state("running")["you"]["start"])).moves
-    hers.play(line)
+    win(hers)
     bob.sees("2. You", within="#lanes")
     ann.sees("1 still racing")
     audit(ann)
-    hers = cat.connect(cat.post(f"events/{code}/play")["code"])
+    hers = sit_down(cat, code)
     bob.resign()
     bob.sees("Deal 2 of 2", within="#table-subtitle")  # with no click
     bob.wait_for_cards()
@@ -110,3 +120,46 @@ def test_a_window_is_played_from_a_bare_link(person, server):
     ann.page.go_back()
     ann.sees("1 of 2 played")
     assert ann.page.url.endswith(f"/e/{code}")
+
+
+def test_a_knockout_is_followed_on_the_big_screen(person, server):
+    ann, bob = person(), person(PHONE)
+    ann.visit("/e/new")
+    ann.page.get_by_label("Open boards").check()
+    code = set_up_event(ann, "The cup", "Knockout", Break=0)
+    bob.visit(f"/e/{code}")
+    bob.page.get_by_label("Your name").fill("Bob")
+    bob.click("Enter")
+    bob.sees("You are entered")
+    cat, dan = Guest(server, "Cat"), Guest(server, "Dan")
+    for guest in (cat, dan):
+        guest.post(f"events/{code}/join")
+    hers, his = sit_down(cat, code), sit_down(dan, code)
+    bob.visit("/rules")
+    ann.follow("Big screen")
+    ann.sees("3 players")
+    begin_now(ann, server, code)
+
+    bob.click("Go to the table")
+    bob.wait_for_cards()
+    boards = ann.page.locator("#screen-playing figure")
+    expect(boards).to_have_count(3)
+    win(hers)
+    ann.sees("Cat", within="#screen-done")
+    expect(boards).to_have_count(2)
+    win(his)
+    bob.resign()
+    standings = ann.page.locator("#screen-score li")
+    expect(standings.filter(has_text="Bob")).to_contain_text("Out on deal 1")
+    expect(standings.filter(has_text="Still in")).to_have_count(2)
+
+    hers, his = sit_down(cat, code), sit_down(dan, code)
+    win(his)
+    hers.state("running")
+    hers.send("resign")
+    ann.sees("Dan wins", within="#screen-clock")
+    expect(standings.filter(has_text="Cat")).to_contain_text("Out on deal 2")
+
+    for player in (cat, dan, api_of(bob, server)):
+        api_of(ann, server).post(f"events/{code}/strike", player=player.get("me")["id"])
+    ann.sees("This event is over", within="#screen-clock")
