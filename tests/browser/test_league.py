@@ -4,11 +4,10 @@ import re
 
 from playwright.sync_api import expect
 
-from games.rules import VARIANTS, Position
-from games.solver import solve
 from tests.browser.player import PHONE
 from tests.browser.test_accessibility import audit
 from tests.clients import Browser, Guest
+from tests.clubs.entrants import sit, start, winning_line
 
 
 def api_of(person, server):
@@ -16,18 +15,8 @@ def api_of(person, server):
     return Browser(server, session)
 
 
-def begin_now(organiser, server, code):
-    """Sooner than the button would."""
-    now = organiser.page.evaluate("Date.now()")
-    assert api_of(organiser, server).request("PATCH", f"events/{code}", json={"starts_at": now}).is_success
-
-
-def sit_down(guest, code):
-    return guest.connect(guest.post(f"events/{code}/play")["code"])
-
-
 def win(socket):
-    socket.play(solve(VARIANTS["tuxedo"], Position.from_json(socket.state("running")["you"]["start"])).moves)
+    socket.play(winning_line(socket))
 
 
 def set_up_event(organiser, name, format, **fields):
@@ -56,17 +45,18 @@ def test_a_club_holds_a_live_night(person, server):
 
     ann.follow("New event")
     code = set_up_event(ann, "Friday night", "Live Everyone", Deals=2, Break=0)
+    route = f"events/{code}"
     bob.visit(f"/e/{code}")
     bob.sees(re.compile(r":30.*GMT\+5:30"))
     bob.click("Enter")
     bob.sees("You are entered")
-    cat.post(f"events/{code}/join")
+    cat.post(f"{route}/join")
     ann.sees("2 players")
-    hers = sit_down(cat, code)
+    hers = sit(cat, route)
     bob.visit("/rules")
     ann.follow("Big screen")
     ann.sees("Scan to enter")
-    begin_now(ann, server, code)
+    start(api_of(ann, server), route)  # sooner than the button would
 
     bob.click("Go to the table")
     bob.wait_for_cards()
@@ -75,7 +65,7 @@ def test_a_club_holds_a_live_night(person, server):
     bob.sees("2. You", within="#lanes")
     ann.sees("1 still racing")
     audit(ann)
-    hers = sit_down(cat, code)
+    hers = sit(cat, route)
     bob.resign()
     bob.sees("Deal 2 of 2", within="#table-subtitle")  # with no click
     bob.wait_for_cards()
@@ -127,18 +117,19 @@ def test_a_knockout_is_followed_on_the_big_screen(person, server):
     ann.visit("/e/new")
     ann.page.get_by_label("Open boards").check()
     code = set_up_event(ann, "The cup", "Knockout", Break=0)
+    route = f"events/{code}"
     bob.visit(f"/e/{code}")
     bob.page.get_by_label("Your name").fill("Bob")
     bob.click("Enter")
     bob.sees("You are entered")
     cat, dan = Guest(server, "Cat"), Guest(server, "Dan")
     for guest in (cat, dan):
-        guest.post(f"events/{code}/join")
-    hers, his = sit_down(cat, code), sit_down(dan, code)
+        guest.post(f"{route}/join")
+    hers, his = sit(cat, route), sit(dan, route)
     bob.visit("/rules")
     ann.follow("Big screen")
     ann.sees("3 players")
-    begin_now(ann, server, code)
+    start(api_of(ann, server), route)  # sooner than the button would
 
     bob.click("Go to the table")
     bob.wait_for_cards()
@@ -153,7 +144,7 @@ def test_a_knockout_is_followed_on_the_big_screen(person, server):
     expect(standings.filter(has_text="Bob")).to_contain_text("Out on deal 1")
     expect(standings.filter(has_text="Still in")).to_have_count(2)
 
-    hers, his = sit_down(cat, code), sit_down(dan, code)
+    hers, his = sit(cat, route), sit(dan, route)
     win(his)
     hers.state("running")
     hers.send("resign")
@@ -161,5 +152,5 @@ def test_a_knockout_is_followed_on_the_big_screen(person, server):
     expect(standings.filter(has_text="Cat")).to_contain_text("Out on deal 2")
 
     for player in (cat, dan, api_of(bob, server)):
-        api_of(ann, server).post(f"events/{code}/strike", player=player.get("me")["id"])
+        api_of(ann, server).post(f"{route}/strike", player=player.get("me")["id"])
     ann.sees("This event is over", within="#screen-clock")

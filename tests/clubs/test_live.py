@@ -5,9 +5,8 @@ import time
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
-from games.rules import VARIANTS, Position
-from games.solver import solve
 from tests.clients import Guest, Socket, Visitor
+from tests.clubs.entrants import sit, start, winning_line
 from tests.server import Server, wait_until
 
 
@@ -20,23 +19,8 @@ def open_event(organiser, *entrants, **terms):
     return route
 
 
-def start(organiser, route):
-    response = organiser.request("PATCH", route, json={"starts_at": time.time_ns() // 10**6})
-    assert response.status_code == 200, response.text
-
-
 def follow(player, route, query=""):
     return Socket(player.server, f"{route.partition('/')[2]}?{query}", player.headers, route="events")
-
-
-def sit(player, route):
-    socket = player.connect(player.post(f"{route}/play")["code"])
-    socket.sync()  # leaves its first state unread: on a slow machine that one has the cards
-    return socket
-
-
-def winning_line(socket):
-    return list(solve(VARIANTS["tuxedo"], Position.from_json(socket.state("running")["you"]["start"])).moves)
 
 
 def test_a_live_event_runs_itself(ann, bob):
