@@ -8,7 +8,7 @@ from tests import clients
 from tests.server import Server
 from tests.services import Postgres, Redis
 
-_SLOWEST = ("tests/faults/", "tests/browser/", "tests/site/", "tests/release_1/")
+_SLOWEST = ("tests/faults/", "tests/browser/", "tests/site/", "tests/release_")
 
 # Every run tries the same examples, and none fails because the machine is busy.
 settings.register_profile(

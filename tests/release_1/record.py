@@ -45,10 +45,10 @@ PAGES = """/ /rules /rules/skippy /new /join /join?code={rated} /lobby /r/{rated
     /healthz /api/v1/openapi.json"""
 
 
-def save(name, value):
+def save(name, value, folder=RECORDED):
     """An item to a line, so that a change can be read."""
     lines = [f"{json.dumps(key)}: {json.dumps(item, separators=(',', ':'))}" for key, item in value.items()]
-    (RECORDED / f"{name}.json").write_text("{\n" + ",\n".join(lines) + "\n}\n")
+    (folder / f"{name}.json").write_text("{\n" + ",\n".join(lines) + "\n}\n")
 
 
 def questions(story):
@@ -84,15 +84,19 @@ def play_offline(story):
         return bob.page.evaluate("({ ...localStorage })")
 
 
+def keys_of(people):
+    return {
+        name: {"id": person.id} | {key: getattr(person, key) for key in ("session", "token") if hasattr(person, key)}
+        for name, person in people.items()
+    }
+
+
 def record_site(server, clock):
     from tests.release_1.story import Story  # which needs Django's apps
 
     story = Story(server, clock)
     story.tell()
-    people = {
-        name: {"id": person.id} | {key: getattr(person, key) for key in ("session", "token") if hasattr(person, key)}
-        for name, person in story.people.items()
-    }
+    people = keys_of(story.people)
     storage, ann = play_offline(story), story.people["Ann"]
     wait_until(lambda: ann.get(f"races/{story.races['rated']}/post-mortem")["study"], "the post-mortem", 200)
     wait_until(lambda: not server.query("SELECT 1 FROM standings_ladder WHERE stale_from IS NOT NULL"), "ratings")
@@ -105,19 +109,22 @@ def record_site(server, clock):
     save("site", {**facts, "line": story.lines["running"], "storage": storage, "pages": pages})
 
 
-def dump(server):
+def dump(server, folder=RECORDED, also=lambda: None):
+    """`also` is called while the server's settings lead to each database in turn."""
     # The catalogue is most of the file, and `serve` loads it again.
     server.query("DELETE FROM deals_deal WHERE in_catalogue AND id NOT IN (SELECT deal_id FROM races_race)")
     file = server.data_dir / "solitaire.sqlite3"
     with contextlib.closing(sqlite3.connect(file)) as database:
-        (RECORDED / "sqlite.sql").write_text("\n".join(database.iterdump()) + "\n")
+        (folder / "sqlite.sql").write_text("\n".join(database.iterdump()) + "\n")
+    also()
     with Postgres() as postgres:
         server.env["DATABASE_URL"] = url = postgres.new_database()
         assert server.manage("import_sqlite", str(file)).returncode == 0
+        also()
         del server.env["DATABASE_URL"]
         command = [postgres.bin / "pg_dump", "--no-owner", "--rows-per-insert=1000", url]
         lines = subprocess.check_output(command, text=True).splitlines(keepends=True)
-    (RECORDED / "postgres.sql").write_text("".join(line for line in lines if not line.startswith(("--", "\\", "\n"))))
+    (folder / "postgres.sql").write_text("".join(line for line in lines if not line.startswith(("--", "\\", "\n"))))
 
 
 def record_interfaces(server, checkout):

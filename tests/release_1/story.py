@@ -109,11 +109,13 @@ class Story:
             person.post(f"races/{race['code']}/join")
         self.note(label, race["code"], people)
         sockets = begin(race["code"], *people)
-        race = sockets[0].opening["race"]
-        variant = VARIANTS[race["game"]]
-        self.lines[label] = list(solve(variant, variant.deal(race["deal"]), autoplay=race["autoplay"]).moves)
+        self.lines[label] = self.winning_line(sockets[0].opening["race"])
         assert self.lines[label]
         return sockets
+
+    def winning_line(self, race):
+        variant = VARIANTS[race["game"]]
+        return list(solve(variant, variant.deal(race["deal"]), autoplay=race["autoplay"]).moves)
 
     def play(self, label, runs, race=None, **options):
         """A run is a number of moves before resigning, or one of the words below."""

@@ -8,7 +8,7 @@ from games.rules import VARIANTS
 from games.solver import solve
 from tests.accounts.shortcuts import PASSWORD
 from tests.clients import Browser, Guest, Visitor, begin, by_id
-from tests.release_1.site import OldSite, answer_to, breaks, recorded
+from tests.release_1.site import OldSite
 
 
 @pytest.fixture(scope="module", params=["sqlite", "postgres"])
@@ -34,24 +34,8 @@ def site(open_site):
     yield from serve(open_site())
 
 
-def assert_answers_as_before(site):
-    people = {**site.people, "anyone": Visitor(site)}
-    changes = [
-        change
-        for question, answer in recorded("answers").items()
-        for change in breaks(answer, answer_to(question, people), _readable(question, site))
-    ]
-    assert not changes, "\n".join(changes)
-
-
-def _readable(question, site):
-    for label, code in [*site.races.items(), *site.challenges.items()]:
-        question = question.replace(code, label)
-    return question + " "
-
-
 def test_every_answer_holds_all_that_it_did(untouched):
-    assert_answers_as_before(untouched)
+    untouched.assert_answers_as_before()
 
 
 def test_recomputing_and_pruning_leave_old_races_as_they_were(untouched):
@@ -63,16 +47,11 @@ def test_recomputing_and_pruning_leave_old_races_as_they_were(untouched):
         assert result.returncode == 0, result.stderr
     assert [sorted(untouched.query(statement)) for statement in (by_band, of_deals)] == migrated
     assert all(migrated)
-    assert_answers_as_before(untouched)
+    untouched.assert_answers_as_before()
 
 
 def test_every_page_opens(site):
-    for page in site.facts["pages"]:
-        response = site.people["Ann"].open(page)
-        for _ in range(3):
-            if response.is_redirect:
-                response = site.people["Ann"].open(response.headers["Location"])
-        assert response.status_code == 200, page
+    site.assert_pages_open()
 
 
 def test_passwords_tokens_and_the_moderation_log_are_kept(site):
