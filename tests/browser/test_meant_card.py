@@ -76,9 +76,9 @@ def test_a_card_dropped_at_home_never_lands_in_a_cell(person, depth):
     assert (told(ann), ann.places()) == ("Cards go home in suit, one rank after another", dealt)
 
 
-def test_tapping_another_card_is_a_change_of_mind(person):
+def test_tapping_another_card_is_a_change_of_mind_and_says_why_it_was_no_move(person):
     ann = person(PHONE)
     ann.play_solo(autoplay=False)
     ann.tap("1-7")
     expect(ann.page.locator(".chosen")).to_have_attribute("data-card", "AS")
-    assert told(ann) == ""
+    assert told(ann) == "A card must go on one that is one rank higher"

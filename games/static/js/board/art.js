@@ -126,6 +126,10 @@ export function faceImage([rank, suit], compact, fourColour) {
   return image(index + body(rank, suit, compact), (fourColour ? FOUR_COLOURS : TWO_COLOURS)[suit]);
 }
 
+/** A suit at the left edge, for a card whose right half is covered. @param {string} suit @param {boolean} fourColour */
+export const edgeSuitImage = (suit, fourColour) =>
+  image(pip(suit, 25, 26, 36), (fourColour ? FOUR_COLOURS : TWO_COLOURS)[suit]);
+
 /** What an empty foundation shows: the card that starts it. @param {string} rank @param {string} suit */
 export const foundationImage = (rank, suit) =>
   image(glyph(rank, rank === "T" ? 31 : 36, 26, 1.3) + pip(suit, 50, 97, 42), "#8fb3a2");

@@ -2,8 +2,8 @@
  * phone longer than a whole move may. A rule keeps its picture once it is built, so each is built only once. */
 
 import { h } from "../lib/dom.js";
-import { faceImage } from "./art.js";
-import { DECK } from "./cards.js";
+import { edgeSuitImage, faceImage } from "./art.js";
+import { DECK, SUITS } from "./cards.js";
 
 /** @type {Set<string>} */ const written = new Set();
 /** @type {Set<string>} */ const built = new Set();
@@ -16,8 +16,10 @@ export function lookOf(compact, fourColour) {
   written.add(look);
   const rule = (/** @type {string} */ face) =>
     `[data-look="${look}"] .face-${face} { background-image: ${faceImage(face, compact, fourColour)} }`;
+  const edgeRule = (/** @type {string} */ suit) =>
+    `[data-look="${look}"] .fanned[data-card$="${suit}"]::after { background-image: ${edgeSuitImage(suit, fourColour)} }`;
   const sheet = new CSSStyleSheet();
-  sheet.replaceSync(DECK.map(rule).join(""));
+  sheet.replaceSync([...DECK.map(rule), ...SUITS.map(edgeRule)].join(""));
   document.adoptedStyleSheets = [...document.adoptedStyleSheets, sheet];
   return look;
 }

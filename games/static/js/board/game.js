@@ -9,6 +9,7 @@ import { progress } from "./progress.js";
 
 export class Game {
   /** The position before the last move. @type {Position | undefined} */ #before;
+  /** The moves that led to this position. @type {string[]} */ #line = [];
   /** What the last entry did. @type {Played | undefined} */ last;
 
   /** @param {Rules} rules @param {Position} start */
@@ -22,6 +23,8 @@ export class Game {
     this.log = [];
     /** The positions that undo goes back through. @type {Position[]} */
     this.earlier = [];
+    /** The moves that redo plays again, the next one last. @type {string[]} */
+    this.undone = [];
   }
 
   get won() {
@@ -52,7 +55,18 @@ export class Game {
     if (this.undo && !takesBack) this.earlier.push(this.position);
     [this.#before, this.position, this.last] = [this.position, outcome.position, outcome];
     this.log.push(entry);
+    this.#keepForRedo(entry);
     return outcome;
+  }
+
+  /** @param {string} entry */
+  #keepForRedo(entry) {
+    if (entry === "restart") [this.#line, this.undone] = [[], []];
+    else if (entry === "undo") this.undone.push(...this.#line.splice(-1));
+    else {
+      this.#line.push(entry);
+      if (this.undone.pop() !== entry) this.undone = [];
+    }
   }
 
   /** Take in the deal with more of its cards shown, and finish a move that was waiting for one. @param {Position} start */

@@ -5,13 +5,17 @@ import { gettext } from "../lib/i18n.js";
 import { announce, toast } from "../lib/notices.js";
 import { preferences } from "../lib/preferences.js";
 import { playSound } from "../lib/sound.js";
-import { DRAW, HOME, STOCK, WASTE, cardsAt, idOf, isCell, isFoundation } from "./cards.js";
+import { DRAW, HOME, STOCK, WASTE, cardsAt, idOf, isCell, isFoundation, isPile, isUnknown } from "./cards.js";
 import { cardName, describeEntry, describeTargets, describeTurned } from "./speech.js";
 
 /** @import {Game} from "./game.js" */
-/** @import {BoardView} from "./view.js" */
+/** @import {RulesData} from "./rules.js" */
+/** @import {BoardView, Hit} from "./view.js" */
 
 const COVERED = gettext("That card is covered");
+
+/** @param {RulesData} game */
+export const playsOnOneTap = (game) => (preferences.oneTap === "auto" ? game.one_tap : preferences.oneTap === "on");
 
 export class Hand {
   /** The game being played; null locks the board. @type {Game | null} */ game = null;
@@ -20,7 +24,9 @@ export class Hand {
     null;
   /** @type {string[]} */ targets = [];
   /** No card can arrive just now, so nothing waits for one. */ offline = false;
-  /** @type {(() => void)[]} */ #waiting = [];
+  /** What the player did while a card was awaited, with the cards that each is for.
+   * @type {{action: () => void, cards: string[]}[]} */
+  #waiting = [];
 
   /** @param {BoardView} view @param {(entry: string) => void} onPlayed called once an entry is in the game's log */
   constructor(view, onPlayed) {
@@ -35,20 +41,63 @@ export class Hand {
     this.view.hint(null);
     this.game = game;
     this.#waiting = [];
-  }
-
-  get playsOnOneTap() {
-    return preferences.oneTap === "auto" ? this.view.rules.data.one_tap : preferences.oneTap === "on";
-  }
-
-  /** Act on a tap or a key now or, if the last move awaits a card, once that has come. @param {() => void} action */
-  whenReady(action) {
-    this.#waiting.push(action);
     this.resume();
   }
 
+  get playsOnOneTap() {
+    return playsOnOneTap(this.view.rules.data);
+  }
+
+  /** The last move has turned up a card that is on its way. */
+  get mustWait() {
+    return !this.offline && Boolean(this.game?.awaitsCard);
+  }
+
+  /** Act on a gesture or a key now or, if a card is awaited, once that has come.
+   * @param {() => void} action @param {string[]} cards marked for as long as it waits */
+  whenReady(action, cards = []) {
+    this.#waiting.push({ action, cards });
+    this.resume();
+  }
+
+  /** @param {(() => void) | null} action */
+  isLastInLine(action) {
+    return this.#waiting.at(-1)?.action === action;
+  }
+
   resume() {
-    while (this.#waiting.length && (this.offline || !this.game?.awaitsCard)) this.#waiting.shift()?.();
+    while (this.#waiting.length && !this.mustWait) this.#waiting.shift()?.action();
+    this.view.mark("queued", { cards: this.#waiting.flatMap(({ cards }) => cards) });
+  }
+
+  /** Whether the card that was touched has since left its place or been turned up, so that it is not what was seen.
+   * @param {Hit} hit */
+  hasChanged({ place, card, down }) {
+    if (!this.game || !card || place === HOME || place === STOCK) return false;
+    const isThere = cardsAt(this.game.position, place).some((each) => idOf(each) === idOf(card));
+    return !isThere || (down && !this.isCovered(place, card));
+  }
+
+  /** Why the card that was touched cannot be picked up, if it cannot. @param {Hit} hit */
+  objectionTo(hit) {
+    const { place, card, down } = hit;
+    if (this.isCovered(place, card)) return COVERED;
+    if (down || isUnknown(card ?? "")) return gettext("That card was still face down");
+    return this.hasChanged(hit) ? gettext("That card has moved") : null;
+  }
+
+  /** Pick up just the card that was touched, or say why not. @param {Hit} hit */
+  take(hit) {
+    const objection = this.objectionTo(hit);
+    if (objection) this.#refuse(objection);
+    return !objection && this.pick(hit.place, { quiet: true, card: hit.card }).length > 0;
+  }
+
+  /** Put back cards that were dragged, and light up those that are picked up. */
+  showHeld() {
+    const { source, card } = this;
+    this.drop();
+    if (source) this.pick(source, { quiet: true, card });
   }
 
   /** Whether a card lies under others that it cannot move with. @param {string} place @param {string | null} card */
@@ -110,6 +159,9 @@ export class Hand {
     if (source === place && (!card || !this.card || card === this.card)) return this.drop();
     const holdsCards = game && place !== HOME && cardsAt(game.position, place).length > 0;
     const changedMind = card && holdsCards && !this.targets.includes(place) && !this.isCovered(place, card);
+    // It may as well be a try at a move, so the player hears why that was not made.
+    if (changedMind && source && source !== place && isPile(place) && card === cardsAt(game.position, place).at(-1))
+      toast(this.#whyNot(game, source, place));
     if (!source || source === place || changedMind) this.pick(place, { card });
     // After a refused key the player most likely wants that place's card.
     else if (!this.put(place) && holdsCards && !card) this.pick(place, { quiet: true });
@@ -119,18 +171,24 @@ export class Hand {
   put(target) {
     const { game, source, card } = this;
     if (!game || !source) return false;
-    if (target === STOCK || target === WASTE) {
-      this.#refuse(gettext("Cards cannot be put there"));
-      return false;
-    }
-    const exact = game.rules.data.splits_runs || this.targets.includes(target);
-    if (!card || exact || card === cardsAt(game.position, source).at(-1))
-      return this.play(game.moveFor(source, target, card));
-    // The rules would move, or speak of, a card further down the run.
-    if (target === HOME) this.#refuse(COVERED);
-    else if (isCell(target)) this.#refuse(game.rules.data.refusals.cell_taken);
-    else this.#refuse(game.rules.objection(card, cardsAt(game.position, target).at(-1)) ?? COVERED);
+    if (this.targets.includes(target)) return this.play(game.moveFor(source, target, card));
+    this.#refuse(this.#whyNot(game, source, target));
     return false;
+  }
+
+  /** Why what is picked up cannot go to a place that is not among its targets.
+   * @param {Game} game @param {string} source @param {string} target */
+  #whyNot(game, source, target) {
+    const [{ rules, position }, { card }] = [game, this];
+    if (target === STOCK || target === WASTE) return gettext("Cards cannot be put there");
+    if (!card || rules.data.splits_runs || card === cardsAt(position, source).at(-1)) {
+      const tried = rules.play(position, game.moveFor(source, target, card), game.autoplay);
+      if ("refusal" in tried) return tried.refusal;
+    }
+    // The rules would move, or speak of, another card of the run.
+    if (target === HOME) return COVERED;
+    if (isCell(target)) return rules.data.refusals.cell_taken;
+    return (card && rules.objection(card, cardsAt(position, target).at(-1))) ?? COVERED;
   }
 
   /** Send a card home, or to the best free place. @param {string} place @param {string | null} card */
@@ -148,6 +206,13 @@ export class Hand {
     if (!game || !source || !game.rules.data.splits_runs) return;
     const run = game.rules.movableRun(game.position, source);
     this.pick(source, { card: run[(run.indexOf(this.card ?? run[0]) + 1) % run.length] });
+  }
+
+  /** Play again the last move that was undone. */
+  redo() {
+    const move = this.game?.undone.at(-1);
+    if (move) this.play(move);
+    else this.#refuse(gettext("There is nothing to redo"));
   }
 
   /** Play a move, `undo` or `restart`, and draw it at once. @param {string} entry */
@@ -197,6 +262,8 @@ export class Hand {
   #refuse(reason) {
     this.drop();
     playSound("refuse");
-    toast(reason);
+    // Whatever is waiting was made in the belief that this move would be.
+    const dropped = this.#waiting.splice(0).length > 0;
+    toast(dropped ? gettext("%(reason)s. Your later moves were not made.", { reason }) : reason);
   }
 }

@@ -98,16 +98,19 @@ export function listenToKeyboard(hand) {
       return () => cell && hand.put(cell);
     }
     if (key === "-") return () => hand.holdFewer();
+    if (key === "z" && shift) return () => hand.redo();
     if (key === "z" || key === "backspace") return () => hand.play("undo");
-    return key === "escape" ? () => (view.open(null), hand.drop()) : undefined;
+    // With nothing to let go of, Esc is left to close the dialog that the board is in.
+    return key === "escape" && (hand.source || view.opened) ? () => (view.open(null), hand.drop()) : undefined;
   }
 
   document.addEventListener("keydown", (event) => {
-    const key = keyOf(event);
+    const isCtrlY = event.ctrlKey && keyOf(event) === "y";
+    const [key, shift] = isCtrlY ? ["z", true] : [keyOf(event), event.shiftKey];
     if (!hand.game || !isForTable(event, view.element) || ((event.ctrlKey || event.metaKey) && key !== "z")) return;
     if (key === "tab") setWalking(true);
     if (event.repeat && !(key in ARROWS) && key !== "z") return;
-    const action = actionOf(key, event.shiftKey, hand.game.position);
+    const action = actionOf(key, shift, hand.game.position);
     if (!action) return;
     event.preventDefault();
     hand.whenReady(action);

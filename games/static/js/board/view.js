@@ -16,6 +16,7 @@ import {
   faceUpAt,
   foundationPlace,
   isCell,
+  isUnknown,
   partsOf,
   placesOf,
   tagged,
@@ -26,8 +27,17 @@ import { distanceTo, layOut, placeCards } from "./layout.js";
 import { describePlace, rankName } from "./speech.js";
 
 /** @import {Position} from "./cards.js" */
-/** @import {Box, Layout} from "./layout.js" */
+/** @import {Box, Layout, Spot} from "./layout.js" */
 /** @import {Rules} from "./rules.js" */
+/**
+ * What lies at a point of the board.
+ * @typedef {object} Hit
+ * @property {string} place
+ * @property {string | null} card none on the felt
+ * @property {boolean} down the card showed its back
+ * @property {boolean} nearCard a card of that place lies at or by the point, or did until the last move
+ * @property {boolean} [named] a screen reader named the place
+ */
 /** @typedef {{cards?: string[], targets?: string[]}} Marks */
 
 /** @param {HTMLElement} element @param {Box} box */
@@ -45,6 +55,7 @@ export class BoardView {
   /** What each place's label was made from. @type {Map<string, string>} */ #described = new Map();
   /** @type {Record<string, Element[]>} */ #marked = {};
   /** Marks that wait while a move's first frame is made. @type {Map<string, Element[]> | null} */ #lateMarks = null;
+  /** Where the cards lay before the last move. @type {Spot[]} */ #spotsBefore = [];
   #observer = new ResizeObserver(() => this.#resize());
   #onPreferences = () => this.#resize();
 
@@ -76,6 +87,7 @@ export class BoardView {
     const fresh = position.base !== this.position?.base;
     this.position = position;
     this.opened = null;
+    this.#spotsBefore = [...this.deck.spots.values()];
     if (fresh) this.#build(position);
     else {
       if (glides && !reducedMotion()) this.#markAfterFrame();
@@ -88,6 +100,10 @@ export class BoardView {
       element.setAttribute("aria-label", describePlace(this.rules, position, place));
     }
     if (!this.#lateMarks) this.#showCardsLeft();
+    this.#toggle(
+      "awaited",
+      this.#elementsOf(this.interactive ? position.piles.flatMap((pile) => pile.slice(-1)).filter(isUnknown) : []),
+    );
     this.#toggle("needed", this.#elementsOf(this.neededCards));
   }
 
@@ -104,7 +120,7 @@ export class BoardView {
   }
 
   /** Light up cards and target places, in place of the last marks of that kind.
-   * @param {"chosen" | "hinted" | "aimed"} kind @param {Marks} marks */
+   * @param {"chosen" | "hinted" | "aimed" | "queued"} kind @param {Marks} marks */
   mark(kind, { cards = [], targets = [] }) {
     const { position } = this;
     if (!position) return;
@@ -148,21 +164,23 @@ export class BoardView {
     this.#draw([], true);
   }
 
-  /** The place at a point of the board, and the card that shows there. @param {number} x @param {number} y */
+  /** The place at a point of the board, and the card that shows there. @param {number} x @param {number} y
+   * @returns {Hit | null} */
   at(x, y) {
     const { layout } = this;
     if (!layout) return null;
-    const [hit] = [...this.deck.spots]
-      .filter(
-        ([, spot]) => x >= spot.x && x <= spot.x + layout.cardWidth && y >= spot.y && y <= spot.y + layout.cardHeight,
-      )
-      .sort(([, one], [, other]) => other.z - one.z);
+    const away = (/** @type {Spot} */ spot) =>
+      distanceTo({ ...spot, width: layout.cardWidth, height: layout.cardHeight }, x, y);
+    const [hit] = [...this.deck.spots].filter(([, spot]) => !away(spot)).sort(([, one], [, other]) => other.z - one.z);
     if (hit) {
-      const [card, { place }] = hit;
-      return { place: place === HOME && this.rules.data.leaves_home ? foundationPlace(card[1]) : place, card };
+      const [card, spot] = hit;
+      const place = spot.place === HOME && this.rules.data.leaves_home ? foundationPlace(card[1]) : spot.place;
+      return { place, card, down: Boolean(spot.down), nearCard: true };
     }
     const place = Object.keys(layout.places).find((name) => distanceTo(layout.places[name], x, y) <= layout.gap);
-    return place ? { place, card: null } : null;
+    const isNear = (/** @type {Spot} */ spot) => spot.place === place && away(spot) < layout.cardWidth / 4;
+    const nearCard = [...this.deck.spots.values(), ...this.#spotsBefore].some(isNear);
+    return place ? { place, card: null, down: false, nearCard } : null;
   }
 
   /** Resolves when the show is over. */
@@ -259,11 +277,19 @@ export class BoardView {
     this.#draw([], false);
   }
 
+  /** The cards of a waste that is fanned sideways, whose corner with the suit is hidden.
+   * @param {Layout} layout @param {Position} position */
+  #halfCovered({ places, cardWidth }, { waste = [] }) {
+    const drawn = this.rules.data.stock?.cards ?? 0;
+    return places[WASTE]?.width > cardWidth ? waste.slice(-drawn, -1) : [];
+  }
+
   /** @param {string[]} followers @param {boolean} animate */
   #draw(followers, animate) {
     const { layout, position, opened } = this;
     if (!layout || !position) return;
     this.deck.arrange(placeCards(layout, this.rules, position, opened), followers, animate && !reducedMotion());
+    this.#toggle("fanned", this.#elementsOf(this.#halfCovered(layout, position)));
     this.element.classList.toggle("dimmed", Boolean(opened));
     this.#toggle("opened", opened ? this.#elementsOf(cardsAt(position, opened)) : []);
   }

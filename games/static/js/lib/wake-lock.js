@@ -24,3 +24,5 @@ async function update() {
 
 // The browser takes the lock away from a hidden page.
 document.addEventListener("visibilitychange", update);
+// Safari grants it only during a gesture.
+for (const type of ["pointerup", "keydown"]) addEventListener(type, update, { capture: true });
