@@ -27,6 +27,10 @@ def choices() -> dict[str, Any]:
     }
 
 
+def game_names() -> dict[str, str]:
+    return {key: gettext(variant.name) for key, variant in VARIANTS.items()}
+
+
 def game_or_404(key: str) -> Variant:
     try:
         return get_variant(key)
@@ -40,6 +44,7 @@ def board_data(variant: Variant) -> dict[str, Any]:
         "rules": export_rules(variant, gettext),
         "sample": face_up(variant.deal(_SAMPLE_DEAL)).to_json(),
         "base_varies": _base_varies(variant),
+        "names": game_names(),
         "taught_with": games_taught_with(variant),
     }
 

@@ -91,7 +91,8 @@ def test_a_best_of_three(person, server):
     cy.resign()
     bob.sees("first place is yours", "#banner")
     bob.click("End the race")
-    bob.sees("You won!")
+    bob.sees("You won the race")
+    bob.sees("Stopped ahead")
 
     # The newcomer lingers on the result, and is left out in so many words.
     ann.click("Next deal")
@@ -112,3 +113,15 @@ def test_a_best_of_three(person, server):
     audit(bob)
     cy.click("Take a seat for the next deal")
     expect(cy.page.locator("#seats b")).to_have_count(3)
+
+    # The next series has begun to gather, and a reload still shows how the last one ended.
+    ann.page.reload()
+    expect(ann.page.locator("#last-series tbody tr").first).to_contain_text("Merry Otter Wins the series")
+
+    # A change of settings reaches someone who is still on the result, and does not start him on it unawares.
+    ann.click("Settings")
+    ann.page.get_by_role("checkbox", name="Undo").uncheck()
+    ann.click("Save")
+    bob.sees("The host has changed the next deal: No undo.")
+    bob.click("Go to the room")
+    bob.sees("I’m ready")

@@ -12,14 +12,14 @@ const WARN_BELOW_MS = 60_000;
 let lastCount = 0;
 let warned = false;
 
-/** @param {Scene} scene @param {number} now */
-export function showClock({ race, me }, now) {
+/** @param {Scene} scene @param {number} now @param {number} [endedMs] when the run ended on this page */
+export function showClock({ race, me }, now, endedMs) {
   if (!race.starts_at) return;
   const limit = race.last_call_ms ?? race.time_limit_s * 1000;
-  const elapsed = Math.min(limit, me?.ended_ms ?? (race.finished_at ?? now) - race.starts_at);
+  const elapsed = Math.min(limit, me?.ended_ms ?? endedMs ?? (race.finished_at ?? now) - race.starts_at);
   setText(byId("clock"), formatTime(elapsed));
 
-  const racing = race.status === "running" && !me?.result;
+  const racing = race.status === "running" && !me?.result && endedMs === undefined;
   const hurry = racing && limit - elapsed < WARN_BELOW_MS;
   const left = gettext("%(time)s left", { time: formatTime(limit - elapsed + 999) });
   setText(byId("time-left"), hurry || (racing && race.last_call_ms !== null) ? left : "");

@@ -1,18 +1,25 @@
 /** A race's or an event's websocket, kept alive, and the server's clock. */
 
+import { gettext } from "../lib/i18n.js";
+
 const PING_EVERY_MS = 5000;
 const SILENCE_MS = 5000;
 const LONGEST_PAUSE_MS = 3000;
 const MOST_DOUBLINGS = 2;
 const CLOSED_FOR_RATE = 4429;
 const CLOSED_TO_PLAYER = 4403;
+const CLOSED_FOR_GOOD = 4410;
+const REFUSING_STATUSES = [401, 403, 404];
 
 export class Connection {
   /** True from a socket's first `state` until it is lost. */
   online = false;
+  /** Why the server will not have this socket, once it has said so. No more tries follow. */
+  refusal = "";
+  #apiUrl;
   /** @type {WebSocket | null} */ #socket = null;
   #failures = 0;
-  /** How many sockets in a row were neither answered nor refused. */ #unanswered = 0;
+  /** How many sockets in a row a working server left waiting in its queue. */ #unanswered = 0;
   #stopped = false;
   /** What the server last heard of this page being out of view. */ #away = false;
   #retry = 0;
@@ -24,6 +31,7 @@ export class Connection {
    * @param {{route?: string, query?: Record<string, string>}} [where] */
   constructor(code, onFrame, onLost, { route = "races", query } = {}) {
     this.url = `${location.protocol === "https:" ? "wss" : "ws"}://${location.host}/ws/${route}/${code}`;
+    this.#apiUrl = `/api/v1/${route}/${code}`;
     this.query = query;
     this.onFrame = onFrame;
     this.onLost = onLost;
@@ -68,18 +76,42 @@ export class Connection {
     this.#away = document.hidden;
     const query = this.query ? String(new URLSearchParams(this.query)) : this.#away && "away";
     const socket = (this.#socket = new WebSocket(query ? `${this.url}?${query}` : this.url));
+    let opened = false;
+    socket.onopen = () => (opened = true);
     socket.onmessage = (event) => this.#receive(JSON.parse(event.data));
     socket.onclose = ({ code }) => {
-      // Banned or deleted: the page belongs to someone who can no longer play, and trying again would not help.
-      if (code === CLOSED_TO_PLAYER) location.reload();
-      else this.#lose(code === CLOSED_FOR_RATE ? LONGEST_PAUSE_MS : 0);
+      // The browser is no longer this player: a fresh page shows who it is now.
+      if (code === CLOSED_TO_PLAYER) return location.reload();
+      if (code === CLOSED_FOR_GOOD) return this.#giveUp(gettext("This page is no longer available."));
+      if (!opened) this.#askWhy();
+      this.#lose(code === CLOSED_FOR_RATE ? LONGEST_PAUSE_MS : 0);
     };
     // A server with a queue is only slowed by those who leave it and join again, so each wait is longer than the last.
+    // A server that is away gets no such patience: it takes the moves made meanwhile only just after it is back.
     const patience = 2 * SILENCE_MS * 2 ** Math.min(this.#unanswered, MOST_DOUBLINGS);
     this.#silence = setTimeout(() => {
       this.#unanswered++;
-      this.#lose((Math.random() * patience) / 4);
+      this.#askWhy().then((answered) => answered || (this.#unanswered = 0));
+      this.#lose(Math.random() * LONGEST_PAUSE_MS);
     }, patience);
+  }
+
+  /** Browsers do not say why a handshake failed, so ask the API for the same thing. Gives whether the site answered. */
+  async #askWhy() {
+    const response = await fetch(this.#apiUrl, { signal: AbortSignal.timeout(SILENCE_MS) }).catch(() => null);
+    // A proxy may answer 404 for a site that is only restarting. The site's own answers are JSON.
+    const answer = await response?.json().catch(() => null);
+    if (response && REFUSING_STATUSES.includes(response.status) && answer?.error && !this.online)
+      this.#giveUp(answer.message);
+    return Boolean(answer);
+  }
+
+  /** @param {string} refusal */
+  #giveUp(refusal) {
+    if (this.#stopped) return;
+    this.refusal = refusal;
+    this.stop();
+    this.onLost();
   }
 
   /** Close for good. */
@@ -136,7 +168,7 @@ export class Connection {
     this.#close();
     // The jitter keeps a restarted server from meeting everyone at once.
     const pause = Math.min(LONGEST_PAUSE_MS, 250 * 2 ** this.#failures++) * (0.5 + Math.random() / 2);
-    this.#retry = setTimeout(() => this.reconnect(), leastPause + pause);
+    this.#retry = setTimeout(() => this.reconnect(), Math.max(leastPause, pause));
     this.onLost();
   }
 }

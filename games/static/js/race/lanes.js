@@ -73,10 +73,14 @@ export class Lanes {
     const [, name, mark] = /^(.*?)( \(\d+\))?$/su.exec(player.label) ?? [];
     setText(lane.name, `${player.rank ? `${player.rank}. ` : ""}${mine ? gettext("You") : name}`);
     setText(lane.mark, mine ? "" : (mark ?? ""));
-    const placed = hasRivals && (player.sure_of_first || (player.result === "won" && player.place));
+    const placed = hasRivals && (player.sure_of_first || ((player.result === "won" || player.outcome) && player.place));
     const place = placed ? formatPlace(player.place ?? 1) : "";
-    setText(lane.score, place ? `${place} · ${standing(player)}` : standing(player));
-    setText(lane.brief, place || (player.result && player.result !== "won" ? "✕" : standing(player)));
+    // A run that stopped short is placed by its progress, so that stays in view.
+    const stoppedShort = player.result && player.result !== "won";
+    const score = stoppedShort ? `✕ ${player.progress}%` : standing(player);
+    setText(lane.score, place ? `${place} · ${stoppedShort ? `${player.progress}%` : score}` : score);
+    lane.score.title = stoppedShort ? standing(player) : "";
+    setText(lane.brief, place || score);
     lane.bar.style.transform = `scaleX(${player.progress / 100})`;
   }
 }

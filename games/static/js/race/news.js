@@ -31,11 +31,11 @@ export function reportNews(before, { race, me }, resign) {
     }
   }
   if (race.last_call_s && race.last_call_ms !== null && before.race.last_call_ms === null && me && !me.result) {
-    const winner = race.players.find(({ place }) => place === 1);
+    const winner = race.players.find(({ result }) => result === "won");
     const values = { name: winner?.label ?? "", time: limitName(race.last_call_s) };
     toast(
       winner
-        ? gettext("%(name)s has won. Last call: you have %(time)s to finish.", values)
+        ? gettext("%(name)s has finished. Last call: you have %(time)s to finish.", values)
         : gettext("Last call: you have %(time)s to finish.", values),
     );
   }

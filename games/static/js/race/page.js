@@ -53,11 +53,19 @@ const room = new Room(code, send, (id) => {
 });
 const lesson = new LessonOffer(rules.data.key, board.taught_with);
 byId("lesson-offer").classList.toggle("new", lesson.isNew);
-const [lanes, results, liveBoards] = [new Lanes(), new Results(code), new LiveBoards()];
+const [lanes, results, liveBoards] = [new Lanes(), new Results(code, board.names), new LiveBoards()];
 
 /** @param {object} frame */
 function send(frame) {
   if (!connection.send(frame)) toast(gettext("You are offline. Try again once the connection is back."));
+}
+
+/** The time on the race's clock, in milliseconds. */
+const raceClock = () => Math.max(0, Math.round(connection.now() - (scene?.race.starts_at ?? 0)));
+
+function resign() {
+  table?.run.resign();
+  showOwnGame();
 }
 
 function reconnect() {
@@ -85,7 +93,7 @@ const FRAMES = {
     if (race.allows.room && !race.next) history.replaceState(null, "", `/r/${race.room.code}`);
     if (race.game !== rules.data.key) return location.reload(); // the host has chosen another game
     if (you && me) {
-      const run = table?.run ?? new Run(code, me.id, (frame) => connection.send(frame));
+      const run = table?.run ?? new Run(code, me.id, (frame) => connection.send(frame), raceClock);
       table ??= new Table(code, rules, run, board.base_varies, showOwnGame);
       if (freshSocket) run.forgetSent();
       const late = run.sync(rules, race, you, Boolean(me.result));
@@ -96,7 +104,7 @@ const FRAMES = {
     if (me?.result && me.seq) lesson.graduate();
     lost = freshSocket = false;
     show();
-    if (before) reportNews(before, scene, () => send({ type: "resign" }));
+    if (before) reportNews(before, scene, resign);
   },
   ack({ seq, start }) {
     const game = table?.run.game;
@@ -130,7 +138,7 @@ const FRAMES = {
     const rival = playerById(player);
     if (rival && player !== myId && scene?.race.status === "running") {
       liveBoards.show(rules, rival, position);
-      if (!scene.me && !page.event) results.show(scene, rules.data.name);
+      if (!scene.me && !page.event) results.show(scene);
     }
   },
   reaction({ player, reaction }) {
@@ -155,22 +163,35 @@ function reportLate(count) {
   );
 }
 
+function offlineText() {
+  const run = table?.run;
+  const ending = !scene?.me?.result && run?.ending;
+  if (ending)
+    return ending.result === "won"
+      ? gettext("Offline. Your finish is kept.")
+      : gettext("Offline. Your resignation is kept.");
+  if (run?.game?.awaitsCard) return gettext("Offline. The next card has not arrived.");
+  return run && run.unsaved > 0
+    ? ngettext("Offline. %(count)s move is kept.", "Offline. %(count)s moves are kept.", run.unsaved)
+    : gettext("Offline. Reconnecting…");
+}
+
 function showConnection() {
-  const unsaved = table?.run.unsaved ?? 0;
-  const offline =
-    unsaved > 0
-      ? ngettext(
-          "Offline. %(count)s move is kept, and is timed when it arrives.",
-          "Offline. %(count)s moves are kept, and are timed when they arrive.",
-          unsaved,
-        )
-      : gettext("Offline. Reconnecting…");
-  const stuck = table?.run.game?.awaitsCard && gettext("Offline. The next card has not arrived.");
-  setText(byId("offline"), lost ? stuck || offline : "");
+  setText(byId("offline"), lost ? offlineText() : "");
   if (table) table.hand.offline = lost;
 }
 
+/** @param {string} reason */
+function showRefusal(reason) {
+  for (const id of ["offline", "connecting", "room", "table", "cancelled"]) byId(id).hidden = true;
+  document.body.classList.remove("at-table");
+  keepAwake(false);
+  setText(byId("refusal-reason"), reason);
+  byId("refusal").hidden = false;
+}
+
 function show() {
+  if (connection.refusal) return showRefusal(connection.refusal);
   showConnection();
   if (!scene) return;
   const { race } = scene;
@@ -180,8 +201,11 @@ function show() {
   byId("cancelled").hidden = race.status !== "cancelled";
   byId("table").hidden = inRoom || race.status === "cancelled";
   document.body.classList.toggle("at-table", !byId("table").hidden);
+  // At the table the notice takes the title's place, where it covers nothing and moves no card.
+  const noticeHolder = byId(byId("table").hidden ? "page-notice" : "table-notice");
+  if (byId("offline").parentNode !== noticeHolder) noticeHolder.append(byId("offline"));
   keepAwake(race.status !== "finished" && race.status !== "cancelled");
-  room.show(scene, rules.data);
+  room.show(scene, rules.data, page.last_series);
   if (!byId("table").hidden) showTable(scene);
   atEvent?.show(scene);
 }
@@ -190,6 +214,7 @@ function show() {
 function showOwnGame() {
   showConnection();
   if (!scene) return;
+  showTools(scene, table?.run.ending);
   table?.show(scene);
   lanes.show(withEvent(scene), table?.standing);
 }
@@ -207,21 +232,21 @@ function showTable(shown) {
   if (race.status === "countdown" && !wasCounting) byId("countdown-title").focus({ preventScroll: true });
   setText(byId("countdown-note"), ratedNote(race));
 
-  showTools(shown);
+  showTools(shown, table?.run.ending);
   if (race.status === "finished") liveBoards.clear();
   table?.show(shown);
   lanes.show(withEvent(shown), table?.standing);
-  if (!page.event) results.show(shown, rules.data.name);
+  if (!page.event) results.show(shown);
   showTime();
 }
 
 function showTime() {
-  if (scene) showClock(withEvent(scene), connection.now());
+  if (scene) showClock(withEvent(scene), connection.now(), table?.run.ending?.ms);
   results.showWait(connection.now());
 }
 
 showHelp(rules, board.sample);
-offerTools(send);
+offerTools(resign);
 offerReactions(send);
 setInterval(showTime, 100);
 if (page.event) {

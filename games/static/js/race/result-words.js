@@ -2,7 +2,7 @@
 
 import { formatPlace, formatTime } from "../lib/format.js";
 import { gettext, ngettext } from "../lib/i18n.js";
-import { namesOf, ratedNote } from "./words.js";
+import { dealName, namesOf, ratedNote, seriesName, termsOf } from "./words.js";
 
 /** @import {Race, Room, Scene} from "./types.js" */
 
@@ -13,18 +13,36 @@ export function headline({ race, me, myId }) {
   if (champions[0]?.id === myId) return gettext("You win the series!");
   if (champions.length) return gettext("%(name)s wins the series", { name: champions[0].label });
 
-  // Until the finish, only those who have won the deal have places.
+  // Until the finish, only those who have solved the deal have places, and those only once they are certain.
   const running = race.status === "running";
   const first = race.players.filter(({ place, outcome }) => (running ? place === 1 : outcome && outcome !== "lost"));
-  if (me?.result === "won" && race.players.length === 1) return gettext("All cards home!");
-  if (me?.result === "won" && me.place !== 1)
-    return gettext("You finished %(place)s", { place: formatPlace(me.place ?? 1) });
+  if (me?.result === "won" && (race.players.length === 1 || !me.place)) return gettext("All cards home!");
+  if (me?.result === "won" && me.place && me.place > 1)
+    return gettext("You finished %(place)s", { place: formatPlace(me.place) });
   if (first.length > 1 && (!me || first.includes(me))) return gettext("It’s a tie");
   if (first.length > 1) return gettext("%(names)s tied for first", { names: namesOf(first) });
-  if (first.length) return first[0] === me ? gettext("You won!") : gettext("%(name)s won", { name: first[0].label });
+  if (first.length) {
+    const [solved, name] = [first[0].result === "won", first[0].label];
+    if (first[0] === me) return solved ? gettext("You won!") : gettext("You won the race");
+    return solved ? gettext("%(name)s won", { name }) : gettext("%(name)s won the race", { name });
+  }
   if (!me) return running ? gettext("You are watching") : gettext("The game is over");
   const ends = { blocked: gettext("No moves left"), resigned: gettext("You resigned"), timeout: gettext("Time is up") };
   return ends[/** @type {keyof ends} */ (me.result)];
+}
+
+/** What the places do not say by themselves. @param {Scene} scene */
+export function explanation({ race, me }) {
+  if (me?.under_review)
+    return gettext("Your time is held off the boards until the site’s host has looked at it: it was unusually fast.");
+  const contested = race.players.some(({ outcome }) => outcome);
+  if (!contested || race.players.some(({ result }) => result === "won")) return "";
+  const outlasted = race.players.every(
+    ({ kind, outcome, result }) => kind !== "ghost" && (outcome === "won" || result === "resigned"),
+  );
+  return outlasted
+    ? gettext("Nobody solved the deal. The last to stay in came first.")
+    : gettext("Nobody solved the deal.");
 }
 
 /** @param {Scene} scene */
@@ -32,7 +50,8 @@ export function note({ race, me, myId, connected }) {
   if (race.status === "finished") {
     if (me?.head_start) return gettext("This game began from a later position, so it counts for no board.");
     if (me?.assisted) return gettext("Assisted: hints or checks were used.");
-    const scoreless = race.room.series !== "open" && !race.room.scored && race.unranked_reason !== "unplayed";
+    const counted = !["unplayed", "voided"].includes(race.unranked_reason ?? "");
+    const scoreless = race.room.series !== "open" && !race.room.scored && counted;
     return scoreless ? gettext("With no rival, this deal does not score in the series.") : ratedNote(race);
   }
   if (!me) {
@@ -41,6 +60,7 @@ export function note({ race, me, myId, connected }) {
       : gettext("The boards stay hidden until the race is over.");
   }
   const racing = race.players.filter(({ result }) => !result);
+  if (!racing.length) return "";
   const gone = racing.filter(({ id }) => !connected.includes(id));
   if (gone.length < racing.length)
     return ngettext("%(count)s player is still racing.", "%(count)s players are still racing.", racing.length);
@@ -50,15 +70,39 @@ export function note({ race, me, myId, connected }) {
 /** How long a running race can still take. @param {Race} race @param {number} now */
 export function longestWait(race, now) {
   if (race.status !== "running") return "";
-  const time = formatTime((race.starts_at ?? now) + (race.last_call_ms ?? race.time_limit_s * 1000) - now + 999);
+  const left = (race.starts_at ?? now) + (race.last_call_ms ?? race.time_limit_s * 1000) - now;
+  if (left <= 0) return gettext("Time is up. Waiting for moves that are still on their way…");
+  const time = formatTime(left + 999);
   return race.last_call_ms === null
     ? gettext("The race ends in %(time)s at the latest.", { time })
     : gettext("Last call: the race ends in %(time)s.", { time });
 }
 
-/** What has become of the room since this race. @param {Scene} scene @param {Race | undefined} next */
-export function sinceThen({ race, myId }, next) {
+/** The settings of the room's next deal that this one did not have.
+ * @param {Race} race @param {Race | undefined} next @param {Record<string, string>} gameNames */
+export function newTerms(race, next, gameNames) {
+  if (next?.status !== "waiting") return [];
+  const terms = (/** @type {Race} */ each) => [
+    gameNames[each.game],
+    seriesName(each) || gettext("Running score"),
+    ...termsOf(each, true),
+  ];
+  const before = terms(race);
+  return [...terms(next).filter((term) => !before.includes(term)), ...(next.secret ? [] : [dealName(next)])];
+}
+
+/** Whether someone from outside could sit down at the room's next deal. @param {Race} race @param {Race | undefined} next */
+export function hasFreeSeat(race, next) {
+  if (next) return next.players.length < next.seats;
+  const regulars = race.room.members.filter(({ status }) => status === "in");
+  return regulars.length + race.players.filter(({ kind }) => kind === "bot").length < race.seats;
+}
+
+/** What has become of the room since this race. @param {Scene} scene @param {Race | undefined} next
+ * @param {string[]} changes its new settings */
+export function sinceThen({ race, myId }, next, changes) {
   if (statusOf((next ?? race).room, myId) === "removed") return gettext("The host has removed you from this room.");
+  if (changes.length) return gettext("The host has changed the next deal: %(terms)s.", { terms: changes.join(" · ") });
   if (!race.next || next?.status === "waiting") return "";
   if (next?.status === "cancelled") return gettext("The room has closed.");
   if (next?.status === "countdown" || next?.status === "running")

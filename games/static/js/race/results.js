@@ -8,8 +8,17 @@ import { announce, flagTab, toast } from "../lib/notices.js";
 import { start } from "../lib/starts.js";
 import { showAfterword } from "./afterword.js";
 import { NextDeal } from "./next-deal.js";
-import { headline, longestWait, note, sinceThen, statusOf } from "./result-words.js";
-import { enterRoom, goToRoom } from "./room.js";
+import {
+  explanation,
+  hasFreeSeat,
+  headline,
+  longestWait,
+  newTerms,
+  note,
+  sinceThen,
+  statusOf,
+} from "./result-words.js";
+import { enterRoom, goToRoom, leaveRoom } from "./room.js";
 import { badge, showScoreboard } from "./scoreboard.js";
 import { standing } from "./words.js";
 
@@ -20,34 +29,36 @@ const LONGEST_RATING_WAIT_MS = 10_000;
 
 export class Results {
   /** @type {Scene | undefined} */ #scene;
-  #gameName = "";
   #askedForRating = false;
   /** This race was the room's latest while the page was open, so the page keeps up with the room. */
   #keepsUp = false;
   #entering = false;
-  #next = new NextDeal(() => this.#scene && this.show(this.#scene, this.#gameName));
+  #next = new NextDeal(() => this.#scene && this.show(this.#scene));
 
-  /** @param {string} code */
-  constructor(code) {
+  /** @param {string} code @param {Record<string, string>} gameNames */
+  constructor(code, gameNames) {
+    this.gameNames = gameNames;
     const route = `races/${code}`;
-    byId("to-replay").setAttribute("href", `/replays/${code}`);
     onRequest(byId("rematch"), async () => {
       const race = this.#scene?.race;
       if (!race) return;
       if (!race.allows.room) await start({ start: "practice", game: race.game, difficulty: race.difficulty ?? "" });
       else if (this.#hasMovedOn) goToRoom(race);
-      else await this.#enter(race, Boolean(this.#scene?.me));
+      else await this.#enter(race, Boolean(this.#scene?.me) && !(await this.#hasNewTerms(race)));
     });
     onRequest(byId("to-room"), async () => this.#scene && this.#enter(this.#scene.race, false));
     onRequest(byId("challenge"), async () => location.assign(`/c/${(await api("POST", `${route}/challenge`)).code}`));
-    onRequest(byId("leave-room"), () => api("POST", `${route}/leave`).then(() => location.assign("/")));
+    onRequest(
+      byId("leave-room"),
+      async () => this.#scene && leaveRoom({ ...this.#scene, race: this.#next.known?.race ?? this.#scene.race }),
+    );
   }
 
-  /** @param {Scene} scene @param {string} gameName */
-  show(scene, gameName) {
+  /** @param {Scene} scene */
+  show(scene) {
     const { race, me } = scene;
     const before = this.#scene;
-    [this.#scene, this.#gameName] = [scene, gameName];
+    this.#scene = scene;
     this.#keepUp(scene, before);
     const finished = race.status === "finished";
     const wasHidden = byId("aftermath").hidden;
@@ -59,21 +70,21 @@ export class Results {
     const heading = headline(scene);
     if (!wasHidden && title.textContent !== heading) announce(heading);
     setText(title, heading);
+    setText(byId("result-explanation"), explanation(scene));
     setText(byId("result-note"), note(scene));
     if (wasHidden && before) {
       byId("result").classList.toggle("after-win", me?.result === "won");
       title.focus({ preventScroll: true });
       if (document.activeElement !== title) announce(heading); // a dialog is in the way
     }
-    const order = (/** @type {Player} */ player) => player.place ?? 200 - player.progress;
-    const players = race.players.toSorted((one, other) => order(one) - order(other));
+    const players = race.players.toSorted(byStanding);
     fill(byId("standings"), ...players.map((player) => standingRow(player, player === me, race.goal)));
     this.#showRoom(scene);
     this.#showActions(scene);
     showAfterword(scene);
     if (finished && race.rated && me && !this.#askedForRating) {
       this.#askedForRating = true;
-      showRating(race.code, me.id, gameName);
+      showRating(race.code, me.id, this.gameNames[race.game]);
     }
   }
 
@@ -85,6 +96,12 @@ export class Results {
   get #hasMovedOn() {
     const status = this.#next.known?.race.status;
     return Boolean(this.#scene?.race.next) && (!this.#keepsUp || !["waiting", undefined].includes(status));
+  }
+
+  /** Nobody is made ready for settings that they have not seen. The card may be behind, so this asks. @param {Race} race */
+  async #hasNewTerms(race) {
+    const next = race.next ? await api("GET", `races/${race.next}`) : undefined;
+    return newTerms(race, next, this.gameNames).length > 0;
   }
 
   /** @param {Race} race @param {boolean} ready */
@@ -130,7 +147,9 @@ export class Results {
     showScoreboard(byId("result-score"), scene, race.room.members, this.#hasMovedOn ? undefined : presence);
     byId("result-score").hidden ||= !finished;
     const awaitsNews = this.#keepsUp && scene.race.next && !this.#next.known;
-    setText(byId("result-next"), finished && !awaitsNews ? sinceThen(scene, this.#next.known?.race) : "");
+    const next = this.#next.known?.race;
+    const changes = newTerms(scene.race, next, this.gameNames);
+    setText(byId("result-next"), finished && !awaitsNews ? sinceThen(scene, next, changes) : "");
     byId("result-next").hidden = !byId("result-next").textContent;
   }
 
@@ -143,13 +162,16 @@ export class Results {
     const offered = {
       rematch: goesOn,
       "to-room": goesOn && me && race.allows.room && !this.#hasMovedOn,
-      "to-replay": finished,
+      "to-replay": race.replay_url,
       challenge: finished && me && !me.head_start,
       records: finished && race.ranked,
       "leave-room": me && (finished ? status === "in" && race.room.members.length > 1 : true),
     };
     for (const [id, wanted] of Object.entries(offered)) byId(id).hidden = !wanted;
-    setText(byId("rematch"), this.#hasMovedOn ? gettext("Go to the room") : goOnLabel(race, me, next));
+    const changed = me && newTerms(race, next, this.gameNames).length > 0;
+    setText(byId("rematch"), this.#hasMovedOn || changed ? gettext("Go to the room") : goOnLabel(race, me, myId, next));
+    if (changed) byId("to-room").hidden = true;
+    byId("to-replay").setAttribute("href", race.replay_url ?? "");
     const board = race.day ? `by=daily&day=${race.day}` : `race=${race.code}&autoplay=${race.autoplay}`;
     byId("records").setAttribute("href", `/leaderboards/${race.game}?${board}`);
   }
@@ -174,14 +196,35 @@ async function showRating(code, player, game, retryMs = 1000) {
   byId("result-note").hidden = true;
 }
 
-/** @param {Race} race @param {Player | undefined} me @param {Race | undefined} next */
-function goOnLabel(race, me, next) {
+/** @param {Race} race @param {Player | undefined} me @param {number | null} myId @param {Race | undefined} next */
+function goOnLabel(race, me, myId, next) {
   if (!race.allows.room) return gettext("Practise another deal");
-  if (!me) return gettext("Take a seat for the next deal");
+  if (!me) {
+    const maySit = statusOf((next ?? race).room, myId) === "in" || hasFreeSeat(race, next);
+    return maySit ? gettext("Take a seat for the next deal") : gettext("Watch the next deal");
+  }
   if (race.room.winners?.length) return gettext("Play a new series");
   if (race.room.series !== "open" || race.players.length === 1) return gettext("Next deal");
   const asked = next?.players.some(({ id, kind, ready, away }) => id !== me.id && kind === "human" && ready && !away);
   return asked ? gettext("Accept the rematch") : gettext("Rematch");
+}
+
+/** By place. While there is none: solved deals by time, then the rest by progress and cards home.
+ * @param {Player} one @param {Player} other */
+function byStanding(one, other) {
+  const keys = (/** @type {Player} */ { place, time_ms: time, result, progress, home }) => [
+    place ?? Infinity,
+    time ?? Infinity,
+    Number(result === "resigned"),
+    -progress,
+    -home,
+  ];
+  const others = keys(other);
+  return (
+    keys(one)
+      .map((key, index) => key - others[index])
+      .find(Boolean) ?? 0
+  );
 }
 
 /** @param {Player} player @param {boolean} mine @param {number} goal */
@@ -193,12 +236,13 @@ function standingRow(player, mine, goal) {
     "tr",
     { class: mine && "mine" },
     h("td", {}, placed ? badge(formatPlace(placed), placed === 1 ? "gold" : "") : "–"),
-    h("th", { scope: "row" }, player.kind === "human" ? h("a", { href: `/players/${player.id}` }, name) : name),
+    h("th", { scope: "row" }, player.profile_url ? h("a", { href: player.profile_url }, name) : name),
     h(
       "td",
       { class: "number" },
       standing(player),
-      stoppedShort && h("span", { class: "muted small" }, ` ${player.home}/${goal}`),
+      stoppedShort && h("span", { class: "muted small" }, ` ${player.progress}% · ${player.home}/${goal}`),
+      player.under_review && h("span", { class: "muted small" }, ` ${gettext("Held for review")}`),
     ),
     h("td", { class: "number" }, String(player.seq)),
   );

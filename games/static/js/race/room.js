@@ -7,10 +7,10 @@ import { whileShuffling } from "../lib/starts.js";
 import { statusOf } from "./result-words.js";
 import { badge, showScoreboard } from "./scoreboard.js";
 import { offerSettings } from "./settings.js";
-import { DIFFICULTIES, dayName, dealName, limitName, namesOf, ratedNote, seriesName } from "./words.js";
+import { DIFFICULTIES, dayName, dealName, namesOf, ratedNote, seriesName, termsOf } from "./words.js";
 
 /** @import {RulesData} from "../board/rules.js" */
-/** @import {Player, Race, Scene} from "./types.js" */
+/** @import {Player, Race, Room as RoomData, Scene} from "./types.js" */
 
 const BOT_OFFER_AFTER_MS = 8000;
 const QUICK_POLL_MS = 2000;
@@ -31,10 +31,23 @@ export async function enterRoom(race, ready) {
   goToRoom(race);
 }
 
+/** Where others play on, leaving gives something away, so the player is asked first. @param {Scene} scene */
+export async function leaveRoom({ race, myId }) {
+  const othersStay = race.room.members.some((member) => member.id !== myId && member.status === "in");
+  const question =
+    race.room.host === myId && race.allows.hosting
+      ? gettext("Leave this room? You give up your seat, and another player becomes its host.")
+      : gettext("Leave this room? You give up your seat at the next deal.");
+  if (othersStay && !confirm(question)) return;
+  await api("POST", `races/${race.code}/leave`);
+  location.assign("/");
+}
+
 export class Room {
   /** @type {Scene | undefined} */ #scene;
   #name = /** @type {HTMLInputElement} */ (byId("seat-name"));
   #waitedLong = false;
+  #wasSeated = false;
 
   /** @param {string} code @param {(frame: object) => void} send @param {(id: number) => void} becomePlayer */
   constructor(code, send, becomePlayer) {
@@ -60,7 +73,7 @@ export class Room {
     this.#name.addEventListener("change", () => this.#scene?.me && attempt(null, rename));
     byId("ready").addEventListener("click", () => send({ type: "ready", ready: !this.#scene?.me?.ready }));
     byId("start").addEventListener("click", () => send({ type: "start" }));
-    onRequest(byId("leave"), () => api("POST", `${this.route}/leave`).then(() => location.assign("/")));
+    onRequest(byId("leave"), async () => this.#scene && leaveRoom(this.#scene));
     for (const button of all("[data-bot]"))
       onRequest(button, () => api("POST", `${this.route}/bots`, { pace: button.dataset.bot }));
     const reopen = document.getElementById("reopen");
@@ -73,9 +86,14 @@ export class Room {
     }, BOT_OFFER_AFTER_MS);
   }
 
-  /** @param {Scene} scene @param {RulesData} game */
-  show(scene, game) {
+  /** @param {Scene} scene @param {RulesData} game @param {RoomData | null} lastSeries one that has just been decided */
+  show(scene, game, lastSeries) {
     const { race, me, myId } = (this.#scene = scene);
+    this.#wasSeated ||= Boolean(me);
+    if (lastSeries) {
+      const decided = { ...scene, race: { ...race, room: lastSeries } };
+      showScoreboard(byId(race.status === "cancelled" ? "closed-score" : "last-series"), decided, race.room.members);
+    }
     if (race.status !== "waiting") return dialogById("options-dialog").close();
     setText(byId("room-title"), title(scene, game.name));
     fill(byId("room-facts"), ...facts(race, game).map((fact) => fact && badge(fact)));
@@ -180,10 +198,14 @@ export class Room {
   }
 
   async #seekRival() {
-    const { race, me } = this.#scene ?? {};
-    if (!me || !race?.allows.pairing || race.status !== "waiting" || race.players.length >= race.seats) return;
+    if (!this.#scene?.race.allows.pairing) return;
+    const { race, me, myId } = this.#scene;
+    const waits = me && race.status === "waiting" && race.players.length < race.seats;
+    // Turning from the page gives the seat to someone else, and coming back takes up the search again.
+    const isBack = !me && this.#wasSeated && !document.hidden && statusOf(race.room, myId) === "out";
+    if (!waits && !isBack) return;
     // A failed poll needs no message: the next one follows, and the page says when it is offline.
-    const found = await api("POST", "quick", { game: race.game }).catch(() => race);
+    const found = await api("POST", "quick", { game: race.game, last_call_s: race.last_call_s }).catch(() => race);
     if (found.code !== race.code) location.replace(`/r/${found.code}`);
   }
 }
@@ -223,18 +245,13 @@ const facts = (race, game) => [
   seriesName(race),
   dealName(race),
   DIFFICULTIES[race.difficulty ?? ""],
-  limitName(race.time_limit_s),
-  race.seats > 1 && race.last_call_s !== null && gettext("Last call: %(time)s", { time: limitName(race.last_call_s) }),
-  game.autoplay_lead >= 0 && (race.autoplay ? gettext("Autoplay") : gettext("No autoplay")),
-  race.undo ? gettext("Undo") : gettext("No undo"),
-  race.public && gettext("Public"),
-  race.open_boards && gettext("Open boards"),
+  ...termsOf(race, game.autoplay_lead >= 0),
 ];
 
 /** @param {Race} race */
 function warningFor(race) {
   if (race.secret) return "";
   if (race.verdict === "unwinnable")
-    return gettext("This deal cannot be won. You may still race it: most cards home takes first place.");
+    return gettext("This deal cannot be solved. You may still race it: whoever gets furthest wins.");
   return race.verdict === "unknown" ? gettext("This deal has not been proven winnable.") : "";
 }

@@ -11,12 +11,12 @@ import { OptionsForm } from "./options.js";
 /** @param {string} route @param {object} changes */
 async function change(route, changes) {
   try {
-    await api("PATCH", `${route}?keep_score=true`, changes);
+    await api("PATCH", route, changes);
   } catch (error) {
     if (!(error instanceof ApiError) || error.code !== "score_at_stake") throw error;
     if (!confirm(gettext("That starts the score again from nothing. Go ahead?")))
       throw new ApiError("kept", gettext("Nothing was changed."));
-    await api("PATCH", route, changes);
+    await api("PATCH", `${route}?keep_score=false`, changes);
   }
 }
 

@@ -35,6 +35,7 @@ export class Table {
     offerAssistance(code, this.hand, run);
     byId("banner").addEventListener("click", () => byId("banner").hidden && focusTable(this.view));
     byId("undo").addEventListener("click", () => this.hand.whenReady(() => this.hand.play("undo")));
+    byId("redo").addEventListener("click", () => this.hand.whenReady(() => this.hand.redo()));
     byId("restart-now").addEventListener("click", () => this.hand.play("restart"));
   }
 
@@ -48,7 +49,7 @@ export class Table {
   show({ race, me }) {
     const { game } = this.run;
     if (!game) return;
-    const playing = race.status === "running" && !me?.result && !game.won;
+    const playing = race.status === "running" && !me?.result && !this.run.ending;
     const first = !this.view.position;
     if (!this.view.position || !samePosition(this.view.position, game.position)) {
       const arrived = this.view.position && describeArrived(this.view.position, game.position);
@@ -65,6 +66,7 @@ export class Table {
     byId("base-rank").hidden = !this.showsBase;
     setText(byId("base-rank"), gettext("Base %(rank)s", { rank: game.position.base.replace("T", "10") }));
     byId("undo").toggleAttribute("disabled", !playing || !game.earlier.length);
+    byId("redo").toggleAttribute("disabled", !playing || !game.undone.length);
     byId("restart").toggleAttribute("disabled", !playing || game.position === game.start);
     if (!playing) {
       hideBanner();

@@ -4,13 +4,15 @@ import { isForTable, keyOf } from "../board/keyboard.js";
 import { byId, dialogById } from "../lib/dom.js";
 import { preferences, setPreference } from "../lib/preferences.js";
 
+/** @import {Run} from "./run.js" */
 /** @import {Scene} from "./types.js" */
 
-/** @param {Scene} scene */
-export function showTools({ race, me }) {
-  const racing = Boolean(me && !me.result);
+/** @param {Scene} scene @param {Run["ending"]} [ending] */
+export function showTools({ race, me }, ending) {
+  const racing = Boolean(me && !me.result && !ending);
   const offered = {
     undo: racing && race.undo,
+    redo: racing && race.undo,
     restart: racing && race.undo,
     hint: racing && race.allows.hints,
     check: racing && race.allows.hints,
@@ -21,14 +23,14 @@ export function showTools({ race, me }) {
   for (const id of ["hint", "check", "resign"]) byId(id).toggleAttribute("disabled", race.status !== "running");
 }
 
-/** @param {(frame: object) => void} send */
-export function offerTools(send) {
+/** @param {() => void} resign */
+export function offerTools(resign) {
   const toggleSound = () => setPreference("sound", !preferences.sound);
   const showMute = () => byId("mute").setAttribute("aria-pressed", String(!preferences.sound));
   showMute();
   addEventListener("preferences", showMute);
   byId("mute").addEventListener("click", toggleSound);
-  byId("resign-now").addEventListener("click", () => send({ type: "resign" }));
+  byId("resign-now").addEventListener("click", resign);
 
   document.addEventListener("keydown", (event) => {
     if (!isForTable(event) || event.ctrlKey || event.metaKey || byId("table").hidden) return;

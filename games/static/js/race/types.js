@@ -20,6 +20,8 @@
  * @property {number | null} time_ms
  * @property {number | null} ended_ms
  * @property {boolean} assisted
+ * @property {boolean} under_review
+ * @property {string | null} profile_url
  * @property {number} head_start
  * @property {number} [rank] in an event, as the deal stands
  */
@@ -40,6 +42,7 @@
  * @typedef {object} Race
  * @property {string} code
  * @property {string} url
+ * @property {string | null} replay_url
  * @property {string} game
  * @property {number} goal
  * @property {"waiting" | "countdown" | "running" | "finished" | "cancelled"} status

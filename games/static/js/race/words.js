@@ -12,6 +12,7 @@ const UNRANKED = {
   open_boards: gettext("Unrated: watchers can see every board live."),
   assisted: gettext("Unrated: this game has had help."),
   seen: gettext("Unrated: a player has met this deal before."),
+  outage: gettext("Unrated: a run ended while the site was down."),
   unplayed: gettext("Nobody moved a card, so this race counts for nothing."),
   voided: gettext("Unrated: the site’s host has voided this race."),
 };
@@ -71,8 +72,22 @@ export const limitName = (seconds) =>
 /** @param {{label: string}} player */
 export const playerName = ({ label }) => label;
 
-/** A winner's time, another result, or the progress so far. @param {Player} player */
-export function standing({ result, time_ms: time, progress }) {
+/** The time of a solved deal, another result, or the progress so far. @param {Player} player */
+export function standing({ result, outcome, time_ms: time, progress }) {
   if (result === "won") return formatTime(time ?? 0, { tenths: true });
+  if (result === "resigned" && outcome === "won") return gettext("Stopped ahead");
   return result ? RESULTS[result] : `${progress}%`;
 }
+
+/** The settings that decide how a race is played and who sees it. @param {Race} race @param {boolean} hasAutoplay */
+export const termsOf = (race, hasAutoplay) =>
+  [
+    limitName(race.time_limit_s),
+    race.seats > 1 &&
+      race.last_call_s !== null &&
+      gettext("Last call: %(time)s", { time: limitName(race.last_call_s) }),
+    hasAutoplay && (race.autoplay ? gettext("Autoplay") : gettext("No autoplay")),
+    race.undo ? gettext("Undo") : gettext("No undo"),
+    race.public && gettext("Public"),
+    race.open_boards && gettext("Open boards"),
+  ].filter((term) => term !== false);
