@@ -52,7 +52,7 @@ class BandResults(BaseModel):
 
 
 class Insights(BaseModel):
-    games: int = Field(description="How many finished games these figures rest on.")
+    games: int = Field(description="How many finished games, played from the deal, these figures rest on.")
     solved: int = Field(description="With no help.")
     trend: list[Span] = Field(description="The earliest first.")
     habits: Habits
@@ -61,7 +61,7 @@ class Insights(BaseModel):
 
 
 def read_insights(player: Player, variant: Variant) -> Insights:
-    finishes = Finish.objects.filter(player=player, game=variant.key)
+    finishes = Finish.objects.filter(player=player, game=variant.key, entry__head_start=0)
     fields = ("finished_at", "time_ms", "moves", "solver_moves", "autoplay", "difficulty")
     unaided = finishes.filter(time_ms__isnull=False, assisted=False, held=False)
     wins = sorted(unaided.values_list(*fields), key=itemgetter(0))

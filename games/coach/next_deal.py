@@ -25,13 +25,13 @@ class Suggestion(NamedTuple):
 def suggest_deal(player: Player | None, variant: Variant) -> Suggestion:
     played = Finish.objects.filter(player=player.pk if player else 0, game=variant.key, idle=False)
     latest = played.filter(difficulty__in=variant.bands).order_by("-finished_at", "-race_id")
-    games = list(latest.values_list("difficulty", "result", "assisted", "deal_id")[:_GAMES_WEIGHED])[::-1]
-    band, trend = suited_band(
-        variant.bands, [(band, result == Result.WON and not aid) for band, result, aid, _ in games]
-    )
+    # A deal that was met before, or taken up in the middle, says little of what suits the player.
+    tests = latest.filter(first_sight=True, entry__head_start=0).values_list("difficulty", "result", "assisted")
+    games = [(band, result == Result.WON and not aided) for band, result, aided in tests[:_GAMES_WEIGHED]]
+    band, trend = suited_band(variant.bands, games[::-1])
     unwon = catalogue_deals(variant, band).exclude(number__in=won_deals(player, variant.key))
     begun = races_under_way(player).values_list("deal", flat=True) if player else ()
-    tried = [*begun, *(deal_id for *_, deal_id in games)]
+    tried = [*begun, *latest.values_list("deal_id", flat=True)[:_GAMES_WEIGHED]]
     deal = unwon.exclude(pk__in=tried).values_list("number", flat=True).first()
     return Suggestion(band, trend, deal)
 

@@ -38,7 +38,7 @@ def _on_time(finish: Finish, earlier: QuerySet[Finish]) -> Iterator[Note]:
     wins = earlier.filter(game=finish.game, time_ms__isnull=False, assisted=False, held=False)
     best = wins.filter(autoplay=finish.autoplay, first_sight=True).aggregate(best=Min("time_ms"))["best"]
     if best is None and not wins.exists():
-        yield Note(kind="first_win", text=_("Your first win at %(game)s.") % {"game": game})
+        yield Note(kind="first_win", text=_("The first %(game)s deal that you have solved.") % {"game": game})
     elif best is not None and finish.first_sight and finish.time_ms < best:
         text = _("A personal best at %(game)s. Your last was %(time)s.") % {"game": game, "time": race_time(best)}
         yield Note(kind="personal_best", text=text)
@@ -47,7 +47,7 @@ def _on_time(finish: Finish, earlier: QuerySet[Finish]) -> Iterator[Note]:
     bests = others.aggregate(all=Min("time_ms"), elsewhere=Min("time_ms", filter=~Q(race=finish.race_id)))
     # Beating only the rivals in this race is its result, and no record.
     if finish.first_sight and bests["elsewhere"] is not None and finish.time_ms < bests["all"]:
-        yield Note(kind="deal_record", text=_("Nobody had won this deal faster."))
+        yield Note(kind="deal_record", text=_("Nobody had solved this deal faster."))
 
 
 def _on_moves(finish: Finish) -> Iterator[Note]:

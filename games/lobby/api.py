@@ -1,12 +1,14 @@
+from collections import Counter
 from typing import Any
 
 from django.http import HttpRequest
 from ninja import Query, Router, Schema
 
 from games import limits
+from games.clock import now_ms
 from games.deals.queries import catalogue_deals
 from games.links import site_origin
-from games.lobby.pairing import race_now
+from games.lobby.pairing import open_seeks, race_now
 from games.lobby.queries import public_races, races_under_way, won_deals
 from games.players.auth import SIGNED_IN, caller
 from games.players.identity import current_player
@@ -28,6 +30,11 @@ class CatalogueFilter(Paging):
     difficulty: Band = None
 
 
+class Seekers(Schema):
+    game: str
+    waiting: int
+
+
 class CatalogueDeal(Schema):
     deal: int
     difficulty: str
@@ -47,6 +54,13 @@ def list_public_races(request: HttpRequest, paging: Query[Paging]) -> dict[str, 
     # Browsing the list is not meeting its deals, so it shows no numbers.
     items = [{**public_json(race, list(race.entries.all()), origin), "deal": None} for race in races[paging.window]]
     return {"items": items, "count": races.count()}
+
+
+@router.get("quick", response=Page[Seekers])
+def list_seekers(request: HttpRequest) -> dict[str, Any]:
+    """The games in which someone is waiting for a rival."""
+    waiting = Counter(open_seeks(now_ms()).values_list("race__game", flat=True))
+    return {"items": [{"game": game, "waiting": waiting[game]} for game in sorted(waiting)], "count": len(waiting)}
 
 
 @router.get("me/races", response=Page[RaceJson], auth=SIGNED_IN)

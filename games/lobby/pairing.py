@@ -2,6 +2,8 @@
 
 import contextlib
 
+from django.db.models import QuerySet
+
 from games import limits
 from games.clock import now_ms
 from games.errors import Refused
@@ -38,6 +40,12 @@ def race_now(player: Player, game: str, rating: float, address: str, last_call_s
     return table.race
 
 
+def open_seeks(now: int) -> QuerySet[Seek]:
+    """Of those who are waiting for a rival, with their page in view."""
+    seeks = Seek.objects.filter(race__status=Status.WAITING, seen_at__gte=now - GONE_AFTER_MS)
+    return seeks.exclude(race__entries__away=True)
+
+
 def _seek(player: Player, game: str, rating: float) -> Race | None:
     now = now_ms()
     own = _current_race(player, game, now)
@@ -64,8 +72,7 @@ def _current_race(player: Player, game: str, now: int) -> Race | None:
 
 
 def _rivals(player: Player, game: str, rating: float, own: Race | None, now: int) -> list[Seek]:
-    seeks = Seek.objects.filter(race__game=game, race__status=Status.WAITING, seen_at__gte=now - GONE_AFTER_MS)
-    seeks = seeks.exclude(race__entries__away=True)
+    seeks = open_seeks(now).filter(race__game=game)
     if own is not None:
         if own.entries.filter(away=True).exists():  # a hidden page still asks
             return []

@@ -24,6 +24,7 @@ def choices() -> dict[str, Any]:
         "difficulties": DIFFICULTIES.items(),
         "paces": PACES.items(),
         "time_limits": TIME_LIMITS_IN_MINUTES,
+        "series_lengths": range(2, 21),
     }
 
 

@@ -61,13 +61,14 @@ class Marking(BaseModel):
 
 
 @router.post("puzzles/{game}/next", response=NextPuzzle)
-def next_puzzle(request: HttpRequest, game: GameKey) -> NextPuzzle:
+def next_puzzle(request: HttpRequest, game: GameKey, wait_for_own: bool = False) -> NextPuzzle:
+    """With `wait_for_own`, no shipped puzzle is set while the caller's games are being searched."""
     require_puzzles(VARIANTS[game])
     limits.SOLVER.spend(limits.address_of(request))
     player, puzzle = caller(request), None
     stock_seeds(game)
     studying = stock_own(player, game)
-    if attempt := set_puzzle(player, game):
+    if attempt := set_puzzle(player, game, own_only=wait_for_own and studying > 0):
         found = attempt.puzzle
         own = Origin(race=found.entry.race.code, seq=found.seq or 0) if found.entry else None
         rating = None if own else round(found.rating)

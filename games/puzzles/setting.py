@@ -31,16 +31,19 @@ def withheld(puzzle: Puzzle, player: Player) -> secrecy.Withheld | None:
     return secrecy.access(puzzle.entry.race.deal, player.pk).wins if puzzle.entry else None
 
 
-def set_puzzle(player: Player, game: str) -> Attempt | None:
-    """The one that they have yet to answer, so that none can be skipped; else their own; else a seed."""
+def set_puzzle(player: Player, game: str, *, own_only: bool = False) -> Attempt | None:
+    """One of their own before a seed. A puzzle that is not answered comes back, so that none can be skipped."""
     with one_at_a_time(player):
         attempts = Attempt.objects.filter(player=player, puzzle__game=game).select_related("puzzle").order_by("-pk")
-        if begun := next((each for each in attempts.filter(solved=None) if not withheld(each.puzzle, player)), None):
+        begun = next((each for each in attempts.filter(solved=None) if not withheld(each.puzzle, player)), None)
+        if begun and begun.puzzle.entry_id:
             return begun
-        recent = set(attempts.values_list("puzzle", flat=True)[:PUZZLES_BETWEEN])
+        recent = set(attempts.exclude(solved=None).values_list("puzzle", flat=True)[:PUZZLES_BETWEEN])
         own = [puzzle for puzzle in unsolved_own(player, game) if not withheld(puzzle, player)]
-        due = next((puzzle for puzzle in own if puzzle.pk not in recent), None)
-        puzzle = due or _seed_for(player, game) or next(iter(own), None)
+        puzzle = next((puzzle for puzzle in own if puzzle.pk not in recent), None)
+        if puzzle is None and (own_only or begun):
+            return None if own_only else begun
+        puzzle = puzzle or _seed_for(player, game) or next(iter(own), None)
         return Attempt.objects.create(player=player, puzzle=puzzle) if puzzle else None
 
 

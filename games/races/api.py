@@ -61,7 +61,7 @@ def get_race(request: HttpRequest, code: str) -> RaceJson:
 
 
 @router.patch("races/{code}", response=RaceJson)
-def change_options(request: HttpRequest, code: str, changes: OptionChanges, keep_score: bool = False) -> RaceJson:
+def change_options(request: HttpRequest, code: str, changes: OptionChanges, keep_score: bool = True) -> RaceJson:
     limits.ROOMS.spend(limits.address_of(request))
     race = find_race(request, code)
     editing.change_options(race, caller(request), changes, keep_score=keep_score)

@@ -24,7 +24,7 @@ from games.races.sightings import has_met, is_fresh
 from games.schemas import invalid
 
 
-def change_options(race: Race, host: Player, changes: OptionChanges, *, keep_score: bool = False) -> None:
+def change_options(race: Race, host: Player, changes: OptionChanges, *, keep_score: bool = True) -> None:
     """With `keep_score`, a change that would start the room's score afresh is refused."""
     given = changes.model_dump(exclude_unset=True)
     drawn: dict[tuple[object, ...], Deal] = {}
@@ -64,7 +64,7 @@ def _allow_new_score(table: Table, host: Player, keep_score: bool) -> None:
     if table.race.room.owner_id not in (host.pk, None):
         raise Refused("not_host", _("A stand-in cannot start the score again. Wait for the host."), 403)
     if keep_score:
-        raise Refused("score_at_stake", _("That starts the score again from nothing."))
+        raise Refused("score_at_stake", _("That starts the score again from nothing. To do so, add ?keep_score=false."))
 
 
 def _require_editable(table: Table, host: Player) -> None:

@@ -13,11 +13,10 @@ from games.schemas import Folded, GameKey
 
 
 def _read_number(value: Any) -> Any:
-    """Take a deal number as people write it: `#1,234` or `1 234`."""
     if isinstance(value, bool):
         raise ValueError("Input should be a whole number")
     if isinstance(value, str):
-        return parse_number("".join(value.split())) if value.strip() else None
+        return parse_number(value) if value.strip() else None
     return value
 
 
@@ -53,7 +52,7 @@ class Options(OptionChanges):
     bot: Pace | None = None
     practice: bool = False
     start: dict[str, Any] | None = None
-    moves: list[Annotated[str, Field(max_length=20)]] = Field(default=[], max_length=MAX_LOG_LENGTH // 2)
+    moves: list[Annotated[str, Field(max_length=20)]] = Field(default=[], max_length=MAX_LOG_LENGTH)
 
     @model_validator(mode="after")
     def reconcile(self) -> Self:

@@ -11,7 +11,7 @@ from games.races import secrecy
 from games.races.lifecycle import changing
 from games.races.log import read_log
 from games.races.models import Entry, HintLine, Race, Status
-from games.rules import Game
+from games.rules import Game, Position
 
 
 class Hint(TypedDict):
@@ -20,26 +20,38 @@ class Hint(TypedDict):
     move: str | None
 
 
+class WayBack(TypedDict):
+    undos: int
+    to_deal: bool
+    proven: bool
+
+
 class Check(TypedDict):
     seq: int
     verdict: str
     lost_since: int | None
     undos: int | None
     lost_seq: int | None
+    way_back: WayBack | None
 
 
 def give_hint(race: Race, player: Player) -> Hint:
     entry = _assistable_entry(race, player)
-    game = _game_so_far(race, entry)
+    game, visited = _game_so_far(race, entry)
     last = HintLine.objects.filter(entry=entry).first()
     known_line = (last.moves if last else race.deal.solution).split()
     found = workers.analysis.run(
         solver.hint, game.variant, game.position, autoplay=race.autoplay, known_line=known_line
     )
+    move = found.moves[0] if found.moves else None
+    if found.verdict == "unknown":
+        move = workers.analysis.run(
+            solver.guess_move, game.variant, game.start, game.position, autoplay=race.autoplay, visited=visited
+        )
     _mark_assisted(race, entry)
     if found.moves:
         HintLine.objects.update_or_create(entry=entry, defaults={"moves": " ".join(found.moves)})
-    return {"seq": len(game.log), "verdict": found.verdict, "move": found.moves[0] if found.moves else None}
+    return {"seq": len(game.log), "verdict": found.verdict, "move": move}
 
 
 def check_game(race: Race, player: Player) -> Check:
@@ -57,7 +69,17 @@ def check_game(race: Race, player: Player) -> Check:
         "lost_since": lost_since,
         "undos": len(doomed) or None,
         "lost_seq": doomed[0] if doomed else None,
+        "way_back": _way_back(race, found, len(solver.standing_line(log))),
     }
+
+
+def _way_back(race: Race, found: solver.PostMortem, standing_moves: int) -> WayBack | None:
+    """To the last position that is proven winnable, or else to the deal, unless that is proven lost too."""
+    kept = found.winnable_after or 0
+    if kept == standing_moves or found.lost_after == 0:
+        return None
+    proven = found.winnable_after is not None or race.deal.verdict == "winnable"
+    return {"undos": standing_moves - kept, "to_deal": kept == 0, "proven": proven}
 
 
 def _assistable_entry(race: Race, player: Player) -> Entry:
@@ -72,10 +94,14 @@ def _assistable_entry(race: Race, player: Player) -> Entry:
     return entry
 
 
-def _game_so_far(race: Race, entry: Entry) -> Game:
+def _game_so_far(race: Race, entry: Entry) -> tuple[Game, set[Position]]:
+    """With every position that it has passed through."""
     game = race.new_game()
-    game.replay(move for move, _time in read_log(entry.pk))
-    return game
+    visited = {game.position}
+    for move, _time in read_log(entry.pk):
+        game.replay([move])
+        visited.add(game.position)
+    return game, visited
 
 
 def _mark_assisted(race: Race, entry: Entry) -> None:

@@ -72,6 +72,7 @@ def room_json(race: Race, company: Company | None = None, origin: str = "") -> R
     members, tally, players, label = company or company_of(race)
     until = race.finished_at or 2**62  # a later removal does not change who won an earlier series
     removed = {each.player_id for each in members if each.status == Member.Status.REMOVED and each.changed_at <= until}
+    removed |= {pk for pk, player in players.items() if player.banned}
     scores = [
         Score(id=pk, name=players[pk].name, label=label[pk], wins=wins, points=tally.points[pk], removed=pk in removed)
         for pk, wins in tally.wins.items()
@@ -89,6 +90,12 @@ def room_json(race: Race, company: Company | None = None, origin: str = "") -> R
         "scores": scores,
         "winners": _winners(race, [score for score in scores if not score["removed"]]) if tally.scored else [],
     }
+
+
+def decided_series(race: Race | None) -> RoomJson | None:
+    """The room as it stood after this race, if the race ended a series."""
+    room = room_json(race) if race and race.length else None
+    return room if room and room["winners"] else None
 
 
 def next_round(race: Race) -> tuple[int, int]:

@@ -12,6 +12,7 @@ from games.solver.difficulty import (
     first_winnable,
     rate,
 )
+from games.solver.guess import guess_move
 from games.solver.hints import hint
 from games.solver.lines import wins
 from games.solver.outcome import Verdict
@@ -35,6 +36,7 @@ __all__ = [
     "find_losing_move",
     "first_fair",
     "first_winnable",
+    "guess_move",
     "hint",
     "rate",
     "shorten_line",

@@ -51,7 +51,7 @@ def test_a_host_is_warned_of_an_unwinnable_number(person, server):
     ann.sees("A deal number is from 1 to", "#toast")
     ann.page.get_by_label("Deal number").fill(str(lost))
     ann.click("Open the room")
-    ann.sees("This deal cannot be won")
+    ann.sees("This deal cannot be solved")
     ann.click("Settings")
     ann.page.get_by_label("Drop the chosen deal").check()
     ann.page.get_by_label("Difficulty").select_option("Hard")
@@ -181,7 +181,7 @@ def test_a_series_carries_its_players_and_a_watcher_from_the_lobby(person):
 
     for deal in (1, 2):
         bob.resign()
-        ann.sees("Resigned", "#lanes")
+        ann.sees("✕", "#lanes")
         ann.type_moves("1-a")
         ann.resign()
         expect(bob.page.locator("#result-score tbody td")).to_have_text([str(deal), "0"])
@@ -193,6 +193,7 @@ def test_a_series_carries_its_players_and_a_watcher_from_the_lobby(person):
             ann.wait_for_cards()
             bob.wait_for_cards()
     cy.sees("Wins the series")
+    bob.page.once("dialog", lambda question: question.accept())
     bob.click("Leave")
     bob.sees("Race a friend")
     ann.click("Play a new series")

@@ -31,7 +31,9 @@ def test_insights_rest_on_the_players_finished_games_at_that_game(clock):
         {"difficulty": "hard", "games": 2, "solved": 1, "median_ms": 60_000},
     ]
     page = client_of().get(f"/players/{ann.pk}/insights/tuxedo").text
-    assert all(text in page for text in ("Time to win: 2:00 at first, and 1:00 lately", "2.0× → 1.0×", "Thinking 75%"))
+    assert all(
+        text in page for text in ("Time to solve: 2:00 at first, and 1:00 lately", "2.0× → 1.0×", "Thinking 75%")
+    )
     assert f"/players/{ann.pk}/insights/tuxedo" in client_of().get(f"/players/{ann.pk}").text
 
 
@@ -49,3 +51,10 @@ def test_nothing_played_and_nobody_there():
     assert get(f"players/{ann.pk}/insights/spider")["games"] == 0
     paths = [f"/players/{ann.pk}/insights/spider", f"/players/{ann.pk}/insights/poker", "/players/999/insights/spider"]
     assert [client_of().get(path).status_code for path in paths] == [200, 404, 404]
+
+
+def test_a_boards_filters_follow_only_to_games_that_have_them():
+    page = client_of().get("/leaderboards/tuxedo?by=time&autoplay=false&difficulty=expert").text
+    assert '"/leaderboards/spider?by=time&amp;difficulty=expert"' in page
+    assert '"/leaderboards/freecell?by=time&amp;autoplay=false&amp;difficulty=expert"' in page
+    assert "autoplay=true" in client_of().get("/leaderboards/spider?by=time&autoplay=false").text

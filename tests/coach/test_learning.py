@@ -10,7 +10,7 @@ from games.rules import VARIANTS, Game
 from games.rules.variant import BANDS
 from tests.clients import TUXEDO_WIN
 from tests.races.shortcuts import guest, play_moves, run
-from tests.standings.shortcuts import client_of, get, new_deal, play
+from tests.standings.shortcuts import client_of, end, get, new_deal, play
 
 
 @pytest.mark.parametrize("family", sorted({variant.family.key for variant in VARIANTS.values()}))
@@ -41,6 +41,23 @@ def test_each_family_has_a_short_lesson_that_its_last_step_wins(family):
 )
 def test_the_band_follows_the_results(games, suited):
     assert suited_band(BANDS, [(game[:-1], game[-1] == "+") for game in games.split()]) == suited
+
+
+@pytest.mark.django_db
+def test_only_a_first_sight_from_the_deal_moves_the_band(clock):
+    ann, tuxedo = guest(), VARIANTS["tuxedo"]
+    deals = [new_deal(difficulty="easy", verdict="winnable") for _ in range(3)]
+    for _ in range(3):
+        play(clock, {ann: 60}, deal=deals[0])
+    assert suggest_deal(ann, tuxedo).difficulty == "easy"
+    for deal in deals[1:]:
+        play(clock, {ann: 60}, deal=deal)
+    for _ in range(2):
+        options = Options(game="tuxedo", deal=new_deal(difficulty="easy").number, practice=True, moves=TUXEDO_WIN[:5])
+        end(run(clock, create_race(ann, options)), {ann: 60})
+    assert suggest_deal(ann, tuxedo)[:2] == ("medium", "up")
+    insights = get(f"players/{ann.pk}/insights/tuxedo")
+    assert insights["games"] == insights["solved"] == 5
 
 
 @pytest.mark.django_db

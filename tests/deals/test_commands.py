@@ -71,7 +71,17 @@ def test_bad_arguments_are_named(arguments, problem):
         output_of(*arguments.split())
 
 
+@pytest.mark.parametrize("text", ["6.17", "61,7", "1,234.567", "617.", "-617", "6e2", "Game", "0", "²⁄₃", "9" * 5000])
+def test_what_is_no_deal_number_is_refused(text):
+    with pytest.raises(ValueError, match="is not a deal number"):
+        parse_number(text)
+
+
 def test_numbers_are_read_as_people_type_them():
+    typed = ("Game #617", "No. 617", "deal no 617", "№617", "٦١٧", "\u200f۶۱۷", "\uff16\uff11\uff17", "६१७")
+    assert {parse_number(text) for text in typed} == {617}
+    assert {parse_number(text) for text in ("1.234.567", "1 234 567", "1’234’567", "12,34,567")} == {1_234_567}
+    assert parse_ranges("Game #617") == [range(617, 618)]
     assert [parse_number(text) for text in (" 617 ", "#617", "0617", "2,147,483,647")] == [617, 617, 617, 2**31 - 1]
     assert [list(found) for found in parse_ranges("1,2, 4 - 5 7–8 9..10")] == [[1], [2], [4, 5], [7, 8], [9, 10]]
 

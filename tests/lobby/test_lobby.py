@@ -84,3 +84,14 @@ def test_the_catalogue_marks_what_you_have_won(server):
         home = socket.play([ann.post(f"races/{code}/hint")["move"]], first=seq)["home"]
     assert [deal["won"] for deal in ann.get("catalogue/tuxedo?difficulty=easy&limit=2")["items"]] == [False, True]
     assert not any(deal["won"] for deal in Visitor(server).get("catalogue/tuxedo?difficulty=easy")["items"])
+
+
+@pytest.mark.django_db
+def test_the_lobby_knows_who_is_looking_for_a_rival(clock, client):
+    seek(guest(), 1500)
+    seek(guest(), 1500, "skippy")
+    assert client.get("/api/v1/quick").json()["items"] == [
+        {"game": game, "waiting": 1} for game in ("skippy", "tuxedo")
+    ]
+    clock.advance(GONE_AFTER_MS + 1)
+    assert client.get("/api/v1/quick").json()["count"] == 0

@@ -124,6 +124,21 @@ def test_a_losing_move_comes_back_until_it_is_answered_at_the_first_try(clock):
 
 
 @pytest.mark.django_db
+def test_an_own_puzzle_can_be_waited_for_and_goes_before_an_unanswered_seed(clock):
+    player = guest()
+    ann = Solver(player)
+    seed, race = ann.next(), lose_a_game(clock, player)
+    study = PostMortem.objects.get(race=race).study
+    PostMortem.objects.all().delete()
+    waiting = ann.client.post("/api/v1/puzzles/tuxedo/next?wait_for_own=true").json()
+    assert (waiting["puzzle"], waiting["studying"]) == (None, 1)
+    PostMortem.objects.update_or_create(race=race, defaults={"study": study})
+    assert ann.next().entry.race == race
+    ann.solve()
+    assert ann.next() == seed
+
+
+@pytest.mark.django_db
 def test_no_puzzle_comes_from_a_deal_that_is_withheld(clock):
     player = guest()
     race, ann = lose_a_game(clock, player), Solver(player)

@@ -132,14 +132,23 @@ def test_a_removed_player_is_marked_and_cannot_win(clock, ann, bob):
     assert room["winners"] == [ann.pk]
 
 
+def test_a_player_who_is_banned_cannot_win_the_series(clock, ann, bob):
+    cy = guest("Cy")
+    first = play(clock, {ann: 80, bob: 70, cy: 60}, series="points", length=2)
+    cy.banned = True
+    cy.save()
+    room = shown(next_deal(clock, first, {ann: 50, bob: 60}))["room"]
+    assert (sorted(room["winners"]), room["scores"][-1]["id"]) == ([ann.pk], cy.pk)
+
+
 def test_a_longer_series_keeps_its_score_and_other_terms_ask_first(clock, ann, bob):
     race = next_deal(clock, play(clock, {ann: 50, bob: 60}, series="best_of"), {ann: 70, bob: 60})
     waiting = enter_room(race.room, ann, ready=False)
-    change_options(waiting, ann, OptionChanges(length=5), keep_score=True)
+    change_options(waiting, ann, OptionChanges(length=5))
     assert (score(waiting), shown(waiting)["room"]["round"], shown(race)["length"]) == ({"Ann": 1, "Bob": 1}, 3, 3)
     with pytest.raises(Refused, match="score again"):
-        change_options(waiting, ann, OptionChanges(series="points"), keep_score=True)
-    change_options(waiting, ann, OptionChanges(series="points"))
+        change_options(waiting, ann, OptionChanges(series="points"))
+    change_options(waiting, ann, OptionChanges(series="points"), keep_score=False)
     assert (score(waiting), shown(waiting)["room"]["round"]) == ({}, 1)
 
 

@@ -5,9 +5,10 @@ import pytest
 from games import solver
 from games.clock import DAY_MS, today
 from games.races.hosting import enter_daily
+from games.races.options import Options
 from games.races.sightings import may_see_deal
 from games.rules import VARIANTS, Game, legal_moves
-from tests.clients import TUXEDO_WIN, Guest, Visitor, begin, start_race
+from tests.clients import TUXEDO_WIN, Guest, Visitor, begin, shuffling, start_race
 from tests.races.shortcuts import finish, guest
 from tests.standings.shortcuts import client_of
 
@@ -30,7 +31,7 @@ def test_following_hints_wins(server, game, autoplay):
 
 def test_the_check_finds_the_way_back(ann):
     code, (socket,) = start_race(ann, deal=1, practice=True)
-    not_lost = {"lost_since": None, "undos": None, "lost_seq": None}
+    not_lost = {"lost_since": None, "undos": None, "lost_seq": None, "way_back": None}
     assert ann.post(f"races/{code}/check") == {"seq": 0, "verdict": "winnable", **not_lost}
     game = Game(VARIANTS["tuxedo"], VARIANTS["tuxedo"].deal(1))
     while None in game.position.cells:  # filling every cell from the last pile
@@ -45,6 +46,23 @@ def test_the_check_finds_the_way_back(ann):
     assert ann.post(f"races/{code}/hint")["move"] is None
     socket.play(["undo"] * check["undos"], first=len(game.log) + 1)
     assert ann.post(f"races/{code}/check")["verdict"] == "winnable"
+
+
+def test_a_lost_game_with_hidden_cards_has_a_way_back(ann):
+    played = "7-5 draw draw draw w-3 draw draw draw draw w-6 draw w-1 5-1 5-7 draw draw w-6 w-6 draw w-2"
+    line = played.split()
+    code, (socket,) = start_race(ann, game="klondike", deal=19, practice=True, moves=line)
+    check = ann.post(f"races/{code}/check")
+    assert (check["verdict"], check["way_back"]["proven"]) == ("unwinnable", True)
+    socket.play(["undo"] * check["way_back"]["undos"], first=len(line) + 1)
+    assert ann.post(f"races/{code}/check")["verdict"] == "winnable"
+
+
+def test_practice_can_start_after_as_many_entries_as_a_log_holds():
+    fields = {"game": "tuxedo", "deal": 1, "practice": True}
+    assert len(Options(**fields, moves=shuffling(10_000)).moves) == 10_000
+    with pytest.raises(ValueError, match="at most 10000"):
+        Options(**fields, moves=shuffling(10_002))
 
 
 def test_a_race_gives_no_help_even_through_practice(server):

@@ -2,8 +2,8 @@ from random import Random
 
 import pytest
 
-from games.rules import Game, IllegalLogError, legal_moves
-from games.solver import find_losing_move, hint, solve, standing_line, wins
+from games.rules import VARIANTS, Game, IllegalLogError, legal_moves, progress
+from games.solver import find_losing_move, guess_move, hint, solve, standing_line, wins
 from tests.solver.variants import RELEASED, SKIPPY, TUXEDO, can_be_won, late_position, named
 
 
@@ -81,3 +81,14 @@ def test_a_small_work_limit_claims_less_but_nothing_false():
 def test_an_illegal_log_is_refused():
     with pytest.raises(IllegalLogError):
         find_losing_move(TUXEDO, TUXEDO.deal(1), ["undo"])
+
+
+@pytest.mark.parametrize("key", ["klondike", "spider-2", "freecell"])
+def test_guesses_gain_ground_and_never_go_round_in_a_circle(key):
+    game = Game(VARIANTS[key], VARIANTS[key].deal(1))
+    visited = {game.position}
+    for _ in range(8):
+        game.replay([guess_move(game.variant, game.start, game.position, visited=visited)])
+        assert game.position not in visited
+        visited.add(game.position)
+    assert progress(game.variant, game.start, game.position) > 0

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from django import template
 from django.conf import settings
-from django.http import HttpRequest
+from django.http import HttpRequest, QueryDict
 from django.templatetags.static import static
 from django.utils.formats import number_format
 from django.utils.html import format_html_join
@@ -83,3 +83,14 @@ def duration(seconds: int) -> str:
     if seconds % 60:
         return ngettext("%d second", "%d seconds", seconds) % seconds
     return ngettext("%d minute", "%d minutes", seconds // 60) % (seconds // 60)
+
+
+@register.filter
+def suited_to(query: str, game: Variant) -> str:
+    """A query string without the filters that this game does not have."""
+    asked = QueryDict(query.removeprefix("?"), mutable=True)
+    if game.autoplay_lead < 0:
+        asked.pop("autoplay", None)
+    if asked.get("difficulty") not in game.bands:
+        asked.pop("difficulty", None)
+    return f"?{asked.urlencode()}" if asked else ""

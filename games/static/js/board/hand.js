@@ -158,7 +158,9 @@ export class Hand {
       return this.#pickFromHome(game);
     if (source === place && (!card || !this.card || card === this.card)) return this.drop();
     const holdsCards = game && place !== HOME && cardsAt(game.position, place).length > 0;
-    const changedMind = card && holdsCards && !this.targets.includes(place) && !this.isCovered(place, card);
+    const isAnother = card && holdsCards && !this.targets.includes(place) && !this.isCovered(place, card);
+    // With more taps waiting, the next would put down a card that the player never saw picked up.
+    const changedMind = isAnother && !this.#waiting.length;
     // It may as well be a try at a move, so the player hears why that was not made.
     if (changedMind && source && source !== place && isPile(place) && card === cardsAt(game.position, place).at(-1))
       toast(this.#whyNot(game, source, place));

@@ -8,7 +8,7 @@ import { showPicked } from "./picker.js";
 import { load, save } from "./storage.js";
 
 /** For rooms that are made from the pages. */
-export const LAST_CALL_S = 120;
+const LAST_CALL_S = 120;
 
 /** @type {Record<string, (details: DOMStringMap) => Promise<{code: string}>>} */
 const STARTS = {

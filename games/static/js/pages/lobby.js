@@ -1,6 +1,6 @@
 import { ApiError, api } from "../lib/api.js";
 import { all, byId, fill, h, pageData } from "../lib/dom.js";
-import { gettext } from "../lib/i18n.js";
+import { gettext, ngettext } from "../lib/i18n.js";
 import { load } from "../lib/storage.js";
 import { seriesName } from "../race/words.js";
 
@@ -40,27 +40,38 @@ function row(race) {
   );
 }
 
-/** @param {string} id @param {Race[]} races */
-function showList(id, races) {
-  const list = h("ul", {}, ...races.map(row));
+/** @param {{game: string, waiting: number}} seekers */
+function seekersRow({ game, waiting }) {
+  const text = ngettext(
+    "%(count)s player is looking for a rival",
+    "%(count)s players are looking for a rival",
+    waiting,
+  );
+  return h(
+    "li",
+    {},
+    h("span", { class: "grow" }, h("b", {}, text), h("br"), h("span", { class: "muted small" }, names[game])),
+    h("button", { class: "primary", "data-start": "quick", "data-game": game }, gettext("Race now")),
+  );
+}
+
+/** @param {string} id @param {HTMLElement[]} rows */
+function showList(id, rows) {
+  const list = h("ul", {}, ...rows);
   // Left alone when nothing changed, so that focus stays put.
   if (list.innerHTML !== byId(id).innerHTML) fill(byId(id), ...list.children);
-  byId(`${id}-empty`).hidden = races.length > 0;
+  byId(`${id}-empty`).hidden = rows.length > 0;
 }
 
 async function refresh() {
   const problem = byId("lobby-problem");
   try {
-    /** @type {{items: Race[]}} */
-    const { items } = await api("GET", "lobby?limit=100");
-    showList(
-      "waiting",
-      items.filter((race) => race.status === "waiting"),
-    );
-    showList(
-      "running",
-      items.filter((race) => race.status !== "waiting"),
-    );
+    const [lobby, seekers] = await Promise.all([api("GET", "lobby?limit=100"), api("GET", "quick")]);
+    /** @type {Race[]} */
+    const races = lobby.items;
+    const rooms = races.filter((race) => race.status === "waiting");
+    showList("waiting", [...seekers.items.map(seekersRow), ...rooms.map(row)]);
+    showList("running", races.filter((race) => !rooms.includes(race)).map(row));
     problem.hidden = true;
   } catch (error) {
     if (!(error instanceof ApiError)) throw error;

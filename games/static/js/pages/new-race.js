@@ -1,5 +1,5 @@
 import { api } from "../lib/api.js";
-import { LAST_CALL_S, goToRace, rememberGame, whileShuffling } from "../lib/starts.js";
+import { goToRace, rememberGame, whileShuffling } from "../lib/starts.js";
 import { OptionsForm } from "../race/options.js";
 
 const options = new OptionsForm(async (values) => {
@@ -9,4 +9,3 @@ const options = new OptionsForm(async (values) => {
 rememberGame(options.form);
 options.followGame();
 options.field("public").checked ||= new URLSearchParams(location.search).has("public");
-options.field("last_call_s").value = String(LAST_CALL_S);

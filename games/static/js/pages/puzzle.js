@@ -29,6 +29,9 @@ const view = new BoardView(byId("board"), rules, { interactive: true });
 const hand = new Hand(view, (move) => answer(move));
 /** @type {Puzzle | null} */
 let puzzle = null;
+/** Until the player says otherwise, a puzzle from their own games is worth a wait. */
+let waitsForOwn = true;
+let nextTry = 0;
 
 /** @param {string} heading @param {string} text @param {string[]} buttons @param {"right" | "wrong" | ""} tone */
 function say(heading, text, buttons, tone = "") {
@@ -65,10 +68,12 @@ function report(error, buttons) {
 }
 
 async function next() {
+  clearTimeout(nextTry);
   hand.setGame(null);
   try {
     await api("POST", "session");
-    const found = await api("POST", `puzzles/${rules.data.key}/next`);
+    const found = await api("POST", `puzzles/${rules.data.key}/next?wait_for_own=${waitsForOwn}`);
+    if (hand.game) return; // an earlier request has set one meanwhile
     puzzle = found.puzzle;
     showRating(found.you);
     if (puzzle) {
@@ -77,8 +82,10 @@ async function next() {
     }
     view.show(pageData("board-data").sample, { animate: false });
     if (found.studying) {
-      say(gettext("Looking through your latest games…"), "", []);
-      return void setTimeout(next, ASK_AGAIN_MS);
+      const text = gettext("A move that lost one of them becomes your next puzzle.");
+      say(gettext("Looking through your latest games…"), text, waitsForOwn ? ["stop-waiting"] : []);
+      nextTry = setTimeout(next, ASK_AGAIN_MS);
+      return;
     }
     const text = gettext("In this game they come from your own losing moves. Tuxedo and FreeCell always have some.");
     say(gettext("No puzzles just now."), text, ["play-some"]);
@@ -125,6 +132,10 @@ listenToKeyboard(hand);
 byId("try-again").addEventListener("click", ask);
 onRequest(byId("give-up"), () => answer(null));
 onRequest(byId("next-puzzle"), next);
+onRequest(byId("stop-waiting"), () => {
+  waitsForOwn = false;
+  return next();
+});
 const picker = /** @type {HTMLSelectElement} */ (byId("puzzle-game"));
 const here = picker.value;
 picker.addEventListener("change", () => location.assign(picker.value));

@@ -4,7 +4,7 @@ import { Game } from "../board/game.js";
 import { describeMoveIn } from "../board/speech.js";
 import { ApiError, api, onRequest } from "../lib/api.js";
 import { byId } from "../lib/dom.js";
-import { gettext } from "../lib/i18n.js";
+import { gettext, ngettext } from "../lib/i18n.js";
 import { toast } from "../lib/notices.js";
 import { hideBanner, showBanner } from "./banner.js";
 
@@ -19,6 +19,14 @@ function lostSince(game, seq) {
   return gettext("Lost since move %(seq)s: %(move)s", { seq, move });
 }
 
+/** @param {{undos: number, to_deal: boolean, proven: boolean}} way */
+function describeWayBack({ undos, to_deal: toDeal, proven }) {
+  if (!proven) return "";
+  return toDeal
+    ? gettext("The deal itself can be won.")
+    : ngettext("It could be won %(count)s move ago.", "It could be won %(count)s moves ago.", undos);
+}
+
 /** @param {string} code @param {Hand} hand @param {Run} run */
 export function offerAssistance(code, hand, run) {
   /** The solver's answer, or null if the player has moved on meanwhile. @param {"hint" | "check"} question */
@@ -26,29 +34,36 @@ export function offerAssistance(code, hand, run) {
     if (!navigator.onLine) throw new ApiError("offline", gettext("Hints need a connection."));
     await run.saved();
     const answer = await api("POST", `races/${code}/${question}`);
-    if (answer.seq !== hand.game?.log.length) return null;
-    if (answer.verdict === "unknown") toast(gettext("The solver could not decide this position."));
-    return answer;
+    return answer.seq === hand.game?.log.length ? answer : null;
   }
 
   async function check() {
-    const { verdict, lost_seq: seq, undos } = (await ask("check")) ?? {};
-    if (verdict === "winnable") toast(gettext("Still winnable"));
-    if (verdict !== "unwinnable") return;
+    const answer = await ask("check");
+    if (!answer || !hand.game) return;
+    const { verdict, lost_seq: seq, way_back: way } = answer;
+    if (verdict === "winnable") return toast(gettext("Still winnable"));
     /** @type {[string, () => void]} */
     const dismiss = [gettext("Play on"), hideBanner];
-    const jumpBack = () => Array.from({ length: undos }).every(() => hand.play("undo"));
-    if (undos && hand.game) showBanner(lostSince(hand.game, seq), [[gettext("Jump back"), jumpBack], dismiss]);
-    else showBanner(gettext("This position cannot be won"), [dismiss]);
+    const finding =
+      verdict === "unknown"
+        ? gettext("The solver could not decide this position.")
+        : gettext("This position cannot be won.");
+    if (!way) return showBanner(finding, [dismiss]);
+    const jumpBack = () => Array.from({ length: way.undos }).every(() => hand.play("undo"));
+    const text = seq ? lostSince(hand.game, seq) : `${finding} ${describeWayBack(way)}`.trim();
+    showBanner(text, [[way.to_deal && !seq ? gettext("Back to the deal") : gettext("Jump back"), jumpBack], dismiss]);
   }
 
   async function hint() {
     const { verdict, move } = (await ask("hint")) ?? {};
-    if (verdict === "unwinnable") return check();
-    if (!move || !hand.game) return;
+    if (!verdict || !hand.game) return;
+    if (!move) return check();
     hand.drop();
     hand.view.hint(move);
-    toast(describeMoveIn(hand.game.rules, hand.game.position, move));
+    const words = describeMoveIn(hand.game.rules, hand.game.position, move);
+    toast(
+      verdict === "winnable" ? words : gettext("%(move)s. This looks good, but is not proven to win.", { move: words }),
+    );
   }
 
   onRequest(byId("hint"), hint);

@@ -1,15 +1,13 @@
 /** The form of races/options.html. */
 
-import { ApiError, attempt } from "../lib/api.js";
+import { attempt } from "../lib/api.js";
 import { byId, h } from "../lib/dom.js";
-import { gettext } from "../lib/i18n.js";
 import { showPicked, showSuited, usualLimit, workPicker } from "../lib/picker.js";
 import { limitName } from "./words.js";
 
 /** @import {Race} from "./types.js" */
 
 const SWITCHES = /** @type {const} */ (["autoplay", "undo", "public", "open_boards"]);
-const MAX_DEAL = 2 ** 31 - 1;
 
 export class OptionsForm {
   form = /** @type {HTMLFormElement} */ (byId("options"));
@@ -23,6 +21,8 @@ export class OptionsForm {
       if (isGame) this.followGame();
       else this.#showRelevant();
     });
+    // After Back the browser fills the form in again, and fires no input event.
+    addEventListener("pageshow", () => setTimeout(() => this.#showRelevant()));
     this.form.addEventListener("submit", (event) => {
       event.preventDefault();
       attempt(event.submitter, () => submit(this.values()));
@@ -67,17 +67,7 @@ export class OptionsForm {
   /** @returns {Record<string, unknown>} */
   values() {
     const text = (/** @type {string} */ name) => this.field(name).value;
-    const digits = text("deal")
-      .normalize("NFKC")
-      .replace(/[\s,.'’_#]/g, "");
-    const deal = digits ? Number(digits) : null;
-    if (deal !== null && !(/^\d+$/.test(digits) && deal >= 1 && deal <= MAX_DEAL)) {
-      this.field("deal").focus();
-      throw new ApiError(
-        "invalid",
-        gettext("A deal number is from 1 to %(most)s.", { most: MAX_DEAL.toLocaleString() }),
-      );
-    }
+    const deal = text("deal").trim() || null; // as typed: only the server reads deal numbers
     const [series, length = text("length")] = text("series").split(" ");
     return {
       game: text("game"),
@@ -95,9 +85,7 @@ export class OptionsForm {
   #showRelevant() {
     this.#game = showPicked(this.form);
     showSuited(this.#game, this.field("autoplay"), this.field("difficulty"));
-    const length = this.field("length");
-    length.disabled = this.field("series").value !== "points";
-    length.parentElement?.toggleAttribute("hidden", length.disabled);
+    this.field("length").parentElement?.toggleAttribute("hidden", this.field("series").value !== "points");
     this.field("difficulty").disabled = this.field("deal").value.trim() !== "";
   }
 }

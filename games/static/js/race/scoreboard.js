@@ -18,13 +18,13 @@ export const badge = (text, tone = "") => h("span", { class: `badge ${tone}` }, 
 export function showScoreboard(box, { race, myId }, members, presence) {
   const { series, scores, winners } = race.room;
   const unscored = members.filter(({ id, status }) => presence && status === "in" && !scores.some((s) => s.id === id));
-  const people = [...scores, ...unscored.map((member) => ({ ...member, wins: 0, points: 0 }))];
+  const people = [...scores, ...unscored.map((member) => ({ ...member, wins: 0, points: 0, removed: false }))];
   box.hidden = people.length < 2 || !race.allows.room;
   // Points break a tie on wins, so they show whenever they say more than the wins do.
   const withPoints = series === "points" || scores.some(({ wins, points }) => wins !== points);
   const cell = (/** @type {number} */ value) => h("td", { class: "number" }, String(value));
-  const rows = people.map(({ id, label, wins, points }) => {
-    const gone = GONE[members.find((member) => member.id === id)?.status ?? ""];
+  const rows = people.map(({ id, label, wins, points, removed }) => {
+    const gone = GONE[removed ? "removed" : (members.find((member) => member.id === id)?.status ?? "")];
     const crown = winners?.length === 1 ? gettext("Wins the series") : gettext("Shares the series");
     return h(
       "tr",
