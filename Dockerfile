@@ -1,7 +1,7 @@
 # Not run by the project's tests, which have no Docker engine.
-FROM python:3.13-slim
-# For names in share pictures that are not in Latin letters.
-RUN apt-get update && apt-get install -y --no-install-recommends fonts-dejavu-core && rm -rf /var/lib/apt/lists/*
+FROM python:3.13-slim-trixie
+# For backups. This Debian has the client of PostgreSQL 17, as in compose.yaml.
+RUN apt-get update && apt-get install -y --no-install-recommends postgresql-client && rm -rf /var/lib/apt/lists/*
 COPY . /source
 RUN pip install --no-cache-dir --constraint /source/requirements/locked.txt /source
 RUN useradd --create-home solitaire && install -d -m 700 -o solitaire /data

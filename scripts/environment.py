@@ -3,6 +3,7 @@
 import hashlib
 import os
 import shutil
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -18,6 +19,8 @@ def run_in_environment(extras: str, *arguments: str) -> None:
     _install(extras)
     command = [str(PYTHON), *arguments]
     if os.name == "nt":  # where exec leaves the shell behind
+        # Ctrl+C reaches both processes. If it interrupted this one, Python would kill the other as it stops.
+        signal.signal(signal.SIGINT, lambda *_: None)
         sys.exit(subprocess.call(command))
     os.execv(PYTHON, command)
 

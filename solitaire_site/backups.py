@@ -1,25 +1,19 @@
 """Copying the database to a file and back. A file appears only once it is whole, and nothing is overwritten."""
 
 import contextlib
-import os
 import re
-import shutil
 import sqlite3
-import subprocess
-import tempfile
-from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
 
-import psycopg
 from django.conf import settings
 from django.core.management import CommandError
 from django.db import connection
 from django.db.migrations.loader import MigrationLoader
-from psycopg.conninfo import make_conninfo
 
 from games.races.models import Race
 from solitaire_site import startup
+from solitaire_site.private_files import drafting, set_aside
 
 _DATED = re.compile(r"solitaire-\d{8}T\d{6}\.\d{3}Z\.(sqlite3|dump)")
 _KEY = ".key"
@@ -35,10 +29,12 @@ def named(argument: Path | str) -> Path:
 def back_up_to_file(file: Path) -> None:
     if file.exists():
         raise CommandError(f"Cannot create {file}: File exists. Name a folder to have each backup dated.")
-    with _drafting(file) as draft:
+    with drafting(file) as draft:
         if connection.vendor == "postgresql":
-            _require_site(_postgres_tables())
-            _run_client("pg_dump", "--format=custom", f"--file={draft}")
+            from solitaire_site import postgres_admin
+
+            _require_site(postgres_admin.tables())
+            postgres_admin.dump(draft)
         elif not _sqlite_file().exists():
             raise CommandError(f"There is no database at {_sqlite_file()}. Is SOLITAIRE_DATA_DIR set as for the site?")
         else:
@@ -53,7 +49,7 @@ def back_up_to_folder(folder: Path, keep: int) -> Path:
     file = folder / f"solitaire-{_now()}.{'dump' if connection.vendor == 'postgresql' else 'sqlite3'}"
     back_up_to_file(file)
     if _key_file().exists():
-        with _drafting(file.with_suffix(_KEY)) as draft:
+        with drafting(file.with_suffix(_KEY)) as draft:
             draft.write_bytes(_key_file().read_bytes())
     others = [each for each in dated_backups(folder) if each != file]  # the clock may have been set back
     for old in others[: max(0, len(others) + 1 - keep)]:
@@ -86,9 +82,9 @@ def restore(backup: Path) -> list[Path]:
     else:
         aside = _restore_sqlite(backup, mark)
     if secret and not (_key_file().exists() and _key_file().read_bytes() == secret):
-        with _drafting(_key_file(), for_site=True) as draft:
+        with drafting(_key_file(), for_site=True) as draft:
             draft.write_bytes(secret)
-            aside += _set_aside(_key_file(), mark)
+            aside += set_aside(_key_file(), mark)
     return aside
 
 
@@ -98,31 +94,23 @@ def _require_site(tables: set[str]) -> None:
         raise CommandError("The database holds no site. Are DATABASE_URL and SOLITAIRE_DATA_DIR set as for the site?")
 
 
-def _postgres_tables() -> set[str]:
-    try:
-        with psycopg.connect(**connection.get_connection_params()) as database:
-            found = database.execute("SELECT tablename FROM pg_tables WHERE schemaname = current_schema()")
-            return {name for (name,) in found}
-    except psycopg.Error as error:
-        raise CommandError(f"DATABASE_URL: cannot open the database: {' '.join(str(error).split())}") from None
-
-
 def _restore_postgres(backup: Path) -> None:
+    from solitaire_site import postgres_admin
+
     startup.check_database()
-    if _postgres_tables():
+    if postgres_admin.tables():
         raise CommandError("This database is not empty. Make a new one with createdb, and set DATABASE_URL to it.")
-    if Race._meta.db_table not in _run_client("pg_restore", "--list", str(backup.absolute())).split():
-        raise _foreign(backup)
-    _run_client("pg_restore", "--no-owner", "--no-privileges", "--single-transaction", str(backup.absolute()))
+    _check_version(postgres_admin.migrations_in(backup), backup)
+    postgres_admin.load(backup)
 
 
 def _restore_sqlite(backup: Path, mark: str) -> list[Path]:
     database = _sqlite_file()
-    with _drafting(database, for_site=True) as draft:
+    with drafting(database, for_site=True) as draft:
         _copy_sqlite(backup, draft)
         _check_sqlite(draft, backup)
         _refuse_if_open(database)
-        return _set_aside(database, mark, "-wal", "-shm")
+        return set_aside(database, mark, "-wal", "-shm")
 
 
 def _copy_sqlite(source: Path, draft: Path) -> None:
@@ -143,14 +131,14 @@ def _check_sqlite(copy: Path, backup: Path) -> None:
         raise CommandError(f"{backup} is not a backup of this site: {error}.") from None
     if verdict != "ok":
         raise CommandError(f"{backup} is damaged: {verdict}.")
+    _check_version(applied, backup)
+
+
+def _check_version(applied: set[tuple[str, str]], backup: Path) -> None:
     if ("races", "0001_initial") not in applied:
-        raise _foreign(backup)
+        raise CommandError(f"{backup} is not a backup of this site: it is of some other database.")
     if not applied <= MigrationLoader(None).disk_migrations.keys():
         raise CommandError(f"{backup} is from a later version of the site. Upgrade first.")
-
-
-def _foreign(backup: Path) -> CommandError:
-    return CommandError(f"{backup} is not a backup of this site: it is of some other database.")
 
 
 def _refuse_if_open(file: Path) -> None:
@@ -163,45 +151,6 @@ def _refuse_if_open(file: Path) -> None:
     except sqlite3.Error as error:  # any other error is why it is being replaced
         if error.sqlite_errorname.startswith("SQLITE_BUSY"):
             raise CommandError("The database is in use. Stop the site first.") from None
-
-
-def _set_aside(file: Path, mark: str, *companions: str) -> list[Path]:
-    present = [ending for ending in (*companions, "") if Path(f"{file}{ending}").exists()]
-    return [Path(f"{file}{ending}").rename(f"{file}{mark}{ending}") for ending in present]
-
-
-@contextlib.contextmanager
-def _drafting(file: Path, *, for_site: bool = False) -> Iterator[Path]:
-    """An empty, private file that takes this name if the block succeeds."""
-    try:
-        handle, name = tempfile.mkstemp(prefix=f".{file.name}.", dir=file.parent)
-    except OSError as error:
-        raise CommandError(f"Cannot create {file}: {error.strerror}.") from None
-    os.close(handle)
-    try:
-        draft = Path(name)
-        if for_site and os.name == "posix" and os.geteuid() == 0:  # or the site's user could not open it
-            owner = (file if file.exists() else file.parent).stat()
-            os.chown(draft, owner.st_uid, owner.st_gid)
-        yield draft
-        with draft.open("rb+") as written:
-            os.fsync(written.fileno())
-        draft.replace(file)
-    finally:
-        Path(name).unlink(missing_ok=True)
-
-
-def _run_client(program: str, *arguments: str) -> str:
-    if not shutil.which(program):
-        raise CommandError(f"This site is on PostgreSQL, so this needs {program} (Debian: postgresql-client).")
-    known = {option.keyword.decode() for option in psycopg.pq.Conninfo.get_defaults()}
-    options = {name: value for name, value in connection.get_connection_params().items() if name in known}
-    password = {"PGPASSWORD": options.pop("password")} if "password" in options else {}  # arguments are public
-    command = [program, "--no-password", f"--dbname={make_conninfo(**options)}", *arguments]
-    ran = subprocess.run(command, env=os.environ | password, capture_output=True, text=True, check=False)
-    if ran.returncode:
-        raise CommandError(f"{program} failed, and nothing was changed: {' '.join(ran.stderr.split())}")
-    return ran.stdout
 
 
 def _sqlite_file() -> Path:

@@ -18,7 +18,7 @@ from django.db.migrations.executor import MigrationExecutor
 from django.utils.translation import to_locale
 
 from games.limits import CROWD
-from solitaire_site import startup
+from solitaire_site import kept_files, startup
 
 NGINX_FILE = Path("/etc/nginx/nginx.conf")
 _UPGRADE = {
@@ -56,16 +56,21 @@ def check_database() -> Iterator[str]:
         executor = MigrationExecutor(connection)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             yield "It is not up to date. Restart the site, which migrates it."
+        elif kept_files.has_other_key():
+            yield kept_files.OTHER_KEY
         yield from _check_postgres() if connection.vendor == "postgresql" else _check_sqlite()
     except (DatabaseError, sqlite3.Error) as error:
         yield f"It cannot be read: {error}. If it is damaged, restore a backup."
 
 
 def _check_postgres() -> Iterator[str]:
+    from solitaire_site import postgres_admin
+
     with connection.cursor() as cursor:
         cursor.execute("SELECT name FROM pg_settings WHERE name IN ('fsync', 'synchronous_commit') AND setting = 'off'")
         for (name,) in cursor.fetchall():
             yield f"PostgreSQL has {name} off, so a power cut can lose moves that were acked. Turn it on."
+    postgres_admin.direct_address()  # or every backup would be refused
 
 
 def _check_sqlite() -> Iterator[str]:

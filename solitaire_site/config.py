@@ -7,8 +7,9 @@ import secrets
 from functools import cache
 from pathlib import Path
 from typing import Any
-from urllib.parse import SplitResult, parse_qs, quote, unquote, urlsplit
+from urllib.parse import SplitResult, quote, unquote, urlsplit
 
+import django
 import environ
 import idna
 from django.conf import global_settings
@@ -17,6 +18,18 @@ from django.core.validators import URLValidator, validate_email
 
 from games.waits import WAITS
 
+SQLITE_LOG_BYTES = 4 * 1024 * 1024
+SQLITE_PRAGMAS = "; ".join(
+    [
+        "PRAGMA journal_mode=WAL",
+        # An ack must outlive a power cut. In WAL mode only FULL syncs each commit, and on macOS only fullfsync.
+        "PRAGMA synchronous=FULL",
+        "PRAGMA fullfsync=ON",
+        # See checkpoints.py.
+        "PRAGMA wal_autocheckpoint=0",
+        f"PRAGMA journal_size_limit={SQLITE_LOG_BYTES}",
+    ]
+)
 _LONGEST_NAME = 40
 _SWITCH = {"on": True, "true": True, "yes": True, "1": True, "off": False, "false": False, "no": False, "0": False}
 
@@ -71,12 +84,16 @@ def redis_url() -> str:
     return text("REDIS_URL") if parts else ""
 
 
-def redis_prefix(redis_url: str) -> str:
-    """Redis shares its channels between its numbered databases, so their names must carry the number."""
-    parts = urlsplit(redis_url)
-    in_path = "" if parts.scheme == "unix" else parts.path.strip("/")
-    number = parse_qs(parts.query).get("db", [in_path])[0].lstrip("0")
-    return f"solitaire-{number}" if number else "solitaire"
+def direct_database_url() -> str:
+    name = "SOLITAIRE_DIRECT_DATABASE_URL"
+    return text(name) if url(name, ("postgres", "postgresql"), "postgres://user:password@localhost/solitaire") else ""
+
+
+def check_solver_niceness() -> None:
+    """The solver's processes read it themselves, where a bad value would only make every hint fail."""
+    niceness = text("SOLITAIRE_SOLVER_NICENESS")
+    if niceness and not (niceness.isdecimal() and int(niceness) <= 19):
+        raise ImproperlyConfigured(f"SOLITAIRE_SOLVER_NICENESS must be a whole number from 0 to 19, not {niceness!r}.")
 
 
 def site_name() -> str:
@@ -139,8 +156,7 @@ def database(data_dir: Path) -> dict[str, Any]:
             # A deferred transaction that later writes fails at once instead of waiting for the lock.
             "transaction_mode": "IMMEDIATE",
             "timeout": WAITS.database,
-            # In WAL mode only FULL syncs each commit, and an ack must outlive a power cut.
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+            "init_command": SQLITE_PRAGMAS,
         }
     else:
         # A cursor that outlives its transaction would be lost behind PgBouncer.
@@ -175,8 +191,8 @@ def stored_secret_key(data_dir: Path) -> str:
 
 
 def fingerprint(folder: Path) -> str:
-    """Changes when any file under the folder does."""
-    digest = hashlib.sha256()
+    """Changes when any file under the folder does, and with Django, whose admin's files share the address."""
+    digest = hashlib.sha256(django.get_version().encode())
     for path in sorted(folder.rglob("*")):
         if path.is_file():
             digest.update(path.relative_to(folder).as_posix().encode() + path.read_bytes())

@@ -7,12 +7,20 @@ from django.db import Error, connection, transaction
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.views.decorators.cache import never_cache
 
+from games.races.live.followers import try_exchange
 from games.races.live.hub import moves_are_stalled
+
+_CHANNEL = "solitairespecific.check"  # named as the channel layer names a process's
 
 
 def check_redis() -> None:
+    """Does each thing that the relay does, since a Redis that answers may still refuse them."""
     with redis.Redis.from_url(settings.REDIS_URL, socket_timeout=2, socket_connect_timeout=2) as client:
-        client.ping()
+        try_exchange(client)
+        client.publish(_CHANNEL, b"")
+        with client.pubsub() as listener:
+            listener.subscribe(_CHANNEL)
+            listener.get_message(timeout=2)  # which raises a refusal
 
 
 def _takes_moves() -> bool:

@@ -1,6 +1,7 @@
 import logging
 from collections.abc import Callable
 
+from django.core.exceptions import TooManyFieldsSent, TooManyFilesSent
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
@@ -49,6 +50,13 @@ class RefusalMiddleware(MiddlewareMixin):
         return response
 
 
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    """Django's own page needs the session, which a form that cannot be read may have failed before."""
+    too_many = isinstance(exception, TooManyFieldsSent | TooManyFilesSent)
+    message = _("The form has too many fields.") if too_many else _("The site could not understand the request.")
+    return refusal_response(request, Refused("bad_request", message, 400))
+
+
 def answer_to(request: HttpRequest, exception: Exception) -> HttpResponse | None:
     if isinstance(exception, OperationalError | InterfaceError):
         logger.warning("The database did not answer: %s", exception)
@@ -60,8 +68,9 @@ def refusal_response(request: HttpRequest, refusal: Refused) -> HttpResponse:
     headers = {"Retry-After": str(refusal.wait_s)} if isinstance(refusal, TooSoon) else {}
     if is_api(request):
         return JsonResponse({"error": refusal.code, "message": refusal.message}, status=refusal.status, headers=headers)
-    # Without the request, rendering needs no database.
-    page = render_to_string("refused.html", {"refusal": refusal}, None if refusal.status == 503 else request)
+    # Without the request, rendering needs neither the database nor the session.
+    bare = refusal.status == 503 or not hasattr(request, "user")
+    page = render_to_string("refused.html", {"refusal": refusal}, None if bare else request)
     return HttpResponse(page, status=refusal.status, headers=headers)
 
 

@@ -14,6 +14,7 @@ from autobahn.websocket import protocol as autobahn_protocol
 from daphne.http_protocol import WebRequest
 from daphne.ws_protocol import WebSocketProtocol
 from django.conf import settings
+from django.db import connection
 from twisted.internet import defer, reactor
 
 from games.clubs.live.clock import start_clock
@@ -24,6 +25,7 @@ from games.races.live.hub import running_hub
 from games.races.live.tasks import forever, spawn
 from games.standings.catching_up import start_catching_up
 from games.waits import WAITS
+from solitaire_site.checkpoints import keep_log_short
 from solitaire_site.cores import Cores
 from solitaire_site.eager_writes import write_eagerly
 from solitaire_site.flow import Flow, paced
@@ -185,6 +187,8 @@ class Server(daphne.server.Server):  # type: ignore[misc]  # daphne has no types
         start_refilling()
         start_finding_verdicts()
         start_catching_up()
+        if connection.vendor == "sqlite":
+            spawn(forever(keep_log_short))
         tune_collector()
         spawn(forever(Cores().follow_load))
         # A move gives up the GIL at each system call, and by default waits 5 ms for it behind a rendering page.

@@ -1,5 +1,6 @@
 import contextlib
 import warnings
+import zoneinfo
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
@@ -26,7 +27,9 @@ with contextlib.suppress(OSError):  # `serve` reports it; `deal`, `solve` and `v
 DEBUG = False
 SECRET_KEY = config.text("SECRET_KEY") or lazy(config.stored_secret_key, str)(DATA_DIR)
 DATABASES = {"default": config.database(DATA_DIR)}
+DIRECT_DATABASE_URL = config.direct_database_url()
 REDIS_URL = config.redis_url()
+REDIS_NAMESPACE = ""  # set by `serve`, so that sites which share a Redis do not hear each other
 PUBLIC_URL = config.public_url()
 LAN_URL = ""  # set by `serve` when it listens on every interface
 LAN_LINKS = config.switch("SOLITAIRE_LAN_LINKS", default=True)
@@ -36,6 +39,7 @@ MEMBERS_ONLY = config.switch("SOLITAIRE_MEMBERS_ONLY", default=False)
 RATE_LIMITS = config.switch("SOLITAIRE_RATE_LIMITS", default=True)
 BEHIND_PROXY = config.switch("SOLITAIRE_BEHIND_PROXY", default=False)
 METRICS = config.switch("SOLITAIRE_METRICS", default=False)
+config.check_solver_niceness()
 
 INSTALLED_APPS = [
     "django.contrib.admin",
@@ -124,7 +128,11 @@ EMAIL_USE_SSL = _mail.get("EMAIL_USE_SSL", False)
 EMAIL_TIMEOUT = 10
 DEFAULT_FROM_EMAIL = config.mail_sender(PUBLIC_URL)
 
-SILENCED_SYSTEM_CHECKS = ["templates.W003"]  # `constant_tags` takes the names of two libraries on purpose
+SILENCED_SYSTEM_CHECKS = [
+    "templates.W003",  # `constant_tags` takes the names of two libraries on purpose
+    "security.W005",  # HSTS for subdomains, and its preloading, would bind other sites of the host's
+    "security.W021",
+]
 ROOT_URLCONF = "solitaire_site.urls"
 ASGI_APPLICATION = "solitaire_site.asgi.application"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
@@ -133,6 +141,7 @@ LANGUAGES = config.languages()
 LANGUAGE_CODE = LANGUAGES[0][0]
 LOCALE_PATHS = [DATA_DIR / "locale", PACKAGE_DIR / "locale"]
 TIME_ZONE = "UTC"
+zoneinfo.reset_tzpath([])  # zones come from the tzdata package, and not from a system that may be years behind
 
 TEMPLATES = [
     {
@@ -167,7 +176,7 @@ if REDIS_URL:
     CHANNEL_LAYERS["default"] = {
         "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
         "CONFIG": {
-            "prefix": config.redis_prefix(REDIS_URL),
+            "prefix": "solitaire",
             "hosts": [{"address": REDIS_URL, "socket_connect_timeout": 2, "health_check_interval": 10}],
         },
     }
@@ -182,7 +191,6 @@ DATA_UPLOAD_MAX_MEMORY_SIZE = 4 * 1024 * 1024
 SECURE_CROSS_ORIGIN_OPENER_POLICY = None  # browsers complain of it over plain HTTP
 if PUBLIC_URL.startswith("https:"):
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
-    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
     SECURE_HSTS_SECONDS = 30 * 24 * 3600
     SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin"
 
@@ -198,6 +206,9 @@ LOGGING = {
         "channels_redis": {"level": "CRITICAL"},
         "axes": {"level": "ERROR"},  # a mistyped password is no news; the admin lists the attempts
         "psycopg.pool": {"level": "ERROR"},
+        # Whoever sent the request is told, and there is nothing for the host to do.
         "django.security.DisallowedHost": {"level": "CRITICAL"},
+        "django.security.TooManyFieldsSent": {"level": "CRITICAL"},
+        "django.security.TooManyFilesSent": {"level": "CRITICAL"},
     },
 }

@@ -7,24 +7,22 @@ import os
 import socket
 import sqlite3
 import stat
-import time
-from collections.abc import Iterator
 from pathlib import Path
 
 import ifaddr
-import psycopg
 import redis
 from django.conf import settings
 from django.core.management import CommandError, call_command
 from django.db import DatabaseError, connection
+from django.utils.crypto import salted_hmac
 from filelock import FileLock
 
-from solitaire_site import schema
+from games.deals.models import OwnCatalogue
+from solitaire_site import kept_files, schema
 from solitaire_site.health import check_redis
 
 logger = logging.getLogger(__name__)
 
-_MIGRATION_LOCK = 0x501174  # any number that nothing else in the database locks
 _OLDEST_SQLITE = (3, 33)  # for UPDATE ... FROM
 _VIRTUAL_ADAPTERS = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "tun", "utun", "wg", "tailscale", "zt")
 
@@ -43,6 +41,8 @@ def keep_files_private() -> None:
 
 def exposed_files() -> list[Path]:
     """The site's own files that other users may open. The folder itself may be shared, so it is left as it is."""
+    if os.name != "posix":  # Windows has no such modes, and keeps a user's data folder private
+        return []
     paths = {*settings.DATA_DIR.glob("*.sqlite3*"), *settings.DATA_DIR.glob("secret_key*")}
     if connection.vendor == "sqlite":
         paths |= {Path(f"{connection.settings_dict['NAME']}{suffix}") for suffix in ("", "-wal", "-shm", ".lock")}
@@ -68,26 +68,16 @@ def check_data_folder() -> None:
 
 def check_database(*, starting: bool = False) -> None:
     try:
-        fault = _postgres_fault() if connection.vendor == "postgresql" else _sqlite_fault(starting)
-    except (psycopg.Error, DatabaseError, OSError) as error:
+        if connection.vendor == "postgresql":
+            from solitaire_site import postgres_admin
+
+            fault = postgres_admin.fault()
+        else:
+            fault = _sqlite_fault(starting)
+    except (DatabaseError, OSError) as error:
         fault = f"cannot open the database: {_first_line(error)}"
     if fault:
         raise CommandError(f"{'DATABASE_URL' if os.environ.get('DATABASE_URL') else 'SOLITAIRE_DATA_DIR'}: {fault}")
-
-
-def _postgres_fault() -> str | None:
-    with psycopg.connect(**connection.get_connection_params()) as database:  # the pool would hide the reason
-        names = ("server_version_num", "server_encoding", "transaction_read_only")
-        ((version, encoding, read_only),) = database.execute("SELECT " + ", ".join(["current_setting(%s)"] * 3), names)
-    (oldest,) = connection.features.minimum_database_version or (0,)
-    if int(version) // 10_000 < oldest:
-        return f"PostgreSQL {oldest} or later is needed, and this is {int(version) // 10_000}."
-    if encoding != "UTF8":
-        return (
-            f"the database's encoding is {encoding}, and names need UTF8. Make one with "
-            "`createdb --encoding UTF8 --locale C --template template0`, and restore a backup into it."
-        )
-    return "the database is read-only. Is it a standby?" if read_only == "on" else None
 
 
 def _sqlite_fault(starting: bool) -> str | None:
@@ -106,6 +96,9 @@ def check_redis_setting() -> None:
     if settings.REDIS_URL:
         try:
             check_redis()
+        except redis.ResponseError as error:
+            needs = "It must be one server, not a cluster, whose user may run scripts, publish and subscribe."
+            raise CommandError(f"REDIS_URL: Redis refuses what the site needs: {_first_line(error)}. {needs}") from None
         except (redis.RedisError, ValueError, TypeError) as error:
             raise CommandError(f"REDIS_URL: cannot reach Redis: {_first_line(error)}") from None
 
@@ -113,8 +106,26 @@ def check_redis_setting() -> None:
 def prepare_database() -> None:
     with _startup_lock():
         schema.bring_up_to_date()
-        call_command("load_catalogue", verbosity=0)
+        if not OwnCatalogue.objects.exists():
+            call_command("load_catalogue", verbosity=0)
     connection.close()
+
+
+def join_site() -> None:
+    """Takes on what this process shares with the site's others."""
+    kept_files.settle_secret_key()
+    kept_files.settle_translations()
+    settings.REDIS_NAMESPACE = salted_hmac("redis", _database_identity(), algorithm="sha256").hexdigest()[:16]
+    connection.close()
+
+
+def _database_identity() -> str:
+    """The same by whatever address the database is reached, and another for a copy that was restored beside it."""
+    if connection.vendor == "sqlite":
+        return str(Path(connection.settings_dict["NAME"]).resolve())
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT oid, datname FROM pg_database WHERE datname = current_database()")
+        return repr(cursor.fetchone())
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -150,20 +161,13 @@ def raise_open_file_limit() -> None:
         resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
 
 
-@contextlib.contextmanager
-def _startup_lock() -> Iterator[None]:
+def _startup_lock() -> contextlib.AbstractContextManager[object]:
     """Let one of several starting processes migrate while the others wait."""
     if connection.vendor == "postgresql":
-        # Behind PgBouncer a lock must end with its transaction, and waiting in one would use up the pool.
-        with psycopg.connect(**connection.get_connection_params()) as holder:
-            while holder.execute("SELECT pg_try_advisory_xact_lock(%s)", [_MIGRATION_LOCK]).fetchone() != (True,):
-                holder.rollback()
-                time.sleep(0.2)
-            holder.execute("SET LOCAL idle_in_transaction_session_timeout = 0")
-            yield
-    else:
-        with FileLock(f"{connection.settings_dict['NAME']}.lock"):
-            yield
+        from solitaire_site import postgres_admin
+
+        return postgres_admin.migration_lock()
+    return FileLock(f"{connection.settings_dict['NAME']}.lock")
 
 
 def _first_line(error: Exception) -> str:

@@ -13,3 +13,5 @@ urlpatterns = [
     path("", include("games.pictures.urls")),
     path("", include("games.accounts.urls")),
 ]
+
+handler400 = "solitaire_site.middleware.bad_request"

@@ -18,7 +18,8 @@ from tests.server import free_port, is_listening, wait_until
 
 
 class Redis:
-    def __init__(self):
+    def __init__(self, *options):
+        self.options = options
         self.program = require_program("redis-server", install="install Redis (Debian: apt install redis-server)")
         self.port = free_port()
         self.url = f"redis://127.0.0.1:{self.port}/0"
@@ -33,7 +34,7 @@ class Redis:
 
     def start(self):
         options = ["--port", str(self.port), "--bind", "127.0.0.1", "--save", ""]
-        self.process = subprocess.Popen([self.program, *options], stdout=subprocess.DEVNULL)
+        self.process = subprocess.Popen([self.program, *options, *self.options], stdout=subprocess.DEVNULL)
         wait_until(self._answers, "Redis")
 
     def stop(self):

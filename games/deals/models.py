@@ -91,3 +91,12 @@ class PooledDeal(models.Model):
 
     def __str__(self) -> str:
         return f"pooled {self.game} deal {self.pk}"
+
+
+class OwnCatalogue(models.Model):
+    """Exists while the catalogue is one that the host loaded, which a start of the site then leaves alone."""
+
+    file = models.TextField()
+
+    def __str__(self) -> str:
+        return self.file

@@ -27,7 +27,7 @@ class Pruned(NamedTuple):
 
 
 def prune(before: int) -> Pruned:
-    """Delete races that were cancelled, and guests with no race, that were made before this time."""
+    """Delete races that were cancelled, and guests with no race, that were made and last seen before this time."""
     for hook in settings.PRUNING_HOOKS:
         import_string(hook)(before)
     # A deal has no date, and a newer one may be waiting for its race to be made.
@@ -38,7 +38,7 @@ def prune(before: int) -> Pruned:
     for field in references_to_players():
         if field.model._meta.label not in _DISPOSABLE:
             guests = guests.exclude(Exists(field.model._base_manager.filter(**{field.name: OuterRef("pk")})))
-    pruned = Pruned(races, _delete(guests.filter(created_at__lt=before)))
+    pruned = Pruned(races, _delete(guests.filter(created_at__lt=before).exclude(seen_at__gte=before)))
     _delete(_unused_deals().filter(pk__lte=last_deal))
     return pruned
 

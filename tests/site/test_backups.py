@@ -14,6 +14,7 @@ from django.core.management import CommandError, call_command
 
 from solitaire_site import backups
 from tests import prepared
+from tests.clients import Guest
 from tests.programs import require_program
 from tests.server import ROOT, Server
 
@@ -133,3 +134,28 @@ def test_systemd_accepts_the_units(tmp_path):
         (tmp_path / unit.name).write_text(unit.read_text().replace("/opt/solitaire/bin/solitaire", "/bin/true"))
     ran = subprocess.run([analyze, "verify", *tmp_path.iterdir()], capture_output=True, text=True, check=False)
     assert (ran.returncode, [line for line in ran.stderr.splitlines() if "solitaire" in line]) == (0, [])
+
+
+def test_a_pooled_address_is_refused_and_a_direct_one_is_used(tmp_path, postgres):
+    direct, empty, dump = postgres.new_site(), postgres.new_database(), str(tmp_path / "site.dump")
+    with postgres.behind_pgbouncer(direct) as pooled, Server(tmp_path, DATABASE_URL=pooled) as site:
+        assert "Set SOLITAIRE_DIRECT_DATABASE_URL" in site.manage("backup", dump).stderr
+        site.env["SOLITAIRE_DIRECT_DATABASE_URL"] = direct
+        Guest(site, "Ann")
+        assert site.manage("backup", dump).returncode == 0
+        assert all(Guest(site).host() for _ in range(6))
+    with postgres.behind_pgbouncer(empty) as pooled:
+        site = Server(tmp_path, DATABASE_URL=pooled)
+        assert "through a pooler" in site.manage("restore", dump).stderr
+        site.env["SOLITAIRE_DIRECT_DATABASE_URL"] = empty
+        assert site.manage("restore", dump).returncode == 0
+        assert site.query("SELECT name FROM players_player") == [("Ann",)]
+
+
+def test_a_postgres_dump_from_a_later_version_is_refused(tmp_path, postgres):
+    later = Server(tmp_path, DATABASE_URL=postgres.new_site())
+    later.query("INSERT INTO django_migrations (app, name, applied) VALUES ('races', '9999_future', now())")
+    subprocess.run(["pg_dump", "-Fc", "-f", dump := tmp_path / "later.dump", later.env["DATABASE_URL"]], check=True)
+    site = Server(tmp_path, DATABASE_URL=postgres.new_database())
+    assert "later version" in site.manage("restore", dump).stderr
+    assert site.query("SELECT 1 FROM pg_tables WHERE schemaname = 'public'") == []

@@ -42,9 +42,13 @@ def nginx(folder, port, plain_port, upstream):
         "/var/log/nginx": str(folder),
         "listen 80;": f"listen 127.0.0.1:{plain_port};",
         "listen 443": f"listen 127.0.0.1:{port}",
-        ":8001;": f":{upstream.port};",
-        ":8002;": f":{free_port()};",  # a process that is down
+        # The test's machine may have no IPv6, so these are given other ports on IPv4.
+        "listen [::]:80;": f"listen 127.0.0.1:{free_port()};",
+        "listen [::]:443": f"listen 127.0.0.1:{free_port()}",
+        ":8001 ": f":{upstream.port} ",
+        ":8002 ": f":{free_port()} ",  # a process that is down
     }.items():
+        assert old in site
         site = site.replace(old, new)
     kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
     temp_paths = "".join(f"{kind}_temp_path {folder}/{kind};" for kind in kinds)
@@ -72,7 +76,7 @@ def test_a_race_behind_nginx_with_tls(tmp_path):
         httpx.Client(base_url=public, verify=tls, trust_env=False) as browser,
     ):
         home = browser.get("/")
-        assert "max-age" in home.headers["Strict-Transport-Security"]
+        assert home.headers["Strict-Transport-Security"] == "max-age=2592000"
         assert "unsafe" not in home.headers["Content-Security-Policy"]
         assert browser.get("/metrics").status_code == 404
         headers = {"X-CSRFToken": browser.cookies["csrftoken"], "Origin": public}
@@ -89,6 +93,11 @@ def test_a_race_behind_nginx_with_tls(tmp_path):
             next(frame for frame in frames if frame.get("you"))
             websocket.send('{"type": "move", "seq": 1, "move": "1-a"}')
             assert next(frame for frame in frames if frame["type"] == "ack")["seq"] == 1
+
+        site.kill()
+        assert browser.get("/healthz").status_code == 502
+        site.start()
+        assert browser.get("/healthz").status_code == 200
 
         site.env |= {"SSL_CERT_FILE": str(tmp_path / "fullchain.pem"), "SOLITAIRE_RATE_LIMITS": "on"}
         nginx_file = f"from solitaire_site import checkup; checkup.NGINX_FILE = checkup.Path('{tmp_path}/nginx.conf')"
@@ -144,26 +153,28 @@ def test_backup_restore_and_the_move_to_postgres(tmp_path, postgres):
         assert "not empty" in moved.manage("restore", dump).stderr
         carries_on(moved)
 
-    from_dump = Server(tmp_path / "moved", DATABASE_URL=postgres.new_database())
+    browser.server = from_dump = Server(tmp_path / "new machine", DATABASE_URL=postgres.new_database())
     assert from_dump.manage("restore", dump).returncode == 0
     with from_dump:
         carries_on(from_dump)
+        assert browser.get("me")["id"] == browser.id
 
 
 @pytest.mark.django_db
 def test_pruning_keeps_every_finished_race_and_its_players(clock):
-    racer, drifter, _lurker = guest(), guest(), guest()
+    racer, drifter, _lurker, watcher = guest(), guest(), guest(), guest()
     kept = finish(clock, create_race(racer, Options(game="tuxedo", deal=1)))
     for number in (1, 2, 3):
         advance(clock, create_race(drifter, Options(game="tuxedo", deal=number)), WAITING_LIMIT_MS)
     Deal.objects.filter(number=3).update(in_catalogue=True)
     clock.advance(31 * DAY_MS)
     newcomer = guest()
+    Player.objects.filter(pk=watcher.pk).update(seen_at=now_ms())
     numbered_deal(VARIANTS["tuxedo"], 4)  # for a room that is being made
     assert prune(now_ms() - 30 * DAY_MS) == (3, 2)
     assert sorted(Deal.objects.values_list("number", flat=True)) == [1, 3, 4]
     assert (list(Race.objects.all()), Room.objects.count()) == ([kept], 1)
-    assert set(Player.objects.all()) == {racer, newcomer}
+    assert set(Player.objects.all()) == {racer, newcomer, watcher}
 
 
 @pytest.mark.parametrize("encoding", ["gzip", "identity"])

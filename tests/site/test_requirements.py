@@ -12,13 +12,22 @@ from packaging.version import Version
 from tests.server import ROOT
 
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-NEEDS = [Requirement(line) for line in PROJECT["dependencies"]]
+INTEL_MAC = {"sys_platform": "darwin", "platform_machine": "x86_64"}
+ARM_WINDOWS = {"sys_platform": "win32", "platform_machine": "ARM64"}
 
 
-def pins(file):
+def on_machine(lines, machine=None):
+    """The requirements that apply there; by default, here."""
+    return [need for need in map(Requirement, lines) if not need.marker or need.marker.evaluate(machine)]
+
+
+NEEDS = on_machine(PROJECT["dependencies"])
+
+
+def pins(file, machine=None):
     """Any line but a plain pin, such as an index or a path, fails here."""
     pinned = {}
-    for pin in map(Requirement, (ROOT / "requirements" / file).read_text().splitlines()):
+    for pin in on_machine((ROOT / "requirements" / file).read_text().splitlines(), machine):
         (only,) = pin.specifier
         assert (only.operator, pin.url) == ("==", None)
         pinned[pin.name] = Version(only.version)
@@ -29,6 +38,11 @@ def test_every_dependency_is_locked_at_a_version_that_is_allowed():
     locked = pins("locked.txt")
     extras = [Requirement(line) for lines in PROJECT["optional-dependencies"].values() for line in lines]
     assert [str(need) for need in NEEDS + extras if locked.get(need.name, "0") not in need.specifier] == []
+
+
+def test_the_lock_leaves_out_what_is_not_built_for_a_machine():
+    assert pins("locked.txt", INTEL_MAC)["cryptography"] < Version("49")
+    assert "psycopg-binary" not in pins("locked.txt", ARM_WINDOWS)
 
 
 def test_the_lowest_versions_are_the_lowest_that_are_allowed():

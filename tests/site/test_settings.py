@@ -2,7 +2,12 @@ import shutil
 import socket
 import sqlite3
 import stat
+import subprocess
+import sys
+import zoneinfo
 
+import django
+import httpx
 import pytest
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import CommandError, load_command_class
@@ -11,8 +16,9 @@ from games.links import origin_for
 from solitaire_site import config, startup
 from solitaire_site.proxy import as_seen_from_outside
 from tests import prepared
-from tests.clients import Guest, Visitor
-from tests.server import Server, free_port, wait_until
+from tests.clients import Browser, Guest, Visitor
+from tests.programs import require_program
+from tests.server import ROOT, Server, after, free_port
 from tests.services import Redis
 
 
@@ -28,6 +34,7 @@ from tests.services import Redis
         ("SOLITAIRE_RATE_LIMITS", "sometimes"),
         ("SOLITAIRE_WAITS", "nap=3"),
         ("SOLITAIRE_CONTACT", "ask Ann"),
+        ("SOLITAIRE_SOLVER_NICENESS", "low"),
         ("SOLITAIRE_DATA_DIR", "/dev/null/site"),
     ],
 )
@@ -106,19 +113,6 @@ def test_sqlite_that_is_too_old_is_refused(monkeypatch):
         startup.check_services()
 
 
-@pytest.mark.parametrize(
-    ("url", "prefix"),
-    [
-        ("redis://cache", "solitaire"),
-        ("redis://cache/0", "solitaire"),
-        ("rediss://cache/10", "solitaire-10"),
-        ("unix:///run/redis.sock?db=2", "solitaire-2"),
-    ],
-)
-def test_each_redis_database_has_its_own_channels(url, prefix):
-    assert config.redis_prefix(url) == prefix
-
-
 @pytest.fixture(scope="module")
 def odd_site(tmp_path_factory):
     """At an IPv6 address, on Redis database 2, with files that anyone may read, and a name and languages of its own."""
@@ -131,7 +125,6 @@ def odd_site(tmp_path_factory):
         env = {"SOLITAIRE_PUBLIC_URL": "http://[2001:DB8::1]:8000", "REDIS_URL": f"{redis.url[:-1]}2"}
         env |= {"SOLITAIRE_SITE_NAME": "Ann & Bob", "SOLITAIRE_CONTACT": "ann@example.org"}
         with Server(folder, SOLITAIRE_LANGUAGES="de, pt_BR", **env) as site:
-            site.redis = redis.client
             yield site
 
 
@@ -167,11 +160,6 @@ def test_a_wrong_description_of_the_site_is_named(monkeypatch, name, value, read
         read()
 
 
-def test_a_site_listens_only_on_its_own_redis_channels(odd_site):
-    channels = wait_until(odd_site.redis.pubsub_channels, "the site to subscribe")
-    assert [name for name in channels if not name.startswith(b"solitaire-2")] == []
-
-
 def test_the_sites_files_are_private_and_no_others_are_touched(odd_site):
     modes = {
         file.name: stat.S_IMODE(file.stat().st_mode) for file in odd_site.data_dir.iterdir() if file.suffix != ".log"
@@ -187,3 +175,42 @@ def test_a_container_can_keep_its_own_address_out_of_links(settings, monkeypatch
     monkeypatch.setattr(startup, "network_addresses", lambda: ["192.0.2.7"])
     load_command_class("solitaire_site", "serve")._announce("0.0.0.0", 8000)
     assert links == settings.LAN_URL
+
+
+def test_zones_come_from_the_locked_package():
+    assert zoneinfo.TZPATH == ()
+    assert {"Europe/London", "America/Vancouver"} <= zoneinfo.available_timezones()
+
+
+def test_static_files_move_with_djangos_version(monkeypatch, tmp_path):
+    before = config.fingerprint(tmp_path)
+    monkeypatch.setattr(django, "get_version", lambda: "5.2.99")
+    assert config.fingerprint(tmp_path) != before
+
+
+def test_a_site_on_sqlite_needs_no_psycopg(tmp_path):
+    with Server(tmp_path, after("sys.modules['psycopg'] = None")) as site:
+        assert Guest(site).host()
+        assert site.manage("backup", str(tmp_path / "copy")).returncode == 0
+        assert "Database: ok" in site.manage("doctor").stdout
+
+
+@pytest.mark.parametrize("path", ["/account/signup", "/account/login", "/admin/login/", "/account/name"])
+def test_a_form_that_cannot_be_read_is_a_bad_request(server, path):
+    headers = Browser(server).headers
+    with httpx.Client(base_url=server.url, headers=headers, trust_env=False) as http:
+        crowded = http.post(path, data={f"field{number}": "" for number in range(1001)})
+        assert (crowded.status_code, "too many fields" in crowded.text) == (400, True)
+        assert http.post(path, content="?", headers={"Content-Type": "multipart/form-data"}).status_code == 400
+
+
+def test_strings_for_translators_are_written_into_the_checkout(tmp_path):
+    require_program("xgettext", install="install gettext")
+    for part in ("solitaire_site", "games"):
+        shutil.copytree(ROOT / part, tmp_path / part, ignore=shutil.ignore_patterns("__pycache__", "static"))
+    site = Server(tmp_path / "data")
+    command = [sys.executable, shutil.copy(ROOT / "manage.py", tmp_path), "makemessages", "-l", "de", "-i", "games"]
+    subprocess.run(command, cwd=tmp_path, env=site.env, check=True)
+    (written,) = tmp_path.rglob("*.po")
+    assert written == tmp_path / "solitaire_site/locale/de/LC_MESSAGES/django.po"
+    assert "The form has too many fields." in written.read_text()

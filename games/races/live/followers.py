@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 import msgspec
+import redis
 from django.conf import settings
 from redis.asyncio import Redis
 
@@ -47,10 +48,18 @@ class Followers:
 
     async def exchange(self, process: str, races: Mapping[int, list[int] | None]) -> list[Follower]:
         """The other followers of these races. Where a race comes with its players here, this process follows it too."""
-        arguments: list[str | int | bytes] = [
-            "solitaire:followers:",
-            process,
-            round(WAITS.presence * 1000),
-            msgspec.json.encode(races),
-        ]
-        return msgspec.json.decode(await self._exchange(args=arguments), type=list[Follower])
+        return msgspec.json.decode(await self._exchange(args=_arguments(process, races)), type=list[Follower])
+
+
+def try_exchange(client: redis.Redis) -> None:
+    """Follows a race that does not exist. Raises if Redis refuses any part of that, or is a cluster."""
+    # The script reaches any race's key from one server. A cluster refuses keys that may lie on different ones.
+    client.register_script(_EXCHANGE)(keys=[f"{_prefix()}0", f"{_prefix()}1"], args=_arguments("check", {0: []}))
+
+
+def _arguments(process: str, races: Mapping[int, list[int] | None]) -> list[str | int | bytes]:
+    return [_prefix(), process, round(WAITS.presence * 1000), msgspec.json.encode(races)]
+
+
+def _prefix() -> str:
+    return f"solitaire:followers:{settings.REDIS_NAMESPACE}:"

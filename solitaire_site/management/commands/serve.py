@@ -21,6 +21,7 @@ class Command(BaseCommand):
         startup.keep_files_private()
         startup.check_services()
         startup.prepare_database()
+        startup.join_site()
         startup.raise_open_file_limit()
         listener = startup.listen(host, port)
         lines = self._announce(host, listener.getsockname()[1])

@@ -7,10 +7,11 @@ from django.db import DatabaseError
 
 from games.deals.catalogue import load_catalogue
 from games.deals.catalogue_file import FILE_NAME, CatalogueError
+from games.deals.models import OwnCatalogue
 
 
 class Command(BaseCommand):
-    help = "Load the catalogue of practice deals. `serve` does this at every start."
+    help = "Load the catalogue of practice deals. A FILE stays in place until this is run without one."
     requires_system_checks = []
 
     def add_arguments(self, parser: CommandParser) -> None:
@@ -21,6 +22,9 @@ class Command(BaseCommand):
         try:
             # The tests replay the shipped lines, so that a first start need not.
             total, written, withdrawn = load_catalogue(path.read_bytes(), proven=not options["file"])
+            OwnCatalogue.objects.all().delete()
+            if options["file"]:
+                OwnCatalogue.objects.create(file=path.name)
         except OSError as error:
             raise CommandError(f"Cannot read {path}: {error.strerror}.") from None
         except CatalogueError as error:
