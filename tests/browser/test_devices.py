@@ -82,8 +82,11 @@ def test_the_screen_stays_awake_while_a_replay_plays(person, server):
     assert page.evaluate(held) == [True]
     page.evaluate("locks[0].release(); document.dispatchEvent(new Event('visibilitychange'))")
     assert page.evaluate(held) == [False, True]
+    page.evaluate("locks[1].release()")  # as if refused, which Safari does outside a gesture
+    page.get_by_role("heading").first.tap()
+    assert page.evaluate(held) == [False, False, True]
     page.keyboard.press("Space")
-    assert page.evaluate(held) == [False, False]
+    assert page.evaluate(held) == [False, False, False]
 
 
 def test_nothing_spills_on_a_narrow_screen_or_with_large_text(person, server):

@@ -8,7 +8,7 @@ from games.rules import VARIANTS
 from games.solver import solve
 from tests.browser.player import PHONE, get_ready
 from tests.browser.test_accessibility import audit
-from tests.clients import Visitor
+from tests.clients import Guest, Visitor
 
 
 def win(person, server, code):
@@ -125,3 +125,43 @@ def test_a_best_of_three(person, server):
     bob.sees("The host has changed the next deal: No undo.")
     bob.click("Go to the room")
     bob.sees("I’m ready")
+
+
+def test_back_to_the_form_keeps_a_series_terms(person):
+    ann = person()
+    ann.visit("/new")
+    ann.page.get_by_label("Series").select_option("Points")
+    ann.page.get_by_label("Number of deals").select_option("3")
+    ann.click("Open the room")
+    ann.sees("Points over 3 deals")
+    ann.page.go_back()
+    expect(ann.page.get_by_label("Number of deals")).to_be_visible()
+    ann.click("Open the room")
+    ann.sees("Points over 3 deals")
+
+
+def test_the_search_for_a_rival_resumes_after_turning_from_a_countdown(person, server):
+    ann, bob = person(), Guest(server, "Bob")
+    ann.visit("/")
+    ann.pick_game("skippy-cells")
+    ann.click("Race now")
+    ann.sees("Looking for a rival")
+    lobby = person()
+    lobby.visit("/lobby")
+    lobby.sees("1 player is looking for a rival")
+    # The page says that it is hidden as soon as the countdown shows, however slow this test is.
+    ann.page.evaluate(
+        """() => new MutationObserver((_, observer) => {
+          if (document.getElementById("countdown").hidden) return;
+          observer.disconnect();
+          Object.defineProperty(document, "hidden", { value: true, configurable: true });
+          document.dispatchEvent(new Event("visibilitychange"));
+        }).observe(document.getElementById("countdown"), { attributes: true })"""
+    )
+    code = bob.post("quick", game="skippy-cells")["code"]
+    ann.sees("Your seat was given up")
+    bob.post(f"races/{code}/leave")
+    hide(ann, False)
+    ann.sees("Looking for a rival")
+    ann.click("Leave")
+    ann.sees("Race a friend")

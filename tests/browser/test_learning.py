@@ -89,7 +89,7 @@ def test_the_start_of_a_race_interrupts_a_lesson(person, server):
 def test_a_wrong_answer_to_a_puzzle_is_explained_and_a_right_one_leads_on(person):
     ann = person(PHONE)
     ann.visit("/practice")
-    with ann.page.expect_response("**/puzzles/tuxedo/next") as asked:
+    with ann.page.expect_response("**/puzzles/tuxedo/next?*") as asked:
         ann.follow("Solve a puzzle")
     position = asked.value.json()["puzzle"]["position"]
     seed = next(seed for seed in shipped("tuxedo").values() if seed["position"] == position)

@@ -24,7 +24,7 @@ def test_practice_from_the_catalogue_with_a_hint_is_marked_won_and_assisted(pers
     ann.type_moves(*TUXEDO_WIN)
     ann.sees("Assisted")
     ann.visit("/practice")
-    expect(ann.page.locator(".won")).to_have_text(re.compile(rf"No\. {TUXEDO_DEAL}\s+✓ Won"))
+    expect(ann.page.locator(".won")).to_have_text(re.compile(rf"No\. {TUXEDO_DEAL}\s+✓ Solved"))
 
 
 def test_a_lost_practice_game_jumps_back_to_where_it_could_be_won(person):
@@ -181,7 +181,7 @@ def test_a_series_carries_its_players_and_a_watcher_from_the_lobby(person):
 
     for deal in (1, 2):
         bob.resign()
-        ann.sees("✕", "#lanes")
+        ann.sees("Resigned", "#lanes")
         ann.type_moves("1-a")
         ann.resign()
         expect(bob.page.locator("#result-score tbody td")).to_have_text([str(deal), "0"])

@@ -19,9 +19,11 @@ from games.lobby.queries import races_under_way
 from games.players.models import Player
 from games.races.models import Race
 from games.races.options import usual_limit_s
+from games.races.scores import decided_series
 from games.rules import VARIANTS, Family, Variant
 
 register = template.Library()
+register.filter(decided_series)
 register.filter(usual_limit_s)
 register.filter(race_time)
 register.filter(whole_time)

@@ -75,12 +75,11 @@ export class Lanes {
     setText(lane.mark, mine ? "" : (mark ?? ""));
     const placed = hasRivals && (player.sure_of_first || ((player.result === "won" || player.outcome) && player.place));
     const place = placed ? formatPlace(player.place ?? 1) : "";
-    // A run that stopped short is placed by its progress, so that stays in view.
-    const stoppedShort = player.result && player.result !== "won";
-    const score = stoppedShort ? `✕ ${player.progress}%` : standing(player);
-    setText(lane.score, place ? `${place} · ${stoppedShort ? `${player.progress}%` : score}` : score);
-    lane.score.title = stoppedShort ? standing(player) : "";
-    setText(lane.brief, place || score);
+    // A run that was blocked or ran out of time is placed by its progress, so that stays in view.
+    const byProgress = player.result === "blocked" || player.result === "timeout";
+    const parts = byProgress ? [place || standing(player), `${player.progress}%`] : [place, standing(player)];
+    setText(lane.score, parts.filter(Boolean).join(" · "));
+    setText(lane.brief, place || (player.result === "resigned" ? "✕" : `${parts[1]}${byProgress ? " ✕" : ""}`));
     lane.bar.style.transform = `scaleX(${player.progress / 100})`;
   }
 }

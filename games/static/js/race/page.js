@@ -25,6 +25,7 @@ import { dealName, ratedNote, seriesName } from "./words.js";
 
 const page = pageData("page-data");
 const board = pageData("board-data");
+const lastSeries = pageData("last-series-data");
 const { code } = page;
 /** @type {number | null} */
 let myId = page.me;
@@ -205,7 +206,7 @@ function show() {
   const noticeHolder = byId(byId("table").hidden ? "page-notice" : "table-notice");
   if (byId("offline").parentNode !== noticeHolder) noticeHolder.append(byId("offline"));
   keepAwake(race.status !== "finished" && race.status !== "cancelled");
-  room.show(scene, rules.data, page.last_series);
+  room.show(scene, rules.data, lastSeries);
   if (!byId("table").hidden) showTable(scene);
   atEvent?.show(scene);
 }

@@ -24,6 +24,7 @@ import { standing } from "./words.js";
 
 /** @import {Player, Race, Scene} from "./types.js" */
 
+const DELETED_NAME = "Deleted player"; // no one else may take it, and it is not translated
 const WATCHERS_FOLLOW_AFTER_MS = 4000;
 const LONGEST_RATING_WAIT_MS = 10_000;
 
@@ -230,13 +231,14 @@ function byStanding(one, other) {
 /** @param {Player} player @param {boolean} mine @param {number} goal */
 function standingRow(player, mine, goal) {
   const name = h("bdi", {}, player.label);
+  const hasProfile = player.kind === "human" && player.name !== DELETED_NAME;
   const placed = (player.outcome || player.result === "won") && player.place;
   const stoppedShort = player.result && player.result !== "won";
   return h(
     "tr",
     { class: mine && "mine" },
     h("td", {}, placed ? badge(formatPlace(placed), placed === 1 ? "gold" : "") : "–"),
-    h("th", { scope: "row" }, player.profile_url ? h("a", { href: player.profile_url }, name) : name),
+    h("th", { scope: "row" }, hasProfile ? h("a", { href: `/players/${player.id}` }, name) : name),
     h(
       "td",
       { class: "number" },

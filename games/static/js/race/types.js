@@ -21,7 +21,6 @@
  * @property {number | null} ended_ms
  * @property {boolean} assisted
  * @property {boolean} under_review
- * @property {string | null} profile_url
  * @property {number} head_start
  * @property {number} [rank] in an event, as the deal stands
  */
