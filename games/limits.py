@@ -56,9 +56,6 @@ class Bucket:
         """From the `take` that failed until one would not."""
         return (1 - self._left) / self._per_second
 
-    def give_back(self) -> None:
-        self._left += 1
-
 
 class Limit:
     """A bucket for each caller."""
@@ -81,12 +78,6 @@ class Limit:
                 self._buckets.popitem(last=False)
             if not bucket.take(cost):
                 raise TooSoon(str(self.message), bucket.wait_s)
-
-    def refund(self, caller: str) -> None:
-        """Undo one `spend`, for something that then did not happen."""
-        with self._lock:
-            if bucket := self._buckets.get(caller):
-                bucket.give_back()
 
 
 GUESTS = Limit(2 * CROWD, 2 * CROWD, _("Too many new players from your network."))

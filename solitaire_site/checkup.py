@@ -17,6 +17,7 @@ from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
 from django.utils.translation import to_locale
 
+from games.accounts.models import ResetRequest
 from games.limits import CROWD
 from solitaire_site import kept_files, startup
 
@@ -47,11 +48,15 @@ def check_settings() -> Iterator[str]:
             yield f"SOLITAIRE_LANGUAGES: there is no {name} translation in {settings.LOCALE_PATHS[0]}."
 
 
-def check_database() -> Iterator[str]:
+def _require_database() -> None:
     file = connection.settings_dict["NAME"]
     if connection.vendor == "sqlite" and not Path(file).exists():
         raise CommandError(f"There is none at {file}. `solitaire serve` makes it; or is SOLITAIRE_DATA_DIR wrong?")
     startup.check_database()
+
+
+def check_database() -> Iterator[str]:
+    _require_database()
     try:
         executor = MigrationExecutor(connection)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
@@ -97,6 +102,10 @@ def check_mail() -> Iterator[str]:
             pass
     except (OSError, smtplib.SMTPException, ValueError) as error:
         yield f"EMAIL_URL: cannot log in to {settings.EMAIL_HOST} port {settings.EMAIL_PORT}: {error}"
+    with contextlib.suppress(DatabaseError, CommandError):  # which the check of the database reports
+        _require_database()
+        if failures := list(ResetRequest.objects.exclude(failure="").order_by("due_at").values_list("failure")):
+            yield f"Reset links that the mail server has not taken: {len(failures)}. It last said: {failures[-1][0]}"
 
 
 def check_proxy() -> Iterator[str]:

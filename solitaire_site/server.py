@@ -17,6 +17,7 @@ from django.conf import settings
 from django.db import connection
 from twisted.internet import defer, reactor
 
+from games.accounts.mail import start_sending_mail
 from games.clubs.live.clock import start_clock
 from games.deals.pool import start_refilling
 from games.deals.verdicts import start_finding_verdicts
@@ -185,6 +186,7 @@ class Server(daphne.server.Server):  # type: ignore[misc]  # daphne has no types
     def _start_work(self) -> None:
         start_clock(running_hub().database)
         start_refilling()
+        start_sending_mail()
         start_finding_verdicts()
         start_catching_up()
         if connection.vendor == "sqlite":

@@ -165,3 +165,37 @@ async def _finish_together(running: Site) -> None:
         f"  {running.name}: every result after {results_s:.1f} s, and every new rating after {ratings_s:.1f} s; "
         f"{running.cpu_s() - cpu_s:.1f} s of CPU"
     )
+
+
+async def sign_ups() -> None:
+    """100 people sign up for accounts at once, and then log in at once, while another plays. The limits are on."""
+    for postgres in (False, True):
+        with site(postgres=postgres, SOLITAIRE_RATE_LIMITS="on") as running:
+            (pair,) = await seat_many([running.servers[0].url], running.lines, 1, deal=1)
+            pair.players[0].log = long_game(1)
+            for form in ("/account/signup", "/account/login"):
+                await _send_form_together(running, form, pair.players[0])
+
+
+async def _send_form_together(running: Site, form: str, player: Client) -> None:
+    visitors = [Visitor(running.servers[0].url) for _ in range(100)]
+    for visitor in visitors:
+        await visitor.open(form)
+    forms = (
+        each.submit(form, username=f"pupil{n}", password="seven piles of cards") for n, each in enumerate(visitors)
+    )
+    began, earlier = time.monotonic(), len(player.ack_delays)
+    crowd = asyncio.gather(*forms, return_exceptions=True)
+    while not crowd.done():
+        player.move()
+        await asyncio.sleep(0.2)
+    took_s, refused = time.monotonic() - began, [error for error in crowd.result() if error]
+    await until(lambda: len(player.ack_delays) == len(player.sent_at))
+    delays = sorted(player.ack_delays[earlier:])
+    print(
+        f"  {running.name}, {form}: {len(visitors) - len(refused)} in after {took_s:.1f} s; the player's acks took "
+        f"{delays[len(delays) // 2] * 1000:.0f} ms, and {delays[-1] * 1000:.0f} ms at worst",
+        *refused[:1],
+    )
+    for visitor in visitors:
+        visitor.hang_up()

@@ -3,7 +3,7 @@
 import asyncio
 import gzip
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import urlencode, urlsplit
 
 import msgspec
 
@@ -31,6 +31,10 @@ class Visitor:
     async def post(self, route: str, **body: object) -> Any:
         return msgspec.json.decode(await self._request("POST", f"/api/v1/{route}", msgspec.json.encode(body)))
 
+    async def submit(self, path: str, **fields: str) -> None:
+        """Sends a form that redirects when it has taken effect."""
+        await self._request("POST", path, urlencode(fields).encode(), "application/x-www-form-urlencoded", "302")
+
     async def connect(self, code: str, client: Client | None = None) -> Client:
         client = client or Client()
         client.greeted.clear()
@@ -47,14 +51,16 @@ class Visitor:
     def _cookie_header(self) -> str:
         return "; ".join(f"{name}={value}" for name, value in self.cookies.items())
 
-    async def _request(self, method: str, path: str, body: bytes = b"") -> bytes:
+    async def _request(
+        self, method: str, path: str, body: bytes = b"", kind: str = "application/json", expected: str = "200"
+    ) -> bytes:
         address = urlsplit(self.url)
         reader, writer = self._stream = self._stream or await asyncio.open_connection(address.hostname, address.port)
         lines = [f"{method} {path} HTTP/1.1", f"Host: {address.netloc}", "Accept-Encoding: gzip"]
         if self.cookies:
             lines.append(f"Cookie: {self._cookie_header}")
         if body:
-            lines += ["Content-Type: application/json", f"Content-Length: {len(body)}"]
+            lines += [f"Content-Type: {kind}", f"Content-Length: {len(body)}"]
             lines.append(f"X-CSRFToken: {self.cookies['csrftoken']}")
         writer.write("\r\n".join([*lines, "", ""]).encode() + body)
 
@@ -67,7 +73,7 @@ class Visitor:
                 self.cookies[cookie.strip()] = content
         answer = await _read_body(reader, headers)
         answer = gzip.decompress(answer) if "content-encoding" in headers else answer
-        if status.split()[1] != "200":
+        if status.split()[1] != expected:
             raise RefusedError(f"{path}: {status} {answer[:200]!r}")
         return answer
 

@@ -11,7 +11,8 @@ from django.contrib.auth import login, logout
 from django.contrib.auth.models import User
 from django.db import IntegrityError
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect, render, resolve_url
+from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
@@ -20,6 +21,8 @@ from django.views.decorators.http import require_http_methods
 from games import limits
 from games.accounts import services
 from games.accounts.forms import USERNAME_TAKEN, LogInForm, ResetForm, SignUpForm
+from games.accounts.guest_offer import has_history, may_add, offer_of
+from games.accounts.keeping import guest_aside
 from games.accounts.mail import AskForResetForm
 from games.accounts.merging import merge_guest
 from games.accounts.throttling import RESETS_BY_ADDRESS, RESETS_BY_EMAIL, fold_username
@@ -46,7 +49,7 @@ def sign_up(request: HttpRequest) -> HttpResponse:
     if request.user.is_authenticated:
         return redirect("account")
     guest = session_guest(request)
-    form = SignUpForm(request.POST or None, initial={"name": guest.name if guest else ""})
+    form = SignUpForm(guest, request.POST or None)
     if guest:
         refuse_if_banned(guest)
     if form.is_valid():
@@ -68,16 +71,30 @@ def log_in(request: HttpRequest) -> HttpResponse:
     if request.user.is_authenticated:
         return go_on(request)
     form, guest = LogInForm(request, request.POST or None), session_guest(request)
-    played = guest.finishes.count() if guest else 0
-    if form.is_valid():
-        owner = player_of(form.get_user())
-        if guest and not (form.cleaned_data["not_mine"] or guest.banned or owner.banned):
-            merge_guest(guest, owner)
-            if played:
-                messages.success(request, _("The games that you played here as a guest are now in your account."))
-        _enter(request, form.get_user())
+    if not form.is_valid():
+        return render(request, "accounts/log_in.html", {"form": form})
+    owner = player_of(form.get_user())
+    _enter(request, form.get_user())
+    if guest and may_add(guest, owner):
+        if has_history(guest):
+            return redirect(reverse("add-guest", query={"next": _onward(request)}))
+        merge_guest(guest, owner)
+    return go_on(request)
+
+
+@form_page
+@never_cache
+def add_guest(request: HttpRequest) -> HttpResponse:
+    """A login sets the browser's guest aside. It joins the account only when its owner says so here."""
+    guest, owner = guest_aside(request), player_of(request.user) if isinstance(request.user, User) else None
+    if not (guest and owner and may_add(guest, owner)):
         return go_on(request)
-    return render(request, "accounts/log_in.html", {"form": form, "played": played})
+    if request.POST.get("guest") == str(guest.pk):  # an old tab may have asked about another
+        merge_guest(guest, owner)
+        messages.success(request, _("What you played here as a guest is now in your account."))
+        return go_on(request)
+    context = {"guest": guest, "offer": offer_of(guest, owner), "onward": _onward(request)}
+    return render(request, "accounts/add_guest.html", context)
 
 
 @account_button
@@ -96,13 +113,10 @@ def ask_for_reset(request: HttpRequest) -> HttpResponse:
     form = AskForResetForm(request.POST or None)
     if form.is_valid():
         RESETS_BY_ADDRESS.spend(limits.address_of(request))
-        RESETS_BY_EMAIL.spend(email := form.cleaned_data["email"].casefold())
-        if form.send_links():
-            messages.success(request, _("If an account has that address, a link is on its way. It works for an hour."))
-            return redirect("log-in")
-        RESETS_BY_EMAIL.refund(email)
-        form.add_error(None, _("The mail could not be sent. Try again later, or ask the host for a new password."))
-        return render(request, "accounts/ask_for_reset.html", {"form": form}, status=503)
+        RESETS_BY_EMAIL.spend(form.cleaned_data["email"].casefold())
+        form.queue()
+        messages.success(request, _("If an account has that address, a link is on its way. It works for an hour."))
+        return redirect("log-in")
     return render(request, "accounts/ask_for_reset.html", {"form": form})
 
 
@@ -130,7 +144,11 @@ def _enter(request: HttpRequest, user: User) -> None:
 
 
 def go_on(request: HttpRequest, otherwise: str = "account") -> HttpResponse:
+    return HttpResponseRedirect(_onward(request, otherwise))
+
+
+def _onward(request: HttpRequest, otherwise: str = "account") -> str:
     wanted = request.GET.get("next", "")
     if wanted.startswith("/") and wanted.isprintable() and url_has_allowed_host_and_scheme(wanted, None):
-        return HttpResponseRedirect(wanted)
-    return redirect(otherwise)
+        return wanted
+    return resolve_url(otherwise)

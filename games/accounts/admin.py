@@ -16,9 +16,9 @@ from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
+from games.accounts import rulings
 from games.accounts.models import Announcement, Invitation, Report
-from games.accounts.moderation import reject_runs, replace_name, review_flags, set_banned, set_voided
-from games.accounts.reports import close_reports, reopen_reports
+from games.accounts.moderation import review_flags, set_banned, set_voided
 from games.accounts.staff import FORMER_ADMIN, require_another_admin
 from games.clock import day_of
 from games.errors import Refused
@@ -26,7 +26,7 @@ from games.links import site_origin
 from games.players.models import ForbiddenWord, Player
 from games.players.names import person_name
 from games.players.naming_admin import NameFilter, rename_form
-from games.players.services import rename_player
+from games.players.services import allow_name, rename_player
 from games.races.models import Race
 from games.standings.models import Finish, Flag
 
@@ -157,6 +157,7 @@ class PlayerAdmin(Moderated):
         return int(player.played)
 
     def save_model(self, request: HttpRequest, obj: Player, form: Any, change: bool) -> None:
+        allow_name(obj, obj.name)
         rename_player(obj, obj.name)
 
     @admin.display(description=_("Profile"))
@@ -167,18 +168,20 @@ class PlayerAdmin(Moderated):
     def ban(self, request: HttpRequest, players: QuerySet[Player]) -> None:
         for player in players:
             set_banned(player, True)
+            player.reports.update(bans=False)  # it now stands whatever becomes of them
         self.report(request, list(players), "Banned")
 
     @admin.action(description=_("Lift the ban on the selected players"), permissions=["change"])
     def lift_ban(self, request: HttpRequest, players: QuerySet[Player]) -> None:
         for player in players:
             set_banned(player, False)
+            player.reports.update(bans=False)
         self.report(request, list(players), "Ban lifted")
 
     @admin.action(description=_("Give the selected players random names"), permissions=["change"])
     def replace_name(self, request: HttpRequest, players: QuerySet[Player]) -> None:
         for player in players:
-            replace_name(player)
+            rulings.take_name_away(player, player.name)
         self.report(request, list(players), "Renamed")
 
 
@@ -303,29 +306,31 @@ class ReportAdmin(Moderated):
 
     @admin.action(description=_("Uphold: replace the name, or keep the run off the boards"), permissions=["change"])
     def uphold(self, request: HttpRequest, reports: QuerySet[Report]) -> None:
-        for report in reports:
-            if report.entry is None and report.player.name == report.name:
-                replace_name(report.player)
-        reject_runs({report.entry_id for report in reports if report.entry_id})
-        close_reports(reports, Report.Status.UPHELD)
-        self.report(request, list(reports), "Upheld")
+        rulings.uphold(chosen := list(reports))
+        self.report(request, chosen, "Upheld")
 
     @admin.action(description=_("Uphold, and ban the player"), permissions=["ban"])
     def uphold_and_ban(self, request: HttpRequest, reports: QuerySet[Report]) -> None:
-        for player in {report.player for report in reports}:
-            set_banned(player, True)
-        self.uphold(request, reports)
+        rulings.uphold(chosen := list(reports), ban=True)
+        self.report(request, chosen, "Upheld, and banned")
 
-    @admin.action(description=_("Dismiss"), permissions=["change"])
+    @admin.action(description=_("Dismiss, and undo any ruling"), permissions=["change"])
     def dismiss(self, request: HttpRequest, reports: QuerySet[Report]) -> None:
-        close_reports(reports, Report.Status.DISMISSED)
-        self.report(request, list(reports), "Dismissed")
+        self._take_back(request, list(reports), Report.Status.DISMISSED, "Dismissed")
 
-    @admin.action(description=_("Open again"), permissions=["change"])
+    @admin.action(description=_("Open again, and undo any ruling"), permissions=["change"])
     def reopen(self, request: HttpRequest, reports: QuerySet[Report]) -> None:
-        chosen = list(reports)
-        reopen_reports(reports)
-        self.report(request, chosen, "Reopened")
+        self._take_back(request, list(reports), Report.Status.OPEN, "Reopened")
+
+    def _take_back(self, request: HttpRequest, reports: list[Report], status: Report.Status, what: str) -> None:
+        if not self.has_ban_permission(request) and any(each.of_the_same().filter(bans=True) for each in reports):
+            self.message_user(request, _("Nothing was changed: that would lift a ban, which you may not do."), "error")
+            return
+        rulings.take_back(reports, status)
+        self.report(request, reports, what)
+        for player in Player.objects.filter(pk__in=[each.player_id for each in reports], banned=True):
+            notice = _("%(name)s is still banned, for another reason. You can lift that under Players.")
+            self.message_user(request, notice % {"name": player.name}, "warning")
 
 
 def _moment(ms: int) -> str:

@@ -90,6 +90,7 @@ class Export(BaseModel):
     events: list[ExportedEvent] = []
     seasons: list[ExportedSeason] = []
     puzzles: list[ExportedAttempt] = []
+    barred_names: list[str] = Field(default=[], description="Those that the host took from the player.")
     seen_at: int | None = None
     invited_at: int | None = None
 
@@ -175,6 +176,7 @@ def _without_races(player: Player) -> Export:
     export = Export(format=1, account=account_of(player), tokens=tokens_of(player), races=[], rooms=rooms)
     export.blocks, export.reports, export.seen_at = blocks_of(player), _reports_by(player), player.seen_at
     export.clubs, export.events, export.seasons = clubs_of(player), events_of(player), seasons_of(player)
+    export.barred_names = list(player.barred_names.order_by("pk").values_list("name", flat=True))
     export.puzzles = _puzzles_of(player)
     export.invited_at = player.admissions.order_by("pk").values_list("created_at", flat=True).first()
     return export

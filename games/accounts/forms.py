@@ -11,7 +11,8 @@ from django.utils.translation import gettext_lazy as _
 from games.accounts.throttling import PASSWORD_CHECKS, fold_username
 from games.errors import Refused
 from games.players.models import Player
-from games.players.names import MAX_NAME_LENGTH, clean_name, person_name
+from games.players.names import MAX_NAME_LENGTH, clean_name
+from games.players.services import name_for
 
 USERNAME_TAKEN = _("That username is taken.")
 
@@ -52,12 +53,16 @@ class SignUpForm(forms.Form):
     )
     email = _email()
 
+    def __init__(self, guest: Player | None, data: Any) -> None:
+        super().__init__(data, initial={"name": guest.name if guest else ""})
+        self.guest = guest
+
     def clean_name(self) -> str:
         """Blank keeps the name that they have."""
         if not self.cleaned_data["name"] or "name" not in self.changed_data:
             return ""
         try:
-            return person_name(self.cleaned_data["name"])
+            return name_for(self.guest, self.cleaned_data["name"])
         except Refused as refusal:
             raise forms.ValidationError(refusal.message) from None
 
@@ -81,7 +86,6 @@ class LogInForm(auth_forms.AuthenticationForm):
         **auth_forms.AuthenticationForm.error_messages,
         "invalid_login": _("That username and password do not match."),
     }
-    not_mine = forms.BooleanField(required=False)
 
 
 class ProvenForm(forms.Form):

@@ -15,6 +15,7 @@ from games.races.locking import locked
 from games.races.models import UNFINISHED, Entry, Member, Race, Room, Sighting, Status
 from games.races.seating import leave_race
 from games.standings.filing import in_turns, refile
+from games.standings.models import Finish
 
 _ROWS_AT_ONCE = 500
 # Every other column that points at the guest is turned to the owner.
@@ -111,3 +112,15 @@ def _take_over_seat(race_id: int, guest: Player, owner: Player) -> None:
         Room.objects.filter(races=race_id, owner=guest).update(owner=owner)
         with contextlib.suppress(Refused):  # once it has started, the seat stays until time is up
             leave_race(race_id, guest)
+
+
+def games_rated_for(player: Player) -> set[str]:
+    return set(Finish.objects.filter(rated_as=player, rated=True).values_list("game", flat=True).distinct())
+
+
+def runs_no_longer_first(first: Player, second: Player) -> QuerySet[Entry]:
+    """The second's runs that were first sights, on deals that the first had met earlier."""
+    earlier = Sighting.objects.filter(player=first, deal=OuterRef("deal"), pk__lt=OuterRef("pk"))
+    repeats = Sighting.objects.filter(Exists(earlier), player=second).values("deal")
+    # In a race that both sat in, the cards were new to both: a merge must not unrate it for the others.
+    return _apart(second, first).filter(first_sight=True, race__deal__in=repeats)

@@ -79,6 +79,26 @@ class Report(models.Model):
     status = models.CharField(_("status"), max_length=10, choices=Status, default=Status.OPEN, db_index=True)
     created_at = models.BigIntegerField(default=now_ms)
     closed_at = models.BigIntegerField(null=True)
+    bans = models.BooleanField(default=False)  # upholding it banned the player
 
     def __str__(self) -> str:
         return f"Report {self.pk}"
+
+    def of_the_same(self) -> "models.QuerySet[Report]":
+        """Everyone's reports of the same run, or the same name."""
+        if self.entry_id:
+            return Report.objects.filter(entry=self.entry_id)
+        return Report.objects.filter(player=self.player_id, entry=None, name=self.name)
+
+
+class ResetRequest(models.Model):
+    """A password reset link that is yet to be mailed. The link itself is made as it is sent, and never stored."""
+
+    email = models.CharField(max_length=254)  # as typed: it may have no account
+    language = models.CharField(max_length=16)
+    created_at = models.BigIntegerField(default=now_ms)
+    due_at = models.BigIntegerField(default=now_ms, db_index=True)
+    failure = models.TextField(blank=True)  # of the last try
+
+    def __str__(self) -> str:
+        return f"Reset request {self.pk}"

@@ -16,6 +16,7 @@ from games.accounts.access import account_button, form_page
 from games.accounts.download import data_response
 from games.accounts.export import tokens_of
 from games.accounts.forms import EmailForm, PasswordForm, confirms_deletion
+from games.accounts.guest_offer import may_add
 from games.accounts.keeping import guest_aside
 from games.accounts.repeats import Done
 from games.accounts.services import delete_account
@@ -119,7 +120,8 @@ def _account_page(request: HttpRequest, player: Player | None, **extra: Any) -> 
     context["blocked"] = blocked_by(player) if player else []
     if player and player.user:
         context["name_is_username"] = fold_username(player.name) == fold_username(player.user.username)
-        context["guest_aside"] = guest_aside(request)
+        context["guest_aside"] = guest = guest_aside(request)
+        context["may_add_guest"] = guest and may_add(guest, player)
     return render(request, "accounts/account.html", context)
 
 

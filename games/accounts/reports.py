@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from games.accounts.models import Report
@@ -39,14 +39,8 @@ def report(reporter: Player | None, address: str, player: Player, race: Race | N
 def close_reports(reports: Iterable[Report], status: Report.Status) -> None:
     """Other people's reports of the same thing close with them."""
     for each in reports:
-        same = Q(entry=each.entry_id) if each.entry_id else Q(player=each.player_id, entry=None, name=each.name)
-        Report.objects.filter(Q(same, status=Report.Status.OPEN) | Q(pk=each.pk)).update(
-            status=status, closed_at=now_ms()
-        )
-
-
-def reopen_reports(reports: QuerySet[Report]) -> None:
-    reports.update(status=Report.Status.OPEN, closed_at=None)
+        closing = each.of_the_same().filter(Q(status=Report.Status.OPEN) | Q(pk=each.pk))
+        closing.update(status=status, closed_at=now_ms())
 
 
 def forget_reports(player_ids: list[int]) -> None:

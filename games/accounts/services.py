@@ -46,6 +46,7 @@ def delete_account(player: Player) -> None:
         about_them.update(object_repr=DELETED_NAME)
         player.tokens.all().delete()
         player.admissions.all().delete()
+        player.barred_names.all().delete()
         forget_blocks(player)
         forget_reports(aliases)
         if player.user:

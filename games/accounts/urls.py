@@ -8,6 +8,7 @@ urlpatterns = [
     path("account", pages.account, name="account"),
     path("account/signup", access.sign_up, name="sign-up"),
     path("account/login", access.log_in, name="log-in"),
+    path("account/guest", access.add_guest, name="add-guest"),
     path("account/logout", access.log_out, name="log-out"),
     path("account/forgot", access.ask_for_reset, name="ask-for-reset"),
     path("account/reset", access.reset_password, name="reset-password"),

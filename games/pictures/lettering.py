@@ -1,43 +1,37 @@
-"""Fonts, and text that they can draw in the room that it has."""
+"""The font that comes with the site, and what it can draw."""
 
-import unicodedata
 from functools import cache, lru_cache
+from pathlib import Path
 
+import regex
 from PIL import ImageFont
 
-Font = ImageFont.FreeTypeFont | ImageFont.ImageFont
-# Sought among the machine's fonts. Pillow's own, which has Latin letters only, is the last resort.
-_FILES = {
-    False: ("DejaVuSans.ttf", "NotoSans-Regular.ttf", "Arial Unicode.ttf", "arial.ttf"),
-    True: ("DejaVuSans-Bold.ttf", "NotoSans-Bold.ttf", "Arial Bold.ttf", "arialbd.ttf"),
-}
+_FOLDER = Path(__file__).with_name("font")
 _NO_CHARACTER = "\U0010ffff"
+# Written from left to right, one glyph after another. Other scripts, and separate accents, must be shaped to be right.
+_PLAIN = regex.compile(r"(?V1)[[\p{Latin}\p{Greek}\p{Cyrillic}\p{Armenian}\p{Georgian}\p{Common}]--[\p{M}\p{C}]]*")
 
 
 @cache
-def font(size: int, *, bold: bool = False) -> Font:
-    for name in _FILES[bold]:
-        try:
-            return ImageFont.truetype(name, size)
-        except OSError:
-            continue
-    return ImageFont.load_default(size)
+def font(size: int, *, bold: bool = False) -> ImageFont.FreeTypeFont:
+    file = _FOLDER / ("DejaVuSans-Bold.ttf" if bold else "DejaVuSans.ttf")
+    return ImageFont.truetype(file, size, layout_engine=ImageFont.Layout.BASIC)
 
 
-def fitted(text: str, face: Font, width: float) -> str:
-    """Without what the font would draw as a box, and cut short if need be."""
-    drawn = " ".join("".join(_drawable(character, face) for character in text[:200]).split()) or "…"
-    if face.getlength(drawn) <= width:
-        return drawn
-    while len(drawn) > 1 and face.getlength(f"{drawn}…") > width:
-        drawn = drawn[:-1]
-    return f"{drawn.rstrip()}…"
+def can_draw(text: str) -> bool:
+    """Whether all of it comes out right."""
+    return bool(_PLAIN.fullmatch(text)) and all(map(_has_glyph, text))
+
+
+def fitting_font(text: str, largest: int, width: float, *, bold: bool = False) -> ImageFont.FreeTypeFont:
+    """Text is made smaller, and never cut short."""
+    size = largest
+    while size > 1 and (length := font(size, bold=bold).getlength(text)) > width:
+        size = max(1, min(size - 1, int(size * width / length)))
+    return font(size, bold=bold)
 
 
 @lru_cache(maxsize=4096)
-def _drawable(character: str, face: Font) -> str:
-    if character.isspace():
-        return " "
-    box = bytes(face.getmask(_NO_CHARACTER))
-    plain = unicodedata.normalize("NFKD", character)[0]  # a letter with no accent is better than none
-    return next((each for each in (character, plain) if bytes(face.getmask(each)) != box), "")
+def _has_glyph(character: str) -> bool:
+    faces = (font(36), font(36, bold=True))
+    return all(bytes(face.getmask(character)) != bytes(face.getmask(_NO_CHARACTER)) for face in faces)

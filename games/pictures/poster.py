@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from PIL import Image, ImageDraw
 
-from games.pictures.lettering import fitted, font
+from games.pictures.lettering import can_draw, fitting_font, font
 
 WIDTH, HEIGHT = 1200, 630
 MOST_ROWS = 4
@@ -36,8 +36,7 @@ def draw_poster(poster: Poster) -> bytes:
     image = Image.new("RGB", (WIDTH, HEIGHT), _FELT)
     pen = ImageDraw.Draw(image)
     _write(pen, (_LEFT, 78), poster.eyebrow, 34, _GOLD, 900, bold=True)
-    size = next((size for size in (68, 56) if font(size, bold=True).getlength(poster.heading) <= 900), 46)
-    _write(pen, (_LEFT, 160), poster.heading, size, _IVORY, 900, bold=True)
+    _write(pen, (_LEFT, 160), poster.heading, 68, _IVORY, 900, bold=True)
     _draw_cards(pen)
     rows = poster.rows[:MOST_ROWS]
     has_curves = any(row.curve for row in rows)
@@ -65,9 +64,8 @@ def _write(
     bold: bool = False,
     anchor: str = "lm",
 ) -> None:
-    if text:
-        face = font(size, bold=bold)
-        pen.text(at, fitted(text, face, width), colour, face, anchor)
+    if can_draw(text):
+        pen.text(at, text, colour, fitting_font(text, size, width, bold=bold), anchor)
 
 
 def _draw_row(pen: ImageDraw.ImageDraw, row: Row, top: int, right: int, colour: str) -> None:

@@ -1,4 +1,9 @@
-"""What each kind of link's picture says. A picture is for anyone, so it has only what a stranger may see."""
+"""What each kind of link's picture says. A picture is for anyone, so it has only what a stranger may see.
+
+A name that the font cannot draw is left to the link's title.
+"""
+
+from functools import lru_cache
 
 from django.conf import settings
 from django.utils.translation import gettext as _
@@ -10,6 +15,7 @@ from games.clubs.tables import Field
 from games.clubs.wording import game_and_format, zoned_start
 from games.deals.days import number_of
 from games.durations import race_time
+from games.pictures.lettering import can_draw
 from games.pictures.poster import MOST_ROWS, Poster, Row
 from games.players.labels import labels
 from games.races import secrecy
@@ -27,19 +33,25 @@ def of_race(race: Race, *, replay: bool = False) -> Poster:
     if race.status != Status.FINISHED:
         headings: dict[str, str] = {Status.WAITING: _("Take a seat"), Status.CANCELLED: _("This room has closed")}
         vacant = race.seats - len(seated) if race.status == Status.WAITING else 0
-        seats = (*(Row(called[entry.player_id]) for entry in seated), *[Row(_("Open seat"))] * vacant)
+        seats = (*(Row(_name(called[entry.player_id])) for entry in seated), *[Row(_("Open seat"))] * vacant)
         return _poster(_title(race), headings.get(race.status, _("A race is on")), seats, _("First home wins."))
     entries = sorted(seated, key=lambda entry: entry.place or 0)
     first = [entry for entry in entries if entry.place == 1]
     if len(first) == 1 and first[0].time_ms is not None:
-        heading = _("%(name)s won in %(time)s") % {"name": called[first[0].player_id], "time": _outcome(first[0])}
+        won = {"name": called[first[0].player_id], "time": _outcome(first[0])}
+        heading = (_("%(name)s won in %(time)s") if can_draw(won["name"]) else _("Won in %(time)s")) % won
     else:
         heading = _("The result")
     with_curves = replay and not secrecy.access(race.deal, None).wins
-    logs = {entry.pk: read_log(entry.pk) for entry in entries[:MOST_ROWS] if with_curves}
-    length_ms = max([1, *(log[-1][1] for log in logs.values() if log)])
+    curves = {entry: _curve(race.code, entry.pk, entry.seq) for entry in entries[:MOST_ROWS] if with_curves}
+    length_ms = max([1, *(curve[-1][0] for curve in curves.values() if curve)])
     rows = tuple(
-        Row(called[entry.player_id], _outcome(entry), entry.progress, _curve(race, logs.get(entry.pk, []), length_ms))
+        Row(
+            _name(called[entry.player_id]),
+            _outcome(entry),
+            entry.progress,
+            tuple((ms / length_ms, share) for ms, share in curves.get(entry, ())),
+        )
         for entry in entries
     )
     return _poster(_title(race), heading, rows, _("Watch the replay") if replay else "")
@@ -47,8 +59,9 @@ def of_race(race: Race, *, replay: bool = False) -> Poster:
 
 def of_challenge(challenge: Challenge) -> Poster:
     run = challenge.entry
-    heading = _("Can you beat %(name)s?") % {"name": run.player.name}
-    rows = (Row(run.player.name, _outcome(run), run.progress), Row(_("You"), "?", 0))
+    name = run.player.name
+    heading = _("Can you beat %(name)s?") % {"name": name} if can_draw(name) else _("Can you beat this run?")
+    rows = (Row(_name(name), _outcome(run), run.progress), Row(_("You"), "?", 0))
     return _poster(_title(run.race), heading, rows, _("Race their ghost on the same deal"))
 
 
@@ -66,32 +79,39 @@ def of_profile(profile: Profile) -> Poster:
         profile.wins and ngettext("%(count)d race won", "%(count)d races won", profile.wins) % {"count": profile.wins},
         days and ngettext("%(days)d-day streak", "%(days)d-day streak", days) % {"days": days},
     )
-    return _poster(_("Player"), profile.name, tuple(rows), footer)
+    return _poster(
+        _("Player"), profile.name if can_draw(profile.name) else _("Ratings and best times"), tuple(rows), footer
+    )
 
 
 def of_event(event: Event) -> Poster:
     """It names people only if a stranger may see the event's table."""
     eyebrow, when = game_and_format(event), zoned_start(event)
+    heading = event.name if can_draw(event.name) else _("An event")
     if event.status == Event.Status.CANCELLED:
-        return _poster(eyebrow, event.name, (Row(_("Cancelled")),), when)
+        return _poster(eyebrow, heading, (Row(_("Cancelled")),), when)
     table = Field(event).standings() if access.may_see(event.club, None) else []
     if not any(row["played"] for row in table):
         entered = (Row(_("Entered"), str(len(table))),) if table else ()
-        return _poster(eyebrow, event.name, (Row(when), *entered), _("The same deals for all"))
+        return _poster(eyebrow, heading, (Row(when), *entered), _("The same deals for all"))
     rows = tuple(
         Row(
-            f"{row['rank']}. {row['label']}",
+            f"{row['rank']}. {_name(row['label'])}",
             "" if event.is_knockout else ngettext("%d point", "%d points", row["points"]) % row["points"],
         )
         for row in table
     )
-    return _poster(eyebrow, event.name, rows, _("Final standings") if event.is_over else _("Under way"))
+    return _poster(eyebrow, heading, rows, _("Final standings") if event.is_over else _("Under way"))
 
 
 def _poster(eyebrow: str, heading: str, rows: tuple[Row, ...], footer: str) -> Poster:
     more = len(rows[MOST_ROWS:])
     left_out = more and ngettext("and %(count)d more", "and %(count)d more", more) % {"count": more}
     return Poster(settings.SITE_NAME, eyebrow, heading, rows[:MOST_ROWS], _joined(left_out, footer))
+
+
+def _name(name: str) -> str:
+    return name if can_draw(name) else _("A player")
 
 
 def _joined(*parts: object) -> str:
@@ -109,11 +129,14 @@ def _outcome(entry: Entry) -> str:
     return _("%(home)s home") % {"home": entry.home} if entry.time_ms is None else race_time(entry.time_ms)
 
 
-def _curve(race: Race, log: list[tuple[str, int]], length_ms: int) -> tuple[tuple[float, int], ...]:
-    if not log:
+@lru_cache(maxsize=1024)
+def _curve(race_code: str, entry_id: int, _log_length: int) -> tuple[tuple[int, int], ...]:
+    """Times and progress. Playing a long log through is slow, so each is remembered by its race, seat and length."""
+    if not (log := read_log(entry_id)):
         return ()
-    game, points, stride = race.new_game(), [(0.0, 0)], len(log) // _CURVE_POINTS + 1
+    game = Race.objects.get(code=race_code).new_game()
+    points, stride = [(0, 0)], len(log) // _CURVE_POINTS + 1
     for start in range(0, len(log), stride):
         game.replay(move for move, _time_ms in log[start : start + stride])
-        points.append((log[len(game.log) - 1][1] / length_ms, progress(game.variant, game.start, game.position)))
+        points.append((log[len(game.log) - 1][1], progress(game.variant, game.start, game.position)))
     return tuple(points)

@@ -67,6 +67,16 @@ class Block(models.Model):
         return f"Block {self.pk}"
 
 
+class BarredName(models.Model):
+    """A name that the host took from this player, who may not take it again."""
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="barred_names")
+    name = models.CharField(max_length=MAX_NAME_LENGTH)
+
+    def __str__(self) -> str:
+        return self.name
+
+
 class ForbiddenWord(models.Model):
     """A word or a phrase that the host allows in no name."""
 

@@ -1,6 +1,6 @@
 """What may be a name, and which names look alike."""
 
-import secrets
+import random
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
@@ -128,7 +128,10 @@ def look(name: str) -> str:
 
 
 def random_name() -> str:
-    return f"{secrets.choice(_MOODS.split())} {secrets.choice(_ANIMALS.split())}"
+    """One with no forbidden word. If the host has forbidden them all, a number."""
+    names, words = [f"{mood} {animal}" for mood in _MOODS.split() for animal in _ANIMALS.split()], forbidden_words()
+    shuffled = random.sample(names, len(names))
+    return next((name for name in shuffled if not has_forbidden_word(name, words)), str(random.randrange(10**6)))
 
 
 def is_random_name(name: str) -> bool:

@@ -2,9 +2,11 @@ import hashlib
 import secrets
 
 from django.db.models import Q, QuerySet
+from django.utils.translation import gettext as _
 
+from games.errors import Refused
 from games.players.models import Player, Token
-from games.players.names import clean_name, person_name, random_name
+from games.players.names import clean_name, look, person_name, random_name, spelling
 from games.prepared import insert
 
 
@@ -16,8 +18,25 @@ def create_guest(name: str = "") -> Player:
 def rename_player(player: Player, name: str) -> None:
     # A name that they already have stays theirs, even if nobody could choose it today.
     if name != player.name:
-        player.name = person_name(name)
+        player.name = name_for(player, name)
     aliases_of(player).update(name=player.name)
+
+
+def name_for(player: Player | None, typed: str) -> str:
+    """The name that this player, or a new one, gets by typing this, if they may have it."""
+    name = person_name(typed)
+    if player and _bars_on(player, name):
+        raise Refused("name_forbidden", _("The host has taken that name away. Choose another."), 422)
+    return name
+
+
+def allow_name(player: Player, name: str) -> None:
+    player.barred_names.filter(pk__in=_bars_on(player, name)).delete()
+
+
+def _bars_on(player: Player, name: str) -> list[int]:
+    bars = player.barred_names.all()
+    return [bar.pk for bar in bars if (spelling(bar.name) or look(bar.name)) == (spelling(name) or look(name))]
 
 
 def aliases_of(player: Player) -> QuerySet[Player]:

@@ -16,7 +16,7 @@ KEPT_DAYS = 30
 _BATCH = 200  # live races share SQLite's write lock
 # Any other table that points at a guest keeps them.
 _DISPOSABLE = {
-    *("players.Token", "players.Block", "lobby.Seek"),
+    *("players.Token", "players.Block", "players.BarredName", "lobby.Seek"),
     *("races.Sighting", "races.Member", "races.Room", "races.Race"),
 }
 

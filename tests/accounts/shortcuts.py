@@ -1,3 +1,4 @@
+import re
 from secrets import token_hex
 
 from django.test import Client
@@ -21,8 +22,15 @@ def member(name="Ann", email=""):
     return client, Player.objects.get(pk=player.pk)
 
 
-def log_in(client, username="Ann", password=PASSWORD, **fields):
-    return client.post("/account/login", {"username": username, "password": password, **fields})
+def log_in(client, username="Ann", password=PASSWORD, add_guest=True):
+    answer = client.post("/account/login", {"username": username, "password": password})
+    if add_guest and answer.get("Location", "").startswith("/account/guest"):
+        return client.post(answer.url, {"guest": guest_asked_about(client.get(answer.url))})
+    return answer
+
+
+def guest_asked_about(page):
+    return re.search(r'name="guest" value="(\d+)"', page.text)[1]
 
 
 def whoami(client):
@@ -38,5 +46,7 @@ def signed_up(server):
 
 
 def logged_in(browser, account):
-    assert browser.submit("/account/login", username=account.username, password=PASSWORD).status_code == 302
+    onward = browser.submit("/account/login", username=account.username, password=PASSWORD).headers["Location"]
+    if onward.startswith("/account/guest"):
+        assert browser.submit(onward, guest=guest_asked_about(browser.open(onward))).status_code == 302
     return browser

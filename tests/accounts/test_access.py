@@ -10,6 +10,7 @@ from django.test import Client
 
 from games import limits
 from games.accounts import backends
+from games.accounts.mail import send_due_mail
 from games.players.names import is_random_name
 from solitaire_site import config
 from tests.accounts.shortcuts import PASSWORD, browser_guest, log_in, member, whoami
@@ -118,6 +119,7 @@ def test_a_reset_link_works_once_and_only_with_mail_and_a_public_address(client,
     settings.PUBLIC_URL = "https://cards.example.org"
     for address in ("ANN@example.org", "nobody@example.org"):
         assert client.post("/account/forgot", {"email": address}, HTTP_HOST="other.test").status_code == 302
+    send_due_mail()
     [mail] = mailoutbox
     reset = {"key": re.search(r"https://cards\.example\.org/account/reset#(\S+)", mail.body)[1]}
     assert "too short" in client.post("/account/reset", {**reset, "new_password": "x"}).text

@@ -9,6 +9,7 @@ from django.test import Client
 from django.utils import timezone
 
 from games.players.models import Player
+from games.players.services import issue_token
 from tests.accounts.shortcuts import PASSWORD, browser_guest, log_in, member, whoami
 
 pytestmark = pytest.mark.django_db
@@ -18,6 +19,13 @@ def ban(player):
     Player.objects.filter(pk=player.pk).update(banned=True)
 
 
+def guest_with_a_token():
+    """A guest with nothing at all is not asked about."""
+    client, guest = browser_guest("Visitor")
+    issue_token(guest)
+    return client, guest
+
+
 def change_password_elsewhere(client):
     user = User.objects.get()
     user.set_password("a whole new deck")
@@ -25,7 +33,7 @@ def change_password_elsewhere(client):
 
 
 LOGINS = {
-    "someone else": lambda client, owner: log_in(client, not_mine=True),
+    "someone else": lambda client, owner: log_in(client, add_guest=False),
     "admin": lambda client, owner: client.post("/admin/login/", {"username": "ann", "password": PASSWORD}),
     "banned account": lambda client, owner: ban(owner) or log_in(client),
 }
@@ -42,7 +50,7 @@ ENDINGS = {
 @pytest.mark.parametrize("ending", ENDINGS)
 @pytest.mark.parametrize("login", LOGINS)
 def test_a_guest_that_a_login_did_not_take_in_comes_back_when_it_ends(login, ending):
-    owner, (client, guest) = member("Ann")[1], browser_guest("Visitor")
+    owner, (client, guest) = member("Ann")[1], guest_with_a_token()
     User.objects.update(is_staff=True)
     assert LOGINS[login](client, owner).status_code == 302
     assert client.get("/api/v1/me/account").json()["id"] == owner.pk
@@ -52,8 +60,8 @@ def test_a_guest_that_a_login_did_not_take_in_comes_back_when_it_ends(login, end
 
 
 def test_a_guest_that_came_back_can_still_be_taken_in_and_then_stays_gone():
-    owner, (client, guest) = member("Ann")[1], browser_guest()
-    log_in(client, not_mine=True)
+    owner, (client, guest) = member("Ann")[1], guest_with_a_token()
+    log_in(client, add_guest=False)
     copied = client.cookies["guest"].value
     client.post("/account/logout")
     log_in(client)
@@ -90,8 +98,8 @@ def test_a_visit_renews_the_session_once_a_day(make, path):
 
 
 def test_a_guest_that_is_set_aside_is_renewed_with_the_login():
-    _, (client, guest) = member("Ann"), browser_guest()
-    log_in(client, not_mine=True)
+    _, (client, guest) = member("Ann"), guest_with_a_token()
+    log_in(client, add_guest=False)
     Session.objects.update(expire_date=timezone.now() + timedelta(days=1))
     later = Client()
     later.cookies["guest"] = client.get("/").cookies["guest"].value

@@ -5,6 +5,7 @@ import email
 import email.policy
 import re
 import ssl
+from urllib.parse import quote
 
 import pytest
 import trustme
@@ -13,12 +14,18 @@ from aiosmtpd.smtp import AuthResult
 
 from games import limits
 from games.accounts import access
-from solitaire_site import config
-from tests.accounts.shortcuts import log_in, member
-from tests.server import free_port
+from games.accounts.mail import send_due_mail
+from games.accounts.models import ResetRequest
+from games.clock import DAY_MS
+from solitaire_site import checkup, config
+from tests.accounts.shortcuts import PASSWORD, log_in, member
+from tests.clients import Browser
+from tests.server import Server, free_port, wait_until
 
 # aiosmtpd warns of a login over SSL, which it does not know to be encrypted.
 pytestmark = [pytest.mark.django_db, pytest.mark.filterwarnings("ignore::UserWarning", "ignore::DeprecationWarning")]
+
+PASSWORDS = ("p/w", "pässwört")
 
 
 class Mailbox:
@@ -37,13 +44,15 @@ class Mailbox:
 def mail_server(settings, monkeypatch, tmp_path):
     """Runs one, and points the site at it through EMAIL_URL."""
     member(email="ann@example.org")
-    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
+    settings.EMAIL_BACKEND = "games.accounts.smtp.EmailBackend"
     settings.SENDS_MAIL, settings.PUBLIC_URL, settings.RATE_LIMITS = True, "https://cards.example.org", True
     monkeypatch.setattr(access, "RESETS_BY_EMAIL", limits.Limit(3, 3, "Several links have been sent"))
     monkeypatch.setattr(access, "RESETS_BY_ADDRESS", limits.Limit(30, 60, "Too many"))
 
     def check_login(server, session, envelope, mechanism, given):
-        return AuthResult(success=(given.login, given.password) == (b"me@example.org", b"p/w"), handled=False)
+        return AuthResult(
+            success=given.login == b"me@example.org" and given.password.decode() in PASSWORDS, handled=False
+        )
 
     def start(scheme, password="p%2Fw", trusted=True, running=True):
         authority, tls, port = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH), free_port()
@@ -66,12 +75,15 @@ def mail_server(settings, monkeypatch, tmp_path):
 
 
 def ask(client, address="ann@example.org"):
-    return client.post("/account/forgot", {"email": address}, follow=True).text
+    answer = client.post("/account/forgot", {"email": address}, follow=True).text
+    send_due_mail()
+    return answer
 
 
 @pytest.mark.parametrize("scheme", ["smtp", "smtp+tls", "smtp+ssl"])
-def test_a_link_arrives_and_works(client, mail_server, scheme):
-    mailbox = mail_server(scheme)
+@pytest.mark.parametrize("password", PASSWORDS)
+def test_a_link_arrives_and_works(client, mail_server, scheme, password):
+    mailbox = mail_server(scheme, quote(password, safe=""))
     assert "on its way" in ask(client)
     [(encrypted, mail)] = mailbox.mails
     assert (encrypted, mail["To"]) == (scheme != "smtp", "ann@example.org")
@@ -82,17 +94,45 @@ def test_a_link_arrives_and_works(client, mail_server, scheme):
 
 @pytest.mark.parametrize("fault", [{"running": False}, {"password": "wrong"}, {"trusted": False}], ids=str)
 @pytest.mark.parametrize("scheme", ["smtp+tls", "smtp+ssl"])
-def test_a_server_that_cannot_be_used_is_admitted_to_whoever_asks(client, mail_server, scheme, fault, caplog):
+def test_a_server_that_cannot_be_used_is_reported_only_to_the_host(client, mail_server, scheme, fault, caplog):
     mailbox = mail_server(scheme, **fault)
     for address in ("ann@example.org", "nobody@example.org"):
-        assert "could not be sent" in ask(client, address)
-    assert (mailbox.mails, "EMAIL_URL" in caplog.text) == ([], True)
+        assert "on its way" in ask(client, address)
+    assert (mailbox.mails, "EMAIL_URL" in caplog.text, ResetRequest.objects.get().email) == (
+        [],
+        True,
+        "ann@example.org",
+    )
 
 
-def test_only_links_that_were_sent_count_against_the_limit(client, mail_server):
+def test_a_refused_mail_is_tried_again_for_a_day(client, mail_server, clock):
     mailbox = mail_server("smtp")
     mailbox.refusing = True
-    assert ["could not be sent" in ask(client) for _ in range(5)] == [True] * 5
+    ask(client)
+    assert ["Not today" in fault for fault in checkup.check_mail()] == [True]
     mailbox.refusing = False
-    assert ["on its way" in ask(client) for _ in range(3)] == [True] * 3
-    assert ("have been sent" in ask(client), len(mailbox.mails)) == (True, 3)
+    for pause_ms, sent in [(0, 0), (10_000, 1), (DAY_MS, 1)]:
+        clock.advance(pause_ms)
+        send_due_mail()
+        assert len(mailbox.mails) == sent
+    mailbox.refusing = True
+    ask(client)
+    clock.advance(DAY_MS)
+    send_due_mail()
+    assert not ResetRequest.objects.exists()
+
+
+def test_a_mail_outlives_its_process_and_is_sent_by_one_of_two(mail_server, tmp_path):
+    mailbox = mail_server("smtp")
+    env = {"SOLITAIRE_PUBLIC_URL": "http://cards.example.org"}
+    with Server(tmp_path, waits="sweep=3600", **env) as first:
+        browser = Browser(first)
+        browser.submit("/account/signup", username="bob", password=PASSWORD, email="bob@example.org")
+        assert browser.submit("/account/forgot", email="bob@example.org").status_code == 302
+    servers = [Server(tmp_path, waits="sweep=0.05", **env).launch() for _ in range(2)]
+    try:
+        wait_until(lambda: not first.query("SELECT 1 FROM accounts_resetrequest"), "the mail to be sent", 90)
+    finally:
+        for server in servers:
+            server.kill()
+    assert [mail["To"] for _encrypted, mail in mailbox.mails] == ["bob@example.org"]

@@ -9,7 +9,7 @@ from games.races.models import Race
 from games.races.pruning import prune
 from games.races.sightings import has_met, note_sight
 from games.standings.models import Finish
-from tests.accounts.shortcuts import browser_guest, log_in, member, whoami
+from tests.accounts.shortcuts import PASSWORD, browser_guest, log_in, member, whoami
 from tests.races.shortcuts import guest, run, win
 from tests.standings.shortcuts import client_of, column, end, everything, get, new_deal, play, seated, todays_deal
 
@@ -43,6 +43,27 @@ def test_a_guests_races_join_the_account_and_move_no_rating(clock, owner, phone)
     Finish.objects.all().delete()
     call_command("recompute_ratings")
     assert everything() == merged
+
+
+def test_a_login_only_asks_and_says_what_would_be_lost(clock, owner, phone):
+    deal = todays_deal()
+    play(clock, {phone.guest: "resigned"}, deal=deal)
+    play(clock, {owner: 90}, deal=deal)
+    for player in (owner, phone.guest):
+        play(clock, {player: 60, guest(): 70})
+    question = phone.post("/account/login?next=/daily", {"username": "ann", "password": PASSWORD}, follow=True).text
+    assert "Your win of the Tuxedo daily" in question
+    assert ("The guest’s rating in Tuxedo" in question, 'href="/daily">Keep them apart' in question) == (True, True)
+    phone.post("/account/guest", {"guest": phone.guest.pk + 1})
+    assert (whoami(phone), get(f"players/{owner.pk}")["daily_streak"]["current"]) == (owner.pk, 1)
+    assert 'href="/account/guest"' in phone.get("/account").text
+    for _twice in range(2):
+        assert phone.post("/account/guest?next=/daily", {"guest": phone.guest.pk}).url == "/daily"
+    assert (get(f"players/{owner.pk}")["daily_streak"]["current"], owner.entries.count()) == (0, 4)
+
+
+def test_a_guest_who_has_done_nothing_is_not_asked_about(owner, phone):
+    assert log_in(phone, add_guest=False).url == "/account"
 
 
 def test_racing_oneself_earns_nothing_and_costs_the_others_nothing(clock, owner, phone):
@@ -90,7 +111,7 @@ def test_unfinished_races_rooms_and_challenges_carry_on(clock, owner, phone):
 def test_a_banned_guest_or_someone_elses_is_left_out(clock, owner, phone, banned):
     play(clock, {phone.guest: 60})
     Player.objects.filter(pk=phone.guest.pk).update(banned=banned)
-    log_in(phone, not_mine=not banned)
+    log_in(phone, add_guest=banned)
     assert (whoami(phone), owner.entries.count()) == (owner.pk, 0)
 
 

@@ -26,6 +26,7 @@ IN_THE_DOWNLOAD = {
     "players.Player.ghost_of": "a copy of the name",
     "players.Player.merged_into": "races",
     "players.Token.player": "tokens",
+    "players.BarredName.player": "barred_names",
     "players.Block.player": "blocks",
     "players.Block.blocked": "would tell them who has blocked them",
     "accounts.Admission.player": "invited_at",
@@ -59,6 +60,7 @@ def pointing_at(player):
 def busy_guest(db, clock):
     player = guest("Unmistakable")
     issue_token(player)
+    player.barred_names.create(name="Unmistakable too")
     race = play(clock, {player: 60, (rival := guest()): 70})
     Admission.objects.create(player=player)
     for one, other in [(player, rival), (rival, player)]:

@@ -13,8 +13,10 @@ from django.test import Client
 from django.urls import reverse
 
 from games.accounts import urls
+from games.accounts.mail import send_due_mail
 from games.accounts.models import Receipt
 from games.accounts.repeats import KEPT_MS
+from games.players.services import issue_token
 from tests.accounts.shortcuts import PASSWORD, browser_guest, member, whoami
 from tests.clients import Browser
 from tests.server import wait_until
@@ -58,8 +60,9 @@ def test_signing_up(twice, was_guest):
 @pytest.mark.parametrize("path", ["/account/login", "/admin/login/"])
 def test_logging_in_past_a_guest_and_out_again(twice, path):
     ann, (client, guest) = member()[1], browser_guest()
+    issue_token(guest)
     User.objects.update(is_staff=True)
-    twice(client, path, username="ann", password=PASSWORD, not_mine="on")
+    twice(client, path, username="ann", password=PASSWORD)
     assert whoami(client) == ann.pk
     twice(client, "/account/logout")
     assert whoami(client) == guest.pk
@@ -77,6 +80,7 @@ def test_asking_for_a_reset_and_using_it(twice, client, settings, mailoutbox):
     member(email="ann@example.org")
     settings.SENDS_MAIL, settings.PUBLIC_URL = True, "http://testserver"
     twice(client, "/account/forgot", email="ann@example.org")
+    send_due_mail()
     [mail] = mailoutbox
     twice(client, "/account/reset", key=re.search(r"#(\S+)", mail.body)[1], new_password=NEW_PASSWORD)
     assert "Your password is changed" in client.get("/account/login").text

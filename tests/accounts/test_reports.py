@@ -5,9 +5,11 @@ import json
 import pytest
 from django.test import Client
 
+from games.accounts import reports
 from games.accounts.export import export_json
 from games.accounts.merging import merge_guest
 from games.accounts.models import Report
+from games.accounts.moderation import set_banned
 from games.clock import DAY_MS, day_of, now_ms
 from games.errors import Refused
 from games.lobby.pairing import race_now
@@ -48,9 +50,46 @@ def test_anyone_reports_a_name_and_one_ruling_closes_every_report_of_it(admin_cl
     assert admin_client.get(f"{QUEUE}{first.pk}/change/").status_code == 200
     act(admin_client, "reopen", first)
     prune(now_ms() + 1)
-    assert list(Report.objects.all()) == [first]
-    act(admin_client, "uphold_and_ban", first)
-    assert Player.objects.get(pk=rude.pk).banned
+    assert [each.status for each in Report.objects.all()] == ["open", "open"]
+
+
+def rename(player, name):
+    return client_of(player).patch("/api/v1/me", {"name": name}, "application/json").status_code
+
+
+def test_an_upheld_name_cannot_be_taken_back_in_any_disguise(admin_client):
+    rude = guest("Rude Toad")
+    reports.report(None, "", rude)
+    assert rename(rude, "Angel") == 200  # before the host has looked
+    act(admin_client, "uphold", Report.objects.get())
+    prune(now_ms() - DAY_MS)
+    assert [rename(rude, name) for name in ("Rude Toad", "rude.t0ad", "Rudé Toad", "Toad")] == [422, 422, 422, 200]
+    assert rename(guest(), "Rude Toad") == 200
+
+
+@pytest.mark.parametrize("action", ["reopen", "dismiss"])
+@pytest.mark.parametrize("banned_before", [False, True])
+def test_taking_a_ruling_back_undoes_all_that_it_did_and_no_more(clock, admin_client, action, banned_before):
+    race = play(clock, {(accused := guest("Accused")): 30, guest(): 70})
+    for subject in (None, race):
+        reports.report(None, "", accused, subject)
+    set_banned(accused, banned_before)
+    of_name, of_run = Report.objects.order_by("pk")
+    for each in (of_name, of_run):
+        act(admin_client, "uphold_and_ban", each)
+    act(admin_client, action, of_name)
+    accused.refresh_from_db()
+    assert (accused.name, accused.banned, "still banned" in admin_client.get(QUEUE).text) == ("Accused", True, True)
+    act(admin_client, action, of_run)
+    accused.refresh_from_db()
+    assert (accused.banned, len(column("time_ms", by="time"))) == (banned_before, 1 if banned_before else 2)
+
+
+def test_a_random_name_has_no_forbidden_word():
+    words = ["Bold", "Brave", "Bright", "Calm", "Clever", "Daring", "Eager", "Gentle", "Fox", "Hare"]
+    ForbiddenWord.objects.bulk_create(ForbiddenWord(word=word) for word in words)
+    names = [guest().name for _ in range(30)]
+    assert (all(map(is_random_name, names)), set(" ".join(names).split()) & set(words)) == (True, set())
 
 
 def test_an_upheld_run_leaves_the_boards_until_it_is_cleared(clock, admin_client):

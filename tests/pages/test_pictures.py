@@ -5,12 +5,13 @@ import re
 from urllib.parse import urlsplit
 
 import pytest
-from PIL import Image, ImageFont
+from PIL import Image
 
 from games.clock import DAY_MS
 from games.deals.models import Deal
-from games.pictures.lettering import fitted
-from games.pictures.subjects import of_event, of_race
+from games.pictures import subjects
+from games.pictures.lettering import can_draw, fitting_font
+from games.pictures.subjects import of_challenge, of_event, of_race
 from games.races.challenges import issue_challenge
 from games.races.hosting import enter_daily
 from games.races.models import Race, Sighting
@@ -63,8 +64,19 @@ def test_an_events_picture_names_people_only_if_its_club_is_public(clock, public
     assert (event.status, ("1. Ann", "1 point") in [row[:2] for row in of_event(event).rows]) == ("finished", public)
 
 
-def test_text_is_made_to_fit_even_the_font_of_last_resort():
-    face = ImageFont.load_default(40)
-    assert [fitted(name, face, 300) for name in ("Ann 李", "李")] == ["Ann", "…"]
-    assert re.fullmatch("Dvo.[aá]k", fitted("Dvořák", face, 300))
-    assert face.getlength(fitted("W" * 32, face, 300)) <= 300
+def test_a_name_is_drawn_whole_and_right_or_not_at_all(clock):
+    assert all(map(can_draw, ["Dvořák", "Анна (2)", "Νίκος", "Nguyễn ♠", "O’Neil"]))
+    for name in ("田中 太郎", "Ann 李", "प्रिया शर्मा", "محمد", "שרה", "Ann 🎴"):
+        player = guest(name)
+        race = win(run(clock, seated([player])), player, 90_000)
+        for poster in (of_race(race), of_challenge(issue_challenge(race, player))):
+            assert (can_draw(poster.heading), poster.rows[0].name) == (True, "A player")
+        assert f'og:title" content="{name}' in client_of().get(f"/replays/{race.code}").text
+    assert fitting_font("W" * 32, 36, 300).getlength("W" * 32) <= 300
+
+
+def test_a_replays_moves_are_played_through_once(clock, monkeypatch):
+    race = win(run(clock, seated([ann := guest()])), ann, 90_000)
+    first = of_race(race, replay=True)
+    monkeypatch.delattr(subjects, "read_log")
+    assert (of_race(race, replay=True), first.rows[0].curve[-1]) == (first, (1, 100))
