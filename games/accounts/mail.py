@@ -73,12 +73,12 @@ def _deliver(asked: ResetRequest) -> None:
     try:
         get_connection().send_messages(mails)
     except (OSError, ValueError) as error:  # SMTP, TLS, and an address that cannot be encoded
-        waited_ms = now_ms() - asked.created_at
+        waited_ms, failure = now_ms() - asked.created_at, f"{type(error).__name__}: {error}"
         if waited_ms < _GIVE_UP_MS:
-            logger.warning("EMAIL_URL: the mail server did not take a reset link, which is kept to retry: %r", error)
-            row.update(failure=repr(error), due_at=now_ms() + min(max(waited_ms, _FIRST_PAUSE_MS), _LONGEST_PAUSE_MS))
+            logger.warning("EMAIL_URL: the mail server did not take a reset link, which is kept to retry: %s", failure)
+            row.update(failure=failure, due_at=now_ms() + min(max(waited_ms, _FIRST_PAUSE_MS), _LONGEST_PAUSE_MS))
             return
-        logger.error("EMAIL_URL: a reset link could not be sent for a day, and is dropped: %r", error)
+        logger.error("EMAIL_URL: a reset link could not be sent for a day, and is dropped: %s", failure)
     row.delete()
 
 

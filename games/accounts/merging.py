@@ -46,6 +46,7 @@ def merge_guest(guest: Player, owner: Player) -> None:
             Race.objects.filter(entries__in=batch).update(version=F("version") + 1)
             Entry.objects.filter(pk__in=batch).update(player=owner, played_as=guest)
     with transaction.atomic():
+        _bring_ratings(guest, owner)
         _merge_memberships(guest, owner)
         drop_blocks_that_would_repeat(guest, owner)
         for field in references_to_players():
@@ -112,6 +113,12 @@ def _take_over_seat(race_id: int, guest: Player, owner: Player) -> None:
         Room.objects.filter(races=race_id, owner=guest).update(owner=owner)
         with contextlib.suppress(Refused):  # once it has started, the seat stays until time is up
             leave_race(race_id, guest)
+
+
+def _bring_ratings(guest: Player, owner: Player) -> None:
+    """Where the owner has no rating, taking the guest's gains nothing that signing up as that guest would not."""
+    games = games_rated_for(guest) - games_rated_for(owner)
+    Entry.objects.filter(played_as=guest, race__game__in=games).update(played_as=None)
 
 
 def games_rated_for(player: Player) -> set[str]:

@@ -18,6 +18,7 @@ from games.accounts.mail import send_due_mail
 from games.accounts.models import ResetRequest
 from games.clock import DAY_MS
 from solitaire_site import checkup, config
+from solitaire_site import settings as site_settings
 from tests.accounts.shortcuts import PASSWORD, log_in, member
 from tests.clients import Browser
 from tests.server import Server, free_port, wait_until
@@ -44,7 +45,6 @@ class Mailbox:
 def mail_server(settings, monkeypatch, tmp_path):
     """Runs one, and points the site at it through EMAIL_URL."""
     member(email="ann@example.org")
-    settings.EMAIL_BACKEND = "games.accounts.smtp.EmailBackend"
     settings.SENDS_MAIL, settings.PUBLIC_URL, settings.RATE_LIMITS = True, "https://cards.example.org", True
     monkeypatch.setattr(access, "RESETS_BY_EMAIL", limits.Limit(3, 3, "Several links have been sent"))
     monkeypatch.setattr(access, "RESETS_BY_ADDRESS", limits.Limit(30, 60, "Too many"))
@@ -62,6 +62,7 @@ def mail_server(settings, monkeypatch, tmp_path):
         monkeypatch.setenv("EMAIL_URL", f"{scheme}://me%40example.org:{password}@127.0.0.1:{port}")
         for name, value in config.mail_server().items():
             setattr(settings, name, value)
+        settings.EMAIL_BACKEND = site_settings.EMAIL_BACKEND
         options = {"smtp+tls": {"tls_context": tls}, "smtp+ssl": {"ssl_context": tls}}.get(scheme, {})
         options |= {"authenticator": check_login, "auth_required": True, "auth_require_tls": False}
         controller = Controller(Mailbox(), "127.0.0.1", port, ready_timeout=60, server_hostname="mail", **options)

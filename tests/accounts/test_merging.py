@@ -62,6 +62,17 @@ def test_a_login_only_asks_and_says_what_would_be_lost(clock, owner, phone):
     assert (get(f"players/{owner.pk}")["daily_streak"]["current"], owner.entries.count()) == (0, 4)
 
 
+def test_an_account_with_no_rating_takes_the_guests(clock, owner, phone):
+    play(clock, {phone.guest: 60, guest("Bob"): 70})
+    log_in(phone, add_guest=False)
+    assert "Their rating in Tuxedo would become yours" in phone.get("/account/guest").text
+    phone.post("/account/guest", {"guest": phone.guest.pk})
+    assert column("rating") == [("Ann", 1561), ("Bob", 1439)]
+    merged = everything()
+    call_command("recompute_ratings")
+    assert everything() == merged
+
+
 def test_a_guest_who_has_done_nothing_is_not_asked_about(owner, phone):
     assert log_in(phone, add_guest=False).url == "/account"
 

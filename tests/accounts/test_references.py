@@ -82,8 +82,9 @@ def test_every_reference_has_been_weighed_for_the_download():
     assert {str(field) for field in references_to_players()} == IN_THE_DOWNLOAD.keys() > NOT_SIMPLY_MOVED
 
 
-def test_a_merged_guest_keeps_only_what_its_rating_needs(busy_guest):
-    merge_guest(busy_guest, member("Ann")[1])
+def test_a_merged_guest_keeps_only_what_its_rating_needs(busy_guest, clock):
+    play(clock, {(owner := member("Ann")[1]): 60, guest(): 70})
+    merge_guest(busy_guest, owner)
     assert pointing_at(busy_guest) == {"races.Entry.played_as", "standings.Finish.rated_as"}
 
 

@@ -51,7 +51,7 @@ def test_the_steps_of_a_race(clock):
     step("replay", lambda: host.get(f"/replays/{code}"))
     assert counts == {
         "home": 1,
-        "new guest": 2,
+        "new guest": 3,
         "me": 2,
         "new room": 18,
         "room page": 6,

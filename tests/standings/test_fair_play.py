@@ -77,7 +77,7 @@ def test_only_settled_rivals_lift_a_player_past_1750(clock):
     assert rating(ann) > 1750
 
 
-def test_logging_in_only_after_wins_gives_no_rating(clock):
+def test_logging_in_only_after_wins_brings_only_the_first_guests_rating(clock):
     ann, bob = member("Ann")[1], guest("Bob")
     for own in (50, 90, 50, 90):
         mask = guest()
@@ -87,7 +87,7 @@ def test_logging_in_only_after_wins_gives_no_rating(clock):
             merge_guest(mask, ann)
         assert rating(bob) == before
     tuxedo = get(f"players/{ann.pk}")["games"][0]
-    assert (tuxedo["wins"], tuxedo["rating"], "Ann" in dict(column("rating"))) == (2, None, False)
+    assert (tuxedo["wins"], tuxedo["rating"], "Ann" in dict(column("rating"))) == (2, 1561, True)
 
 
 def test_the_fastest_wins_take_only_deals_that_nobody_had_met(clock):
