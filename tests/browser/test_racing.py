@@ -202,7 +202,7 @@ def test_moves_arrive_once_after_a_socket_fails(person, server, fault):
     expect(ann.page.locator("#offline")).to_be_empty()
 
 
-def test_when_time_runs_out_the_most_cards_home_win(person, server):
+def test_when_time_runs_out_whoever_got_furthest_wins(person, server):
     ann, bob = person(), Guest(server, "Bob")
     call_time = ann.hold_back("finished")
     code = ann.host(time_limit_s=5)
@@ -217,6 +217,16 @@ def test_when_time_runs_out_the_most_cards_home_win(person, server):
     expect(ann.page.locator("#standings tr")).to_have_text([re.compile(f"{place}.*Out of time") for place in "12"])
     expect(ann.page.locator("#clock")).to_have_text("0:05")
     expect(ann.page.locator("#board")).to_have_attribute("inert", "")
+
+
+def test_a_banned_player_is_told_why_the_race_does_not_open(person, server):
+    ann = person(PHONE)
+    code = ann.host()
+    player = Visitor(server).get(f"races/{code}")["players"][0]["id"]
+    ann.visit("/join")
+    server.query(f"UPDATE players_player SET banned = true WHERE id = {player}")
+    ann.visit(f"/r/{code}")
+    ann.sees("has banned this player", "#refusal")
 
 
 def test_the_clock_is_the_servers_whatever_the_device_says(person):

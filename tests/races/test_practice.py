@@ -4,12 +4,15 @@ import pytest
 
 from games import solver
 from games.clock import DAY_MS, today
-from games.races.hosting import enter_daily
+from games.deals import workers
+from games.deals.models import Deal
+from games.races.hosting import enter_daily, opening_race
 from games.races.options import Options
+from games.races.practice import give_hint
 from games.races.sightings import may_see_deal
 from games.rules import VARIANTS, Game, legal_moves
 from tests.clients import TUXEDO_WIN, Guest, Visitor, begin, shuffling, start_race
-from tests.races.shortcuts import finish, guest
+from tests.races.shortcuts import finish, guest, run
 from tests.standings.shortcuts import client_of
 
 
@@ -56,6 +59,23 @@ def test_a_lost_game_with_hidden_cards_has_a_way_back(ann):
     assert (check["verdict"], check["way_back"]["proven"]) == ("unwinnable", True)
     socket.play(["undo"] * check["way_back"]["undos"], first=len(line) + 1)
     assert ann.post(f"races/{code}/check")["verdict"] == "winnable"
+
+
+@pytest.mark.django_db
+def test_an_undecided_position_gets_an_unproven_hint(clock, monkeypatch):
+    def with_little_work(job, *arguments, **options):
+        return job(*arguments, **options, **({"limit": 1} if job is solver.hint else {}))
+
+    ann, variant = guest(), VARIANTS["spider-2"]
+    deal = Deal.objects.create(
+        game=variant.key, number=1, layout=variant.deal(1).to_json(), rules_version=variant.version
+    )
+    with opening_race(ann, Options(game=variant.key, deal=1, practice=True), deal, kind="practice") as table:
+        pass
+    monkeypatch.setattr(workers.analysis, "run", with_little_work)
+    hint = give_hint(run(clock, table.race), ann)
+    assert hint["verdict"] == "unknown"
+    assert hint["move"] in {str(move) for move in legal_moves(variant, deal.start)} - {"draw"}
 
 
 def test_practice_can_start_after_as_many_entries_as_a_log_holds():

@@ -11,12 +11,24 @@ const CLOSED_TO_PLAYER = 4403;
 const CLOSED_FOR_GOOD = 4410;
 const REFUSING_STATUSES = [401, 403, 404];
 
+/** Null unless the site itself answered: a proxy may give a 404 for a site that is only restarting, but not in JSON.
+ * @param {string} route @returns {Promise<{status: number, error?: string, message: string} | null>} */
+async function ask(route) {
+  try {
+    const response = await fetch(`/api/v1/${route}`, { signal: AbortSignal.timeout(SILENCE_MS) });
+    const { error, message } = await response.json();
+    return { status: response.status, error, message };
+  } catch {
+    return null;
+  }
+}
+
 export class Connection {
   /** True from a socket's first `state` until it is lost. */
   online = false;
   /** Why the server will not have this socket, once it has said so. No more tries follow. */
   refusal = "";
-  #apiUrl;
+  #apiRoute;
   /** @type {WebSocket | null} */ #socket = null;
   #failures = 0;
   /** How many sockets in a row a working server left waiting in its queue. */ #unanswered = 0;
@@ -31,7 +43,7 @@ export class Connection {
    * @param {{route?: string, query?: Record<string, string>}} [where] */
   constructor(code, onFrame, onLost, { route = "races", query } = {}) {
     this.url = `${location.protocol === "https:" ? "wss" : "ws"}://${location.host}/ws/${route}/${code}`;
-    this.#apiUrl = `/api/v1/${route}/${code}`;
+    this.#apiRoute = `${route}/${code}`;
     this.query = query;
     this.onFrame = onFrame;
     this.onLost = onLost;
@@ -98,12 +110,12 @@ export class Connection {
 
   /** Browsers do not say why a handshake failed, so ask the API for the same thing. Gives whether the site answered. */
   async #askWhy() {
-    const response = await fetch(this.#apiUrl, { signal: AbortSignal.timeout(SILENCE_MS) }).catch(() => null);
-    // A proxy may answer 404 for a site that is only restarting. The site's own answers are JSON.
-    const answer = await response?.json().catch(() => null);
-    if (response && REFUSING_STATUSES.includes(response.status) && answer?.error && !this.online)
-      this.#giveUp(answer.message);
-    return Boolean(answer);
+    const followed = await ask(this.#apiRoute);
+    // A banned player may still read a race, but not connect to it.
+    const caller = followed?.status === 200 ? await ask("me") : null;
+    const refusal = caller?.error === "banned" ? caller : REFUSING_STATUSES.includes(followed?.status ?? 0) && followed;
+    if (refusal && refusal.error && !this.online) this.#giveUp(refusal.message);
+    return followed !== null;
   }
 
   /** @param {string} refusal */
