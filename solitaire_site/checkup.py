@@ -6,6 +6,7 @@ import http.client
 import re
 import smtplib
 import sqlite3
+import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -22,6 +23,7 @@ from games.limits import CROWD
 from solitaire_site import kept_files, startup
 
 NGINX_FILE = Path("/etc/nginx/nginx.conf")
+_MOST_SKEW_S = 0.1
 _UPGRADE = {
     "Upgrade": "websocket",
     "Connection": "Upgrade",
@@ -75,6 +77,11 @@ def _check_postgres() -> Iterator[str]:
         cursor.execute("SELECT name FROM pg_settings WHERE name IN ('fsync', 'synchronous_commit') AND setting = 'off'")
         for (name,) in cursor.fetchall():
             yield f"PostgreSQL has {name} off, so a power cut can lose moves that were acked. Turn it on."
+        before = time.time()
+        cursor.execute("SELECT extract(epoch FROM clock_timestamp())::float")
+        ((theirs,),) = cursor.fetchall()
+    if (skew_s := max(before - theirs, theirs - time.time())) > _MOST_SKEW_S:
+        yield f"This machine's clock is {skew_s:.1f} s from PostgreSQL's, which can decide a race. Run NTP on both."
     postgres_admin.direct_address()  # or every backup would be refused
 
 

@@ -35,7 +35,7 @@ def settle_secret_key() -> None:
         KeptFile.objects.get_or_create(name=_KEY_DIGEST, defaults={"content": _digest(str(settings.SECRET_KEY))})
         return
     own = str(settings.SECRET_KEY)
-    with transaction.atomic():  # of two machines that start at once, the first decides
+    with transaction.atomic():
         digest, _ = KeptFile.objects.get_or_create(name=_KEY_DIGEST, defaults={"content": _digest(own)})
         if bytes(digest.content) == _digest(own):
             KeptFile.objects.get_or_create(name=_KEY, defaults={"content": own.encode()})

@@ -103,7 +103,7 @@ AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "games.account
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword")
-]
+] + [{"NAME": "games.accounts.tokens.RevokeWithPassword"}]
 LOGIN_URL = "log-in"
 PASSWORD_RESET_TIMEOUT = 3600
 

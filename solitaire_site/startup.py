@@ -113,8 +113,9 @@ def prepare_database() -> None:
 
 def join_site() -> None:
     """Takes on what this process shares with the site's others."""
-    kept_files.settle_secret_key()
-    kept_files.settle_translations()
+    with _startup_lock():
+        kept_files.settle_secret_key()
+        kept_files.settle_translations()
     settings.REDIS_NAMESPACE = salted_hmac("redis", _database_identity(), algorithm="sha256").hexdigest()[:16]
     connection.close()
 

@@ -22,8 +22,9 @@ def _password(label: Any, autocomplete: str, help_text: Any = "") -> forms.CharF
     return forms.CharField(label=label, max_length=1000, strip=False, widget=widget, help_text=help_text)
 
 
-def _new_password(label: Any) -> forms.CharField:
-    return _password(label, "new-password", _("At least 8 characters, and not a common password."))
+def _replacing_password() -> forms.CharField:
+    advice = _("At least 8 characters, and not a common password. A change also revokes your API tokens.")
+    return _password(_("New password"), "new-password", advice)
 
 
 def _email() -> forms.EmailField:
@@ -43,7 +44,7 @@ class SignUpForm(forms.Form):
         validators=[UnicodeUsernameValidator(message=_("Use only letters, digits and @ . + - _ with no spaces."))],
         help_text=_("Only for logging in. Other players never see it."),
     )
-    password = _new_password(_("Password"))
+    password = _password(_("Password"), "new-password", _("At least 8 characters, and not a common password."))
     name = forms.CharField(
         label=_("The name that others see"),
         max_length=1000,
@@ -103,7 +104,7 @@ class ProvenForm(forms.Form):
 
 
 class PasswordForm(ProvenForm):
-    new_password = _new_password(_("New password"))
+    new_password = _replacing_password()
 
     def clean_new_password(self) -> str:
         password: str = self.cleaned_data["new_password"]
@@ -118,7 +119,7 @@ class EmailForm(ProvenForm):
 
 class ResetForm(forms.Form):
     key = forms.CharField(required=False, widget=forms.HiddenInput)
-    new_password = _new_password(_("New password"))
+    new_password = _replacing_password()
     user: User
 
     def clean(self) -> None:

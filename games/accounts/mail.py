@@ -27,7 +27,8 @@ _GIVE_UP_MS = DAY_MS
 class AskForResetForm(PasswordResetForm):
     def queue(self) -> None:
         """The same for any address, so that neither the answer nor its speed shows which ones have accounts."""
-        ResetRequest.objects.create(email=self.cleaned_data["email"], language=translation.get_language())
+        language = translation.get_language() or settings.LANGUAGE_CODE
+        ResetRequest.objects.create(email=self.cleaned_data["email"], language=language)
 
     def write_mails(self) -> list[EmailMessage]:
         """One for each account with this address. A link's hour starts now."""

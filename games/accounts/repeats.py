@@ -30,6 +30,7 @@ FORMS = (
     "invitation",
     "sign-up",
     "log-in",
+    "add-guest",
     "admin:login",
     "change-password",
     "admin:password_change",

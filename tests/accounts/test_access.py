@@ -12,6 +12,7 @@ from games import limits
 from games.accounts import backends
 from games.accounts.mail import send_due_mail
 from games.players.names import is_random_name
+from games.players.services import issue_token
 from solitaire_site import config
 from tests.accounts.shortcuts import PASSWORD, browser_guest, log_in, member, whoami
 from tests.standings.shortcuts import column, play
@@ -110,6 +111,15 @@ def test_changing_the_password_logs_other_devices_out():
     assert (whoami(client), whoami(other)) == (ann.pk, None)
     client.post("/account/email", {"password": "a whole new deck", "email": "ann@example.org"})
     assert client.get("/api/v1/me/account").json()["email"] == "ann@example.org"
+
+
+def test_a_new_password_revokes_the_accounts_tokens_and_no_others():
+    (client, ann), bystander = member(), browser_guest()[1]
+    scripts = [Client(headers={"Authorization": f"Bearer {issue_token(player)}"}) for player in (ann, bystander)]
+    log_in(Client())
+    assert list(map(whoami, scripts)) == [ann.pk, bystander.pk]
+    client.post("/account/password", {"password": PASSWORD, "new_password": "a whole new deck"})
+    assert list(map(whoami, scripts)) == [None, bystander.pk]
 
 
 def test_a_reset_link_works_once_and_only_with_mail_and_a_public_address(client, settings, mailoutbox):

@@ -8,7 +8,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 
 from solitaire_site import checkup, cli
-from tests.server import ROOT, Server, free_port
+from tests.server import ROOT, Server, after, free_port
 
 
 class NaiveProxy(BaseHTTPRequestHandler):
@@ -30,7 +30,8 @@ def test_each_broken_part_is_named_with_what_to_do(tmp_path, postgres):
         "SOLITAIRE_PUBLIC_URL": f"https://{closed}",
         "SOLITAIRE_LANGUAGES": "en,pt-br",
     }
-    result = Server(tmp_path, **env).manage("doctor")
+    slow_clock = after("import time; now = time.time; time.time = lambda: now() - 60")
+    result = Server(tmp_path, slow_clock, **env).manage("doctor")
     expected = [
         ("Settings", "chmod 600"),
         ("Settings", "SOLITAIRE_BEHIND_PROXY=on"),
@@ -38,13 +39,14 @@ def test_each_broken_part_is_named_with_what_to_do(tmp_path, postgres):
         ("Settings", "no Brazilian Portuguese translation"),
         ("Database", "not up to date"),
         ("Database", "fsync off"),
+        ("Database", "NTP"),
         ("Redis", "REDIS_URL"),
         ("Mail", "EMAIL_URL"),
         ("Proxy", "SOLITAIRE_PUBLIC_URL"),
     ]
     for line, (part, words) in zip(result.stdout.splitlines(), expected, strict=True):
         assert (line.startswith(part), "MEND" in line, words in line, "hunter2" in line) == (True, True, True, False)
-    assert (result.returncode, "9 to mend" in result.stderr) == (1, True)
+    assert (result.returncode, "10 to mend" in result.stderr) == (1, True)
 
 
 def test_a_naive_proxy_is_found_out(settings, tmp_path, monkeypatch):
