@@ -92,7 +92,7 @@ def test_a_best_of_three(person, server):
     bob.sees("first place is yours", "#banner")
     bob.click("End the race")
     bob.sees("You won the race")
-    bob.sees("Stopped ahead")
+    bob.sees("Ended the race")
 
     # The newcomer lingers on the result, and is left out in so many words.
     ann.click("Next deal")

@@ -92,7 +92,8 @@ export class Room {
     this.#wasSeated ||= Boolean(me);
     if (lastSeries) {
       const decided = { ...scene, race: { ...race, room: lastSeries } };
-      showScoreboard(byId(race.status === "cancelled" ? "closed-score" : "last-series"), decided, race.room.members);
+      const box = byId(race.status === "cancelled" ? "closed-score" : "last-series");
+      showScoreboard(box, decided, race.room.members, undefined, gettext("The last series"));
     }
     if (race.status !== "waiting") return dialogById("options-dialog").close();
     setText(byId("room-title"), title(scene, game.name));

@@ -14,8 +14,8 @@ export const badge = (text, tone = "") => h("span", { class: `badge ${tone}` }, 
 /** The room's score, once there is one to show.
  * @param {HTMLElement} box @param {Scene} scene
  * @param {Room["members"]} members as they are now, which may be newer than the score
- * @param {(id: number) => Child} [presence] for those who are still in the room */
-export function showScoreboard(box, { race, myId }, members, presence) {
+ * @param {(id: number) => Child} [presence] for those who are still in the room @param {string} [title] */
+export function showScoreboard(box, { race, myId }, members, presence, title) {
   const { series, scores, winners } = race.room;
   const unscored = members.filter(({ id, status }) => presence && status === "in" && !scores.some((s) => s.id === id));
   const people = [...scores, ...unscored.map((member) => ({ ...member, wins: 0, points: 0, removed: false }))];
@@ -45,7 +45,7 @@ export function showScoreboard(box, { race, myId }, members, presence) {
   const heading = h(
     "tr",
     {},
-    h("th", {}, seriesName(race) || gettext("Running score")),
+    h("th", {}, title || seriesName(race) || gettext("Running score")),
     h("th", { class: "number" }, gettext("Wins")),
     withPoints && h("th", { class: "number" }, gettext("Points")),
   );

@@ -75,7 +75,7 @@ export const playerName = ({ label }) => label;
 /** The time of a solved deal, another result, or the progress so far. @param {Player} player */
 export function standing({ result, outcome, time_ms: time, progress }) {
   if (result === "won") return formatTime(time ?? 0, { tenths: true });
-  if (result === "resigned" && outcome === "won") return gettext("Stopped ahead");
+  if (result === "resigned" && outcome === "won") return gettext("Ended the race");
   return result ? RESULTS[result] : `${progress}%`;
 }
 
