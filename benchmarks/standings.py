@@ -79,7 +79,7 @@ def populate(race_count: int, player_count: int) -> None:
             )
         )
         outcomes = [_outcome(chance, talent[person]) for person in people]
-        for person, outcome, place in zip(people, outcomes, places(outcomes), strict=True):
+        for person, outcome, place in zip(people, outcomes, places(outcomes, live=True), strict=True):
             run = {"seq": chance.randint(45, 160), "place": place, "first_sight": True, **outcome._asdict()}
             entries.append(Entry(race_id=number + 1, player_id=person, **run))
     with transaction.atomic():

@@ -13,12 +13,14 @@ class Waits:
     """Each is a row of the table in docs/hosting.md."""
 
     arrival: float = 8  # for an entrant to come to a live event's deal, before it may close without them
+    comeback: float = 15  # after an outage, for the moves that were made during it to arrive
     database: float = 5  # for a lock, or for a pooled connection
     deserted: float = 30  # before a public room with no player connected leaves the lobby
     evict: float = 5  # between looks for sockets whose session or token has ended
     host_away: float = 60  # before a room stops waiting for its host, or for any player who has gone
     idle: float = 120  # without a move, before a live event stops waiting for a player
     job: float = 60  # for one job of the solver, before its process is killed
+    outage: float = 5  # that a process which is frozen, or has no database, is away before it counts as down
     ping_interval: float = 10
     ping_timeout: float = 15
     presence: float = 7  # how long another process's word on who is connected holds; several sweeps

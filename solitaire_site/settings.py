@@ -50,6 +50,7 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "axes",
     "solitaire_site",
+    "games.followups",
     "games.players",
     "games.deals",
     "games.races",
@@ -62,14 +63,6 @@ INSTALLED_APPS = [
     "games.pages",
 ]
 
-# Each is called with the race, in the transaction that finishes it.
-RACE_FINISHED_HOOKS: list[str] = ["games.standings.filing.file_race"]
-# The same, when moves that came in time are stored only after the finish.
-RACE_AMENDED_HOOKS: list[str] = [
-    "games.standings.filing.amend_race",
-    "games.replays.post_mortems.forget_study",
-    "games.clubs.upkeep.follow_amendment",
-]
 # Each is called with a time, and deletes what is spent and older.
 PRUNING_HOOKS: list[str] = [
     "games.accounts.reports.prune_reports",

@@ -92,6 +92,7 @@ class Postgres:
         name, server = f"site_{uuid.uuid4().hex}", f"postgres://solitaire@127.0.0.1:{self.port}"
         with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
             connection.execute(f"CREATE DATABASE {name} TEMPLATE {template} ENCODING {encoding}")
+            connection.execute("CHECKPOINT")  # or a crash would copy the template over it again
         return f"{server}/{name}"
 
     @contextlib.contextmanager

@@ -5,12 +5,12 @@ import sys
 from collections import Counter
 
 from benchmarks.load.sites import Site, site
-from benchmarks.soak.audit import audit
+from benchmarks.soak.audit import audit, won_during
 from benchmarks.soak.faults import Saboteur
 from benchmarks.soak.league import League
 
 # Short enough that a pause of a second or two can outlast them.
-WAITS = "database=1.5,stuck=1.5,store=3,sweep=1,presence=4"
+WAITS = "database=1.5,stuck=1.5,store=3,sweep=1,presence=4,comeback=6"
 
 
 async def soak(running: Site, seed: int, faults: int) -> list[str]:
@@ -23,10 +23,14 @@ async def soak(running: Site, seed: int, faults: int) -> list[str]:
         if number % 50 == 0:
             print(f"{running.name}: {number} faults, {len(league.runs) // 2} races", file=sys.stderr, flush=True)
     await league.end()
-    problems = await asyncio.to_thread(audit, running, league.runs)
+    problems = await asyncio.to_thread(audit, running, league.runs, saboteur.outages)
     results = Counter(run.result for run in league.runs)
     print(f"{running.name}: {faults} faults {dict(injected.most_common())}")
     print(f"  {len(league.runs) // 2:,} races {dict(results)}, {sum(run.acked for run in league.runs):,} acked moves")
+    held_up = [run for run in league.runs if won_during(run, saboteur.outages)]
+    limits = [run.starts_at + run.limit_ms for run in league.runs[::2]]
+    cut_short = [limit for limit in limits if any(limit in outage for outage in saboteur.outages)]
+    print(f"  {len(held_up)} wins were made, and {len(cut_short)} time limits fell, while the site was down")
     print(f"  {len(problems)} problems", *problems[:20], sep="\n    ", flush=True)
     return problems
 

@@ -13,13 +13,15 @@ import psycopg
 
 from benchmarks.load.sites import Site
 from benchmarks.soak.league import League
+from games.clock import now_ms
 from tests.server import is_listening
 
 
 class Saboteur:
     def __init__(self, site: Site, league: League, chance: random.Random) -> None:
         self._site, self._league, self._chance = site, league, chance
-        self._weights = {self.dropped_sockets: 28, self.pause: 24, self.kill: 7, self.restart: 3}
+        self._weights = {self.dropped_sockets: 28, self.pause: 24, self.kill: 7, self.restart: 3, self.outage: 4}
+        self.outages: list[range] = []  # when no process was running
         if site.postgres:
             self._weights |= {self.locked_table: 6, self.locked_races: 8, self.read_only: 3, self.cut_connections: 6}
             self._weights |= {self.database_crash: 5, self.redis_restart: 7, self.redis_flush: 3}
@@ -50,6 +52,18 @@ class Saboteur:
     def kill(self) -> None:
         self._server.kill()
         self._server.launch()
+
+    def outage(self) -> None:
+        """Long enough to take in finishes and time limits."""
+        for server in self._site.servers:
+            server.kill()
+        began_at = now_ms()
+        time.sleep(2 + 3 * self._seconds)
+        self.outages.append(range(began_at, now_ms()))
+        for server in self._site.servers:
+            server.launch()
+        self._all_started()
+        time.sleep(1)  # for the players to come back
 
     def restart(self) -> None:
         self._all_started()

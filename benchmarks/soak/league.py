@@ -13,6 +13,7 @@ from websockets.asyncio.client import ClientConnection, connect
 
 from benchmarks.load.client import GAME
 from benchmarks.load.sites import Site, until
+from games.clock import now_ms
 
 PLAYERS, TABLES = 16, 6
 PATIENCE_S = 180
@@ -26,6 +27,11 @@ class Run:
     player: dict[str, Any]
     plan: str  # win, resign, or stall until time is up
     log: list[str] = field(default_factory=list)
+    times_ms: list[int] = field(default_factory=list)  # by the client's own clock
+    starts_at: int = 0
+    limit_ms: int = 0
+    moved: asyncio.Event = field(default_factory=asyncio.Event)
+    moving: asyncio.Task[None] | None = None
     acked: int = 0
     result: str = ""
     place: int | None = None
@@ -90,11 +96,13 @@ class League:
             with contextlib.suppress(WebSocketException, OSError):
                 async with connect(address, additional_headers=headers, proxy=None, close_timeout=0.1) as socket:
                     await self._follow(run, socket)
-            await asyncio.sleep(0.2)
+            await asyncio.sleep(self._chance.uniform(0.1, 0.6))  # so that rivals come back in any order
+        if run.moving:
+            run.moving.cancel()
 
     async def _follow(self, run: Run, socket: ClientConnection) -> None:
         self.sockets.add(socket)
-        moving = None
+        sending = None
         try:
             async for text in socket:
                 match frame := msgspec.json.decode(text):
@@ -111,20 +119,33 @@ class League:
                             own = next(each for each in race["players"] if each["id"] == run.player["id"])
                             run.result, run.place = own["result"], own["place"]
                             return
-                        moving = moving or asyncio.create_task(self._move(run, socket, race["deal"], stored))
+                        run.starts_at, run.limit_ms = race["starts_at"], race["time_limit_s"] * 1000
+                        run.moving = run.moving or asyncio.create_task(self._move(run, race["deal"]))
+                        sending = sending or asyncio.create_task(self._send(run, socket, stored))
         finally:
             self.sockets.discard(socket)
-            if moving:
-                moving.cancel()
+            if sending:
+                sending.cancel()
 
-    async def _move(self, run: Run, socket: ClientConnection, deal: int, stored: int) -> None:
-        """With no wait for acks, and sending again at once whatever an earlier socket may have lost."""
+    async def _move(self, run: Run, deal: int) -> None:
+        """The player moves whether or not they are connected."""
         line = self._site.lines[deal]
+        for move in line if run.plan == "win" else line[: len(line) // 2]:
+            await asyncio.sleep(self._chance.uniform(0.05, 0.3))
+            run.log.append(move)
+            run.times_ms.append(now_ms() - run.starts_at)
+            run.moved.set()
+
+    async def _send(self, run: Run, socket: ClientConnection, sent: int) -> None:
+        """With no wait for acks, and sending again at once whatever an earlier socket may have lost."""
+        assert run.moving is not None
         with contextlib.suppress(WebSocketException):
-            for seq, move in enumerate((line if run.plan == "win" else line[: len(line) // 2])[stored:], stored + 1):
-                if seq > len(run.log):
-                    await asyncio.sleep(self._chance.uniform(0.05, 0.3))
-                    run.log.append(move)
-                await socket.send(msgspec.json.encode({"type": "move", "seq": seq, "move": move}).decode())
+            while sent < len(run.log) or not run.moving.done():
+                if sent == len(run.log):
+                    run.moved.clear()
+                    await run.moved.wait()
+                frame = {"type": "move", "seq": sent + 1, "move": run.log[sent], "at_ms": run.times_ms[sent]}
+                await socket.send(msgspec.json.encode(frame).decode())
+                sent += 1
             if run.plan == "resign":
                 await socket.send('{"type": "resign"}')

@@ -18,7 +18,7 @@ from games.players.auth import SIGNED_IN, caller, caller_even_if_banned
 from games.players.blocks import block, unblock
 from games.players.identity import bearer_token
 from games.players.services import token_digest
-from games.races.lookup import find_race
+from games.races.lookup import find_result
 from games.schemas import Id, Page, Paging
 from games.standings.profiles import find_person
 
@@ -75,7 +75,7 @@ def remove_token(request: HttpRequest, token_id: Id) -> Status[None]:
 
 @router.post("reports", response={204: None})
 def make_report(request: HttpRequest, complaint: Complaint) -> Status[None]:
-    reporter, race = caller(request), find_race(request, complaint.race) if complaint.race else None
+    reporter, race = caller(request), find_result(request, complaint.race) if complaint.race else None
     report(reporter, limits.address_of(request), find_person(complaint.player), race, complaint.note)
     return Status(204, None)
 

@@ -3,10 +3,11 @@
 import contextlib
 
 from django.db import transaction
-from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
 from games.clubs import upkeep as clubs
 from games.errors import Refused
+from games.followups.tasks import task
 from games.players.blocks import drop_blocks_that_would_repeat
 from games.players.models import Player
 from games.players.references import references_to_players
@@ -33,11 +34,16 @@ def merge_guest(guest: Player, owner: Player) -> None:
 
     It keeps its rating too: anyone could otherwise race as a new guest each time, and log in only after a win.
     """
+    _merge.run(guest.pk, owner.pk)
+
+
+@task("merge_guest")
+def _merge(guest_id: int, owner_id: int) -> None:
+    guest, owner = Player.objects.get(pk=guest_id), Player.objects.get(pk=owner_id)
     # A token that someone left on a shared computer's guest must not become a key to the account.
     guest.tokens.all().delete()
-    event_ids = clubs.merge(guest, owner)
-    touched = set(guest.entries.values_list("race_id", flat=True))
-    touched |= _merge_sightings(guest, owner)
+    clubs.merge(guest, owner)
+    _merge_sightings(guest, owner)
     _revise_waiting_seats(guest, owner)
     for race_id in list(guest.entries.filter(race__status__in=UNFINISHED).values_list("race_id", flat=True)):
         _take_over_seat(race_id, guest, owner)
@@ -54,8 +60,11 @@ def merge_guest(guest: Player, owner: Player) -> None:
                 field.model._base_manager.filter(**{field.name: guest}).update(**{field.name: owner})
         Player.objects.filter(pk=guest.pk).update(merged_into=owner)
         rename_player(owner, owner.name)
-    refile(touched, [guest.pk, owner.pk])
-    clubs.refile(event_ids)
+    # What has changed is read from the rows, since an earlier try may have done part of the work.
+    no_longer_first = Q(player=owner, first_sight=False, finish__first_sight=True)
+    changed = Entry.objects.filter(Q(player=guest) | Q(played_as=guest) | no_longer_first)
+    refile(set(changed.values_list("race_id", flat=True)), [guest.pk, owner.pk])
+    clubs.follow_merge(guest)
 
 
 def _apart(player: Player, other: Player) -> QuerySet[Entry]:
@@ -63,9 +72,8 @@ def _apart(player: Player, other: Player) -> QuerySet[Entry]:
     return player.entries.exclude(Exists(Entry.objects.filter(race=OuterRef("race"), player=other)))
 
 
-def _merge_sightings(guest: Player, owner: Player) -> set[int]:
-    """Where both met a deal, the later of them was not seeing it first. Gives the races that this changes."""
-    changed = set()
+def _merge_sightings(guest: Player, owner: Player) -> None:
+    """Where both met a deal, the later of them was not seeing it first."""
     for first, second in ((guest, owner), (owner, guest)):
         earlier = Sighting.objects.filter(player=first, deal=OuterRef("deal"), pk__lt=OuterRef("pk"))
         repeats = Sighting.objects.filter(Exists(earlier), player=second).values("deal")
@@ -75,10 +83,8 @@ def _merge_sightings(guest: Player, owner: Player) -> set[int]:
             with locked(race_id) as table:
                 if entry := table.entry_of(second.pk):
                     entry.first_sight = False
-            changed.add(race_id)
     known = Sighting.objects.filter(player=owner, deal=OuterRef("deal"))
     Sighting.objects.filter(~Exists(known), player=guest).update(player=owner)
-    return changed
 
 
 def _revise_waiting_seats(guest: Player, owner: Player) -> None:

@@ -5,25 +5,35 @@ from collections.abc import Collection
 
 from games.clubs import upkeep as clubs
 from games.errors import Refused
+from games.followups.tasks import task
 from games.players.models import Player
 from games.players.names import random_name
 from games.players.services import rename_player
 from games.races.lifecycle import resign
 from games.races.locking import locked
 from games.races.log import read_log
-from games.races.models import UNFINISHED, Entry, Room
+from games.races.models import UNFINISHED, Entry, Review
+from games.races.rooms import give_up_rooms
 from games.races.seating import leave_race
 from games.standings.filing import refile
 from games.standings.models import Finish, Flag
 from games.standings.pace import pace_of
 
+_ON_THE_RUN = {Flag.Review.PENDING: Review.HELD, Flag.Review.CLEARED: "", Flag.Review.REJECTED: Review.REJECTED}
+
 
 def set_banned(player: Player, banned: bool) -> None:
     """A banned player leaves the boards, and their races count as if they had not been there."""
-    player.banned = banned
-    player.save(update_fields=["banned"])
+    with _follow_ban.after(player.pk):
+        player.banned = banned
+        player.save(update_fields=["banned"])
+
+
+@task("follow_ban")
+def _follow_ban(player_id: int) -> None:
+    player = Player.objects.get(pk=player_id)
     clubs.follow_ban(player)
-    if banned:
+    if player.banned:
         withdraw_from_races(player)
     shared = Finish.objects.filter(race__entries__player=player).exclude(player=player)
     refile(set(shared.values_list("race_id", flat=True)), [player.pk])
@@ -31,23 +41,27 @@ def set_banned(player: Player, banned: bool) -> None:
 
 def set_voided(race_ids: Collection[int], voided: bool) -> None:
     for race_id in race_ids:
-        with locked(race_id) as table:
+        with _follow_race.after(race_id), locked(race_id) as table:
             table.race.voided = voided
-    refile(race_ids)
-    clubs.follow_races(race_ids)
 
 
 def review_flags(entry_ids: Collection[int], review: Flag.Review) -> None:
-    Flag.objects.filter(pk__in=entry_ids).update(review=review)
-    refile(set(Entry.objects.filter(pk__in=entry_ids).values_list("race_id", flat=True)))
+    """A rejected run counts as if it had not been there, so the ratings that it moved go back."""
+    for entry_id, race_id in list(Entry.objects.filter(flag__in=entry_ids).values_list("pk", "race_id")):
+        with _follow_race.after(race_id), locked(race_id) as table:
+            Flag.objects.filter(pk=entry_id).update(review=review)
+            next(entry for entry in table.entries if entry.pk == entry_id).review = _ON_THE_RUN[review]
+
+
+@task("follow_race")
+def _follow_race(race_id: int) -> None:
+    refile([race_id])
+    clubs.follow_races([race_id])
 
 
 def reject_runs(entry_ids: Collection[int]) -> None:
     """Flag runs that the site itself found nothing wrong with, as rejected. They are cleared like any other."""
-    flags = []
-    for entry_id in entry_ids:
-        pace = pace_of(read_log(entry_id))
-        flags.append(Flag(entry_id=entry_id, mean_ms=pace.mean_ms, median_ms=pace.median_ms))
+    flags = [Flag(entry_id=entry_id, **pace_of(read_log(entry_id))._asdict()) for entry_id in entry_ids]
     if flags:
         Flag.objects.bulk_create(flags, ignore_conflicts=True)
         review_flags(entry_ids, Flag.Review.REJECTED)
@@ -67,4 +81,4 @@ def withdraw_from_races(player: Player) -> None:
         except Refused:
             with contextlib.suppress(Refused):  # a seat in a countdown resigns as the cards are shown
                 resign(race_id, player.pk)
-    Room.objects.filter(owner=player).update(owner=None)  # whoever sits down next takes it over
+    give_up_rooms(player)

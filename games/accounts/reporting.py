@@ -16,7 +16,7 @@ from games.players import blocks
 from games.players.identity import current_player, refuse_if_banned
 from games.players.labels import labels
 from games.players.models import Player
-from games.races.lookup import find_race
+from games.races.lookup import find_result
 from games.standings.profiles import find_person
 
 
@@ -58,7 +58,7 @@ def report_name(request: HttpRequest, player_id: int) -> HttpResponse:
 @form_page
 @never_cache
 def report_run(request: HttpRequest, code: str) -> HttpResponse:
-    race, me = find_race(request, code), _reporter(request)
+    race, me = find_result(request, code), _reporter(request)
     players = {entry.player_id: entry.player for entry in reportable_runs(race, me)}
     form = RunReportForm(request.POST if request.method == "POST" else None)
     form.fields["player"].choices = choices = list(labels(list(players.values())).items())  # type: ignore[attr-defined]

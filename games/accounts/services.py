@@ -13,6 +13,7 @@ from games.accounts.staff import hand_over_log, require_another_admin
 from games.accounts.throttling import fold_username
 from games.clubs import upkeep as clubs
 from games.errors import Refused
+from games.followups.tasks import task
 from games.players.blocks import forget_blocks
 from games.players.models import Player
 from games.players.names import DELETED_NAME
@@ -39,7 +40,7 @@ def delete_account(player: Player) -> None:
         require_another_admin(player.user)
     clubs.forget(player)
     withdraw_from_races(player)
-    with transaction.atomic():
+    with _leave_the_boards.after(player.pk):
         aliases = list(aliases_of(player).values_list("pk", flat=True))
         Player.objects.filter(pk__in=aliases).update(name=DELETED_NAME, deleted=True, seen_at=None)
         about_them = LogEntry.objects.filter(content_type__model="player", object_id__in=map(str, aliases))
@@ -55,4 +56,8 @@ def delete_account(player: Player) -> None:
             forget_login_attempts(username=fold_username(player.user.username))
             LogEntry.objects.filter(content_type__model="user", object_id=str(player.user.pk)).delete()
             player.user.delete()  # which ends every session
-    refile([], [player.pk])
+
+
+@task("leave_the_boards")
+def _leave_the_boards(player_id: int) -> None:
+    refile([], [player_id])

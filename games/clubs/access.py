@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 from games.clubs.models import Club, Event, Membership, Role
 from games.errors import Refused
 from games.players.models import Player
+from games.races.models import Race
 
 INSIDE = (Role.OWNER, Role.ORGANISER, Role.MEMBER)
 ORGANISING = (Role.OWNER, Role.ORGANISER)
@@ -35,6 +36,14 @@ def is_open_to_all(club: Club | None) -> bool:
 
 def may_see(club: Club | None, player: Player | None) -> bool:
     return club is None or is_open_to_all(club) or role_in(club.pk, player) in INSIDE
+
+
+def run_refusal(race: Race, viewer: Player | None) -> Refused | None:
+    """A run in a private club's event is for its members. One that was dropped from its event is only its player's."""
+    if not race.allows.event or (viewer and race.entries.filter(player=viewer).exists()):
+        return None
+    event = Event.objects.filter(rounds__runs=race.pk).select_related("club").first()
+    return None if event and may_see(event.club, viewer) else _not_a_member()
 
 
 def may_enter(event: Event, player: Player | None) -> bool:

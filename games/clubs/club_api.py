@@ -144,7 +144,7 @@ def get_season_standings(request: HttpRequest, code: str, asked: Query[SeasonFil
 @router.get("clubs/{code}/standings.csv", auth=None)
 def download_season_standings(request: HttpRequest, code: str, season: Id | None = None) -> HttpResponse:
     rows = _table(request, code, season)
-    return csv_response(find_club(request, code).code, ("rank", "id", "name", "points", "events"), rows)
+    return csv_response(find_club(request, code).code, ("rank", "id", "name", "points", "events", "label"), rows)
 
 
 @router.get("clubs/{code}/seasons", response=Page[SeasonJson], auth=None)

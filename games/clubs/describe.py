@@ -1,5 +1,7 @@
 """Clubs and events as clients see them."""
 
+from datetime import date
+
 from django.db.models import Count, Q
 from django.http import HttpRequest
 from django.urls import reverse
@@ -7,9 +9,9 @@ from typing_extensions import TypedDict
 
 from games.clubs import access
 from games.clubs.models import Club, Entrant, Event, Role, Season
+from games.clubs.naming import labels_in
 from games.links import site_origin
 from games.players.identity import current_player
-from games.players.labels import labels
 
 
 class ClubJson(TypedDict):
@@ -37,6 +39,8 @@ class SeasonJson(TypedDict):
     name: str
     starts_at: int
     ends_at: int
+    first_day: date
+    last_day: date
     best_of: int | None
     closed: bool
 
@@ -103,19 +107,11 @@ def club_json(request: HttpRequest, club: Club) -> ClubJson:
 def members_json(club: Club, *, with_removed: bool = False) -> list[MemberJson]:
     """The most senior first, and then by name."""
     found = access.members(club.pk) | club.memberships.filter(role=Role.REMOVED if with_removed else "")
-    memberships = list(found.select_related("player").order_by("player_id"))
-    label = labels([each.player for each in memberships])
-    memberships.sort(key=lambda each: (Role.values.index(each.role), label[each.player_id].casefold()))
-    return [
-        MemberJson(
-            id=each.player_id,
-            name=each.player.name,
-            label=label[each.player_id],
-            role=each.role,
-            joined_at=each.joined_at,
-        )
-        for each in memberships
-    ]
+    rows = found.values_list("player_id", "player__name", "role", "joined_at")
+    label = labels_in(club.pk, {pk: name for pk, name, _role, _joined_at in rows})
+    members = [MemberJson(id=pk, name=name, label=label[pk], role=role, joined_at=at) for pk, name, role, at in rows]
+    seniority = {role: rank for rank, role in enumerate(Role.values)}
+    return sorted(members, key=lambda member: (seniority[member["role"]], member["label"].casefold()))
 
 
 def season_json(season: Season) -> SeasonJson:
@@ -124,6 +120,8 @@ def season_json(season: Season) -> SeasonJson:
         name=season.name,
         starts_at=season.starts_at,
         ends_at=season.ends_at,
+        first_day=season.first_day,
+        last_day=season.last_day,
         best_of=season.best_of,
         closed=season.closed,
     )

@@ -6,12 +6,12 @@ from ninja import Body, Field, Query, Router, Schema
 from games import limits
 from games.clubs import entering, organising
 from games.clubs.describe import EventJson, EventSummary, event_json, event_summary, event_url
-from games.clubs.files import calendar_response, csv_response
+from games.clubs.files import csv_response, download
 from games.clubs.lookup import find_club, find_event, visible_event
 from games.clubs.queries import events_ahead
 from games.clubs.tables import Field as EventField
 from games.clubs.tables import RunJson, Standing
-from games.clubs.terms import EventChanges, Terms
+from games.clubs.terms import EventEdit, Terms
 from games.players.auth import SIGNED_IN, caller
 from games.races.snapshot import RaceJson, race_json
 from games.schemas import Id, Page, Paging, page_of
@@ -56,7 +56,7 @@ def get_event(request: HttpRequest, code: str) -> EventJson:
 
 
 @router.patch("events/{code}", response=EventJson)
-def change_event(request: HttpRequest, code: str, changes: EventChanges) -> EventJson:
+def change_event(request: HttpRequest, code: str, changes: EventEdit) -> EventJson:
     limits.ROOMS.spend(limits.address_of(request))
     event = find_event(request, code)
     organising.change_event(event.pk, caller(request), changes)
@@ -113,7 +113,8 @@ def get_standings(request: HttpRequest, code: str, paging: Query[Paging]) -> dic
 @router.get("events/{code}/standings.csv", auth=None)
 def download_standings(request: HttpRequest, code: str) -> HttpResponse:
     event = visible_event(request, code)
-    return csv_response(event.code, ("rank", "id", "name", "points", "time_ms"), EventField(event).standings())
+    rows = [row if row["played"] else {**row, "time_ms": None} for row in EventField(event).standings()]
+    return csv_response(event.code, ("rank", "id", "name", "points", "time_ms", "played", "out_after", "label"), rows)
 
 
 @router.get("events/{code}/runs", response=Page[RunJson], auth=None)
@@ -124,5 +125,8 @@ def list_runs(request: HttpRequest, code: str, asked: Query[DealFilter]) -> dict
 @router.get("events/{code}/calendar.ics", auth=None)
 def download_calendar(request: HttpRequest, code: str) -> HttpResponse:
     """For anyone with the link, since a calendar has no cookie. It names nobody."""
+    from games.clubs.calendars import calendar_file  # its library takes a fifth of a second to load
+
     event = find_event(request, code)
-    return calendar_response(event, event_url(request, event))
+    body = calendar_file(event, event_url(request, event))
+    return download(body, "text/calendar; charset=utf-8", f"event-{event.code}.ics")

@@ -34,7 +34,7 @@ def change_club(club_id: int, organiser: Player, changes: ClubChanges) -> None:
         for event_id in _coming_events(club):
             with locked_event(event_id) as event:  # which also has its followers' right to see it checked again
                 if club.time_zone != zone and event.starts_at > now_ms():
-                    repeats.note_local_times(event)
+                    repeats.change_zone(event, zone, club.time_zone)
 
 
 def replace_invite(club_id: int, organiser: Player) -> None:

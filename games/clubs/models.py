@@ -1,3 +1,6 @@
+from datetime import date, datetime
+from zoneinfo import ZoneInfo
+
 from django.db import models
 
 from games.clock import now_ms
@@ -35,6 +38,10 @@ class Club(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    def day_of(self, moment: int) -> date:
+        """The date on the club's clocks."""
+        return datetime.fromtimestamp(moment // 1000, ZoneInfo(self.time_zone)).date()
 
 
 class Role(models.TextChoices):
@@ -74,6 +81,14 @@ class Season(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def first_day(self) -> date:
+        return self.club.day_of(self.starts_at)
+
+    @property
+    def last_day(self) -> date:
+        return self.club.day_of(self.ends_at - 1)
 
 
 class SeasonPlace(models.Model):
@@ -126,8 +141,8 @@ class Event(models.Model):
     difficulty = models.CharField(max_length=8, blank=True)
     open_boards = models.BooleanField(default=False)
     repeat = models.CharField(max_length=6, blank=True)
-    # The start and the end as the club's clocks show them. Starting early, or an hour that daylight saving skips,
-    # moves this event but not those that follow it.
+    # The start and the end as the club's clocks show them. Later repeats follow these, so moving this event
+    # alone, starting it early, or an hour that daylight saving skips does not move them.
     local_start = models.CharField(max_length=32, blank=True)
     local_end = models.CharField(max_length=32, blank=True)
     next = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="+")

@@ -10,9 +10,9 @@ from pydantic import ValidationError
 from games.clock import DAY_MS, now_ms
 from games.clubs import access, entering, limits, repeats, rounds, seasons
 from games.clubs.locking import locked_club, locked_event
-from games.clubs.models import UNFINISHED, Club, Entrant, Event, Round, Run
+from games.clubs.models import UNFINISHED, Club, Entrant, Event, Format, Round, Run
 from games.clubs.tables import file_results
-from games.clubs.terms import EventChanges, Terms
+from games.clubs.terms import EventChanges, EventEdit, Terms
 from games.deals.models import Deal
 from games.deals.services import require_band
 from games.errors import Refused
@@ -41,14 +41,17 @@ def create_event(organiser: Player, terms: Terms, club: Club | None = None) -> E
     return event
 
 
-def change_event(event_id: int, organiser: Player, changes: EventChanges) -> None:
+def change_event(event_id: int, organiser: Player, changes: EventEdit) -> None:
     with locked_event(event_id) as event:
         _require_scheduled(event, organiser)
         before = {name: getattr(event, name) for name in EventChanges.model_fields}
         try:
-            _apply(event, Terms.model_validate(before | changes.model_dump(exclude_unset=True)))
+            terms = Terms.model_validate(before | changes.model_dump(exclude_unset=True))
         except ValidationError as error:
             raise invalid(error) from None
+        # A window repeats with its end, so a change to or from one sets the repeats' times afresh.
+        same_series = event.repeat and event.is_window == (terms.format == Format.WINDOW)
+        _apply(event, terms, this_one_only=bool(same_series) and not changes.later_too)
         first = event.rounds.get(number=1)
         if any(getattr(event, name) != before[name] for name in ("game", "format", "difficulty")):
             crowd.cancel(first.races)
@@ -132,8 +135,8 @@ def _require_scheduled(event: Event, organiser: Player) -> None:
         raise Refused("started", _("This event has started or is over, so it can no longer be changed."))
 
 
-def _apply(event: Event, terms: Terms) -> None:
-    now, times = now_ms(), (event.starts_at, event.ends_at)
+def _apply(event: Event, terms: Terms, *, this_one_only: bool = False) -> None:
+    now = now_ms()
     require_band(VARIANTS[terms.game], terms.difficulty)
     if terms.repeat and event.club is None:
         raise Refused("invalid", _("Only a club’s event can repeat, since it needs the club’s time zone."), 422)
@@ -144,6 +147,6 @@ def _apply(event: Event, terms: Terms) -> None:
         raise Refused("invalid", _("That time has passed. Choose one that is still to come."), 422)
     for name, value in (terms.event_fields() | {"name": limits.title(terms.name)}).items():
         setattr(event, name, value)
-    if times != (event.starts_at, event.ends_at):
+    if not this_one_only:
         repeats.note_local_times(event)
     event.starts_at = event.due_at = max(event.starts_at, now)

@@ -1,5 +1,6 @@
 """What a player has to do with clubs and events."""
 
+from datetime import date
 from typing import NamedTuple
 
 from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
@@ -18,6 +19,11 @@ class Trophy(NamedTuple):
     club: Club | None
     event: Event | None  # None for a season
     season_id: int | None
+
+    @property
+    def season_day(self) -> date | None:
+        """A season's last day, on its club's clocks."""
+        return self.club.day_of(self.at - 1) if self.club and self.season_id else None
 
 
 def events_ahead(player: Player) -> QuerySet[Event]:

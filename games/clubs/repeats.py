@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 from games.clubs.models import Event, Round
 from games.clubs.terms import EventChanges
 
-_STEPS = {"daily": timedelta(days=1), "weekly": timedelta(weeks=1)}
+STEPS = {"daily": timedelta(days=1), "weekly": timedelta(weeks=1)}
 
 
 def local_time(moment: int, zone: str) -> datetime:
@@ -25,12 +25,20 @@ def note_local_times(event: Event) -> None:
         event.local_end = local_time(event.ends_at, event.club.time_zone).isoformat() if event.ends_at else ""
 
 
+def change_zone(event: Event, old: str, new: str) -> None:
+    """Its next repeat is still due at the same moment, and later ones follow the new clocks."""
+    event.local_start, event.local_end = (
+        local and local_time(moment_of(datetime.fromisoformat(local), old), new).isoformat()
+        for local in (event.local_start, event.local_end)
+    )
+
+
 def schedule_next(event: Event, now: int) -> None:
     """Call it once, as the event stops being scheduled. Turns that passed while the site was down are skipped."""
     if not event.repeat or event.club is None:
         return
     zone, start = event.club.time_zone, datetime.fromisoformat(event.local_start)
-    shifts = (turns * _STEPS[event.repeat] for turns in count(1))
+    shifts = (turns * STEPS[event.repeat] for turns in count(1))
     shift = next(each for each in shifts if moment_of(start + each, zone) > now)
     end = datetime.fromisoformat(event.local_end) + shift if event.local_end else None
     following = Event(**{name: getattr(event, name) for name in EventChanges.model_fields})

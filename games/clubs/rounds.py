@@ -13,7 +13,7 @@ from games.clubs.tables import Field, file_results
 from games.deals.models import Deal
 from games.prepared import prepared
 from games.races import crowd
-from games.races.models import Entry, Move, Race, Status
+from games.races.models import Entry, Move, Race, Result, Status
 from games.waits import WAITS
 
 Step = Callable[[], None]
@@ -66,7 +66,7 @@ def _next_step(event: Event, now: int) -> Step | None:
     round_ = event.rounds.get(number=event.round)
     if round_.status == Round.Status.CLOSING:
         stored = not races_of(event).filter(status=Status.RUNNING).exists()
-        return partial(_close, event, round_) if stored else None
+        return partial(_play_again if _was_lost_to_outage(event, round_) else _close, event, round_) if stored else None
     if event.is_window:
         return partial(_open_window, event) if event.status == Event.Status.SCHEDULED else partial(_shut_window, event)
     if round_.status == Round.Status.WAITING:
@@ -94,8 +94,9 @@ def _waiting_step(event: Event, round_: Round, now: int) -> Step | None:
     someone_waits = round_.races.filter(status=Status.FINISHED).exists()
     arrival_ms = 1000 * (WAITS.arrival if someone_waits else WAITS.host_away)
     came = stirring = expected = False
-    for made_at, attended_at, moved_ms in _still_racing(round_.pk):
-        moved_at = max(made_at, starts_at + (moved_ms or 0))
+    for made_at, attended_at, moved_ms, outage_until_ms in _still_racing(round_.pk):
+        # Nobody could come or move while the site was down, so they are waited for from its return.
+        moved_at = max(made_at, starts_at + max(moved_ms or 0, outage_until_ms or 0))
         if not attended_at and moved_ms is None:
             expected = expected or now < moved_at + arrival_ms
             continue
@@ -105,17 +106,16 @@ def _waiting_step(event: Event, round_: Round, now: int) -> Step | None:
     if stirring or expected or (now < starts_at + arrival_ms and _has_no_race(event, round_)):
         return partial(_give_up_at, round_, None) if round_.gives_up_at else None
     if came and round_.gives_up_at is None:
-        # This is also the time that players have to reconnect, if it was the site that went away.
         return partial(_give_up_at, round_, now + round(half_gone_ms))
     return partial(_shut, round_, now) if not came or now >= (round_.gives_up_at or 0) else None
 
 
 @prepared
-def _still_racing(round_id: int) -> QuerySet[Entry, tuple[int, int, int | None]]:
+def _still_racing(round_id: int) -> QuerySet[Entry, tuple[int, int, int | None, int | None]]:
     last_move = Move.objects.filter(entry=OuterRef("pk"), seq=OuterRef("seq")).values("time_ms")
     racing = Entry.objects.filter(race__event_run__round=round_id, race__status=Status.RUNNING)
     return racing.annotate(moved_ms=Subquery(last_move)).values_list(
-        "race__created_at", "race__attended_at", "moved_ms"
+        "race__created_at", "race__attended_at", "moved_ms", "race__outage_until_ms"
     )
 
 
@@ -163,6 +163,22 @@ def _shut_window(event: Event) -> None:
     event.rounds.update(status=Round.Status.CLOSING)
     crowd.cancel(races_of(event))
     crowd.call_time(races_of(event), event.ends_at)
+
+
+def _was_lost_to_outage(event: Event, round_: Round) -> bool:
+    """A live deal's time ran out while the site was down, and nobody had won it."""
+    runs = Entry.objects.filter(race__event_run__round=round_)
+    cut_short = runs.filter(result=Result.TIMEOUT, race__ended_in_outage=True)
+    return not event.is_window and cut_short.exists() and not runs.filter(result=Result.WON).exists()
+
+
+def _play_again(event: Event, round_: Round) -> None:
+    """On new cards. The races that were played stay in their players' histories."""
+    round_.runs.all().delete()
+    Deal.objects.filter(pk=round_.deal_id or 0).update(sealed=False)
+    round_.deal, round_.status, round_.gives_up_at = None, Round.Status.WAITING, None
+    round_.save()
+    schedule(event, round_, now_ms() + max(NOTICE_MS, event.break_s * 1000))
 
 
 def _close(event: Event, round_: Round) -> None:

@@ -4,16 +4,9 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
+from games.races.places import Outcome, merit
 
-class Mark(NamedTuple):
-    """How far a run got."""
-
-    time_ms: int | None  # None unless it won
-    progress: int
-    home: int
-
-
-Marks = Mapping[int, Mark]  # a deal's runs. Whoever is missing did not play it.
+Marks = Mapping[int, Outcome]  # a deal's runs. Whoever is missing did not play it.
 Merit = tuple[int, ...]  # less is better
 
 
@@ -31,6 +24,11 @@ class Row(NamedTuple):
     below: int
 
 
+class SeasonTotal(NamedTuple):
+    points: int
+    events: int
+
+
 class SeasonRow(NamedTuple):
     player: int
     rank: int
@@ -42,8 +40,8 @@ def place(merits: Mapping[int, Merit]) -> dict[int, Placing]:
     """Equals share a rank: 1, 1, 3."""
     ordered = sorted(merits.values())
     return {
-        player: Placing(1 + bisect_left(ordered, merit), len(ordered) - bisect_right(ordered, merit))
-        for player, merit in merits.items()
+        player: Placing(1 + bisect_left(ordered, own), len(ordered) - bisect_right(ordered, own))
+        for player, own in merits.items()
     }
 
 
@@ -81,30 +79,31 @@ def season_points(row: Row) -> int:
     return 1 + row.below if row.played else 0
 
 
-def medals(rows: Sequence[Row]) -> dict[int, int]:
-    """The first three, if they beat someone who played."""
+def medals(podium: Sequence[Row], rows: Sequence[Row]) -> dict[int, int]:
+    """For those on the podium who beat someone who played."""
     last = max((row.rank for row in rows if row.played), default=0)
-    return {row.player: row.rank for row in rows if row.played and row.rank <= 3 and row.rank < last}
+    return {row.player: row.rank for row in podium if row.rank < last}
 
 
-def season_table(points: Mapping[int, Sequence[int]], best_of: int | None) -> list[SeasonRow]:
-    """From each player's season points in each event that they played."""
-    totals = {player: sum(sorted(each, reverse=True)[:best_of]) for player, each in points.items()}
-    placings = place({player: (-total,) for player, total in totals.items()})
-    rows = [SeasonRow(player, placings[player].rank, totals[player], len(points[player])) for player in points]
+def season_total(points: Sequence[int], best_of: int | None) -> SeasonTotal:
+    """From a player's season points in each event that they played."""
+    return SeasonTotal(sum(sorted(points, reverse=True)[:best_of]), len(points))
+
+
+def season_table(totals: Mapping[int, SeasonTotal]) -> list[SeasonRow]:
+    placings = place({player: (-total.points,) for player, total in totals.items()})
+    rows = [SeasonRow(player, placings[player].rank, *total) for player, total in totals.items()]
     return sorted(rows, key=lambda row: (row.rank, row.player))
 
 
-def _merit(mark: Mark | None) -> Merit:
-    if mark is None:
-        return (2,)
-    return (1, -mark.progress, -mark.home) if mark.time_ms is None else (0, mark.time_ms)
+def _merit(mark: Outcome | None) -> Merit:
+    return (1,) if mark is None else (0, merit(mark, live=False))
 
 
 def _total_time(player: int, deals: Sequence[Marks], limit_ms: int) -> int:
     """A deal that was not won takes the whole limit, or giving up early would pay."""
-    times = [marks[player].time_ms if player in marks else None for marks in deals]
-    return sum(limit_ms if time_ms is None else time_ms for time_ms in times)
+    runs = [marks.get(player) for marks in deals]
+    return sum(run.ended_ms if run and run.result == "won" else limit_ms for run in runs)
 
 
 def _rows(

@@ -1,7 +1,8 @@
 """A club's seasons and their tables."""
 
 from collections import defaultdict
-from typing import Any
+from datetime import date, datetime, time, timedelta
+from functools import lru_cache
 
 from django.db import transaction
 from django.db.models import Exists, Max, OuterRef, Q, QuerySet
@@ -12,10 +13,11 @@ from games.clock import now_ms
 from games.clubs import access, limits, scoring
 from games.clubs.locking import locked_club
 from games.clubs.models import UNFINISHED, Club, Entrant, Event, Season, SeasonPlace
-from games.clubs.scoring import SeasonRow
+from games.clubs.naming import labels_in
+from games.clubs.repeats import moment_of
+from games.clubs.scoring import SeasonRow, SeasonTotal
 from games.clubs.terms import SeasonChanges
 from games.errors import Refused
-from games.players.labels import labels
 from games.players.models import Player
 from games.prepared import prepared
 
@@ -39,17 +41,31 @@ def save_season(club_id: int, organiser: Player, changes: SeasonChanges, season_
             raise Refused(
                 "too_many_seasons", _("A club can have at most %(count)d seasons.") % {"count": limits.SEASONS}
             )
-        for name, value in changes.model_dump(exclude_unset=True).items():
-            setattr(season, name, limits.title(value) if name == "name" else value)
+        _apply(season, changes)
         if season.ends_at <= season.starts_at:
             raise Refused("invalid", _("A season needs an end that is after its start."), 422)
         others = club.seasons.exclude(pk=season_id or 0)
         if other := others.filter(starts_at__lt=season.ends_at, ends_at__gt=season.starts_at).first():
             raise Refused("overlap", _("Those dates overlap “%(name)s”.") % {"name": other.name})
+        if season.ends_at <= now_ms() and not changes.close and _present_table(season):
+            message = _("That end has passed, so the season would close for good, and its trophies would be given.")
+            raise Refused("would_close", message)
         season.closed = False
         season.save()
         season.places.all().delete()
     return season
+
+
+def _apply(season: Season, changes: SeasonChanges) -> None:
+    def midnight_before(day: date) -> int:
+        return moment_of(datetime.combine(day, time()), season.club.time_zone)
+
+    for name, value in changes.model_dump(exclude={"first_day", "last_day", "close"}, exclude_unset=True).items():
+        setattr(season, name, limits.title(value) if name == "name" else value)
+    if changes.first_day:
+        season.starts_at = midnight_before(changes.first_day)
+    if changes.last_day:
+        season.ends_at = midnight_before(changes.last_day + timedelta(1))
 
 
 def delete_season(club_id: int, organiser: Player, season_id: int) -> None:
@@ -83,11 +99,11 @@ def standings(season: Season) -> list[SeasonStanding]:
         places = season.places.filter(events__gt=0, player__banned=False).order_by("rank", "player_id")
         rows = [SeasonRow(*values) for values in places.values_list("player_id", "rank", "points", "events")]
     else:
-        rows = _table(season, Q(player__in=access.members(season.club_id).values("player")))
-    players = Player.objects.in_bulk([row.player for row in rows])
-    label = labels(sorted(players.values(), key=lambda player: player.pk))
+        rows = _present_table(season)
+    names = dict(Player.objects.filter(pk__in=[row.player for row in rows]).values_list("pk", "name"))
+    label = labels_in(season.club_id, names)
     return [
-        SeasonStanding(rank=rank, id=pk, name=players[pk].name, label=label[pk], points=points, events=events)
+        SeasonStanding(rank=rank, id=pk, name=names[pk], label=label[pk], points=points, events=events)
         for pk, rank, points, events in rows
     ]
 
@@ -129,7 +145,7 @@ def _find_changeable(club: Club, season_id: int) -> Season:
 
 def _store(season: Season, player_ids: list[int]) -> None:
     """Those with no event keep an empty row, in case one of theirs is restored."""
-    rows = _table(season, Q(player__in=player_ids))
+    rows = _table(_totals(_events(season), season.best_of), set(player_ids))
     rows += [SeasonRow(pk, 0, 0, 0) for pk in set(player_ids) - {row.player for row in rows}]
     season.places.all().delete()
     SeasonPlace.objects.bulk_create(
@@ -138,10 +154,29 @@ def _store(season: Season, player_ids: list[int]) -> None:
     )
 
 
-def _table(season: Season, among: Q) -> list[SeasonRow]:
-    within: dict[str, Any] = {"event__starts_at__gte": season.starts_at, "event__starts_at__lt": season.ends_at}
-    played = Entrant.objects.filter(among, event__club=season.club_id, season_points__gt=0, **within)
+def _present_table(season: Season) -> list[SeasonRow]:
+    finished = _events(season).filter(status=Event.Status.FINISHED).order_by("pk")
+    totals = _remembered_totals(tuple(finished.values_list("code", "version")), season.best_of)
+    return _table(totals, set(access.members(season.club_id).values_list("player", flat=True)))
+
+
+@lru_cache(maxsize=64)
+def _remembered_totals(events: tuple[tuple[str, int], ...], best_of: int | None) -> dict[int, SeasonTotal]:
+    """`events` are codes and versions. A version rises with any change, so the answer for the same ones still holds."""
+    return _totals(Event.objects.filter(code__in=[code for code, _version in events]), best_of)
+
+
+def _events(season: Season) -> QuerySet[Event]:
+    return season.club.events.filter(starts_at__gte=season.starts_at, starts_at__lt=season.ends_at)
+
+
+def _totals(events: QuerySet[Event], best_of: int | None) -> dict[int, SeasonTotal]:
     points = defaultdict(list)
+    played = Entrant.objects.filter(event__in=events, season_points__gt=0)
     for player_id, earned in played.values_list("player_id", "season_points"):
         points[player_id].append(earned)
-    return scoring.season_table(points, season.best_of)
+    return {player: scoring.season_total(earned, best_of) for player, earned in points.items()}
+
+
+def _table(totals: dict[int, SeasonTotal], among: set[int]) -> list[SeasonRow]:
+    return scoring.season_table({player: total for player, total in totals.items() if player in among})

@@ -1,20 +1,18 @@
 """An event's runs and standings, read from its races."""
 
 from collections import defaultdict
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
-from django.utils.translation import get_language
 from typing_extensions import TypedDict
 
-from games.clubs import scoring, turns
+from games.clubs import naming, scoring, turns
 from games.clubs.models import Entrant, Event, Round
-from games.clubs.scoring import Mark, Marks, Row
-from games.players.labels import label_names
+from games.clubs.scoring import Marks, Row
 from games.prepared import prepared
-from games.races.models import DEALT, Entry, Result
-from games.standings.models import Flag
+from games.races.models import DEALT, Entry, Result, Review, Scoring
+from games.races.places import Outcome
 
 
 class Person(NamedTuple):
@@ -49,25 +47,33 @@ class Played(NamedTuple):
     struck: bool
     abandoned: bool
     voided: bool
-    review: str | None
+    review: str
     first_sight: bool
+    idle: bool
+    scoring: int
 
     @property
     def showed_up(self) -> bool:
-        """A live race starts by itself, so it may have run out with nobody there."""
-        return not self.abandoned and bool(self.moves or self.attended_at or self.result not in ("", Result.TIMEOUT))
+        """A live race starts by itself, so it may have run out with nobody there, or with no card moved."""
+        if self.abandoned or (self.idle and self.scoring >= Scoring.THIRD):
+            return False
+        return bool(self.moves or self.attended_at or self.result not in ("", Result.TIMEOUT))
 
     @property
     def counts(self) -> bool:
-        return self.showed_up and not (self.struck or self.voided)
+        return self.showed_up and not (self.struck or self.voided or self.review == Review.REJECTED)
 
     @property
     def flagged(self) -> bool:
-        return self.review not in (None, Flag.Review.CLEARED)
+        return bool(self.review)
 
     @property
-    def mark(self) -> Mark:
-        return Mark(self.ended_ms if self.result == Result.WON else None, self.progress, self.home)
+    def time_ms(self) -> int | None:
+        return self.ended_ms if self.result == Result.WON else None
+
+    @property
+    def mark(self) -> Outcome:
+        return Outcome(self.result, self.ended_ms or 0, self.home, self.progress)
 
 
 class Standing(TypedDict):
@@ -113,10 +119,9 @@ class Field:
 
     @cached_property
     def labels(self) -> dict[int, str]:
-        """Merged guests come last, or one would leave its own account as “Ann (2)”."""
-        people = sorted(self.people.values(), key=lambda person: person.merged_into is not None)
-        names = tuple(person.name for person in people)
-        return dict(zip((person.id for person in people), _labels(names, get_language()), strict=True))
+        people = {each.id: each.name for each in self.people.values() if not each.merged_into}
+        merged = {each.id: each.name for each in self.people.values() if each.merged_into}
+        return merged | naming.labels_in(self.event.club_id, people)
 
     @cached_property
     def players(self) -> list[int]:
@@ -160,9 +165,20 @@ class Field:
             return scoring.by_survival({each: self.out_after(each) for each in self.players}, deals, limit_ms)
         return scoring.by_points(self.players, deals, limit_ms)
 
+    @cached_property
+    def podium(self) -> list[Row]:
+        """The first three places, of those who played. Nobody wins a knockout whose finalists all left it unplayed."""
+        top = [row for row in self.rows if row.played and row.rank <= 3]
+        first = [row.player for row in top if row.rank == 1]
+        runs = [run for runs in self.runs.values() for run in runs.values()]
+        if self.event.is_knockout and len(first) > 1 and any(run.scoring >= Scoring.THIRD for run in runs):
+            final = self.marks(self.out_after(first[0]) or max(self._scored))
+            return [row for row in top if row.rank > 1 or row.player in final]
+        return top
+
     def standings(self) -> list[Standing]:
         runs = (each for runs in self.runs.values() for each in runs.items())
-        flagged = {player for player, run in runs if run.review and run.flagged and run.counts}
+        flagged = {player for player, run in runs if run.flagged and run.counts}
         return [
             Standing(
                 rank=row.rank,
@@ -195,7 +211,7 @@ class Field:
                 name=self.people[player].name,
                 label=self.labels[player],
                 result=run.result or None,
-                time_ms=run.mark.time_ms,
+                time_ms=run.time_ms,
                 progress=run.progress,
                 home=run.home,
                 moves=run.moves,
@@ -218,17 +234,13 @@ class Field:
 def file_results(event: Event) -> None:
     """Copy a finished event's table to its entrants. The caller holds its lock."""
     field = Field(event)
-    points, medals = {row.player: scoring.season_points(row) for row in field.rows}, scoring.medals(field.rows)
+    points = {row.player: scoring.season_points(row) for row in field.rows}
+    medals = scoring.medals(field.podium, field.rows)
     alike = defaultdict(list)
     for person in field.people.values():
         alike[points.get(person.id, 0), medals.get(person.id)].append(person.entrant_id)
     for (season_points, medal), entrant_ids in alike.items():
         Entrant.objects.filter(pk__in=entrant_ids).update(season_points=season_points, medal=medal)
-
-
-@lru_cache(maxsize=64)
-def _labels(names: tuple[str, ...], language: str) -> list[str]:
-    return label_names((name, "human") for name in names)
 
 
 @prepared
@@ -249,5 +261,6 @@ def _runs(event_id: int) -> QuerySet[Entry, Any]:
     return dealt.values_list(
         *("race__event_run__round__number", "race__event_run__entrant_id", "race__code"),
         *("result", "ended_ms", "progress", "home", "seq", "race__attended_at"),
-        *("race__event_run__struck", "race__event_run__abandoned", "race__voided", "flag__review", "first_sight"),
+        *("race__event_run__struck", "race__event_run__abandoned", "race__voided", "review", "first_sight"),
+        *("idle", "race__scoring"),
     )

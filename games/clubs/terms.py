@@ -1,16 +1,19 @@
 """What an organiser may choose."""
 
-from datetime import datetime
+import re
+from datetime import date, datetime, timedelta
 from functools import cache
 from typing import Annotated, Any, Literal, Self
-from zoneinfo import available_timezones
+from zoneinfo import ZoneInfo, available_timezones
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, model_validator
 
-from games.clock import DAY_MS
+from games.clock import DAY_MS, today
 from games.clubs import limits
 from games.races.options import Band, usual_limit_s
 from games.schemas import Folded, GameKey
+
+_OFFSET = re.compile(r"(?:UTC|GMT)?([+-])(\d\d?):?(\d\d)?", re.IGNORECASE | re.ASCII)
 
 
 @cache
@@ -21,7 +24,17 @@ def time_zones() -> dict[str, str]:
 def _zone_name(typed: str | None) -> str:
     if name := time_zones().get("_".join((typed or "").lower().split()) or "utc"):
         return name
+    if (offset := _OFFSET.fullmatch((typed or "").strip())) and (name := _zone_at(*offset.groups("0"))):
+        return name
     raise ValueError("This is not a time zone. Give one such as Europe/Lisbon")
+
+
+def _zone_at(sign: str, hours: str, minutes: str) -> str | None:
+    """Some browsers give an offset for their zone. This finds a zone that keeps it all year."""
+    offset = timedelta(hours=int(sign + hours), minutes=int(sign + minutes))
+    seasons = [datetime(today().year, month, 1) for month in (1, 7)]
+    names = sorted(time_zones().values(), key=lambda name: not name.startswith("Etc/"))
+    return next((name for name in names if all(ZoneInfo(name).utcoffset(each) == offset for each in seasons)), None)
 
 
 def _read_moment(value: Any) -> Any:
@@ -39,6 +52,7 @@ def _read_moment(value: Any) -> Any:
 Name = Annotated[str, Field(max_length=1000)]  # `limits.title` has the real limit, which counts what can be seen
 Zone = Annotated[Annotated[str, Field(max_length=100)] | None, AfterValidator(_zone_name)]
 Moment = Annotated[int, Field(ge=0, lt=2**45), BeforeValidator(_read_moment)]
+Day = Annotated[date, Field(gt=date(1970, 1, 1), lt=date(3000, 1, 1))]
 FormatName = Annotated[Literal["live", "window", "knockout"], Folded]
 
 
@@ -56,13 +70,21 @@ class SeasonChanges(BaseModel):
     name: Name = ""
     starts_at: Moment = 0
     ends_at: Moment = 0
+    first_day: Day | None = Field(default=None, description="In place of `starts_at`: a date on the club's clocks.")
+    last_day: Day | None = Field(default=None, description="In place of `ends_at`.")
     best_of: int | None = Field(default=None, ge=1, le=1000)
+    close: bool = Field(default=False, description="Allows an end that has passed, which closes the season for good.")
 
 
 class NewSeason(SeasonChanges):
     name: Name
-    starts_at: Moment
-    ends_at: Moment
+
+    @model_validator(mode="after")
+    def require_dates(self) -> Self:
+        given = self.model_fields_set
+        if not ((self.first_day or "starts_at" in given) and (self.last_day or "ends_at" in given)):
+            raise ValueError("A season needs `starts_at` or `first_day`, and `ends_at` or `last_day`")
+        return self
 
 
 class EventChanges(BaseModel):
@@ -79,6 +101,10 @@ class EventChanges(BaseModel):
     difficulty: Band = None
     open_boards: bool = False
     repeat: Annotated[Literal["daily", "weekly"] | None, Folded] = None
+
+
+class EventEdit(EventChanges):
+    later_too: bool = Field(default=False, description="A repeating event's new times hold for its repeats too.")
 
 
 class Terms(EventChanges):

@@ -1,21 +1,20 @@
 """How clubs and events follow what happens to players and races: merging, deleting, banning, voiding and pruning."""
 
 from collections.abc import Collection
-from functools import partial
 
-from django.db import transaction
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, Q
 
 from games.clubs import access, entering, membership
 from games.clubs.locking import locked_club, locked_event
 from games.clubs.models import UNFINISHED, Club, Entrant, Event, Role, Run
-from games.clubs.organising import refile as refile
+from games.clubs.organising import refile
+from games.followups.tasks import task
 from games.players.models import Player
 from games.races.models import DEALT, Race, Status
 
 
-def merge(guest: Player, owner: Player) -> list[int]:
-    """Gives the events to refile afterwards. The owner's removal stands, and the guest's if the owner was not in."""
+def merge(guest: Player, owner: Player) -> None:
+    """If the account had been removed from a club, it stays out. If the guest had, so is an account that was not in."""
     for club_id in list(guest.club_memberships.values_list("club", flat=True)):
         with locked_club(club_id) as club:
             both = club.memberships.filter(player__in=[guest, owner])
@@ -25,13 +24,17 @@ def merge(guest: Player, owner: Player) -> list[int]:
                 membership.leave_events(club, guest)
             both.exclude(pk=both.earliest("pk").pk).delete()
             both.update(player=owner, role=role)
-    event_ids = list(guest.event_entries.values_list("event", flat=True))
-    for event_id in event_ids:
+    for event_id in list(guest.event_entries.values_list("event", flat=True)):
         with locked_event(event_id) as event:
             _merge_entrants(event, guest, owner)
     guest.season_places.filter(season__in=owner.season_places.values("season")).delete()
     guest.season_places.update(player=owner)
-    return event_ids
+
+
+def follow_merge(guest: Player) -> None:
+    """Call once the guest's runs have moved."""
+    runs = Run.objects.filter(Q(race__entries__player=guest) | Q(race__entries__played_as=guest))
+    refile([*runs.values_list("round__event", flat=True), *guest.event_entries.values_list("event", flat=True)])
 
 
 def _merge_entrants(event: Event, guest: Player, owner: Player) -> None:
@@ -75,9 +78,14 @@ def follow_races(race_ids: Collection[int]) -> None:
 
 
 def follow_amendment(race: Race) -> None:
-    """For `RACE_AMENDED_HOOKS`. An event is never locked after a race, so this waits for the commit."""
+    """An event is never locked after a race, so this waits for the commit."""
     if race.allows.event:
-        transaction.on_commit(partial(follow_races, [race.pk]), robust=True)
+        _follow_amended_run.on_commit(race.pk)
+
+
+@task("follow_amended_run")
+def _follow_amended_run(race_id: int) -> None:
+    follow_races([race_id])
 
 
 def prune(before: int) -> None:

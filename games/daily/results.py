@@ -14,13 +14,15 @@ from games.daily.share import share_text
 from games.daily.spread import Band, spread
 from games.deals.days import number_of
 from games.errors import Refused
+from games.players.labels import label_people
 from games.players.models import Player
 from games.races.challenges import issue_challenge
 from games.races.models import Status
+from games.races.places import SLOWEST_WIN
 from games.standings.models import Record
 from games.standings.profiles import daily_streak
 from games.standings.queries import circle_of
-from games.standings.records import UNSOLVED, daily_board
+from games.standings.records import daily_board
 
 _LISTED = 5
 
@@ -29,8 +31,10 @@ class Placed(BaseModel):
     rank: int = Field(description="Within this circle.")
     id: int
     name: str
+    label: str
     time_ms: int | None
     home: int
+    progress: int | None
 
 
 class Circle(BaseModel):
@@ -54,6 +58,7 @@ class DailyResult(BaseModel):
     time_ms: int | None
     moves: int
     home: int
+    progress: int
     spread: list[Band] = Field(description="Of the winning times.")
     unsolved: int
     rivals: Circle
@@ -71,8 +76,8 @@ def read_result(player: Player, game: str, day: date, origin: str) -> DailyResul
     scores = list(board.order_by("score").values_list("score", flat=True))
     own = board.filter(player=player).values_list("score", flat=True).first()
     rank = None if own is None else 1 + bisect_left(scores, own)
-    times = scores[: bisect_left(scores, UNSOLVED // 2)]
-    number, streak = number_of(day), daily_streak(player).current
+    times = scores[: bisect_left(scores, SLOWEST_WIN)]
+    number, streak = number_of(day), daily_streak(player, day).current
     link = f"{origin}/c/{issue_challenge(entry.race, player).code}"
     return DailyResult(
         day=day,
@@ -85,6 +90,7 @@ def read_result(player: Player, game: str, day: date, origin: str) -> DailyResul
         time_ms=entry.time_ms,
         moves=entry.seq,
         home=entry.home,
+        progress=entry.progress,
         spread=spread(times, entry.time_ms if rank else None),
         unsolved=len(scores) - len(times),
         rivals=_circle(board.filter(player__in=circle_of(player)), player),
@@ -98,12 +104,15 @@ def _club_circle(board: QuerySet[Record], club: Club, player: Player) -> ClubCir
 
 
 def _circle(records: QuerySet[Record], player: Player) -> Circle:
-    fields = ("score", "player_id", "player__name", "finish__time_ms", "finish__home")
+    fields = ("score", "player_id", "player__name", "finish__time_ms", "finish__home", "finish__progress")
     rows = list(records.order_by("score", "until", "player_id").values_list(*fields))
     scores = [row[0] for row in rows]
+    shown = [row for index, row in enumerate(rows) if index < _LISTED or row[1] == player.pk]
+    label = label_people((row[1], row[2]) for row in shown)
     items = [
-        Placed(rank=1 + bisect_left(scores, score), id=player_id, name=name, time_ms=time_ms, home=home)
-        for index, (score, player_id, name, time_ms, home) in enumerate(rows)
-        if index < _LISTED or player_id == player.pk
+        Placed(
+            rank=1 + bisect_left(scores, score), id=pk, name=name, label=label[pk], time_ms=ms, home=home, progress=done
+        )
+        for score, pk, name, ms, home, done in shown
     ]
     return Circle(count=len(rows), items=items)

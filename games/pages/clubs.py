@@ -18,7 +18,6 @@ from games.clubs.describe import club_json, invite_url, members_json
 from games.clubs.lookup import find_club, visible_club
 from games.clubs.models import Club, Event, Role
 from games.clubs.queries import coming, events_ahead
-from games.clubs.repeats import local_time
 from games.clubs.terms import time_zones
 from games.pages.qr import qr_response
 from games.players.identity import current_player
@@ -37,7 +36,7 @@ _TABLE_ROWS, _PAST_EVENTS, _MEMBERS, _PAGE = 20, 5, 30, 50
 def own_clubs(request: HttpRequest) -> HttpResponse:
     me = current_player(request)
     context = {"clubs": access.clubs_of(me), "events": events_ahead(me)[:_PAGE] if me else [], "limits": limits}
-    return render(request, "clubs/index.html", context)
+    return render(request, "clubs/index.html", {**context, "zones": time_zones().values()})
 
 
 @require_safe
@@ -51,7 +50,7 @@ def club_page(request: HttpRequest, code: str) -> HttpResponse:
         return _door(request, club, invite, role)
     season, members = seasons.present_season(club), members_json(club)
     table = seasons.standings(season)
-    past, today = _past_events(club), local_time(now_ms(), club.time_zone).date()
+    past, today = _past_events(club), club.day_of(now_ms())
     context = {
         "club": club_json(request, club),
         "heading": club.name,
@@ -65,6 +64,7 @@ def club_page(request: HttpRequest, code: str) -> HttpResponse:
         "more_past": past.count() > _PAST_EVENTS,
         "members": members[:_MEMBERS],
         "today": today.isoformat(),
+        "day": today,
         "dailies": _dailies(request, club, me, today),
     }
     return render(request, "clubs/club.html", context)

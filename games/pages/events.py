@@ -62,7 +62,7 @@ def event_page(request: HttpRequest, code: str) -> HttpResponse:
     field, me_id = Field(event), me.pk if me else None
     table, person = field.standings(), field.people.get(me_id or 0)
     page = Paginator(table, _PAGE).get_page(request.GET.get("page"))
-    medals = scoring.medals(field.rows) if event.status == Event.Status.FINISHED else {}
+    podium = {row.player for row in field.podium} if event.status == Event.Status.FINISHED else set()
     context |= {
         "difficulty": DIFFICULTIES.get(event.difficulty),
         "organising": access.organises(event, me),
@@ -73,7 +73,8 @@ def event_page(request: HttpRequest, code: str) -> HttpResponse:
         "page": page,
         "scored": any(row["played"] for row in table),
         "own_row": next((row for row in table if row["id"] == me_id and row not in page.object_list), None),
-        "podium": [row for row in table if row["id"] in medals][:6],
+        "podium": [row for row in table if row["id"] in podium][:6],
+        "on_podium": podium,
         "struck": [(each.id, field.labels[each.id]) for each in field.people.values() if each.struck],
         **_entry(event, me, returning=person is not None),
         **_deal_shown(request, field, me_id),
@@ -106,10 +107,10 @@ def compare(request: HttpRequest, code: str) -> HttpResponse:
     return side_by_side(request, codes, [each.rank for each in placings.values()], event_url(request, event))
 
 
-def event_of(race: Race) -> dict[str, Any] | None:
+def event_of(race: Race, viewer: Player | None) -> dict[str, Any] | None:
     """What the race's page needs to follow its event."""
-    run = Run.objects.filter(race=race).select_related("round__event").first() if race.allows.event else None
-    if run is None:
+    run = Run.objects.filter(race=race).select_related("round__event__club").first() if race.allows.event else None
+    if run is None or not access.may_see(run.round.event.club, viewer):
         return None
     event = run.round.event
     return {

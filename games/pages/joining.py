@@ -14,7 +14,7 @@ from games.clubs.lookup import find_club, find_event
 from games.clubs.models import CLUB_CODE_LENGTH, EVENT_CODE_LENGTH
 from games.errors import Refused
 from games.races.codes import ALPHABET, CHALLENGE_CODE_LENGTH, RACE_CODE_LENGTH, normalize_code
-from games.races.lookup import find_challenge, find_race
+from games.races.lookup import find_challenge, find_result
 
 _MAX_TYPED = 2000
 # Each wrong guess counts against the visitor's network.
@@ -39,7 +39,7 @@ def join(request: HttpRequest) -> HttpResponse:
     refusals = []
     for route, code in _guesses(typed):
         try:
-            _FINDERS.get(route, find_race)(request, code)
+            _FINDERS.get(route, find_result)(request, code)
         except Refused as refusal:
             refusals.append(refusal)
         else:

@@ -5,20 +5,19 @@ from functools import partial
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from games.links import site_origin
 from games.pages.choices import board_data, choices
 from games.pages.events import event_of
-from games.pages.joining import join as join
 from games.pages.qr import qr_response
 from games.pages.templatetags.pages import race_time
 from games.players.identity import current_player
 from games.races.challenges import ChallengeJson, challenge_json
-from games.races.lookup import find_challenge, find_race
+from games.races.lookup import find_challenge, find_race, find_result
 from games.races.models import Race, Status
+from games.races.result_codes import race_id_in
 from games.races.snapshot import RaceJson, race_json
 from games.rules import VARIANTS
 
@@ -32,9 +31,13 @@ def new_race(request: HttpRequest) -> HttpResponse:
 @never_cache
 def race_page(request: HttpRequest, code: str) -> HttpResponse:
     """A room's code opens the room as it is now, and any other its own race."""
-    found = find_race(request, code)
+    found = find_result(request, code)
     if found.code != code:
         return redirect("race", found.code)
+    if race_id_in(code):
+        result = race_json(request, found)
+        preview = _race_preview(result, _(VARIANTS[found.game].name))
+        return render(request, "races/result.html", {"race": result, **preview})
     if found.allows.room and found.room.code == code and found.due_at is None:
         found = found.room.latest_race
     race, player, game = race_json(request, found), current_player(request), VARIANTS[found.game]
@@ -44,7 +47,7 @@ def race_page(request: HttpRequest, code: str) -> HttpResponse:
         "race": race,
         "game": game,
         "last_deal": _last_deal(found),
-        "page": {"code": found.code, "me": player.pk if player else None, "event": event_of(found)},
+        "page": {"code": found.code, "me": player.pk if player else None, "event": event_of(found, player)},
         "board": partial(board_data, game),  # called only when the page is not cached
     }
     return render(request, "races/race.html", context)
@@ -117,7 +120,4 @@ def _mark_to_beat(challenge: ChallengeJson) -> str:
         return _("This run began in the middle of a game, so it cannot be raced.")
     if challenge["time_ms"] is not None:
         return _("The time to beat is %(time)s.") % {"time": race_time(challenge["time_ms"])}
-    home = challenge["home"]
-    return ngettext("The run to beat got %(home)d card home.", "The run to beat got %(home)d cards home.", home) % {
-        "home": home
-    }
+    return _("The run to beat got %(progress)d%% of the way.") % {"progress": challenge["progress"]}

@@ -8,7 +8,7 @@ from games import limits
 from games.clubs.lookup import find_event
 from games.pictures import subjects
 from games.pictures.poster import Poster, draw_poster
-from games.races.lookup import find_challenge, find_race
+from games.races.lookup import find_challenge, find_result
 from games.standings.profiles import find_person, read_profile
 
 PICTURES = limits.Limit(120, 3600, _("Too many pictures for your network."))
@@ -17,7 +17,7 @@ _KEPT_S = 300
 
 @require_safe
 def race(request: HttpRequest, code: str, replay: bool = False) -> HttpResponse:
-    return _picture(request, lambda: subjects.of_race(find_race(request, code), replay=replay))
+    return _picture(request, lambda: subjects.of_race(find_result(request, code), replay=replay))
 
 
 @require_safe

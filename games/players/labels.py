@@ -26,6 +26,12 @@ def label_names(players: Iterable[tuple[str, str]]) -> list[str]:
     return _told_apart(_own_label(name, kind, deleted=name == DELETED_NAME) for name, kind in players)
 
 
+def label_people(people: Iterable[tuple[int, str]]) -> dict[int, str]:
+    """Labels by id, for pairs of a person's id and name. Of two namesakes, the newer player is numbered."""
+    names = dict(sorted(people))
+    return dict(zip(names, label_names((name, "human") for name in names.values()), strict=True))
+
+
 def _own_label(name: str, kind: str, *, deleted: bool) -> str:
     return _label_in(get_language(), name, kind, deleted)
 

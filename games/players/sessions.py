@@ -61,6 +61,13 @@ def _decoded(session_data: str) -> dict[str, Any]:
     return SessionStore().decode(session_data)
 
 
+def player_named_in(session_data: str) -> int | None:
+    data = _decoded(session_data)
+    if auth.SESSION_KEY in data:
+        return Player.objects.filter(user=data[auth.SESSION_KEY]).values_list("pk", flat=True).first()
+    return data.get(SESSION_KEY)
+
+
 def players_of_sessions(keys: Collection[str]) -> dict[str, int | None]:
     """For each session that has not ended, the id that `current_player` would find. It takes three queries."""
     stored = {key: _decoded(data) for key, data in live_sessions(keys).values_list("pk", "session_data")}

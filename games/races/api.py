@@ -10,7 +10,7 @@ from games.deals.services import prepare_for_bots
 from games.players.auth import SIGNED_IN, caller
 from games.races import challenges, editing, hosting, practice, rematches, seating
 from games.races.challenges import ChallengeJson, challenge_json
-from games.races.lookup import find_challenge, find_race
+from games.races.lookup import find_challenge, find_race, find_result
 from games.races.options import OptionChanges, Options, Pace
 from games.races.sightings import claim_session_sights
 from games.races.snapshot import RaceJson, race_json
@@ -57,7 +57,7 @@ def create_race(request: HttpRequest, options: Options) -> RaceJson:
 
 @router.get("races/{code}", response=RaceJson, auth=None)
 def get_race(request: HttpRequest, code: str) -> RaceJson:
-    return race_json(request, find_race(request, code))
+    return race_json(request, find_result(request, code))
 
 
 @router.patch("races/{code}", response=RaceJson)

@@ -4,9 +4,11 @@ from typing import NamedTuple
 
 from django.db.models import Count, Exists, F, Min, OuterRef, QuerySet
 from django.http import HttpRequest
+from django.urls import reverse
 from django.utils.translation import gettext as _
 from typing_extensions import TypedDict
 
+from games.deals.models import Deal
 from games.errors import Refused
 from games.links import site_origin
 from games.players.identity import current_player
@@ -20,7 +22,7 @@ from games.races.lookup import find_challenge
 from games.races.models import UNFINISHED, Challenge, Entry, Race, Status
 from games.races.opponents import ghost_player, script_ghost
 from games.races.options import Options
-from games.races.places import Outcome, places
+from games.races.places import places
 from games.races.seating import seat
 from games.races.sightings import has_met
 
@@ -34,21 +36,40 @@ class Attempt(TypedDict):
     result: str
     time_ms: int | None
     home: int
+    progress: int | None
     place: int | None
     ghost_place: int | None
+    unranked_reason: str | None
     race: str | None
+    replay_url: str | None
 
 
 class Ranked(TypedDict):
-    rank: int
+    rank: int | None
+    unranked_reason: str | None
     id: int
     name: str
     result: str
     time_ms: int | None
     home: int
+    progress: int | None
     race: str | None
+    replay_url: str | None
     label: str
     sender: bool
+
+
+class Shown(NamedTuple):
+    viewer_id: int | None
+    access: secrecy.Access | None  # None if they have not met the deal, which a replay would spoil
+
+    def code(self, race: Race) -> str | None:
+        return race.code if self.access and not self.access.runs else None
+
+    def replay_url(self, deal: Deal, race: Race) -> str | None:
+        if self.access is None or secrecy.replay_refusal(deal, race.entries.all(), self.viewer_id, self.access):
+            return None
+        return reverse("replay", args=[race.code])
 
 
 class News(NamedTuple):
@@ -68,6 +89,7 @@ class ChallengeJson(TypedDict):
     result: str
     time_ms: int | None
     home: int
+    progress: int
     assisted: bool
     head_start: int
     daily: bool
@@ -121,7 +143,7 @@ def challenge_json(request: HttpRequest, code: str) -> ChallengeJson:
     challenge = find_challenge(request, code)
     run, race, viewer = challenge.entry, challenge.entry.race, current_player(request)
     viewer_id = viewer.pk if viewer else None
-    spoils_nothing = has_met(viewer_id, race.deal_id) and not secrecy.access(race.deal, viewer_id).runs
+    shown = Shown(viewer_id, secrecy.access(race.deal, viewer_id) if has_met(viewer_id, race.deal_id) else None)
     finished = challenge.races.filter(status=Status.FINISHED).prefetch_related("entries__player").order_by("-pk")
     return {
         "code": challenge.code,
@@ -134,11 +156,12 @@ def challenge_json(request: HttpRequest, code: str) -> ChallengeJson:
         "result": run.result,
         "time_ms": run.time_ms,
         "home": run.home,
+        "progress": run.progress,
         "assisted": run.assisted,
         "head_start": run.head_start,
         "daily": is_new_daily(challenge, viewer_id),
-        "attempts": [_attempt(attempt, spoils_nothing) for attempt in finished[:_LISTED_ATTEMPTS]],
-        "table": _table(challenge, spoils_nothing),
+        "attempts": [_attempt(challenge, attempt, shown) for attempt in finished[:_LISTED_ATTEMPTS]],
+        "table": _table(challenge, shown),
         "results": _others_attempts().filter(challenge=challenge).count(),
     }
 
@@ -162,15 +185,18 @@ def _others_attempts() -> QuerySet[Race]:
     return Race.objects.filter(~Exists(own), status=Status.FINISHED, voided=False)
 
 
-def _table(challenge: Challenge, show_codes: bool) -> list[Ranked]:
+def _table(challenge: Challenge, shown: Shown) -> list[Ranked]:
     """The sender's run, and each other person's first try: at a second they know the deal."""
     tries = Entry.objects.filter(
         race__in=_others_attempts().filter(challenge=challenge), player__kind=Player.Kind.HUMAN
     )
     firsts = tries.filter(player__banned=False).values("player").annotate(first=Min("pk")).values("first")
-    found = Entry.objects.filter(pk__in=firsts).select_related("player", "race").order_by("pk")
-    runs = [challenge.entry, *found[:_TABLE_ROWS]]
-    ranks = places([Outcome(run.result, run.ended_ms or 0, run.home) for run in runs], by_distance=True)
+    found = Entry.objects.filter(pk__in=firsts).select_related("player", "race").prefetch_related("race__entries")
+    sent, deal = challenge.entry, challenge.entry.race.deal
+    runs = [sent, *found.order_by("pk")[:_TABLE_ROWS]]
+    scoring = max(run.race.scoring for run in runs)
+    ranked = [run for run in runs if run is sent or not _unranked_reason(run)]
+    ranks = dict(zip(ranked, places([run.outcome(scoring) for run in ranked], live=False), strict=True))
     label = labels([run.player for run in runs])
     rows = [
         Ranked(
@@ -179,17 +205,24 @@ def _table(challenge: Challenge, show_codes: bool) -> list[Ranked]:
             result=run.result,
             time_ms=run.time_ms,
             home=run.home,
-            race=run.race.code if show_codes and run is not challenge.entry else None,
-            rank=rank,
+            progress=run.outcome(scoring).progress,
+            race=None if run is sent else shown.code(run.race),
+            replay_url=None if run is sent else shown.replay_url(deal, run.race),
+            rank=ranks.get(run),
+            unranked_reason=None if run is sent else _unranked_reason(run),
             label=label[run.player_id],
-            sender=run is challenge.entry,
+            sender=run is sent,
         )
-        for run, rank in zip(runs, ranks, strict=True)
+        for run in runs
     ]
-    return sorted(rows, key=lambda row: row["rank"])
+    return sorted(rows, key=lambda row: row["rank"] or len(rows) + 1)
 
 
-def _attempt(race: Race, show_code: bool) -> Attempt:
+def _unranked_reason(run: Entry) -> str | None:
+    return "seen" if not run.first_sight else "held" if run.under_review else None
+
+
+def _attempt(challenge: Challenge, race: Race, shown: Shown) -> Attempt:
     entries: list[Entry] = sorted(race.entries.all(), key=lambda entry: not entry.human)
     person, ghost = entries[0], entries[-1]
     return {
@@ -198,7 +231,10 @@ def _attempt(race: Race, show_code: bool) -> Attempt:
         "result": person.result,
         "time_ms": person.time_ms,
         "home": person.home,
+        "progress": person.outcome(race.scoring).progress,
         "place": person.place,
         "ghost_place": ghost.place,
-        "race": race.code if show_code else None,
+        "unranked_reason": _unranked_reason(person),
+        "race": shown.code(race),
+        "replay_url": shown.replay_url(challenge.entry.race.deal, race),
     }

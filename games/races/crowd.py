@@ -4,6 +4,7 @@ Locked one by one, the last of 500 races would get its cards seconds after the f
 its own until it runs, so nothing else starts it.
 """
 
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
 from typing import Any
@@ -12,15 +13,17 @@ from django.db import transaction
 from django.db.models import F, QuerySet
 
 from games.races.events import announce_change
-from games.races.lifecycle import GRACE_MS, closes_at
+from games.races.lifecycle import closes_at
 from games.races.models import Entry, Race, Sighting, Status
+from games.races.timing import COMMIT_MS, outage_arrivals_end_ms
 
 _UNDEALT = (Status.WAITING, Status.COUNTDOWN)
+_CLOCK_FIELDS = ("status", "starts_at", "time_limit_s", "last_call_ms", "outage_from_ms", "outage_until_ms")
 
 
 def revise(races: QuerySet[Race], **fields: Any) -> None:
     """Change the options, the deal or the start of those that have not begun."""
-    _update(_lock(races.filter(status__in=_UNDEALT)), **fields)
+    _update(_lock(races.filter(status__in=_UNDEALT)), outage_from_ms=None, outage_until_ms=None, **fields)
 
 
 def cancel(races: QuerySet[Race]) -> None:
@@ -41,15 +44,39 @@ def show_cards(races: QuerySet[Race]) -> None:
 
 def call_time(races: QuerySet[Race], moment: int) -> None:
     """No move after this time since the epoch counts. Each race then finishes as it would at its time limit."""
-    race_ids = _lock(races.filter(status=Status.RUNNING, due_at__gt=moment + GRACE_MS))
-    for starts_at in set(Race.objects.filter(pk__in=race_ids).values_list("starts_at", flat=True)):
-        like = Race(starts_at=starts_at, last_call_ms=max(0, moment - (starts_at or 0)))
-        alike = Race.objects.filter(pk__in=race_ids, starts_at=starts_at, last_call_ms=None)
-        _update(list(alike.values_list("pk", flat=True)), last_call_ms=like.last_call_ms, due_at=closes_at(like))
+    running = races.filter(status=Status.RUNNING, due_at__gt=moment + COMMIT_MS, last_call_ms=None)
+    for like, race_ids in _with_one_clock(running):
+        if (last_ms := max(0, like.clock_at(moment))) < like.time_limit_ms:
+            like.last_call_ms = last_ms
+            _update(race_ids, last_call_ms=last_ms, due_at=closes_at(like))
+
+
+def note_outage(races: QuerySet[Race], began_at: int, ended_at: int) -> None:
+    """Tell races of any size that the site was down, and put off calling their time."""
+    for like, race_ids in _with_one_clock(races.filter(starts_at__lt=ended_at)):
+        from_ms = max(0, like.clock_at(began_at))
+        # If the site went down again before the moves of the last outage were in, the two are one.
+        if like.outage_from_ms is None or from_ms > outage_arrivals_end_ms(like):
+            like.outage_from_ms = from_ms
+        like.outage_until_ms = like.clock_at(ended_at)
+        due = {"due_at": closes_at(like)} if like.status == Status.RUNNING else {}
+        _update(race_ids, outage_from_ms=like.outage_from_ms, outage_until_ms=like.outage_until_ms, **due)
+
+
+def _with_one_clock(races: QuerySet[Race]) -> list[tuple[Race, list[int]]]:
+    """Lock the races, and group the ids of those whose clocks are the same under an unsaved race with that clock."""
+    groups = defaultdict(list)
+    for race_id, *clock in _locking(races).values_list("pk", *_CLOCK_FIELDS):
+        groups[tuple(clock)].append(race_id)
+    return [(Race(**dict(zip(_CLOCK_FIELDS, clock, strict=True))), race_ids) for clock, race_ids in groups.items()]
+
+
+def _locking(races: QuerySet[Race]) -> QuerySet[Race]:
+    return races.select_for_update(of=["self"], no_key=True).order_by("pk")
 
 
 def _lock(races: QuerySet[Race]) -> list[int]:
-    return list(races.select_for_update(of=["self"], no_key=True).order_by("pk").values_list("pk", flat=True))
+    return list(_locking(races).values_list("pk", flat=True))
 
 
 def _update(race_ids: Sequence[int], **fields: Any) -> None:

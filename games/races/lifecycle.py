@@ -10,17 +10,16 @@ from django.utils.translation import gettext as _
 from games.clock import now_ms
 from games.errors import Refused
 from games.prepared import prepared
+from games.races import timing
 from games.races.locking import Table, locked
 from games.races.log import Run, Step, append_locked
 from games.races.models import Entry, Race, Result, Script, Status
-from games.races.places import Outcome, places
+from games.races.places import places
 from games.races.sightings import is_fresh, note_sight
-from games.races.verdict import is_by_distance
+from games.races.verdict import is_live
 from games.rules import RESTART
 
 WAITING_LIMIT_MS = 3600 * 1000
-# A move that arrives at the last instant still has to be committed.
-GRACE_MS = 200
 # Time that is called this late was held up by the database, and so were other processes' moves. They get a moment.
 _HELD_UP_MS, _SECOND_GRACE_MS = 300, 1200
 
@@ -46,16 +45,9 @@ def settle(race_id: int, stored_until: int | None = None) -> None:
             _finish(table, now)
 
 
-def due_races(now: int) -> tuple[list[int], int | None]:
-    """The races that need settling, and the next deadline after now."""
-    deadlines = deadlines_until(now + 1000)
-    due = dict.fromkeys(race_id for due_at, race_id in deadlines if due_at <= now)
-    return list(due), next((due_at for due_at, _id in deadlines if due_at > now), None)
-
-
 def deadlines_until(moment: int) -> list[tuple[int, int]]:
     """The earliest ones, each with its race's id."""
-    return sorted([*_race_deadlines(moment), *_script_deadlines(moment)])
+    return sorted([*_race_deadlines(moment), *_script_deadlines(moment), *_place_deadlines(moment)])
 
 
 @prepared
@@ -66,6 +58,11 @@ def _race_deadlines(moment: int) -> QuerySet[Race, Any]:
 @prepared
 def _script_deadlines(moment: int) -> QuerySet[Script, Any]:
     return Script.objects.filter(due_at__lte=moment).values_list("due_at", "entry__race_id")[:500]
+
+
+@prepared
+def _place_deadlines(moment: int) -> QuerySet[Race, Any]:
+    return Race.objects.filter(places_due_at__lte=moment).values_list("places_due_at", "pk")[:500]
 
 
 def begin_countdown(table: Table) -> None:
@@ -79,6 +76,7 @@ def call_off_countdown(table: Table) -> None:
     # An attempt at a day's deal must not be kept until that deal's solution is shown.
     since = race.created_at if race.allows.dated else now_ms()
     race.status, race.starts_at, race.due_at = Status.WAITING, None, since + WAITING_LIMIT_MS
+    race.outage_from_ms = race.outage_until_ms = None
 
 
 def cancel(table: Table) -> None:
@@ -101,24 +99,37 @@ def commit_last_run(race_id: int, run: Run, result: str) -> bool:
         append_locked(entry, run.steps)
         if result != Result.TIMEOUT:
             _end_run(entry, result, last_ms)
+            race.ended_in_outage |= run.by_outage
         if race.status == Status.FINISHED:
             _conclude(table)
         else:
             if result == Result.WON:
-                _call_last(race, last_ms)
+                # Nobody could be told of a win while the site was down.
+                _call_last(race, (race.outage_until_ms or 0) if run.by_outage else last_ms)
             _catch_up(table, now_ms())
         return True
 
 
-def resign(race_id: int, player_id: int | None) -> None:
+def resign(race_id: int, player_id: int | None, claimed_ms: int | None = None) -> None:
+    """The time that a client claims is used only if the site was down then."""
     with changing(race_id) as table:
         race, entry, now = table.race, table.require_entry(player_id), now_ms()
         if entry.result == Result.RESIGNED:
             return
         if race.status != Status.RUNNING or entry.result or _is_due(race, now):
-            raise Refused("not_running", _("You can only resign while you are racing."))
-        _end_run(entry, Result.RESIGNED, max(min(race.clock_at(now), race.closes_ms), _last_move_ms(entry)))
+            raise _not_racing()
+        last_ms, received_ms = _last_move_ms(entry), race.clock_at(now)
+        timed = timing.time_move(race, timing.Arrival(received_ms, claimed_ms), last_ms)
+        ended_ms = timed.time_ms if timed.by_outage else max(received_ms, last_ms)
+        if ended_ms > race.closes_ms + timing.COMMIT_MS:
+            raise _not_racing()
+        _end_run(entry, Result.RESIGNED, max(min(ended_ms, race.closes_ms), last_ms))
+        race.ended_in_outage |= timed.by_outage
         _catch_up(table, now)
+
+
+def _not_racing() -> Refused:
+    return Refused("not_running", _("You can only resign while you are racing."))
 
 
 def call_last(race_id: int) -> None:
@@ -135,8 +146,9 @@ def _call_last(race: Race, from_ms: int) -> None:
 
 
 def closes_at(race: Race) -> int:
+    """When time may be called."""
     assert race.starts_at is not None
-    return race.starts_at + race.closes_ms + GRACE_MS
+    return race.starts_at + timing.last_arrival_ms(race) + timing.COMMIT_MS
 
 
 def _catch_up(table: Table, now: int) -> None:
@@ -151,7 +163,19 @@ def _catch_up(table: Table, now: int) -> None:
         _finish(table, now)
     else:
         _play_scripts(table, min(race.clock_at(now), race.closes_ms))
-        _assign_places([entry for entry in table.entries if entry.result == Result.WON])
+        _place_winners(table, now)
+
+
+def _place_winners(table: Table, now: int) -> None:
+    """While others race on, a winner gets a place once no earlier win can arrive."""
+    race = table.race
+    assert race.starts_at is not None
+    winners = [entry for entry in table.entries if entry.result == Result.WON]
+    certain_at = {
+        entry: race.starts_at + timing.unbeatable_ms(race, entry.ended_ms or 0) + timing.COMMIT_MS for entry in winners
+    }
+    _assign_places(race, [entry for entry in winners if entry.place or certain_at[entry] <= now], winners)
+    race.places_due_at = min((certain_at[entry] for entry in winners if not entry.place), default=None)
 
 
 def _finish(table: Table, now: int) -> None:
@@ -161,6 +185,8 @@ def _finish(table: Table, now: int) -> None:
     unhurried = all(entry.result for entry in table.humans)
     closes_ms = race.time_limit_ms if unhurried else race.closes_ms
     _play_scripts(table, closes_ms)
+    if not unhurried and timing.is_in_outage(race, closes_ms):
+        race.ended_in_outage |= not any(entry.result == Result.WON for entry in table.humans)
     for entry in table.entries:
         if not entry.result:
             # A process that had not yet heard of the last call may have taken a later move.
@@ -170,7 +196,7 @@ def _finish(table: Table, now: int) -> None:
     _conclude(table)
     race.status = Status.FINISHED
     race.finished_at = min(now, race.starts_at + race.closes_ms)
-    race.due_at = None
+    race.due_at = race.places_due_at = None
 
 
 def _conclude(table: Table) -> None:
@@ -178,7 +204,7 @@ def _conclude(table: Table) -> None:
         entry.idle = entry.result != Result.WON and (
             not entry.seq or entry.seq == entry.moves.filter(move=RESTART).count()
         )
-    _assign_places(table.entries)
+    _assign_places(table.race, table.entries, table.entries)
 
 
 def _last_move_ms(entry: Entry) -> int:
@@ -233,7 +259,8 @@ def _end_run(entry: Entry, result: str, ended_ms: int) -> None:
     entry.ended_ms = ended_ms
 
 
-def _assign_places(entries: list[Entry]) -> None:
-    outcomes = [Outcome(entry.result, entry.ended_ms or 0, entry.home) for entry in entries]
-    for entry, place in zip(entries, places(outcomes, by_distance=is_by_distance(entries)), strict=True):
-        entry.place = place
+def _assign_places(race: Race, entries: list[Entry], among: list[Entry]) -> None:
+    found = places([entry.outcome(race.scoring) for entry in among], live=is_live(among))
+    for entry, place in zip(among, found, strict=True):
+        if entry in entries:
+            entry.place = place

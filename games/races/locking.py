@@ -5,14 +5,13 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
-from django.conf import settings
 from django.db import models, transaction
-from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
 
 from games.errors import Refused
 from games.players.models import Player
 from games.prepared import first, prepared, update_columns
+from games.races import hooks
 from games.races.events import announce_change
 from games.races.lock_waits import holding
 from games.races.models import Entry, Race, Status
@@ -64,8 +63,8 @@ def locked(race_id: int) -> Iterator[Table]:
             race.version += 1
             update_columns(race, _differences(race, race_before))
         finished = race.status == Status.FINISHED != race_before["status"]
-        for hook in settings.RACE_FINISHED_HOOKS if finished else settings.RACE_AMENDED_HOOKS if amended else ():
-            import_string(hook)(race)
+        for hook in hooks.on_finish if finished else hooks.on_amend if amended else ():
+            hook(race)
         if changed or race.version != race_before["version"]:
             transaction.on_commit(partial(announce_change, race_id))
 

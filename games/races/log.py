@@ -17,8 +17,6 @@ from games.waits import LOCK_WAIT
 
 logger = logging.getLogger(__name__)
 
-MAX_LOG_LENGTH = 10_000
-
 # For each entry: true if its run was stored, false if it is out of date, and null if the entry is locked.
 _APPEND_UNLESS_HELD = """
     SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
@@ -62,6 +60,7 @@ class Run(NamedTuple):
     entry_id: int
     after: int
     steps: Sequence[Step]
+    by_outage: bool = False  # the last step was made while the site was down
 
 
 def read_log(entry_id: int, after: int = 0) -> list[tuple[str, int]]:

@@ -9,10 +9,11 @@ from games.clock import now_ms
 from games.errors import Refused
 from games.players.identity import current_player
 from games.prepared import first, prepared
-from games.races import events
+from games.races import events, hooks
 from games.races.codes import normalize_code
 from games.races.lifecycle import settle
 from games.races.models import Challenge, Race
+from games.races.result_codes import race_id_in
 
 
 def find_race(request: HttpRequest, code: str, *, settled: bool = True) -> Race:
@@ -28,9 +29,21 @@ def find_race(request: HttpRequest, code: str, *, settled: bool = True) -> Race:
         # A guesser on the same network must not lock players out of their own race.
         if not race.entries.filter(player=current_player(request)).exists():
             raise
+    if race.allows.event and (refusal := hooks.sight_refusal(race, current_player(request))):
+        raise refusal
     if settled and not events.listeners and race.due_at is not None and race.due_at <= now_ms():
         settle(race.pk)
         return _races_with_code(race.code)[0]
+    return race
+
+
+def find_result(request: HttpRequest, code: str) -> Race:
+    """For routes that only read. A result code will do, and then stands in as the `code` of the race that is given."""
+    code = normalize_code(code)
+    race = Race.objects.select_related("deal").filter(pk=race_id).first() if (race_id := race_id_in(code)) else None
+    if race is None:
+        return find_race(request, code)
+    race.code = code
     return race
 
 

@@ -5,6 +5,7 @@ from games.deals.models import Deal
 from games.players.models import Player
 from games.races.codes import new_race_code
 from games.races.kinds import KINDS, Allows
+from games.races.places import Outcome
 from games.rules import Game
 
 
@@ -33,11 +34,17 @@ class Result(models.TextChoices):
     TIMEOUT = "timeout"
 
 
+class Review(models.TextChoices):
+    HELD = "held"
+    REJECTED = "rejected"
+
+
 class Scoring(models.IntegerChoices):
     """The edition of the rules for wins, ratings and boards. A race keeps the one that it finished under."""
 
     FIRST = 1
-    SECOND = 2
+    SECOND = 2  # a win is first place alone, and beating newcomers lifts a rating only so far
+    THIRD = 3  # unfinished runs are placed by progress, and an event's run with no move is not played
 
 
 class Room(models.Model):
@@ -46,6 +53,8 @@ class Room(models.Model):
     # Its first race's code, so that the link which was sent first holds all evening.
     code = models.CharField(max_length=8, unique=True, default=new_race_code)
     owner = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="+")  # the host; others only stand in
+    # Set when an owner goes, to the id of the newest `Member`. The first of those members to be seen becomes the owner.
+    heirs_up_to = models.BigIntegerField(null=True, blank=True)
 
     def __str__(self) -> str:
         return f"Room {self.pk}"
@@ -130,16 +139,24 @@ class Race(models.Model):
     version = models.PositiveIntegerField(default=1)
     voided = models.BooleanField(default=False)
     fresh = models.BooleanField(default=True)  # nobody had met the deal when the cards were shown
-    scoring = models.PositiveSmallIntegerField(choices=Scoring, default=Scoring.SECOND)
+    scoring = models.PositiveSmallIntegerField(choices=Scoring, default=Scoring.THIRD)
     created_at = models.BigIntegerField(default=now_ms)
     attended_at = models.BigIntegerField(default=now_ms)  # of a public or scheduled race: when a player was last in
     starts_at = models.BigIntegerField(null=True, blank=True)
     last_call_ms = models.PositiveIntegerField(null=True, blank=True)  # when a last call runs out, on the race's clock
     finished_at = models.BigIntegerField(null=True, blank=True)
     due_at = models.BigIntegerField(null=True, blank=True, db_index=True)  # when the present status runs out
+    places_due_at = models.BigIntegerField(null=True, blank=True)  # when a winner's place becomes certain
+    # When the site was last down, on the race's clock.
+    outage_from_ms = models.IntegerField(null=True, blank=True)
+    outage_until_ms = models.IntegerField(null=True, blank=True)
+    ended_in_outage = models.BooleanField(default=False, db_default=False)  # true of at least one of its runs
 
     class Meta:
-        indexes = [models.Index(fields=["-finished_at"], condition=models.Q(public=True), name="recent_public_races")]
+        indexes = [
+            models.Index(fields=["-finished_at"], condition=models.Q(public=True), name="recent_public_races"),
+            models.Index(fields=["places_due_at"], condition=models.Q(places_due_at__isnull=False), name="places_due"),
+        ]
 
     def __str__(self) -> str:
         return self.code
@@ -190,6 +207,8 @@ class Entry(models.Model):
     assisted = models.BooleanField(default=False)
     head_start = models.PositiveIntegerField(default=0)  # log entries that were given, not played
     idle = models.BooleanField(default=False)  # the race finished, and they had not moved a card
+    # Copied from `standings.Flag`. A held run is off the boards, and a rejected one counts as if it had not been there.
+    review = models.CharField(max_length=8, choices=Review, blank=True, default="", db_default="")
 
     class Meta:
         verbose_name_plural = "entries"
@@ -202,6 +221,13 @@ class Entry(models.Model):
     @property
     def time_ms(self) -> int | None:
         return self.ended_ms if self.result == Result.WON else None
+
+    @property
+    def under_review(self) -> bool:
+        return bool(self.review)
+
+    def outcome(self, scoring: int) -> Outcome:
+        return Outcome(self.result, self.ended_ms or 0, self.home, self.progress if scoring >= Scoring.THIRD else None)
 
     @property
     def human(self) -> bool:
@@ -260,6 +286,15 @@ class Sighting(models.Model):
 
     def __str__(self) -> str:
         return f"Sighting {self.pk}"
+
+
+class Heartbeat(models.Model):
+    """One row: when a server process was last known to be serving. See `outages`."""
+
+    at = models.BigIntegerField(default=now_ms)
+
+    def __str__(self) -> str:
+        return f"Heartbeat at {self.at}"
 
 
 class HintLine(models.Model):

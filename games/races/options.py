@@ -6,9 +6,8 @@ from pydantic import BaseModel, BeforeValidator, Field, model_validator
 
 from games.deals.layouts import read_layout
 from games.deals.numbers import parse_number
-from games.races.log import MAX_LOG_LENGTH
 from games.races.models import Race
-from games.rules import MAX_DEAL, VARIANTS
+from games.rules import MAX_DEAL, MAX_LOG_LENGTH, VARIANTS
 from games.schemas import Folded, GameKey
 
 

@@ -1,27 +1,37 @@
-"""How results become places. Pure, so that replay files can be checked with it."""
+"""How results become places: for races, challenges, events, the daily board and replay files. Needs no Django."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from typing import NamedTuple
+
+# Merits are stored on the boards, so these are fixed.
+SLOWEST_WIN = 10**9 // 2
+_UNSOLVED = 10**9
+_RESIGNED = 2 * 10**9
+_MOST_CARDS = 1000
 
 
 class Outcome(NamedTuple):
     result: str
     ended_ms: int
     home: int
+    progress: int | None = None  # None for a run from when unfinished runs were placed by cards home alone
 
 
-def places(outcomes: Sequence[Outcome], *, by_distance: bool = False) -> list[int]:
-    """Each outcome's place, in the order given. Equals share one: 1, 1, 3.
+def merit(outcome: Outcome, *, live: bool) -> int:
+    """A number that orders runs, the lowest first: wins by time, then the rest by progress and by cards home.
 
-    With `by_distance`, as against a ghost, a resignation is placed by its cards home like any other unfinished run.
+    In a `live` race, where people play at the same time, those who resigned come last, and the first to go is lowest.
     """
-    keys = [_sort_key(outcome, by_distance) for outcome in outcomes]
-    return [1 + sum(other < key for other in keys) for key in keys]
-
-
-def _sort_key(outcome: Outcome, by_distance: bool) -> tuple[int, int]:
     if outcome.result == "won":
-        return 0, outcome.ended_ms
-    if outcome.result == "resigned" and not by_distance:
-        return 2, -outcome.ended_ms
-    return 1, -outcome.home
+        return min(outcome.ended_ms, SLOWEST_WIN)
+    if outcome.result == "resigned" and live:
+        return _RESIGNED - min(outcome.ended_ms, SLOWEST_WIN)
+    return _UNSOLVED - (outcome.progress or 0) * _MOST_CARDS - outcome.home
+
+
+def places(outcomes: Sequence[Outcome], *, live: bool) -> list[int]:
+    """Each outcome's place, in the order given. Equals share one: 1, 1, 3."""
+    merits = [merit(outcome, live=live) for outcome in outcomes]
+    ordered = sorted(merits)
+    return [1 + bisect_left(ordered, each) for each in merits]

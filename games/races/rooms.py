@@ -1,10 +1,10 @@
 """Who is in a room, and who hosts it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 
 from django.db import connection, transaction
-from django.db.models import QuerySet
+from django.db.models import Max, QuerySet
 from django.utils.translation import gettext as _
 
 from games.clock import now_ms
@@ -13,7 +13,7 @@ from games.players.models import Player
 from games.prepared import first, prepared
 from games.races.lifecycle import changing
 from games.races.locking import Table
-from games.races.models import UNFINISHED, Member, Race, Room
+from games.races.models import UNFINISHED, Member, Race, Room, Status
 
 
 @contextmanager
@@ -74,11 +74,12 @@ def require_host(table: Table, player_id: int | None) -> None:
 
 
 def note_arrival(table: Table, player_id: int) -> None:
-    """The owner takes over again from a stand-in, and a room with no owner goes to whoever sits down."""
+    """The owner takes over again from a stand-in, and a regular takes over from an owner who has gone."""
     if not Race.room.is_cached(table.race):
         table.race.room = _rooms(table.race.room_id)[0]
     if table.race.room.owner_id is None:
-        _hand_over(table, player_id)
+        _hand_over(table, newcomer=player_id)
+    _settle_heir(table, [player_id])
     if table.race.room.owner_id == player_id:
         table.race.host_id = player_id
 
@@ -87,8 +88,20 @@ def note_departure(table: Table, player_id: int, status: Member.Status = Member.
     """Only by leaving does an owner give up the room."""
     set_status(table, player_id, status)
     if table.race.room.owner_id == player_id:
-        remaining = [player.pk for player in regulars(table.race.room_id)]
-        _hand_over(table, table.race.host_id if table.race.host_id in remaining else next(iter(remaining), None))
+        _hand_over(table)
+
+
+def note_present(race_id: int, player_ids: Collection[int]) -> None:
+    """These players have a page of the race's room in view."""
+    with changing_room(Race.objects.select_related("room").get(pk=race_id).room) as table:
+        _settle_heir(table, player_ids)
+
+
+def give_up_rooms(player: Player) -> None:
+    """For a player who was banned or deleted."""
+    for room in Room.objects.filter(owner=player, races__isnull=False).distinct():
+        with changing_room(room) as table:
+            note_departure(table, player.pk, Member.Status.OUT)
 
 
 def note_attended(race_ids: Sequence[int]) -> None:
@@ -100,7 +113,27 @@ def note_attended(race_ids: Sequence[int]) -> None:
             Race.objects.filter(pk__in=list(free)).update(attended_at=now_ms())
 
 
-def _hand_over(table: Table, player_id: int | None) -> None:
-    table.race.room.owner_id = player_id
-    table.race.room.save(update_fields=["owner"])
+def _hand_over(table: Table, newcomer: int | None = None) -> None:
+    """The regular of longest standing holds the room until one of the regulars is known to be there."""
+    room = table.race.room
+    heirs = [player.pk for player in regulars(room.pk) if player.pk != newcomer]
+    newest = room.members.filter(player__in=heirs).aggregate(newest=Max("pk"))["newest"]
+    _set_owner(table, next(iter(heirs), newcomer), newest)
+
+
+def _settle_heir(table: Table, present: Collection[int]) -> None:
+    room = table.race.room
+    if room.heirs_up_to is None:
+        return
+    there = room.members.filter(pk__lte=room.heirs_up_to, player__in=present, status=Member.Status.IN)
+    if heirs := list(there.order_by("pk").values_list("player", flat=True)):
+        _set_owner(table, room.owner_id if room.owner_id in heirs else heirs[0], None)
+
+
+def _set_owner(table: Table, player_id: int | None, heirs_up_to: int | None) -> None:
+    race = table.race
+    race.room.owner_id, race.room.heirs_up_to = player_id, heirs_up_to
+    race.room.save(update_fields=["owner", "heirs_up_to"])
+    if race.status == Status.WAITING and table.entry_of(player_id):
+        race.host_id = player_id
     table.room_changed = True

@@ -16,8 +16,7 @@ from games.races.lifecycle import begin_countdown, call_off_countdown, cancel, c
 from games.races.locking import Table
 from games.races.models import Entry, Member, Race, Status
 from games.races.opponents import bot_player, script_bot
-from games.races.rooms import changing_room
-from games.races.rooms import require_host as require_host
+from games.races.rooms import changing_room, require_host
 from games.races.sightings import has_met
 
 
@@ -138,11 +137,13 @@ def remove_player(race_id: int, host: Player, player_id: int) -> None:
             _start_if_all_ready(table)
 
 
-def stand_in_as_host(race_id: int, player_id: int) -> None:
-    """Let a player who is here host until the room's owner is back."""
+def stand_in_as_host(race_id: int, present: Collection[int]) -> None:
+    """Of the players who are here, the one of longest standing hosts until the room's owner is back."""
     with changing(race_id) as table:
-        if table.race.status == Status.WAITING and table.entry_of(player_id):
-            table.race.host_id = player_id
+        in_order = [*(player.pk for player in rooms.regulars(table.race.room_id)), *present]
+        here = [player_id for player_id in in_order if player_id in present and table.entry_of(player_id)]
+        if table.race.status == Status.WAITING and here:
+            table.race.host_id = here[0]
 
 
 def seat(table: Table, player: Player, *, held: bool = False) -> Entry:

@@ -1,5 +1,6 @@
 """Who may see what of a deal. It is asked about the deal, so that a secret holds in every race on that number."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from django.utils.functional import Promise
@@ -8,7 +9,6 @@ from django.utils.translation import gettext_lazy as _
 from games.clock import DAY_MS, now_ms
 from games.deals.models import Deal
 from games.errors import Refused
-from games.players.models import Player
 from games.races.kinds import kinds_that
 from games.races.models import Entry, Race, Result, Status
 from games.races.sightings import has_met
@@ -144,23 +144,27 @@ def may_see_deal(race: Race, player_id: int | None) -> bool:
     return race.dealt and not cards_withheld(race.deal, player_id)
 
 
-def is_embargoed(race: Race) -> bool:
-    return is_day_open(race.deal)
-
-
-def would_spoil(race: Race, player_id: int | None) -> bool:
-    return access(race.deal, player_id).runs == IN_PLAY
+def replay_refusal(deal: Deal, entries: Iterable[Entry], viewer_id: int | None, shown: Access) -> Withheld | None:
+    """Why the viewer may not open the replay of a finished race with these entries."""
+    others_won = any(entry.result == Result.WON and entry.player_id != viewer_id for entry in entries)
+    return replay_withheld(deal, shown, others_won=others_won)
 
 
 class Embargo:
-    """For lists: which runs a viewer is not led to yet. It asks once for each of today's deals, and for no other."""
+    """For lists and links: what one viewer may not see yet. It asks only about recent dailies and events' deals."""
 
-    def __init__(self, viewer: Player | None) -> None:
-        self._viewer_id = viewer.pk if viewer else None
-        self._covered: dict[int, bool] = {}
+    def __init__(self, viewer_id: int | None) -> None:
+        self._viewer_id = viewer_id
+        self._known: dict[int, Access] = {}
 
-    def covers(self, deal_id: int, hidden_until: int, sealed: bool = False) -> bool:
-        if deal_id not in self._covered:
-            deal = Deal(pk=deal_id, hidden_until=hidden_until, sealed=sealed)
-            self._covered[deal_id] = (sealed or is_day_open(deal)) and bool(access(deal, self._viewer_id).runs)
-        return self._covered[deal_id]
+    def covers(self, deal: Deal) -> bool:
+        return (deal.sealed or is_day_open(deal)) and bool(self._access(deal).runs)
+
+    def covers_replay(self, deal: Deal, entries: Iterable[Entry]) -> bool:
+        guarded = deal.sealed or deal.hidden_until > now_ms() - DAY_MS
+        return guarded and bool(replay_refusal(deal, entries, self._viewer_id, self._access(deal)))
+
+    def _access(self, deal: Deal) -> Access:
+        if deal.pk not in self._known:
+            self._known[deal.pk] = access(deal, self._viewer_id)
+        return self._known[deal.pk]

@@ -6,7 +6,6 @@ from django.db import connection
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from games.moved import moved
 from games.players.models import Player
 from games.prepared import prepared
 from games.races.models import DEALT, Race, Sighting
@@ -62,6 +61,3 @@ def _sightings(player_id: int, deal_id: int) -> QuerySet[Sighting, int]:
 def _another_dealt_race(deal_id: int, race_id: int) -> QuerySet[Race, int]:
     dealt = Race.objects.filter(deal=deal_id, status__in=DEALT)
     return dealt.exclude(pk=race_id).values_list("pk", flat=True)[:1]
-
-
-__getattr__ = moved(**dict.fromkeys(["is_embargoed", "may_see_deal", "would_spoil"], "games.races.secrecy"))

@@ -13,7 +13,7 @@ from games.players.identity import current_player
 from games.prepared import prepared
 from games.races.models import Entry, Race, Status
 from games.races.scores import RoomJson, company_of, room_json
-from games.races.secrecy import may_see_deal
+from games.races.secrecy import Embargo, may_see_deal
 from games.races.sightings import note_viewer
 from games.races.verdict import is_sure_of_first, standings, worth
 from games.rules import VARIANTS
@@ -39,6 +39,7 @@ class PlayerJson(TypedDict):
     assisted: bool
     head_start: int
     first_sight: bool
+    under_review: bool
 
 
 class RaceJson(TypedDict):
@@ -77,6 +78,7 @@ class RaceJson(TypedDict):
     players: list[PlayerJson]
     room: RoomJson
     next: str | None
+    replay_url: str | None
 
 
 class Snapshot(NamedTuple):
@@ -144,18 +146,32 @@ def public_json(race: Race, entries: Sequence[Entry], origin: str = "") -> RaceJ
         "players": _players_json(race, entries, company.labels),
         "room": room_json(race, company, origin),
         "next": race.next.code if race.next else None,
+        "replay_url": None,
     }
 
 
-def race_json(request: HttpRequest, race: Race) -> RaceJson:
+def race_json(request: HttpRequest, found: Race) -> RaceJson:
     """The race as it now stands, for the caller. Learning the deal's number counts as meeting it."""
-    race, entries = load_snapshot(race.pk)
-    data = public_json(race, entries, site_origin(request))
-    viewer = current_player(request)
-    if may_see_deal(race, viewer.pk if viewer else None):
+    race, entries = load_snapshot(found.pk)
+    origin, viewer = site_origin(request), current_player(request)
+    data, viewer_id = public_json(race, entries, origin), viewer.pk if viewer else None
+    if may_see_deal(race, viewer_id):
         data["deal"] = race.deal.number
         note_viewer(request, viewer, race.deal_id)
-    return data
+    if has_replay_for(race, entries, viewer_id):
+        data["replay_url"] = f"{origin}/replays/{found.code}"
+    return data if found.code == race.code else _without_its_room(data, found.code, origin)
+
+
+def has_replay_for(race: Race, entries: Sequence[Entry], viewer_id: int | None) -> bool:
+    return race.status == Status.FINISHED and not Embargo(viewer_id).covers_replay(race.deal, entries)
+
+
+def _without_its_room(data: RaceJson, result_code: str, origin: str) -> RaceJson:
+    url = f"{origin}/r/{result_code}"
+    room: RoomJson = {**data["room"], "code": result_code, "url": url, "host": None}
+    room |= {"members": [], "scored": False, "scores": [], "winners": []}
+    return {**data, "code": result_code, "url": url, "room": room, "next": None}
 
 
 def _players_json(race: Race, entries: Sequence[Entry], labels: dict[int, str]) -> list[PlayerJson]:
@@ -182,6 +198,7 @@ def _players_json(race: Race, entries: Sequence[Entry], labels: dict[int, str]) 
             "assisted": entry.assisted,
             "head_start": entry.head_start,
             "first_sight": entry.first_sight,
+            "under_review": entry.under_review,
         }
         for entry, outcome in zip(entries, outcomes, strict=True)
     ]

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple, Protocol
 
 from games.clock import DAY_MS, day_of
 from games.players.models import Player
-from games.races.models import Entry, Race, Result, Scoring, Status
+from games.races.models import Entry, Race, Result, Review, Scoring, Status
 
 
 class Finished(Protocol):
@@ -38,7 +38,7 @@ class Worth(NamedTuple):
     day: date | None  # that day's board, for those at their first sight
 
 
-def standings(runs: Sequence[Finished], scoring: int = Scoring.SECOND) -> list[Standing]:
+def standings(runs: Sequence[Finished], scoring: int = Scoring.THIRD) -> list[Standing]:
     """How a finished race's runs stand among themselves, in the order given. A win is first place, alone."""
     stored = [run.place or len(runs) for run in runs]
     contest = len(runs) > 1 and not all(run.idle for run in runs)
@@ -61,19 +61,20 @@ def is_profile_win(standing: Standing, result: str, scoring: int) -> bool:
 
 
 def counted(entries: Sequence[Entry]) -> list[Entry]:
-    """The runs that profiles and ratings compare: not a banned player's, nor a second seat of one person."""
-    return [entry for entry in entries if not (entry.human and (entry.player.banned or entry.player.merged_into_id))]
+    """The runs that scores and ratings compare: not a rejected one, a banned player's, or one person's second."""
+    standing = [entry for entry in entries if entry.review != Review.REJECTED]
+    return [entry for entry in standing if not (entry.human and (entry.player.banned or entry.player.merged_into_id))]
 
 
-def is_by_distance(entries: Sequence[Entry]) -> bool:
-    """A ghost's run ended on another day, so who gave up later says nothing."""
-    return any(entry.player.kind == Player.Kind.GHOST for entry in entries)
+def is_live(entries: Sequence[Entry]) -> bool:
+    """Whether the runs were made at the same time. A ghost's was not, so who gave up later says nothing."""
+    return all(entry.player.kind != Player.Kind.GHOST for entry in entries)
 
 
 def is_sure_of_first(entry: Entry, entries: Sequence[Entry]) -> bool:
     """Still racing, with every rival resigned."""
     rivals = [other.result for other in entries if other is not entry]
-    return not entry.result and set(rivals) == {Result.RESIGNED} and not is_by_distance(entries)
+    return not entry.result and set(rivals) == {Result.RESIGNED} and is_live(entries)
 
 
 def worth(race: Race, entries: Sequence[Entry]) -> Worth:
@@ -94,6 +95,7 @@ def unranked_reason(race: Race, entries: Sequence[Entry]) -> str | None:
         "open_boards": race.open_boards,
         "assisted": any(entry.assisted for entry in humans),
         "seen": not all(entry.first_sight for entry in humans),
+        "outage": race.ended_in_outage,
         "unplayed": len(entries) > 1 and all(entry.idle for entry in entries),
     }
     return next((reason for reason, holds in reasons.items() if holds), None)

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
 from games.deals.layouts import read_layout
-from games.rules import MAX_DEAL, VARIANTS, Game, get_variant, normalize_entry
+from games.rules import MAX_DEAL, MAX_LOG_LENGTH, VARIANTS, Game, get_variant, normalize_entry
 from games.rules.text import gettext_noop as _
 
 FORMAT = 1
@@ -15,10 +15,8 @@ LAYOUT_FORMAT = 2  # only for a deal with no number, so that older versions read
 MAX_FILE_BYTES = 4 * 1024 * 1024  # three times the largest file that the site can write
 
 Milliseconds = Annotated[int, Field(ge=0, lt=2**40)]
-Result = Annotated[
-    Literal["won", "blocked", "resigned", "timeout"],
-    BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value),
-]
+_FOLDED = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
+Result = Annotated[Literal["won", "blocked", "resigned", "timeout"], _FOLDED]
 
 
 class ReplayError(ValueError):
@@ -46,8 +44,8 @@ class ReplayPlayer(BaseModel):
     name: str = Field(max_length=200)
     result: Result
     place: int = Field(ge=1, le=8)
-    moves: list[Annotated[str, AfterValidator(normalize_entry)]]
-    times_ms: list[Milliseconds]
+    moves: list[Annotated[str, AfterValidator(normalize_entry)]] = Field(max_length=MAX_LOG_LENGTH)
+    times_ms: list[Milliseconds] = Field(max_length=MAX_LOG_LENGTH)
     # The rest may be left out.
     ended_ms: Milliseconds | None = None
     kind: str = Field(default="human", max_length=20)
@@ -64,6 +62,8 @@ class Replay(BaseModel):
     autoplay: bool
     undo: bool
     time_limit_s: int | None = Field(default=None, ge=1, le=10**6)
+    # Without it, unfinished runs are placed by their cards home.
+    placed_by: Annotated[Literal["progress"] | None, _FOLDED] = Field(default=None, exclude_if=lambda by: by is None)
     players: list[ReplayPlayer] = Field(min_length=1, max_length=8)
 
     @model_validator(mode="before")

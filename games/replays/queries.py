@@ -1,28 +1,30 @@
-from django.db.models import Prefetch, QuerySet
+from django.db.models import Exists, OuterRef, Prefetch, QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
 from games.errors import Refused
 from games.players.identity import current_player
 from games.players.labels import labels
+from games.players.models import Player
 from games.races import secrecy
 from games.races.log import read_log
-from games.races.lookup import find_race
-from games.races.models import Entry, Race, Result, Status
+from games.races.lookup import find_result
+from games.races.models import Entry, Race, Scoring, Status
 from games.races.sightings import note_viewer
+from games.races.verdict import counted, standings
 from games.replays.file import FORMAT, LAYOUT_FORMAT, Replay
 
 
 def find_replayable(request: HttpRequest, code: str) -> Race:
     """A race whose moves the caller may see. They have then met its deal."""
-    race, viewer = find_race(request, code), current_player(request)
+    race, viewer = find_result(request, code), current_player(request)
     if race.status == Status.CANCELLED:
         raise Refused("cancelled", _("This race was cancelled before it started, so it has no replay."))
     if race.status != Status.FINISHED:
         raise Refused("not_finished", _("The replay opens when the race has finished."))
     viewer_id = viewer.pk if viewer else None
-    others_won = race.entries.filter(result=Result.WON).exclude(player=viewer_id).exists()
-    secrecy.require(secrecy.replay_withheld(race.deal, secrecy.access(race.deal, viewer_id), others_won=others_won))
+    shown = secrecy.access(race.deal, viewer_id)
+    secrecy.require(secrecy.replay_refusal(race.deal, race.entries.all(), viewer_id, shown))
     note_viewer(request, viewer, race.deal_id)
     return race
 
@@ -48,6 +50,7 @@ def replay_of(race: Race) -> Replay:
         "autoplay": race.autoplay,
         "undo": race.undo,
         "time_limit_s": race.time_limit_s,
+        "placed_by": "progress" if race.scoring >= Scoring.THIRD else None,
     }
     number = race.deal.number
     deal = {"format": FORMAT, "deal": number} if number else {"format": LAYOUT_FORMAT, "start": race.deal.layout}
@@ -57,11 +60,14 @@ def replay_of(race: Race) -> Replay:
 def recent_public_races() -> QuerySet[Race]:
     by_place = Entry.objects.select_related("player").order_by("place", "pk")
     finished = Race.objects.filter(public=True, finished_at__isnull=False, voided=False)
-    return finished.prefetch_related(Prefetch("entries", by_place)).order_by("-finished_at")
+    people = Entry.objects.filter(race=OuterRef("pk"), player__kind=Player.Kind.HUMAN, player__banned=False)
+    return finished.filter(Exists(people)).prefetch_related(Prefetch("entries", by_place)).order_by("-finished_at")
 
 
 def labelled_entries(race: Race) -> list[tuple[Entry, str]]:
-    """A recent race's entries, by place. Labels go by the order of sitting down, as they did in the race."""
+    """The runs that count in a recent race, placed among themselves. Labels go by the order of sitting down."""
     entries = list(race.entries.all())
-    called = labels([entry.player for entry in sorted(entries, key=lambda entry: entry.pk)])
-    return [(entry, called[entry.player_id]) for entry in entries]
+    called, runs = labels([entry.player for entry in sorted(entries, key=lambda entry: entry.pk)]), counted(entries)
+    for entry, standing in zip(runs, standings(runs), strict=True):
+        entry.place = standing.place
+    return [(entry, called[entry.player_id]) for entry in runs]

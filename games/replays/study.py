@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Sequence
+from copy import deepcopy
 from heapq import nlargest
 from itertools import groupby
 
@@ -11,7 +12,7 @@ from games import solver
 from games.replays.file import Replay, ReplayPlayer, parse_replay
 from games.replays.marks import Mark, losses_taken_back, mark_of_loss, wasted_moves
 from games.replays.time_split import TimeSplit, split_time
-from games.replays.turning_point import TurningPoint, turning_point
+from games.replays.turning_point import TurningPoint, runner_up, turning_point
 from games.replays.verify import check_replay
 from games.rules import Game, progress
 from games.waits import WAITS
@@ -19,6 +20,7 @@ from games.waits import WAITS
 # A study runs a dozen searches for each player. What this leaves undecided is reported as unknown.
 SEARCH_LIMIT = 30_000
 LEAD = 3  # points of progress, which wavers by one or two from move to move
+_FILE_STUDY_S = 8  # someone is waiting for the answer
 _THINKS = 3
 _SHORTEST_THINK_MS = 2000
 
@@ -71,20 +73,25 @@ def study_race(replay: Replay, known_line: Sequence[str] = ()) -> Study:
     won = any(player.result == "won" for player in replay.players)
     study["verdict"], study["solution"] = "winnable" if won else solution.verdict, list(solution.moves)
     for run, player in zip(study["players"], replay.players, strict=True):
-        if player.result == "won":
-            continue
-        found = solver.find_losing_move(
-            start.variant, start.position, player.moves, autoplay=replay.autoplay, limit=SEARCH_LIMIT
-        )
-        run["verdict"] = found.verdict
-        if losing := found.losing_move:
-            seq = solver.standing_seqs(player.moves)[losing.number - 1]
-            time_ms, line = player.times_ms[seq - 1], list(losing.winning_line)
-            run["losing_move"] = {"seq": seq, "move": losing.move, "time_ms": time_ms, "winning_line": line}
-            run["marks"].append(mark_of_loss(seq, time_ms, line))
+        _find_losing_move(replay, player, run)
     study["all_marked"] = _mark_the_rest(replay, study, deadline)
     study["turning_point"] = turning_point_of(replay, study)
     return study
+
+
+def _find_losing_move(replay: Replay, player: ReplayPlayer, run: RunStudy) -> None:
+    if player.result == "won":
+        return
+    start = replay.new_game()
+    found = solver.find_losing_move(
+        start.variant, start.position, player.moves, autoplay=replay.autoplay, limit=SEARCH_LIMIT
+    )
+    run["verdict"] = found.verdict
+    if losing := found.losing_move:
+        seq = solver.standing_seqs(player.moves)[losing.number - 1]
+        time_ms, line = player.times_ms[seq - 1], list(losing.winning_line)
+        run["losing_move"] = {"seq": seq, "move": losing.move, "time_ms": time_ms, "winning_line": line}
+        run["marks"].append(mark_of_loss(seq, time_ms, line))
 
 
 def turning_point_of(replay: Replay, study: Study) -> TurningPoint | None:
@@ -95,7 +102,7 @@ def turning_point_of(replay: Replay, study: Study) -> TurningPoint | None:
 def _mark_the_rest(replay: Replay, study: Study, deadline: float) -> bool:
     """Bots are left out: nobody learns from their moves."""
     runs = [
-        (run["marks"], player, run["losing_move"]["seq"] if run["losing_move"] else None)
+        (run["marks"], player, _lost_at(run))
         for run, player in zip(study["players"], replay.players, strict=True)
         if player.kind != "bot"
     ]
@@ -138,7 +145,28 @@ def study_times(replay: Replay) -> Study:
 def open_file(content: bytes) -> tuple[Replay, Study]:
     replay = parse_replay(content)
     check_replay(replay)
-    return replay, study_times(replay)
+    study = study_times(replay)
+    if study["turning_point"]:
+        study["turning_point"] = _turning_point_with_solver(replay, deepcopy(study))
+    return replay, study
+
+
+def _turning_point_with_solver(replay: Replay, study: Study) -> TurningPoint | None:
+    """The one that `study_race` would find, from the runner-up's mistakes alone. None if that takes too long."""
+    deadline, second = time.monotonic() + _FILE_STUDY_S, runner_up(replay.players)
+    player, run = replay.players[second], study["players"][second]
+    _find_losing_move(replay, player, run)
+    if player.kind != "bot":
+        try:
+            run["marks"].extend(losses_taken_back(replay, player, _lost_at(run), deadline))
+        except TimeoutError:
+            return None
+    run["marks"].sort(key=lambda mark: mark["seq"])
+    return turning_point_of(replay, study)
+
+
+def _lost_at(run: RunStudy) -> int | None:
+    return run["losing_move"]["seq"] if run["losing_move"] else None
 
 
 def lead_changes(curves: Sequence[Sequence[tuple[int, int]]], margin: int = 1) -> list[LeadChange]:

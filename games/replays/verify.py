@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from games.races.places import Outcome, places
 from games.replays.file import Replay, ReplayError, ReplayPlayer
-from games.rules import IllegalLogError
+from games.rules import IllegalLogError, progress
 from games.rules.text import gettext_noop as _
 
 _ENDINGS = {
@@ -29,7 +29,7 @@ def check_replay(replay: Replay) -> None:
         return  # a run cut out of a race: with no rivals its place is not shown, and cannot be worked out
     # Older files place a race against a ghost like any other.
     against_ghost = any(player.kind == "ghost" for player in replay.players)
-    if against_ghost and [player.place for player in replay.players] == places(outcomes, by_distance=True):
+    if against_ghost and [player.place for player in replay.players] == places(outcomes, live=False):
         return
     if any(player.result == "resigned" and player.ended_ms is None for player in replay.players):
         # Nothing says who resigned first, so the stated order among them stands.
@@ -37,7 +37,7 @@ def check_replay(replay: Replay) -> None:
             outcome._replace(ended_ms=-player.place) if outcome.result == "resigned" else outcome
             for outcome, player in zip(outcomes, replay.players, strict=True)
         ]
-    for number, (player, place) in enumerate(zip(replay.players, places(outcomes), strict=True), 1):
+    for number, (player, place) in enumerate(zip(replay.players, places(outcomes, live=True), strict=True), 1):
         if player.place != place:
             message = _("the place is %(stated)d, but the results make it %(due)d")
             raise _about(number, player, ReplayError(message, stated=player.place, due=place))
@@ -75,7 +75,8 @@ def _check_run(replay: Replay, player: ReplayPlayer) -> Outcome:
     if player.ended_ms is not None and (player.ended_ms != last_ms if game.result else player.ended_ms < last_ms):
         message = _("the game ends at %(end)d ms, but its last move is at %(last)d ms")
         raise ReplayError(message, end=player.ended_ms, last=last_ms)
-    return Outcome(player.result, last_ms if player.ended_ms is None else player.ended_ms, game.position.home)
+    done = progress(game.variant, game.start, game.position) if replay.placed_by else None
+    return Outcome(player.result, last_ms if player.ended_ms is None else player.ended_ms, game.position.home, done)
 
 
 def _check_times(replay: Replay, player: ReplayPlayer) -> None:

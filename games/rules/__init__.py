@@ -1,7 +1,7 @@
 """The rules of every game. Pure: no Django, no database, no I/O."""
 
 from games.rules.cards import UNKNOWN, Card, card_code, parse_card
-from games.rules.game import RESTART, UNDO, Game, IllegalLogError, Status, normalize_entry
+from games.rules.game import MAX_LOG_LENGTH, RESTART, UNDO, Game, IllegalLogError, Status, normalize_entry
 from games.rules.moves import DRAW, Move, Place, Refusal, parse_move
 from games.rules.play import apply_move, autoplay_moves, is_blocked, legal_moves, play_move
 from games.rules.position import Position
@@ -14,6 +14,7 @@ from games.rules.variant import Family, Variant
 __all__ = [
     "DRAW",
     "MAX_DEAL",
+    "MAX_LOG_LENGTH",
     "RESTART",
     "UNDO",
     "UNKNOWN",

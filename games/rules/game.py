@@ -6,13 +6,14 @@ from typing import Literal, TypeAlias
 
 from games.rules import moves
 from games.rules.moves import Move, Refusal, parse_move
-from games.rules.play import is_blocked, legal_moves, play_move
+from games.rules.play import is_blocked, legal_moves, not_a_move, play_move
 from games.rules.position import Position
 from games.rules.sight import after_seeing, first_sight
 from games.rules.variant import Variant
 
 UNDO = "undo"
 RESTART = "restart"
+MAX_LOG_LENGTH = 10_000
 
 Status: TypeAlias = Literal["playing", "won", "blocked"]
 
@@ -78,7 +79,7 @@ class Game:
     def _move(self, entry: str) -> Refusal | None:
         move = parse_move(entry)
         if isinstance(move, Refusal):
-            return move
+            return not_a_move(self.variant)
         after = play_move(self.variant, self.position, move, autoplay=self.autoplay)
         if isinstance(after, Refusal):
             return after

@@ -7,6 +7,7 @@ from games.rules.cards import RANKS, Card, suit_of
 from games.rules.moves import CELLS, DRAW, FOUNDATIONS, HOME, PILES, WASTE, Move, Place, Refusal
 from games.rules.position import Position
 from games.rules.stock import draw, passes
+from games.rules.text import gettext_noop
 from games.rules.variant import Variant
 
 
@@ -50,11 +51,20 @@ def is_blocked(variant: Variant, position: Position, *, autoplay: bool = False) 
     return not any(_changes_game(variant, position, move) for move in legal_moves(variant, position, autoplay=autoplay))
 
 
+def not_a_move(variant: Variant) -> Refusal:
+    """How moves are written, with examples from this game."""
+    if variant.stock is None:
+        return moves.NOT_A_MOVE
+    if variant.stock.onto == "piles":
+        return Refusal(gettext_noop("A move is written FROM-TO, such as 3-5, or as draw"))
+    return Refusal(gettext_noop("A move is written FROM-TO, such as 3-5, w-2 or 4-h, or as draw"))
+
+
 def apply_move(variant: Variant, position: Position, move: Move) -> Position | Refusal:
     """The position after the move, with no autoplay. Turning a card and sending a whole suit home belong to it."""
     source, target = move.source, move.target
     if not _has_notation(variant, move):
-        return moves.NOT_A_MOVE
+        return not_a_move(variant)
     if variant.stock and move == DRAW:
         after = draw(variant.stock, position)
     elif not (_exists(position, source) and _exists(position, target)):

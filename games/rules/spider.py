@@ -44,7 +44,7 @@ def _spider(
         like=like,
         minutes=minutes,
         one_tap=True,
-        work=Work(card=1, down=10, stock=12, pile=2, unbuilt=6, unjoined=4, blocking=2),
+        work=Work(card=3, down=10),  # nothing that dealing a row could change
         practice_deals=20,
         bands=bands,
     )

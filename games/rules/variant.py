@@ -57,7 +57,7 @@ class Work(NamedTuple):
 
 
 _OWN_FAMILY = Family("", "")  # stands for one with the key and name of the game
-_UNTUNED_WORK = Work(card=1, down=20, stock=30, unbuilt=20, blocking=10)
+_UNTUNED_WORK = Work(card=1, down=20, unbuilt=20, blocking=10)
 
 
 @dataclass(frozen=True, eq=False)

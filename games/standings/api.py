@@ -5,7 +5,7 @@ from ninja import Query, Router
 from pydantic import BaseModel
 
 from games.players.identity import current_player
-from games.races.lookup import find_race
+from games.races.lookup import find_result
 from games.schemas import GameKey, Id, Page, Paging
 from games.standings.boards import Board, read_board
 from games.standings.filters import BoardFilter, RaceFilter
@@ -56,7 +56,7 @@ def list_rating_history(request: HttpRequest, player_id: Id, game: GameKey, pagi
 @router.get("races/{code}/ratings", response=Page[RatingChange])
 def list_rating_changes(request: HttpRequest, code: str, paging: Query[Paging]) -> dict[str, Any]:
     """What the race did to each player's rating. Empty until it has finished, and if it is unrated."""
-    finishes = rated_finishes(find_race(request, code).pk)
+    finishes = rated_finishes(find_result(request, code).pk)
     return {"items": [_change(finish) for finish in finishes[paging.window]], "count": len(finishes)}
 
 

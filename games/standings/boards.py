@@ -1,7 +1,10 @@
 """Reading a leaderboard."""
 
+from collections.abc import Sequence
+from typing import Any
+
 from django.conf import settings
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, F, Q, QuerySet
 from django.http import HttpRequest
 from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
@@ -10,9 +13,11 @@ from pydantic import BaseModel, Field
 from games.clock import DAY_MS, now_ms, today
 from games.deals.models import Deal
 from games.errors import Refused
+from games.players.labels import label_people
 from games.players.models import Player
-from games.races.lookup import find_race
+from games.races.lookup import find_result
 from games.races.models import Status
+from games.races.result_codes import listings
 from games.races.secrecy import Embargo
 from games.schemas import Page
 from games.standings.filters import BoardFilter
@@ -30,6 +35,7 @@ class BoardRow(BaseModel):
     rank: int
     id: int
     name: str
+    label: str = Field(description="Tells namesakes on this page apart.")
     finished_at: int
     rating: int | None = None
     provisional: bool | None = None
@@ -37,7 +43,9 @@ class BoardRow(BaseModel):
     time_ms: int | None = None
     moves: int | None = None
     home: int | None = None
+    progress: int | None = None
     race: str | None = Field(default=None, description="Null on today's daily deal until the caller has played it.")
+    replay_url: str | None = Field(default=None, description="Null while the caller may not open the replay.")
 
 
 class Board(Page[BoardRow]):
@@ -45,8 +53,7 @@ class Board(Page[BoardRow]):
 
 
 def read_board(request: HttpRequest, viewer: Player | None, game: str, asked: BoardFilter) -> Board:
-    embargo = Embargo(viewer)
-    key = _board_key(request, game, asked, embargo)
+    key = _board_key(request, game, asked, viewer)
     days = None if asked.measure == "daily" else _PERIOD_DAYS.get(asked.period)
     start = now_ms() - days * DAY_MS if days else 0
     records = Record.objects.filter(board=key, since__lt=start, until__gte=start) if key else Record.objects.none()
@@ -58,8 +65,8 @@ def read_board(request: HttpRequest, viewer: Player | None, game: str, asked: Bo
 
     # The window is cut from the index alone, so the rows that it skips are never joined.
     window = records.order_by("score", "until", "player_id").values("pk")[asked.window]
-    rows = _rows(Record.objects.filter(pk__in=window), asked.measure, embargo)
-    mine = _rows(own, asked.measure, embargo)
+    found = _read(Record.objects.filter(pk__in=window)), _read(own)
+    rows, mine = _rows(found, asked.measure, viewer)
     above = {
         name: Count("pk", filter=Q(score__lt=found[0][0])) for name, found in (("page", rows), ("me", mine)) if found
     }
@@ -75,11 +82,11 @@ def read_board(request: HttpRequest, viewer: Player | None, game: str, asked: Bo
     return Board(items=[row for _score, row in rows], count=counts["all"], me=me)
 
 
-def _board_key(request: HttpRequest, game: str, asked: BoardFilter, embargo: Embargo) -> str | None:
+def _board_key(request: HttpRequest, game: str, asked: BoardFilter, viewer: Player | None) -> str | None:
     if asked.of_deal:
         deal = _deal(request, game, asked)
         # Today's deal looks like one that nobody has played, or trying numbers would find it.
-        if deal is None or embargo.covers(deal.pk, deal.hidden_until, deal.sealed):
+        if deal is None or Embargo(viewer.pk if viewer else None).covers(deal):
             return None
         return deal_board(deal.pk, asked.measure, asked.autoplay)
     if asked.measure == "daily":
@@ -90,7 +97,7 @@ def _board_key(request: HttpRequest, game: str, asked: BoardFilter, embargo: Emb
 def _deal(request: HttpRequest, game: str, asked: BoardFilter) -> Deal | None:
     if not asked.race:
         return Deal.objects.filter(game=game, number=asked.deal or 0).first()
-    race = find_race(request, asked.race)
+    race = find_result(request, asked.race)
     if race.game != game:
         raise Refused("not_found", _("That race was of another game."), 404)
     if race.status != Status.FINISHED:
@@ -98,16 +105,26 @@ def _deal(request: HttpRequest, game: str, asked: BoardFilter) -> Deal | None:
     return race.deal
 
 
-def _rows(records: QuerySet[Record], measure: str, embargo: Embargo) -> list[tuple[int, BoardRow]]:
-    finish = ("rated_races", "time_ms", "moves", "home", "deal_id", "hidden_until", "race__code")
-    fields = ("score", "until", "player_id", "player__name", *(f"finish__{name}" for name in finish))
-    rows = []
-    for values in records.order_by("score", "until", "player_id").values_list(*fields):
-        score, until, player_id, name, races, time_ms, moves, home, deal_id, hidden_until, code = values
+def _read(records: QuerySet[Record]) -> list[Any]:
+    of_run = {name: F(f"finish__{name}") for name in ("rated_races", "time_ms", "moves", "home", "progress", "race_id")}
+    named = records.annotate(name=F("player__name"), **of_run).order_by("score", "until", "player_id")
+    return list(named.values_list("score", "until", "player_id", "name", *of_run, named=True))
+
+
+def _rows(found: Sequence[list[Any]], measure: str, viewer: Player | None) -> list[list[tuple[int, BoardRow]]]:
+    """Each list of records as rows, with their scores."""
+    records = [record for each in found for record in each]
+    label = label_people((record.player_id, record.name) for record in records)
+    listed = {} if measure == "rating" else listings([record.race_id for record in records], viewer)
+
+    def row(record: Any) -> BoardRow:
         if measure == "rating":
-            details = {"rating": -score, "provisional": races < PROVISIONAL_RACES, "races": races}
+            races = record.rated_races
+            details = {"rating": -record.score, "provisional": races < PROVISIONAL_RACES, "races": races}
         else:
-            race = None if embargo.covers(deal_id, hidden_until) else code
-            details = {"time_ms": time_ms, "moves": moves, "home": home, "race": race}
-        rows.append((score, BoardRow(rank=0, id=player_id, name=name, finished_at=until, **details)))
-    return rows
+            details = {name: getattr(record, name) for name in ("time_ms", "moves", "home", "progress")}
+            details["race"], details["replay_url"] = listed[record.race_id]
+        pk = record.player_id
+        return BoardRow(rank=0, id=pk, name=record.name, label=label[pk], finished_at=record.until, **details)
+
+    return [[(record.score, row(record)) for record in each] for each in found]

@@ -5,6 +5,7 @@ import threading
 
 from django.db import Error, connection
 
+from games.followups.tasks import run_overdue
 from games.standings import filing, ratings
 from games.waits import WAITS
 
@@ -21,6 +22,7 @@ def _keep_up() -> None:
         filing.left_unfiled.clear()
         try:
             filing.file_the_unfiled()
+            run_overdue()
             if ratings.stale_games():
                 ratings.start_sweep()
         except Error as error:  # the hub reports an outage

@@ -9,10 +9,10 @@ from typing import Any
 from django.db import transaction
 from django.db.models import QuerySet
 
-from games.prepared import insert, prepared
+from games.prepared import insert, prepared, update_columns
 from games.races import verdict
 from games.races.log import read_log
-from games.races.models import Entry, Race, Result, Scoring, Status
+from games.races.models import Entry, Race, Result, Review, Scoring, Status
 from games.rules import VARIANTS
 from games.standings import locks, ratings
 from games.standings.models import Finish, Flag, Unfiled
@@ -32,7 +32,9 @@ left_unfiled = threading.Event()
 
 def file_race(race: Race) -> None:
     """The hook for a race that is finishing, in its transaction. A result never waits for the ladder."""
-    if not _file_if_free(race):
+    entries = _entries_of(race.pk)
+    _raise_flags(entries)
+    if not _file_if_free(race, entries):
         Unfiled.objects.create(race=race)
         transaction.on_commit(left_unfiled.set)
 
@@ -50,19 +52,18 @@ def _file_late(race_id: int, game: str, *, alone: bool) -> bool:
         return True
     locks.wait_for_ladder(game, alone=alone)
     race = Race.objects.select_related("deal").get(pk=race_id)
-    filed = race.finishes.exists() or _file_if_free(race)  # `refile` may have got there first
+    filed = race.finishes.exists() or _file_if_free(race, _entries_of(race_id))  # `refile` may have got there first
     if filed:
         unfiled.delete()
     return filed
 
 
-def _file_if_free(race: Race) -> bool:
+def _file_if_free(race: Race, entries: Sequence[Entry]) -> bool:
     assert race.finished_at is not None
     locks.lock_people_of(race.pk)
     if not locks.try_ladder(race.game, alone=False):
         return False
-    entries = _entries_of(race.pk)
-    finishes = _finishes(race, entries, held=())
+    finishes = _finishes(race, entries)
     rated = [finish for finish in finishes if finish.rated]
     previous = ratings.last_runs(race.game, [finish.rated_as_id for finish in rated])
     # One of them has a later race already, whose ratings must then change, and so on through their rivals.
@@ -71,9 +72,7 @@ def _file_if_free(race: Race) -> bool:
         return False
     if rated and not ripples:
         ratings.rate_latest(rated, previous)
-    held = {flag.entry_id for flag in _raise_flags(entries)}
     for finish in finishes:
-        finish.held = finish.pk in held
         insert(finish)
     add_records(finishes)
     if any(finish.contested for finish in finishes):
@@ -144,9 +143,7 @@ def _refile_races(race_ids: Collection[int]) -> set[int]:
         seated[entry.race_id].append(entry)
     stored = {finish.pk: finish for finish in Finish.objects.filter(race__in=race_ids)}
     _raise_flags([entry for entries in seated.values() for entry in entries if entry.pk not in stored])
-    flags = Flag.objects.filter(entry__race__in=race_ids).exclude(review=Flag.Review.CLEARED)
-    held = set(flags.values_list("pk", flat=True))
-    wanted = {finish.pk: finish for race in races for finish in _finishes(race, seated[race.pk], held)}
+    wanted = {finish.pk: finish for race in races for finish in _finishes(race, seated[race.pk])}
 
     changed = {pk for pk in stored.keys() | wanted.keys() if _facts(stored.get(pk)) != _facts(wanted.get(pk))}
     Finish.objects.filter(pk__in=changed - wanted.keys()).delete()
@@ -179,7 +176,7 @@ def _rating_facts(finish: Finish | None) -> tuple[object, ...] | None:
     return finish.rated_as_id, finish.place, finish.result, finish.idle, finish.ceiling, finish.finished_at
 
 
-def _finishes(race: Race, entries: Sequence[Entry], held: Collection[int]) -> list[Finish]:
+def _finishes(race: Race, entries: Sequence[Entry]) -> list[Finish]:
     assert race.finished_at is not None
     if race.voided:
         return []
@@ -207,13 +204,14 @@ def _finishes(race: Race, entries: Sequence[Entry], held: Collection[int]) -> li
                 result=entry.result,
                 place=standing.place,
                 home=entry.home,
+                progress=entry.outcome(race.scoring).progress,
                 moves=entry.seq,
                 time_ms=entry.time_ms,
                 contested=contested,
                 won=contested and verdict.is_profile_win(standing, entry.result, race.scoring),
                 first_sight=entry.first_sight,
                 assisted=entry.assisted,
-                held=entry.pk in held,
+                held=entry.under_review,
                 ranked=counts.fastest,
                 rated=counts.rating and contested,
                 day=counts.day if entry.first_sight else None,
@@ -231,11 +229,11 @@ def _ceiling(race: Race, entry: Entry) -> float | None:
     return SOLVED_CEILING if entry.result == Result.WON else UNSOLVED_CEILING
 
 
-def _raise_flags(entries: Iterable[Entry]) -> list[Flag]:
-    flags = [
-        Flag(entry_id=entry.pk, mean_ms=pace.mean_ms, median_ms=pace.median_ms)
-        for entry in entries
-        if entry.human and entry.result == Result.WON and not entry.assisted
-        if (pace := inhuman_pace(read_log(entry.pk)))
-    ]
-    return Flag.objects.bulk_create(flags, ignore_conflicts=True)
+def _raise_flags(entries: Iterable[Entry]) -> None:
+    """Hold the wins that are too fast for hands, unless the host has looked at them already."""
+    for entry in entries:
+        is_own_win = entry.human and entry.result == Result.WON and not entry.assisted
+        pace = inhuman_pace(read_log(entry.pk)) if is_own_win else None
+        if pace and Flag.objects.get_or_create(entry_id=entry.pk, defaults=pace._asdict())[1]:
+            entry.review = Review.HELD
+            update_columns(entry, ["review"])

@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 
 from games.players.models import Player
 from games.races.models import Entry
-from games.races.secrecy import Embargo
+from games.races.result_codes import Listing, listings
 from games.races.verdict import counted, standings
 from games.schemas import Page
 from games.standings.filters import RaceFilter
@@ -25,6 +25,7 @@ class Opponent(BaseModel):
 
 class PastRace(BaseModel):
     race: str | None = Field(description="The code. Null if the race is unlisted or its deal hidden from the caller.")
+    replay_url: str | None = Field(description="Null while the caller may not open the replay.")
     game: str
     kind: str
     finished_at: int
@@ -35,13 +36,14 @@ class PastRace(BaseModel):
     time_ms: int | None
     moves: int
     home: int
+    progress: int | None
     assisted: bool
     held: bool = Field(description="Kept off the boards as faster than hands can move.")
     rating_change: int | None
     opponents: list[Opponent]
 
 
-_OWN_FIELDS = PastRace.model_fields.keys() - {"race", "rating_change", "opponents"}
+_OWN_FIELDS = PastRace.model_fields.keys() - {"race", "replay_url", "rating_change", "opponents"}
 
 
 def read_history(player: Player, viewer: Player | None, asked: RaceFilter) -> Page[PastRace]:
@@ -55,20 +57,21 @@ def read_history(player: Player, viewer: Player | None, asked: RaceFilter) -> Pa
     on_board = Record.objects.filter(OPEN_BOARDS, finish=OuterRef("pk"))
     shown = list(
         Finish.objects.filter(pk__in=finishes.order_by(*newest_first).values("pk")[asked.window])
-        .annotate(code=F("race__code"), public=F("race__public"), on_board=Exists(on_board))
+        .annotate(public=F("race__public"), on_board=Exists(on_board))
         .order_by(*newest_first)
     )
     seated = defaultdict(list)
     for entry in Entry.objects.filter(race__in=[finish.race_id for finish in shown]).select_related("player"):
         seated[entry.race_id].append(entry)
 
-    embargo, items = Embargo(viewer), []
+    listed, items = listings(seated.keys(), viewer), []
     for finish in shown:
         took_part = viewer is not None and any(each.player_id == viewer.pk for each in seated[finish.race_id])
-        listed = (finish.public or finish.on_board) and not embargo.covers(finish.deal_id, finish.hidden_until)
+        listing = listed[finish.race_id] if took_part or finish.public or finish.on_board else Listing(None, None)
         items.append(
             PastRace(
-                race=finish.code if took_part or listed else None,
+                race=listing.code,
+                replay_url=listing.replay_url,
                 rating_change=finish.change if finish.rated and finish.rated_as_id == player.pk else None,
                 opponents=_opponents(player, seated[finish.race_id]),
                 **{name: getattr(finish, name) for name in _OWN_FIELDS},

@@ -43,6 +43,7 @@ class Finish(models.Model):
     result = models.CharField(max_length=10, choices=Result)
     place = models.PositiveSmallIntegerField()
     home = models.PositiveSmallIntegerField()
+    progress = models.PositiveSmallIntegerField(null=True, blank=True)  # null if it was placed by cards home alone
     moves = models.PositiveIntegerField()
     time_ms = models.PositiveIntegerField(null=True, blank=True)
     contested = models.BooleanField()  # it was a contest with another person

@@ -13,6 +13,7 @@ from pydantic import BaseModel, Field
 
 from games.deals.days import earliest_open_day
 from games.errors import Refused
+from games.players.labels import label_people
 from games.players.models import Player
 from games.rules import VARIANTS
 from games.schemas import Page, Paging
@@ -62,6 +63,7 @@ class Profile(BaseModel):
 class Rival(BaseModel):
     id: int
     name: str
+    label: str
     wins: int = Field(description="Races in which the profile's player was placed above this rival.")
     losses: int
     ties: int
@@ -125,8 +127,9 @@ def read_rivals(player: Player, paging: Paging) -> Page[Rival]:
     """The most often met first."""
     rivalries = Rivalry.objects.filter(player=player).order_by("-races", "rival_id")
     rows = rivalries.values_list("rival_id", "rival__name", "races", "wins", "losses")[paging.window]
+    label = label_people((pk, name) for pk, name, *_rest in rows)
     items = [
-        Rival(id=pk, name=name, wins=wins, losses=losses, ties=races - wins - losses)
+        Rival(id=pk, name=name, label=label[pk], wins=wins, losses=losses, ties=races - wins - losses)
         for pk, name, races, wins, losses in rows
     ]
     return Page(items=items, count=rivalries.count())
@@ -149,12 +152,14 @@ def _win_streak(outcomes: Sequence[int]) -> Streak:
     return Streak(current=runs[-1], best=max(runs))
 
 
-def daily_streak(player: Player) -> Streak:
-    """A streak lives for as long as the day after its last can still be played somewhere on Earth."""
-    solved = Finish.objects.filter(player=player, day__isnull=False, time_ms__isnull=False, held=False)
-    days = {day for day in solved.values_list("day", flat=True).distinct() if day}
+def daily_streak(player: Player, as_of: date = date.max) -> Streak:
+    """A streak lives for as long as the day after its last can still be played somewhere on Earth.
+
+    Two can be alive at once, if a day was skipped that is still open. The longer is the current one.
+    """
+    solved = Finish.objects.filter(player=player, day__lte=as_of, time_ms__isnull=False, held=False)
     length: dict[date, int] = {}
-    for day in sorted(days):
+    for day in sorted({day for day in solved.values_list("day", flat=True).distinct() if day}):
         length[day] = length.get(day - timedelta(1), 0) + 1
-    current = length[max(days)] if days and max(days) + timedelta(1) >= earliest_open_day() else 0
-    return Streak(current=current, best=max(length.values(), default=0))
+    alive = [days for day, days in length.items() if day == as_of or day + timedelta(1) >= earliest_open_day()]
+    return Streak(current=max(alive, default=0), best=max(length.values(), default=0))

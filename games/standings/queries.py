@@ -8,7 +8,6 @@ from django.db.models import Q, QuerySet
 
 from games.players.models import Player
 from games.prepared import prepared
-from games.races.secrecy import Embargo as Embargo
 from games.standings.models import Finish, Rivalry
 from games.standings.skill import NEWCOMER
 

@@ -8,10 +8,10 @@ from typing import NamedTuple
 from django.db import connection
 from django.db.models import Q, QuerySet
 
+from games.races.places import Outcome, merit
 from games.standings.models import Finish, Record
 
 _FEW_ROWS = 50
-UNSOLVED = 10**9  # more than any time
 # The boards that anyone can browse, and whose rows link to replays.
 OPEN_BOARDS = Q(board__startswith="time:") | Q(board__startswith="daily:")
 
@@ -75,9 +75,8 @@ def _claims(finish: Finish) -> Iterator[Row]:
         return
     scores = {}
     if finish.day:
-        scores[daily_board(finish.game, finish.day)] = (
-            UNSOLVED - finish.home if finish.time_ms is None else finish.time_ms
-        )
+        outcome = Outcome(finish.result, finish.time_ms or 0, finish.home, finish.progress)
+        scores[daily_board(finish.game, finish.day)] = merit(outcome, live=False)
     if finish.time_ms is not None:
         scores[deal_board(finish.deal_id, "time", finish.autoplay)] = finish.time_ms
         scores[deal_board(finish.deal_id, "moves", finish.autoplay)] = finish.moves

@@ -304,9 +304,9 @@ def test_names_stay_text_in_the_files_and_the_pages(site):
     client = client_of(ann)
     table = client.get(f"/api/v1/events/{event.code}/standings.csv").content.decode("utf-8-sig")
     assert list(csv.reader(io.StringIO(table))) == [
-        ["rank", "id", "name", "points", "time_ms"],
-        ["1", str(ann.pk), f"'{ann.name}", "1", "40000"],
-        ["2", str(bob.pk), "Zoë", "0", "50000"],
+        ["rank", "id", "name", "points", "time_ms", "played", "out_after", "label"],
+        ["1", str(ann.pk), f"'{ann.name}", "1", "40000", "1", "", f"'{ann.name}"],
+        ["2", str(bob.pk), "Zoë", "0", "50000", "1", "", "Zoë"],
     ]
     calendar = icalendar.Calendar.from_ical(client_of().get(f"/api/v1/events/{event.code}/calendar.ics").content)
     (entry,) = calendar.walk("VEVENT")

@@ -81,7 +81,7 @@ def test_a_deal_waits_only_for_those_who_play(site, bob_is, open_for_s):
     event = new_event(guest(), ann := guest(), bob := guest())
     race = table_of(event, bob) if bob_is != "absent" else None
     to_start(site, event)
-    end_run(table_of(event, ann), ann, "resigned")
+    end_run(table_of(event, ann), ann, 1)
     if bob_is in ("gone", "idle", "playing"):
         note_attended([race.pk])
     if bob_is == "playing":
@@ -92,7 +92,7 @@ def test_a_deal_waits_only_for_those_who_play(site, bob_is, open_for_s):
         tick(site, 5000)
     # A run that time is called on is stored by the next tick.
     assert (now(event).status, (now_ms() - event.starts_at) / 1000 - open_for_s) == ("finished", 5 * (race is not None))
-    assert [played for _, played in standings(event, "played")] == [1, "absent" not in bob_is]
+    assert [played for _, played in standings(event, "played")] == [1, bob_is == "playing"]
 
 
 def test_a_move_keeps_the_deal_open_after_the_warning(site):
@@ -127,6 +127,7 @@ def test_a_window_is_played_in_order_and_ends_on_time(site):
     entering.join(event.pk, cat)
     tick(site, event.ends_at - now_ms() - 13_000)
     last = begin_run(site, event, bob)
+    play_moves(last, bob, ["1-a"])
     tick(site, 10_000)
     tick(site, 300)
     assert (now(event).status, last.entries.get().ended_ms) == ("finished", 10_000)

@@ -5,26 +5,30 @@ import random
 import pytest
 
 from games.clubs import scoring
-from games.clubs.scoring import Mark
+from games.races.places import Outcome
 
 LIMIT = 900_000
+
+
+def mark(time_ms, progress, home):
+    return Outcome("timeout" if time_ms is None else "won", time_ms or 0, home, progress)
 
 
 def beats(one, other):
     if one is None or other is None:
         return one is not None
-    if one.time_ms is not None and other.time_ms is not None:
-        return one.time_ms < other.time_ms
-    if one.time_ms is not None or other.time_ms is not None:
-        return one.time_ms is not None
+    if one.result == other.result == "won":
+        return one.ended_ms < other.ended_ms
+    if "won" in (one.result, other.result):
+        return one.result == "won"
     return one.progress > other.progress or (one.progress == other.progress and one.home > other.home)
 
 
 def some_marks(chance, field):
     """Few distinct values, so that ties are common."""
     turnout = chance.choice([0, 0.5, 0.9, 1])
-    won, stopped = [Mark(time, 100, 52) for time in (60_000, 70_000, 80_000)], [Mark(None, 0, 0), Mark(None, 40, 3)]
-    return {player: chance.choice([*won, *stopped, Mark(None, 40, 9)]) for player in field if chance.random() < turnout}
+    won, stopped = [mark(time, 100, 52) for time in (60_000, 70_000, 80_000)], [mark(None, 0, 0), mark(None, 40, 3)]
+    return {player: chance.choice([*won, *stopped, mark(None, 40, 9)]) for player in field if chance.random() < turnout}
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -34,7 +38,7 @@ def test_points_and_ranks(seed):
         field = range(chance.choice([0, 1, 2, 3, 7, 14]))
         deals = [some_marks(chance, field) for _ in range(chance.randint(1, 4))]
         points = [sum(beats(deal.get(one), deal.get(other)) for deal in deals for other in field) for one in field]
-        times = [sum((one in deal and deal[one].time_ms) or LIMIT for deal in deals) for one in field]
+        times = [sum((one in deal and deal[one].ended_ms) or LIMIT for deal in deals) for one in field]
 
         def ahead(one, other, points=points, times=times):
             return points[one] > points[other] or (points[one] == points[other] and times[one] < times[other])
@@ -77,11 +81,13 @@ def test_a_knockout(seed):
 
 def test_only_the_best_events_count():
     points = {1: [5, 1, 4], 2: [9], 3: [3, 3, 3, 3]}
-    assert scoring.season_table(points, 2) == [(1, 1, 9, 3), (2, 1, 9, 1), (3, 3, 6, 4)]
-    assert [row.points for row in scoring.season_table(points, None)] == [12, 10, 9]
+    best_two, every = ({pk: scoring.season_total(own, best) for pk, own in points.items()} for best in (2, None))
+    assert scoring.season_table(best_two) == [(1, 1, 9, 3), (2, 1, 9, 1), (3, 3, 6, 4)]
+    assert [row.points for row in scoring.season_table(every)] == [12, 10, 9]
 
 
 def test_a_medal_needs_a_beaten_rival_who_played():
-    marks = {1: Mark(1000, 100, 52), 2: Mark(2000, 100, 52)}
-    assert scoring.medals(scoring.by_points([1, 2, 3, 4], [marks], LIMIT)) == {1: 1}
-    assert scoring.medals(scoring.by_points([1, 3], [marks], LIMIT)) == {}
+    marks = {1: mark(1000, 100, 52), 2: mark(2000, 100, 52)}
+    for field, medals in (([1, 2, 3, 4], {1: 1}), ([1, 3], {})):
+        rows = scoring.by_points(field, [marks], LIMIT)
+        assert scoring.medals(rows[:2], rows) == medals

@@ -110,4 +110,4 @@ def test_places():
         Outcome("blocked", 5, 9),
         Outcome("won", 501, 52),
     ]
-    assert places(outcomes) == [8, 5, 1, 5, 1, 7, 4, 3]
+    assert places(outcomes, live=True) == [8, 5, 1, 5, 1, 7, 4, 3]

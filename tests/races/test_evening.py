@@ -89,7 +89,7 @@ def test_the_host_stays_host(clock, ann, bob):
     assert shown(following)["host"] == ann.pk
     with pytest.raises(Refused, match="Only the host"):
         remove_player(following.pk, bob, ann.pk)
-    stand_in_as_host(following.pk, bob.pk)
+    stand_in_as_host(following.pk, {bob.pk})
     with pytest.raises(Refused, match="not its host"):
         remove_player(following.pk, bob, ann.pk)
     alone = finish(clock, Race.objects.get(pk=following.pk))
@@ -228,7 +228,7 @@ def test_a_stranger_who_backs_out_does_not_keep_the_room(clock, ann, bob):
 def test_whoever_hosted_the_last_deal_cannot_remove_people_once_gone(clock, ann, bob, how):
     cy = guest("Cy")
     race = seated([ann, bob, cy])
-    stand_in_as_host(race.pk, bob.pk)
+    stand_in_as_host(race.pk, {bob.pk})
     race = finish(clock, Race.objects.get(pk=race.pk))
     if how == "left":
         leave_race(race.pk, bob)
@@ -260,7 +260,7 @@ def test_a_player_who_left_and_came_back_as_a_guest_is_in_on_logging_in(clock, a
 
 def test_a_stand_in_cannot_wipe_the_score(clock, ann, bob):
     waiting = enter_room(play(clock, {ann: 50, bob: 60}, series="best_of").room, bob, ready=False)
-    stand_in_as_host(waiting.pk, bob.pk)
+    stand_in_as_host(waiting.pk, {bob.pk})
     with pytest.raises(Refused, match="stand-in"):
         change_options(waiting, bob, OptionChanges(series="open"))
 

@@ -7,7 +7,7 @@ from websockets import ConnectionClosed, InvalidStatus
 
 from games.errors import Refused
 from games.races.live import frames
-from games.races.log import MAX_LOG_LENGTH
+from games.rules import MAX_LOG_LENGTH
 from tests.clients import TUXEDO_WIN, Guest, Visitor, shuffling, start_race
 
 MALFORMED = [

@@ -9,7 +9,7 @@ from games.deals.models import Deal
 from games.races.hosting import enter_daily, opening_race
 from games.races.options import Options
 from games.races.practice import give_hint
-from games.races.sightings import may_see_deal
+from games.races.secrecy import may_see_deal
 from games.rules import VARIANTS, Game, legal_moves
 from tests.clients import TUXEDO_WIN, Guest, Visitor, begin, shuffling, start_race
 from tests.races.shortcuts import finish, guest, run

@@ -22,7 +22,7 @@ def test_two_players_race_to_a_result(ann, bob, game):
     assert (ack["seq"], ack["home"]) == (len(line), variant.goal)
     assert variant.hides_cards or ack.keys() == {"type", "seq", "home"}
     assert his.progress(ann, len(line))["home"] == variant.goal
-    announced = his.next("state", lambda frame: by_id(frame["race"])[ann.id]["result"] == "won")["race"]
+    announced = his.next("state", lambda frame: by_id(frame["race"])[ann.id]["place"])["race"]
     assert (announced["status"], by_id(announced)[ann.id]["place"]) == ("running", 1)
 
     his.play(line)

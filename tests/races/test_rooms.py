@@ -140,7 +140,7 @@ def test_a_stand_in_hosts_until_the_owner_is_back():
     owner, friend = guest(), guest()
     race = create_race(owner, Options(game="tuxedo", deal=1, seats=3))
     join_race(race.pk, friend)
-    stand_in_as_host(race.pk, friend.pk)
+    stand_in_as_host(race.pk, {friend.pk})
     assert Race.objects.get().host == friend
     set_ready(race.pk, owner.pk, True)
     assert Race.objects.get().host == owner
@@ -154,8 +154,8 @@ def note_finish(race):
 
 
 @pytest.mark.django_db
-def test_finishing_sets_off_its_hooks_once(settings, clock):
-    settings.RACE_FINISHED_HOOKS = [f"{__name__}.note_finish"]
+def test_finishing_sets_off_its_hooks_once(monkeypatch, clock):
+    monkeypatch.setattr("games.races.hooks.on_finish", [note_finish])
     race = finish(clock, create_race(guest(), Options(game="tuxedo", deal=1, seats=1)))
     settle(race.pk)
     assert finished_races == [[1]]

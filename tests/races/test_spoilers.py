@@ -7,7 +7,7 @@ from games.races.challenges import accept_challenge, issue_challenge
 from games.races.hosting import create_race
 from games.races.options import Options
 from games.races.practice import give_hint
-from games.races.sightings import would_spoil
+from games.races.secrecy import IN_PLAY, access
 from tests.clients import Guest, Visitor, begin, start_race
 from tests.races.shortcuts import finish, guest, run
 
@@ -77,7 +77,7 @@ def test_a_friend_who_walks_away_from_a_challenge_locks_only_themselves_out(cloc
     original = finish(clock, create_race(ann, Options(game="tuxedo", seats=1)))
     options = Options(game="tuxedo", deal=original.deal.number, practice=True)
     run(clock, accept_challenge(issue_challenge(original, ann), friend))
-    assert (would_spoil(original, ann.pk), would_spoil(original, friend.pk)) == (False, True)
+    assert [access(original.deal, each.pk).runs for each in (ann, friend)] == [None, IN_PLAY]
     assert give_hint(run(clock, create_race(ann, options)), ann)["move"]
     with pytest.raises(Refused, match="being raced"):
         give_hint(run(clock, create_race(friend, options)), friend)

@@ -23,7 +23,6 @@ from playwright.sync_api import sync_playwright
 from tests.browser.player import CHROMIUM_FLAGS, Person, find_chromium
 from tests.clients import Visitor, close_sockets
 from tests.clocked import Clock
-from tests.release_1 import names
 from tests.release_1.conversation import converse
 from tests.release_1.site import RECORDED, SECRET_KEY, answer_to
 from tests.server import Server, wait_until
@@ -127,7 +126,7 @@ def dump(server, folder=RECORDED, also=lambda: None):
     (folder / "postgres.sql").write_text("".join(line for line in lines if not line.startswith(("--", "\\", "\n"))))
 
 
-def record_interfaces(server, checkout):
+def record_interfaces(server):
     with server:
         save("conversation", converse(server))
         save("openapi", Visitor(server).get("openapi.json"))
@@ -135,8 +134,6 @@ def record_interfaces(server, checkout):
     helps = {command: server.manage(command, "--help").stdout for command in COMMANDS.split()}
     save("flags", {command: sorted(set(re.findall(r"(?<=\[)--?[a-z-]+", text))) for command, text in helps.items()})
     save("printed", {line: server.manage(*line.split()).stdout for line in PRINTING})
-    listed = subprocess.check_output([sys.executable, names.__file__, "list"], cwd=checkout, env=server.env)
-    (RECORDED / "names.txt").write_bytes(listed)
 
 
 def main(checkout):
@@ -145,7 +142,7 @@ def main(checkout):
     folder = Path(tempfile.mkdtemp())
     clock = Clock(folder / "clock")
     env = {"SECRET_KEY": SECRET_KEY, "PYTHONPATH": str(checkout), "PYTHONDONTWRITEBYTECODE": "1"}
-    record_interfaces(Server(folder / "new", clock.command(checkout), empty=True, **env), checkout)
+    record_interfaces(Server(folder / "new", clock.command(checkout), empty=True, **env))
     with Server(folder / "site", clock.command(checkout), empty=True, **env) as server:
         record_site(server, clock)
         assert server.stop() == 0

@@ -22,6 +22,7 @@ _BY_GAME = re.compile(r"\.body\.games$|^anyone games \.body\.items$")  # new gam
 CORRECTED = {
     r"catalogue/tuxedo\S* \.body\.count: was 360,": "the catalogue has gained expert deals",
     r"^anyone games \.body\.count: was 3,": "there are more games",
+    r"\.race: was '\w{6}', is '\w{16}'$": "a stranger was given the code of a private room",
     r"\.version: was \d+, is \d+$": "a version may rise",
     r"^anyone games \.body\.items\.\d\.guide": "the guide is prose for people",
     r"\.name: was 'eve@example.org', is 'Player \d+'$": "sign-up had published her username",

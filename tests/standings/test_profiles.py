@@ -1,6 +1,7 @@
 import pytest
 
 from games.clock import DAY_MS, now_ms
+from games.races.result_codes import result_code
 from games.standings.chart import rating_chart
 from games.standings.queries import sampled_ratings
 from tests.races.shortcuts import guest
@@ -24,7 +25,7 @@ def test_figures_rivals_and_filters(clock):
         (True, 3, 50_000, 70_000),
         (False, 1, 200_000, 200_000),
     ]
-    assert [tuple(each.values())[1:] for each in get(f"players/{ann.pk}/rivals")["items"]] == [
+    assert [tuple(each.values())[2:] for each in get(f"players/{ann.pk}/rivals")["items"]] == [
         ("Bob", 2, 1, 0),
         ("Cat", 1, 0, 1),
     ]
@@ -63,9 +64,9 @@ def test_strangers_get_no_unlisted_code_unless_the_run_is_on_a_board(clock):
     def codes(viewer):
         return {each["race"] for each in get(f"players/{ann.pk}/races", viewer)["items"]} - {None}
 
-    assert codes(None) == codes(guest()) == {record.code, public.code}
+    assert codes(None) == codes(guest()) == {result_code(record.pk), public.code}
     assert codes(bob) == codes(None) | {beaten.code}
-    assert codes(ann) == codes(bob) | {chosen.code}
+    assert codes(ann) == {beaten.code, record.code, public.code, chosen.code}
 
 
 @pytest.mark.parametrize("ratings", [[1500], [1561, 1490], [1500 + n for n in range(900)]])

@@ -142,7 +142,7 @@ def test_races_that_finish_at_once_on_real_servers(servers, ann, bob):
 
     live = standings()
     assert [(row["name"], row["races"]) for row in live[0]["items"]] == [("Bob", 3), ("Ann", 3)]
-    assert live[1][2]["items"] == [{"id": bob.id, "name": "Bob", "wins": 0, "losses": 3, "ties": 0}]
+    assert live[1][2]["items"] == [{"id": bob.id, "name": "Bob", "label": "Bob", "wins": 0, "losses": 3, "ties": 0}]
     recomputed = servers[0].manage("recompute_ratings")
     assert recomputed.returncode == 0, recomputed.stderr
     assert standings() == live

@@ -13,7 +13,7 @@ fields = st.lists(st.tuples(outcomes, skills), min_size=2, max_size=8)
 
 
 def rated(field):
-    ranking = places([outcome for outcome, _ in field])
+    ranking = places([outcome for outcome, _ in field], live=True)
     pairs = zip(ranking, field, strict=True)
     return rate([Runner(place, outcome.result == "resigned", skill) for place, (outcome, skill) in pairs])
 

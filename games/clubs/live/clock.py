@@ -6,6 +6,7 @@ import logging
 from games.clock import now_ms
 from games.clubs import rounds, seasons
 from games.races.live.database import Database, DatabaseAway
+from games.races.live.hub import running_hub
 from games.races.live.tasks import forever, spawn
 
 logger = logging.getLogger(__name__)
@@ -19,6 +20,7 @@ def start_clock(database: Database) -> None:
 
     async def advance(event_id: int) -> None:
         try:
+            await running_hub().pulse.account_for_absence()
             await database.write(rounds.advance, event_id)
         except DatabaseAway:
             pass

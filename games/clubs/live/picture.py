@@ -93,6 +93,7 @@ class Picture:
             "gives_up_at": round_.gives_up_at,
             "time_limit_s": event.time_limit_s,
             "open_boards": event.open_boards,
+            "winners": [row.player for row in field.podium if row.rank == 1][:ON_SCREEN] if event.is_over else [],
             "entrants": sum(field.contends(each, round_.number) for each in field.people),
         }
 

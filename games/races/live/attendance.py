@@ -37,6 +37,8 @@ class Attendance:
         if self._is_scheduled and not self._has_come and self._audience.players.sockets:
             self._has_come = True  # an event does not wait for those who have not come, so it must hear at once
             spawn(self._database.write(rooms.note_attended, [self._race_id]))
+        if looking and self._audience.view is not None and self._audience.view.race.room.heirs_up_to:
+            self._change(rooms.note_present, looking)
         for player in self._people:
             if player["away"] and player["id"] in looking:
                 self._change(seating.note_back, player["id"])
@@ -57,7 +59,7 @@ class Attendance:
             if any(not each["away"] or (may_free and (each["held"] or wanted)) for each in lost):
                 self._change(seating.give_up_on, gone, wanted)
             if race.host_id in gone and self._looking:
-                self._change(seating.stand_in_as_host, min(self._looking))
+                self._change(seating.stand_in_as_host, self._looking)
         elif race.status == Status.RUNNING and race.last_call_s and race.last_call_ms is None:
             racing = {player["id"] for player in self._people if not player["result"]}
             shortens = race.clock_at(now_ms()) + race.last_call_s * 1000 < race.closes_ms

@@ -54,6 +54,8 @@ class Audience:
         race: dict[str, Any] = {**self.view.json, "url": socket.origin + self.view.json["url"]}
         race["room"] = {**race["room"], "url": socket.origin + race["room"]["url"]}
         race["players"] = [{**player, **self.seats[player["id"]].standing()} for player in self.view.json["players"]]
+        if socket.player_id in self.view.sees_replay:
+            race["replay_url"] = f"{socket.origin}/replays/{race['code']}"
         seat = self.seats.get(socket.player_id or 0)
         you = None
         if seat is not None and seat.game is not None:

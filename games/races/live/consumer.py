@@ -21,6 +21,7 @@ from games.races.live.handshake import Visitor, identify
 from games.races.live.hub import running_hub
 from games.races.live.race import LiveRace, Rejection
 from games.races.live.sockets import Send, Socket
+from games.races.timing import Arrival
 from games.waits import WAITS
 
 FRAME_BURST, FRAMES_PER_SECOND = 1500, 100
@@ -105,7 +106,9 @@ class RaceConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]  # Channels ha
             if len(message.get("text") or message.get("bytes") or "") > frames.MAX_FRAME_BYTES:  # sent in fragments
                 self._shut(TOO_LARGE, "too_large", _("This frame is too large."))
                 return
-            if not self.hub.stopping:
+            if self.socket.login_check is not None:
+                await asyncio.shield(self.socket.login_check)
+            if not (self.hub.stopping or self.socket.closing):
                 rejections = self.socket.told.rejections
                 await self.receive(message.get("text"))
                 if self.socket.told.rejections > rejections:
@@ -116,8 +119,8 @@ class RaceConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]  # Channels ha
         race_id, player_id = self.race.race_id, self.socket.player_id
         try:
             match frames.decode(text_data):
-                case frames.Move(seq, move, rejections_seen):
-                    await self._move(seq, move, rejections_seen)
+                case frames.Move() as move:
+                    await self._move(move)
                 case frames.Ping():
                     assert self.race.audience.view is not None
                     self.socket.post(encode("pong", now_at=now_ms(), version=self.race.audience.view.race.version))
@@ -127,26 +130,27 @@ class RaceConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]  # Channels ha
                     await self._change(seating.start_race, race_id, player_id)
                 case frames.Away(away):
                     self._turn(away)
-                case frames.Resign():
+                case frames.Resign(at_ms):
                     await self._moves_stored()
-                    await self._change(lifecycle.resign, race_id, player_id)
+                    await self._change(lifecycle.resign, race_id, player_id, _whole(at_ms))
                 case frames.React(reaction):
                     self._react(reaction)
         except Refused as refusal:
             self.socket.post(encode("error", error=refusal.code, message=refusal.message))
 
-    async def _move(self, seq: int, move: str, rejections_seen: int | None) -> None:
-        received_at = now_ms()
-        race, socket = self.race, self.socket
+    async def _move(self, frame: frames.Move) -> None:
+        received_at, race, socket, seq = now_ms(), self.race, self.socket, frame.seq
         if not race.expects(socket, seq):
             await self._moves_stored()
             await self._refresh()
         elif not self.hub.journal.has_room(race.seats[socket.player_id or 0]):
             await self._moves_stored()
-        if rejections_seen is not None and rejections_seen < socket.told.rejections:
-            # It may be legal on the line that another device stored, but it was not meant for that position.
+        arrival = Arrival(race.clock_at(received_at), _whole(frame.at_ms))
+        if arrival.is_late and self._returns_seen != self.hub.pulse.returns:
+            await self._refresh()  # the race may have had an outage that this process has not read of
+        if socket.told.may_build_on_rejected(seq, frame.rejections_seen):
             race.reject(socket, seq, Rejection("out_of_order", gettext_noop("An earlier move was rejected.")))
-        elif rejection := race.play(socket, seq, move, received_at):
+        elif rejection := race.play(socket, seq, frame.move, arrival):
             await self._moves_stored()  # so that answers come in the order of the moves
             race.reject(socket, seq, rejection)
 
@@ -154,6 +158,7 @@ class RaceConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]  # Channels ha
         if not self.socket.seated:
             await self._refresh()  # the seat may be newer than what this process knows
         self._require_seat()
+        await self.hub.pulse.account_for_absence()
         await self.hub.database.write(translation.override(self.socket.language)(change), *args)
 
     def _turn(self, away: bool) -> None:
@@ -177,6 +182,8 @@ class RaceConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]  # Channels ha
         return self.socket.player_id
 
     async def _refresh(self) -> None:
+        await self.hub.pulse.account_for_absence()
+        self._returns_seen = self.hub.pulse.returns
         if not await asyncio.shield(self.race.refresh()):
             raise DatabaseAway
 
@@ -191,3 +198,7 @@ class RaceConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]  # Channels ha
     def _shut(self, code: int, error: str, message: str) -> None:
         self.socket.post(encode("error", error=error, message=message))
         self.socket.close(code)
+
+
+def _whole(time_ms: float | None) -> int | None:
+    return None if time_ms is None else round(time_ms)

@@ -9,6 +9,9 @@ from games.errors import Refused
 
 MAX_FRAME_BYTES = 4096
 
+# On the race's clock. A client's estimate of it may have a fraction, or be a little below zero.
+ClockTime = Annotated[float, Meta(gt=-(2**53), lt=2**53)]
+
 
 class Ready(Struct, tag="ready"):
     ready: bool = True
@@ -26,10 +29,11 @@ class Move(Struct, tag="move"):
     seq: Annotated[int, Meta(ge=1, lt=2**53)]
     move: str
     rejections_seen: Annotated[int, Meta(ge=0, lt=2**53)] | None = None
+    at_ms: ClockTime | None = None
 
 
 class Resign(Struct, tag="resign"):
-    pass
+    at_ms: ClockTime | None = None
 
 
 class React(Struct, tag="react"):

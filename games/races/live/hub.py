@@ -17,6 +17,7 @@ from games.races.live.database import Database, DatabaseAway
 from games.races.live.frames import encode
 from games.races.live.handshake import Visitor, find_lapsed
 from games.races.live.journal import Journal
+from games.races.live.pulse import Pulse
 from games.races.live.race import LiveRace
 from games.races.live.relay import News, Relay
 from games.races.live.sockets import Postman, Socket
@@ -42,6 +43,7 @@ class Hub:
         self.database = Database()
         self.journal = Journal(self.database)
         self.postman = Postman()
+        self.pulse = Pulse(self.database)
         self.relay = Relay(self._hear)
         self.races: dict[int, LiveRace] = {}
         self.open_sockets: Counter[str] = Counter()  # by caller
@@ -54,16 +56,17 @@ class Hub:
     def start(self) -> None:
         loop = asyncio.get_running_loop()
         events.listeners.append(lambda race_id: loop.call_soon_threadsafe(self._changed_here, race_id))
+        events.logout_listeners.append(lambda *logout: loop.call_soon_threadsafe(self._logged_out_here, *logout))
         metrics.SOCKETS.set_function(lambda: sum(list(self.open_sockets.values())))
         metrics.RACES.set_function(lambda: len(self.races))
         jobs = [self.journal.commit_batch, self.postman.deliver, self._meet_deadlines, self._sweep, self._evict]
-        jobs += [self._keep_listed, self._store_visits]
+        jobs += [self._keep_listed, self._store_visits, self.pulse.keep_beating]
         for job in jobs + ([self.relay.publish, self.relay.listen] if self.relay.enabled else []):
             spawn(forever(job))
 
     async def drain(self, timeout_s: float) -> None:
         """Stop taking moves, and give those already taken time to be stored and acked."""
-        self.stopping = True
+        self.stopping = self.pulse.stopped = True
         deadline = time.monotonic() + timeout_s
         while not self.journal.idle and time.monotonic() < deadline:  # noqa: ASYNC110
             await asyncio.sleep(0.02)
@@ -100,12 +103,32 @@ class Hub:
         if race := self.races.get(race_id):
             race.refresh()
 
+    def _logged_out_here(self, player_id: int, race_ids: list[int]) -> None:
+        for race_id in race_ids:
+            self.relay.tell("logouts", (race_id, player_id), race_id, player_id)
+        self._check_logins(player_id)
+
+    def _check_logins(self, player_id: int) -> None:
+        """The player's sockets are not read until it is known which of them may stay."""
+        if own := {socket: each for socket, each in self.identified.items() if each.player_id == player_id}:
+            check = spawn(self._close_lapsed(own))
+            for socket in own:
+                socket.login_check = check
+
+    async def _close_lapsed(self, visitors: dict[Socket, Visitor]) -> None:
+        lapsed = await self.database.read(find_lapsed, list(visitors.values()))
+        for socket, visitor in visitors.items():
+            if visitor in lapsed:
+                socket.close(NOT_ALLOWED)
+
     def _hear(self, news: News) -> None:
-        for topic in ("progress", "changed", "presence", "followed", "reactions"):
+        for topic in ("logouts", "progress", "changed", "presence", "followed", "reactions"):
             for race_id, *details in news.get(topic, ()):
                 if (race := self.races.get(race_id)) is None:
                     continue
                 match topic:
+                    case "logouts":
+                        self._check_logins(*details)
                     case "progress":
                         race.hear_progress(*details)
                     case "changed":
@@ -128,7 +151,7 @@ class Hub:
         for race_id in due:
             race = self.races.get(race_id)
             # Moves that came in time are stored before time is called.
-            if race_id not in self._settling and (race is None or not race.holds_moves):
+            if not self.stopping and race_id not in self._settling and (race is None or not race.holds_moves):
                 self._settling.add(race_id)
                 await asyncio.wait([spawn(self._settle(race_id, stored_until=now_ms()))], timeout=_SETTLE_TURN_S)
         pause_ms = 50 if due else _DEADLINE_POLL_MS
@@ -136,6 +159,7 @@ class Hub:
 
     async def _settle(self, race_id: int, stored_until: int) -> None:
         try:
+            await self.pulse.account_for_absence()
             await self.database.write(settle, race_id, stored_until)
         except DatabaseAway:
             await asyncio.sleep(_DEADLINE_POLL_MS / 1000)
@@ -164,10 +188,7 @@ class Hub:
     async def _evict(self) -> None:
         """Close the sockets that could not connect now."""
         await asyncio.sleep(WAITS.evict)
-        lapsed = await self.database.read(find_lapsed, list(self.identified.values()))
-        for socket, visitor in self.identified.items():
-            if visitor in lapsed:
-                socket.close(NOT_ALLOWED)
+        await self._close_lapsed(dict(self.identified))
 
     async def _keep_listed(self) -> None:
         """Tell the lobby and events which of their races still have a player connected."""

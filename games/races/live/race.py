@@ -17,11 +17,12 @@ from games.races.live.sockets import Socket
 from games.races.live.tasks import spawn
 from games.races.live.together import Loaded, together
 from games.races.live.view import LogTail, RaceView, load_view
-from games.races.log import MAX_LOG_LENGTH, Run
+from games.races.log import Run
 from games.races.models import Race, Result, Status
 from games.races.secrecy import may_see_deal
 from games.races.sightings import note_watchers
-from games.rules import Refusal, normalize_entry
+from games.races.timing import Arrival, time_move
+from games.rules import MAX_LOG_LENGTH, Refusal, normalize_entry
 from games.rules.text import gettext_noop as _
 from games.rules.widening import unpacks_to
 
@@ -105,12 +106,17 @@ class LiveRace:
 
     # Moves
 
+    def clock_at(self, moment: int) -> int:
+        """The race's clock at a time since the epoch. It is below zero for as long as the race has no start."""
+        view = self.audience.view
+        return -1 if view is None or view.race.starts_at is None else view.race.clock_at(moment)
+
     def expects(self, socket: Socket, seq: int) -> bool:
         """The move can be judged from what this process knows. If not, it may just be behind the database."""
         seat = self.seats.get(socket.player_id or 0)
         return seat is not None and seat.game is not None and seq <= len(seat.game.log) + 1
 
-    def play(self, socket: Socket, seq: int, move: str, received_at: int) -> Rejection | None:
+    def play(self, socket: Socket, seq: int, move: str, arrival: Arrival) -> Rejection | None:
         seat, view = self.seats.get(socket.player_id or 0), self.audience.view
         if seat is None or view is None:
             return Rejection("not_seated", _("You are watching this race, so you cannot move."))
@@ -120,7 +126,7 @@ class LiveRace:
         if seq <= len(log):
             if log[seq - 1] != normalize_entry(move):
                 return Rejection("out_of_order", _("Another move is already stored under that number."))
-        elif rejection := self._play_new(seat, view, socket, seq, move, view.race.clock_at(received_at)):
+        elif rejection := self._play_new(seat, view, socket, seq, move, arrival):
             return rejection
         socket.told.sent(seq)
         if not seat.pending:
@@ -128,7 +134,7 @@ class LiveRace:
         return None
 
     def reject(self, socket: Socket, seq: int, rejection: Rejection) -> None:
-        socket.told.rejections += 1
+        socket.told.rejected(seq if rejection.reason in ("illegal", "out_of_order") else None)
         with translation.override(socket.language):
             message = Refusal(rejection.message, rejection.values).worded(translation.gettext)
         socket.post(encode("rejected", seq=seq, reason=rejection.reason, message=message))
@@ -136,19 +142,20 @@ class LiveRace:
             self.audience.send_state(socket)
 
     def _play_new(
-        self, seat: Seat, view: RaceView, socket: Socket, seq: int, move: str, time_ms: int
+        self, seat: Seat, view: RaceView, socket: Socket, seq: int, move: str, arrival: Arrival
     ) -> Rejection | None:
         assert seat.game is not None
-        if time_ms < 0:
+        if arrival.received_ms < 0:
             return Rejection("not_running", _("The race has not started."))
+        timed = time_move(view.race, arrival, seat.last_ms)
         # A move that came in time counts, even if time has been called while it waited here.
-        if seat.result not in ("", Result.TIMEOUT) or time_ms > view.race.closes_ms:
+        if seat.result not in ("", Result.TIMEOUT) or not timed.in_time:
             return Rejection("not_running", _("Your game is over."))
         if seq != len(seat.game.log) + 1:
             return Rejection("out_of_order", _("An earlier move is missing."))
         if seq > MAX_LOG_LENGTH:
             return Rejection("log_full", _("A game can have at most %(count)d moves."), (("count", MAX_LOG_LENGTH),))
-        if refusal := seat.play(socket, move, time_ms):
+        if refusal := seat.play(socket, move, arrival, timed):
             return Rejection("illegal", refusal.message, refusal.values)
         self._journal.submit(seat, self)
         return None
@@ -189,10 +196,9 @@ class LiveRace:
             rejection = over if seat.result else Rejection("out_of_order", _("It was not stored."))
         for seq, pending in enumerate(dropped, after + 1):
             step, sender = pending.step, pending.sender
-            received_at = (view.race.starts_at or 0) + step.time_ms
             for socket in dict.fromkeys([sender, *(socket for socket, sent in waiting.items() if sent >= seq)]):
                 # Once one move is out, the rest were meant for a position that never came about.
-                rejection = rejection or self.play(socket, seq, step.move, received_at)
+                rejection = rejection or self.play(socket, seq, step.move, pending.arrival)
                 if rejection:
                     self.reject(socket, seq, rejection)
 

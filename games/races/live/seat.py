@@ -6,17 +6,17 @@ from typing import Any, NamedTuple
 
 from games.races.live.sockets import Socket
 from games.races.log import Run, Step
+from games.races.timing import Arrival, Timing
 from games.rules import Game, Position, Refusal, Seen, masked
-from games.rules.sight import EVERYTHING
-from games.rules.widening import unpacks_to
 
 
-@unpacks_to(3)
 class Pending(NamedTuple):
     step: Step
     before: Position
+    seen_before: Seen
     sender: Socket
-    seen_before: Seen = EVERYTHING
+    arrival: Arrival
+    by_outage: bool
 
 
 class Seat:
@@ -30,7 +30,7 @@ class Seat:
         self.result = ""  # stored, or earned by a pending move
         self.game: Game | None = None  # loaded only when someone here plays or sees this board
         self.pending: list[Pending] = []
-        self._last_ms = 0
+        self.last_ms = 0
         self._drained: asyncio.Event | None = None
 
     @property
@@ -69,22 +69,23 @@ class Seat:
             return
         if unseen := entries[self.loaded - after :]:
             self.game.replay(move for move, _ in unseen)
-            self._last_ms = unseen[-1][1]
-            self.report(self.loaded, *Step.last_of(self.game, self._last_ms)[2:])
+            self.last_ms = unseen[-1][1]
+            self.report(self.loaded, *Step.last_of(self.game, self.last_ms)[2:])
 
-    def play(self, sender: Socket, move: str, time_ms: int) -> Refusal | None:
+    def play(self, sender: Socket, move: str, arrival: Arrival, timed: Timing) -> Refusal | None:
         game = self.game
         assert game is not None
         before, seen_before = game.position, game.seen
         if refusal := game.play(move):
             return refusal
-        self._last_ms = max(self._last_ms, time_ms)  # machines' clocks differ, and get set back
-        self.pending.append(Pending(Step.last_of(game, self._last_ms), before, sender, seen_before))
         self.result = game.result or ""
+        self.last_ms = timed.ending_ms if self.result else timed.time_ms
+        step = Step.last_of(game, self.last_ms)
+        self.pending.append(Pending(step, before, seen_before, sender, arrival, timed.by_outage))
         return None
 
     def unstored_run(self) -> Run:
-        return Run(self.entry_id, self.loaded, [pending.step for pending in self.pending])
+        return Run(self.entry_id, self.loaded, [pending.step for pending in self.pending], self.pending[-1].by_outage)
 
     def confirm(self, run: Run) -> None:
         del self.pending[: len(run.steps)]
@@ -94,7 +95,7 @@ class Seat:
     def start_over(self, game: Game) -> list[Pending]:
         """Forget the log after the database refused a run. Returns the moves that were in flight."""
         dropped, self.pending = self.pending, []
-        self.game, self.result, self._last_ms = game, "", 0
+        self.game, self.result, self.last_ms = game, "", 0
         self._wake_if_drained()
         return dropped
 

@@ -18,18 +18,32 @@ _WATCHERS_PER_TURN = 20
 class Told:
     """What a client knows of its own seat's log, and what it is still owed."""
 
-    __slots__ = ("awaits_ack", "rejections", "seen", "seq")
+    __slots__ = ("awaits_ack", "rejected_seq", "rejections", "seen", "seq")
 
     def __init__(self) -> None:
         self.seq = 0  # how much of the log it has sent or been shown
         self.awaits_ack = False
         self.rejections = 0
+        self.rejected_seq: int | None = None  # of its last move, if that was rejected
         self.seen = EVERYTHING  # how many cards had been kept from it when it was last sent any
 
     def sent(self, seq: int) -> None:
         if seq == self.seq + 1:
             self.seq = seq
-        self.awaits_ack = True
+        self.awaits_ack, self.rejected_seq = True, None
+
+    def rejected(self, seq: int | None) -> None:
+        self.rejections += 1
+        self.rejected_seq = seq
+
+    def may_build_on_rejected(self, seq: int, rejections_seen: int | None) -> bool:
+        """Whether the client may have sent this move before it learnt that an earlier one was rejected.
+
+        Such a move can be legal on the line that another device stored, though it was meant for another position.
+        """
+        if rejections_seen is None:
+            return self.rejected_seq == seq - 1
+        return rejections_seen < self.rejections
 
     def shown(self, seq: int) -> None:
         self.seq = max(self.seq, seq)
@@ -54,8 +68,6 @@ class Told:
 
 
 class Socket:
-    __slots__ = ("_outbox", "_postman", "_send", "in_view", "language", "origin", "player_id", "seated", "told")
-
     def __init__(
         self, postman: "Postman", send: Send, player_id: int | None, origin: str, language: str | None = None
     ) -> None:
@@ -65,26 +77,17 @@ class Socket:
         self.seated = False
         self.in_view = True  # until its page says that it is hidden
         self.told = Told()
+        self.login_check: asyncio.Task[None] | None = None  # under way since one of its player's logins ended
+        self.closing = False
         self._postman = postman
         self._send = send
         self._outbox: list[dict[str, Any]] = []
-
-    @property
-    def known_seq(self) -> int:
-        return self.told.seq
-
-    @property
-    def awaits_ack(self) -> bool:
-        return self.told.awaits_ack
-
-    @property
-    def rejections(self) -> int:
-        return self.told.rejections
 
     def post(self, text: str) -> None:
         self._queue({"type": "websocket.send", "text": text})
 
     def close(self, code: int) -> None:
+        self.closing = True
         self._queue({"type": "websocket.close", "code": code})
 
     async def flush(self) -> None:

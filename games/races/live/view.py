@@ -8,7 +8,7 @@ from django.db.models import Sum
 from games.races.log import read_log
 from games.races.models import Race, Result, Status
 from games.races.secrecy import shown_wins
-from games.races.snapshot import RaceJson, Snapshot, load_snapshot, public_json
+from games.races.snapshot import RaceJson, Snapshot, has_replay_for, load_snapshot, public_json
 
 
 class RaceView(NamedTuple):
@@ -17,7 +17,9 @@ class RaceView(NamedTuple):
     entry_ids: dict[int, int]  # by player id
     running: bool
     winners: frozenset[int]
-    sees_boards: frozenset[int | None] = frozenset()  # of those present; None stands for visitors
+    # Of those who are present. None stands for visitors.
+    sees_boards: frozenset[int | None]
+    sees_replay: frozenset[int | None]
 
     @property
     def names(self) -> list[str]:
@@ -46,7 +48,8 @@ def view_of(
     # A live board may be on its way to a win, so it is as secret as a winning line.
     watchers = shown_wins(race, set(present) - entry_ids.keys()) if running and race.open_boards else set()
     sees_boards = frozenset(winners | watchers if running else ())
-    view = RaceView(race, public_json(race, entries), entry_ids, running, winners, sees_boards)
+    sees_replay = frozenset(each for each in present if has_replay_for(race, entries, each))
+    view = RaceView(race, public_json(race, entries), entry_ids, running, winners, sees_boards, sees_replay)
     every_board = not sees_boards.isdisjoint(present)
     tails = {}
     for entry in entries:

@@ -1,9 +1,32 @@
 /** Buttons and forms that call the API. `data-api` has the method and the route, and `data-then` where to go. */
 
-import { api, attempt } from "../lib/api.js";
+import { ApiError, api, attempt } from "../lib/api.js";
 import { all } from "../lib/dom.js";
+import { gettext } from "../lib/i18n.js";
 import { save } from "../lib/storage.js";
-import { showMoment, valuesOf } from "./fields.js";
+import { valuesOf } from "./fields.js";
+
+/** What each form that changes something held at first. Someone else may since have changed the fields left alone. */
+const asOpened = new Map();
+addEventListener("DOMContentLoaded", () => {
+  for (const form of document.forms) if (form.dataset.api?.startsWith("PATCH")) asOpened.set(form, valuesOf(form));
+});
+
+/** @param {HTMLFormElement} form */
+function changedIn(form) {
+  const before = asOpened.get(form) ?? {};
+  return Object.fromEntries(Object.entries(valuesOf(form)).filter(([name, value]) => value !== before[name]));
+}
+
+/** Gives null if the user thinks better of closing a season. @param {string} method @param {string} route @param {object} body */
+async function askingFirst(method, route, body) {
+  try {
+    return await api(method, route, body);
+  } catch (error) {
+    if (!(error instanceof ApiError && error.code === "would_close")) throw error;
+    return confirm(`${error.message} ${gettext("Close it?")}`) ? api(method, route, { ...body, close: true }) : null;
+  }
+}
 
 /** @param {HTMLElement} element @param {object} body */
 async function call({ dataset }, body) {
@@ -11,7 +34,8 @@ async function call({ dataset }, body) {
   const [method, route] = (dataset.api ?? "").split(" ");
   const name = /** @type {HTMLInputElement | null} */ (document.getElementById("player-name"));
   await api("POST", "session", { name: name?.form?.dataset === dataset ? name.value : "" });
-  const answer = await api(method, route, body);
+  const answer = await askingFirst(method, route, body);
+  if (!answer) return;
   if (dataset.entering) save("entered", { code: dataset.entering, at: Date.now() }); // so that other tabs call too
   // A form that has been sent is not a page to go Back to.
   if (dataset.then) location.replace(dataset.then === "url" ? new URL(answer.url).pathname : dataset.then);
@@ -28,13 +52,11 @@ document.addEventListener("submit", (event) => {
   const form = /** @type {HTMLFormElement} */ (event.target);
   if (!form.dataset.api) return;
   event.preventDefault();
-  attempt(form.querySelector("button"), () => call(form, valuesOf(form)));
+  attempt(form.querySelector("button"), () => call(form, changedIn(form)));
 });
 
 // Back would show a page as it was, with its buttons busy.
 addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 
 for (const input of /** @type {HTMLInputElement[]} */ (all("input[data-own-zone]")))
-  input.value = Intl.DateTimeFormat().resolvedOptions().timeZone.replace("Etc/Unknown", "");
-for (const input of /** @type {HTMLInputElement[]} */ (all("input[data-at]")))
-  if (input.dataset.at) showMoment(input, Number(input.dataset.at));
+  input.value = Intl.DateTimeFormat().resolvedOptions().timeZone?.replace("Etc/Unknown", "") || "UTC";

@@ -6,7 +6,7 @@ import { gettext } from "../lib/i18n.js";
 import { hideBanner, showBanner } from "../race/banner.js";
 import { Card } from "./card.js";
 import { Following, tableOf } from "./following.js";
-import { dealTitle, timeLeft } from "./words.js";
+import { dealTitle, isPlayedAgain, timeLeft } from "./words.js";
 
 /** @import {Player, Scene} from "../race/types.js" */
 /** @import {Frame} from "./types.js" */
@@ -83,7 +83,8 @@ export class AtTable {
     // A live event may have been changed into a window, which has no table until it opens.
     const live = race.allows.scheduled && event.format !== "window";
     const replaced = race.status === "cancelled" && live && you.next === this.run.deal;
-    if (me && (replaced || (over && isDue && you.next !== this.run.deal)) && Date.now() > this.#goesAfter) {
+    const hasAnother = you.next !== this.run.deal || isPlayedAgain(race, frame, this.run.deal);
+    if (me && (replaced || (over && isDue && hasAnother)) && Date.now() > this.#goesAfter) {
       this.#goesAfter = Infinity;
       attempt(null, () => this.#goOn());
     }

@@ -7,7 +7,16 @@ import { gettext, ngettext } from "../lib/i18n.js";
 import { announce } from "../lib/notices.js";
 import { badge } from "../race/scoreboard.js";
 import { RESULTS } from "../race/words.js";
-import { clockLine, dealTitle, hasScores, isBetweenDeals, runResult, score, winnerLine } from "./words.js";
+import {
+  clockLine,
+  dealTitle,
+  hasScores,
+  isBetweenDeals,
+  isPlayedAgain,
+  runResult,
+  score,
+  winnerLine,
+} from "./words.js";
 
 /** @import {Scene} from "../race/types.js" */
 /** @import {Frame} from "./types.js" */
@@ -53,7 +62,7 @@ export class Card {
 
     const { event, you } = frame;
     const live = event.status === "running" && event.format !== "window";
-    // Where cards are hidden, even one's own replay waits for a win or for the deal to close.
+    // The race is not sent again when its deal closes, which is when every replay opens.
     const closed = finished || (live && event.deal > this.run.deal);
     this.#replay.hidden = !(me && race.status === "finished" && (closed || me.result === "won")) || (live && !you.out);
     this.#replay.href = `/replays/${race.code}`;
@@ -97,6 +106,7 @@ function headline({ race, me }, frame, number) {
   if (frame && !frame.you.entered) return gettext("You are no longer in this event");
   if (frame?.you.out) return gettext("You are out");
   if (race.status !== "finished") return gettext("Get ready");
+  if (frame && isPlayedAgain(race, frame, number)) return gettext("The site was down, so this deal is played again");
   if (frame?.event.format === "knockout" && frame.event.deal > number) return gettext("You are through!");
   const own = frame?.deal.number === number ? frame.deal.rows.find(({ id }) => id === me.id) : undefined;
   if (me.result !== "won") return RESULTS[me.result ?? "timeout"];

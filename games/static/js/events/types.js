@@ -15,6 +15,7 @@
  * @property {number | null} gives_up_at
  * @property {number} time_limit_s
  * @property {boolean} open_boards
+ * @property {number[]} winners
  * @property {number} entrants
  * @property {number} [mark]
  */

@@ -45,16 +45,24 @@ export const runResult = ({ result, time_ms: time, progress }) =>
 /** @param {EventState} event @param {TableRow} row */
 export function score(event, row) {
   if (event.format !== "knockout") return ngettext("%(count)s point", "%(count)s points", row.points);
-  if (event.status === "finished" && row.rank === 1) return gettext("Winner");
+  if (event.status === "finished" && event.winners.includes(row.id)) return gettext("Winner");
   if (row.out_after) return gettext("Out on deal %(deal)s", { deal: row.out_after });
+  if (event.status === "cancelled") return gettext("Until it was called off");
   return event.status === "finished" ? gettext("To the end") : gettext("Still in");
 }
 
 /** @param {Frame} frame */
 export function winnerLine(frame) {
-  if (!hasScores(frame)) return gettext("This event is over"); // every run was struck
+  if (!frame.event.winners.length) return gettext("This event is over");
   const { table, you } = frame;
   const first = table.rows.filter(({ rank }) => rank === 1);
   if (first.length !== 1) return gettext("It ends in a tie");
   return first[0].id === you.id ? gettext("You win the event!") : gettext("%(name)s wins", { name: first[0].label });
+}
+
+/** After an outage. @param {{starts_at: number | null}} race @param {Frame} frame @param {number} number */
+export function isPlayedAgain(race, { event }, number) {
+  return (
+    event.format !== "window" && event.deal === number && (event.deal_starts_at ?? 0) > (race.starts_at ?? Infinity)
+  );
 }

@@ -23,6 +23,7 @@ export function showTurningPoint(playback, point) {
     ),
     lead: gettext("The race was decided at %(time)s, when %(name)s took the lead for good.", words),
     throughout: gettext("%(name)s took the first lead, at %(time)s, and never lost it.", words),
+    stopped: gettext("The race was decided at %(time)s, when %(name)s stopped while in the lead.", words),
     finish: gettext("The race was open until the last move, which %(name)s made at %(time)s.", words),
   }[point.kind];
   fill(

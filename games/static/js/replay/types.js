@@ -21,7 +21,7 @@
  */
 /**
  * @typedef {object} TurningPoint
- * @property {"lost" | "undone" | "lead" | "throughout" | "finish"} kind
+ * @property {"lost" | "undone" | "lead" | "throughout" | "finish" | "stopped"} kind
  * @property {number} winner
  * @property {number} player
  * @property {number} seq

@@ -1,0 +1,18 @@
+"""Lets the layers above take part in what happens to a race. Each app adds its own in `AppConfig.ready`."""
+
+from collections.abc import Callable
+
+from games.errors import Refused
+from games.players.models import Player
+from games.races.models import Race
+
+# Called in the transaction that finishes a race.
+on_finish: list[Callable[[Race], None]] = []
+# Called in the transaction that changes the moves and results of a finished race.
+on_amend: list[Callable[[Race], None]] = []
+# Each gives the reason, if any, why a viewer may not see an event's race.
+sight_refusals: list[Callable[[Race, Player | None], Refused | None]] = []
+
+
+def sight_refusal(race: Race, viewer: Player | None) -> Refused | None:
+    return next(filter(None, (refusal(race, viewer) for refusal in sight_refusals)), None)
