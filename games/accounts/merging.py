@@ -32,7 +32,8 @@ NOT_SIMPLY_MOVED = {
 def merge_guest(guest: Player, owner: Player) -> None:
     """The guest's row stays, pointing to the owner. It keeps its ghost, and its seat where both sat in one race.
 
-    It keeps its rating too: anyone could otherwise race as a new guest each time, and log in only after a win.
+    Where the owner has a rating, the guest keeps its own. Otherwise anyone could race as a new guest each time, and log
+    in only after a win.
     """
     _merge.run(guest.pk, owner.pk)
 
@@ -62,9 +63,9 @@ def _merge(guest_id: int, owner_id: int) -> None:
         rename_player(owner, owner.name)
     # What has changed is read from the rows, since an earlier try may have done part of the work.
     no_longer_first = Q(player=owner, first_sight=False, finish__first_sight=True)
-    changed = Entry.objects.filter(Q(player=guest) | Q(played_as=guest) | no_longer_first)
-    refile(set(changed.values_list("race_id", flat=True)), [guest.pk, owner.pk])
+    changed = Entry.objects.filter(Q(player=guest) | Q(played_as=guest) | Q(finish__rated_as=guest) | no_longer_first)
     clubs.follow_merge(guest)
+    refile(set(changed.values_list("race_id", flat=True)), [guest.pk, owner.pk])
 
 
 def _apart(player: Player, other: Player) -> QuerySet[Entry]:
@@ -75,11 +76,7 @@ def _apart(player: Player, other: Player) -> QuerySet[Entry]:
 def _merge_sightings(guest: Player, owner: Player) -> None:
     """Where both met a deal, the later of them was not seeing it first."""
     for first, second in ((guest, owner), (owner, guest)):
-        earlier = Sighting.objects.filter(player=first, deal=OuterRef("deal"), pk__lt=OuterRef("pk"))
-        repeats = Sighting.objects.filter(Exists(earlier), player=second).values("deal")
-        # In a race that both sat in, the cards were new to both: a merge must not unrate it for the others.
-        seats = _apart(second, first).filter(first_sight=True, race__deal__in=repeats)
-        for race_id in list(seats.values_list("race_id", flat=True)):
+        for race_id in list(runs_no_longer_first(first, second).values_list("race_id", flat=True)):
             with locked(race_id) as table:
                 if entry := table.entry_of(second.pk):
                     entry.first_sight = False

@@ -29,7 +29,7 @@ def calendar_file(event: Event, url: str) -> bytes:
     start, end = _utc(event.starts_at), _utc(event.ends_at) if event.ends_at else None
     if not (event.repeat and event.club and event.status != Event.Status.CANCELLED):
         calendar.add_component(_entry(event, url, event.code, start, end))
-        return calendar.to_ical()
+        return bytes(calendar.to_ical())
     zone = ZoneInfo(event.club.time_zone)
     usual_start, usual_end = (
         datetime.fromisoformat(local).replace(tzinfo=zone, microsecond=0) if local else None
@@ -44,7 +44,7 @@ def calendar_file(event: Event, url: str) -> bytes:
     series.add("rrule", {"freq": event.repeat})
     calendar.add_component(series)
     calendar.add_missing_timezones(start.date() - timedelta(366), start.date() + timedelta(3660))
-    return calendar.to_ical()
+    return bytes(calendar.to_ical())
 
 
 def _entry(event: Event, url: str, name: str, start: datetime, end: datetime | None) -> icalendar.Event:

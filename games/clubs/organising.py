@@ -10,7 +10,7 @@ from pydantic import ValidationError
 from games.clock import DAY_MS, now_ms
 from games.clubs import access, entering, limits, repeats, rounds, seasons
 from games.clubs.locking import locked_club, locked_event
-from games.clubs.models import UNFINISHED, Club, Entrant, Event, Format, Round, Run
+from games.clubs.models import UNFINISHED, Club, Entrant, Event, Round, Run
 from games.clubs.tables import file_results
 from games.clubs.terms import EventChanges, EventEdit, Terms
 from games.deals.models import Deal
@@ -50,7 +50,7 @@ def change_event(event_id: int, organiser: Player, changes: EventEdit) -> None:
         except ValidationError as error:
             raise invalid(error) from None
         # A window repeats with its end, so a change to or from one sets the repeats' times afresh.
-        same_series = event.repeat and event.is_window == (terms.format == Format.WINDOW)
+        same_series = event.repeat and event.is_window == (terms.format == "window")
         _apply(event, terms, this_one_only=bool(same_series) and not changes.later_too)
         first = event.rounds.get(number=1)
         if any(getattr(event, name) != before[name] for name in ("game", "format", "difficulty")):

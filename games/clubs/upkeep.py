@@ -33,7 +33,7 @@ def merge(guest: Player, owner: Player) -> None:
 
 def follow_merge(guest: Player) -> None:
     """Call once the guest's runs have moved."""
-    runs = Run.objects.filter(Q(race__entries__player=guest) | Q(race__entries__played_as=guest))
+    runs = Run.objects.filter(Q(race__entries__player=guest) | Q(race__entries__finish__rated_as=guest))
     refile([*runs.values_list("round__event", flat=True), *guest.event_entries.values_list("event", flat=True)])
 
 

@@ -40,6 +40,7 @@ class PlayerJson(TypedDict):
     head_start: int
     first_sight: bool
     under_review: bool
+    profile_url: str | None
 
 
 class RaceJson(TypedDict):
@@ -199,6 +200,7 @@ def _players_json(race: Race, entries: Sequence[Entry], labels: dict[int, str]) 
             "head_start": entry.head_start,
             "first_sight": entry.first_sight,
             "under_review": entry.under_review,
+            "profile_url": f"/players/{entry.player_id}" if entry.human and not entry.player.deleted else None,
         }
         for entry, outcome in zip(entries, outcomes, strict=True)
     ]

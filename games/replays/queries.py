@@ -40,7 +40,8 @@ def replay_of(race: Race) -> Replay:
                 "place": entry.place,
                 "moves": [move for move, _time in log],
                 "times_ms": [time_ms for _move, time_ms in log],
-                "ended_ms": entry.ended_ms,
+                # Some stored timeouts lie a little past the limit, where an event's deal closed late.
+                "ended_ms": min(entry.ended_ms or 0, race.time_limit_ms),
                 "kind": entry.player.kind,
                 "assisted": entry.assisted,
             }

@@ -89,6 +89,5 @@ def _check_times(replay: Replay, player: ReplayPlayer) -> None:
             raise ReplayError(message, number=number, time=later, earlier=earlier)
         if replay.time_limit_s and later > replay.time_limit_s * 1000:
             raise ReplayError(_("move %(number)d is at %(time)d ms, after the time limit"), number=number, time=later)
-    # An event's deal that closed late has stored timeouts a little past the limit.
-    if replay.time_limit_s and player.result != "timeout" and (player.ended_ms or 0) > replay.time_limit_s * 1000:
+    if replay.time_limit_s and (player.ended_ms or 0) > replay.time_limit_s * 1000:
         raise ReplayError(_("the game ends at %(end)d ms, after the time limit"), end=player.ended_ms)
