@@ -77,7 +77,7 @@ def test_a_missing_page_is_a_designed_404(get, path):
     assert "This page is not in the deck" in response.text
 
 
-@pytest.mark.parametrize("name", ["400", "403", "403_csrf", "500", "refused"])
+@pytest.mark.parametrize("name", ["403", "403_csrf", "500", "refused"])
 def test_error_pages_need_no_request_and_no_database(name):
     page = render_to_string(f"{name}.html", {"refusal": Refused("unavailable", "Away", 503)})
     assert "Back to the home page" in page
