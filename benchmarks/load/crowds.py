@@ -199,3 +199,36 @@ async def _send_form_together(running: Site, form: str, player: Client) -> None:
     )
     for visitor in visitors:
         visitor.hang_up()
+
+
+_LARGE_CLUB = """
+import random
+from games.clubs.models import Club, Entrant, Event, Membership
+from games.players.models import Player
+club = Club.objects.create(name="Large", public=True)
+people = Player.objects.bulk_create(Player(name=f"Member {number}") for number in range(1000))
+Membership.objects.bulk_create(Membership(club=club, player=player) for player in people)
+terms = dict(game="tuxedo", format="live", deals=1, break_s=0, time_limit_s=900, autoplay=True, undo=True)
+for at in range(1, 201):
+    event = Event.objects.create(club=club, name="Friday", status="finished", starts_at=at, finished_at=at, **terms)
+    field = enumerate(random.Random(at).sample(people, 300), 1)
+    Entrant.objects.bulk_create(Entrant(event=event, player=player, season_points=points) for points, player in field)
+print(club.code)
+"""
+
+
+async def club_views() -> None:
+    """Thirty people open the page of a club of 1,000 with 200 events of 300 at once, while another plays."""
+    for postgres in (False, True):
+        with site(postgres=postgres) as running:
+            (server,) = running.servers
+            code = server.manage("shell", "-v0", "-c", _LARGE_CLUB).stdout.strip()
+            (pair,) = await seat_many([server.url], running.lines, 1, deal=1)
+            (player := pair.players[0]).log = long_game(1)
+            began = time.monotonic()
+            views = asyncio.gather(*(Visitor(server.url).open(f"/clubs/{code}") for _ in range(30)))
+            while not views.done():
+                player.move()
+                await asyncio.sleep(0.05)
+            took_s, worst_ms = time.monotonic() - began, max(player.ack_delays) * 1000
+            print(f"  {running.name}: {len(views.result())} views in {took_s:.1f} s; worst ack {worst_ms:.0f} ms")

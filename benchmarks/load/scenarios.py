@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from benchmarks.load.client import GAME, Client, winning_line
 from benchmarks.load.clusters import news, three_thousand
-from benchmarks.load.crowds import finishes, one_link, reconnects, sign_ups
+from benchmarks.load.crowds import club_views, finishes, one_link, reconnects, sign_ups
 from benchmarks.load.rig import Rig, play_at_pace, postgres_and_redis, running, spread
 from benchmarks.load.whole_race import whole_race, whole_race_postgres
 
@@ -160,4 +160,5 @@ def _ack_spread(players: list[Client]) -> str:
 
 
 SCENARIOS = [throughput, throughput_postgres, latency, long_logs, watchers, hint_flood, finished_races]
-SCENARIOS += [whole_race, whole_race_postgres, one_link, sign_ups, reconnects, finishes, three_thousand, news]
+SCENARIOS += [whole_race, whole_race_postgres, one_link, sign_ups, club_views, reconnects, finishes]
+SCENARIOS += [three_thousand, news]

@@ -4,7 +4,7 @@ import pytest
 
 from games.replays import post_mortems
 from games.replays.file import Replay
-from games.replays.study import study_race
+from games.replays.study import open_file, study_race
 from games.replays.time_split import split_time
 from games.rules import VARIANTS, Game
 from games.solver import solve
@@ -57,8 +57,30 @@ def test_a_losing_move_that_was_taken_back_is_marked_and_can_decide_the_race():
     ],
 )
 def test_where_a_race_was_decided(runs, kind):
-    point = study_race(race_of(*runs), WIN)["turning_point"]
+    point = study_race(race := race_of(*runs), WIN)["turning_point"]
     assert (point and point["kind"]) == kind
+    if kind:
+        assert open_file(race.model_dump_json().encode())[1]["turning_point"] == point
+
+
+def test_a_race_is_decided_when_its_leader_resigns():
+    race = race_of((WIN, 9, "won"), (WIN[:-1], 1, "resigned"))
+    race.players[1].ended_ms = 70_000
+    point = study_race(race, WIN)["turning_point"]
+    assert (point["kind"], point["player"], point["time_ms"]) == ("stopped", 1, 70_000)
+
+
+def test_a_log_past_the_limit_is_refused_before_it_is_played():
+    text = race_of((["nonsense"], 1, "timeout")).model_dump_json().replace('"nonsense"', ",".join(['"x"'] * 10_001))
+    with pytest.raises(ValueError, match=r"moves: .* at most 10000 items"):
+        open_file(text.encode())
+
+
+@pytest.mark.parametrize(("game", "examples"), [("klondike", "w-2 or 4-h, or as draw"), ("spider", "3-5, or as draw")])
+def test_a_bad_move_is_answered_in_its_own_games_notation(game, examples):
+    text = race_of((["deal"], 1, "timeout")).model_dump_json().replace("tuxedo", game)
+    with pytest.raises(ValueError, match=examples):
+        open_file(text.encode())
 
 
 def test_a_detour_is_proven_by_its_shortcut():
