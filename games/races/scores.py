@@ -10,7 +10,7 @@ from typing_extensions import TypedDict  # pydantic needs this one before Python
 from games.players.labels import labels
 from games.players.models import Player
 from games.prepared import prepared
-from games.races.models import Entry, Member, Race, Scoring, Series, Status
+from games.races.models import Entry, Member, Race, Review, Scoring, Series, Status
 from games.races.verdict import standings
 
 
@@ -72,7 +72,8 @@ def room_json(race: Race, company: Company | None = None, origin: str = "") -> R
     members, tally, players, label = company or company_of(race)
     until = race.finished_at or 2**62  # a later removal does not change who won an earlier series
     removed = {each.player_id for each in members if each.status == Member.Status.REMOVED and each.changed_at <= until}
-    removed |= {pk for pk, player in players.items() if player.banned}
+    if race.scoring >= Scoring.THIRD:
+        removed |= {pk for pk, player in players.items() if player.banned}
     scores = [
         Score(id=pk, name=players[pk].name, label=label[pk], wins=wins, points=tally.points[pk], removed=pk in removed)
         for pk, wins in tally.wins.items()
@@ -127,7 +128,7 @@ def _tally(race: Race) -> _Tally:
     for race_id, group in groupby(_runs_so_far(race), key=lambda row: row.race_id):
         runs = list(group)
         here = {run.player_id for run in runs if run.player__kind == Player.Kind.HUMAN}
-        found = standings(runs, runs[0].race__scoring)
+        found = standings([_as_judged(run, len(runs)) for run in runs], runs[0].race__scoring)
         # Once two people are on the board, a bot is no rival: the one who is behind could race only that.
         rivalled = len(here) > 1 or len(people | here) == 1
         if runs[0].race__scoring != Scoring.FIRST and not (rivalled and found[0].outcome):
@@ -140,6 +141,12 @@ def _tally(race: Race) -> _Tally:
     return _Tally(wins, points, scored)
 
 
+def _as_judged(run: Any, field_size: int) -> Any:
+    """A run that the site's host rejected comes last. Scores that were made under earlier rules stay as they were."""
+    rejected = run.review == Review.REJECTED and run.race__scoring >= Scoring.THIRD
+    return run._replace(place=field_size + 1) if rejected else run
+
+
 def _runs_so_far(race: Race) -> Sequence[Any]:
     if race.round == 1 and race.status != Status.FINISHED:
         return []
@@ -149,7 +156,7 @@ def _runs_so_far(race: Race) -> Sequence[Any]:
 @prepared
 def _finished_runs(room_id: int, match: int, last_race_id: int) -> QuerySet[Entry, Any]:
     races = Race.objects.filter(room=room_id, match=match, pk__lte=last_race_id, status=Status.FINISHED, voided=False)
-    fields = ("race_id", "race__scoring", "player_id", "player__kind", "place", "result", "idle")
+    fields = ("race_id", "race__scoring", "player_id", "player__kind", "place", "result", "idle", "review")
     return Entry.objects.filter(race__in=races).order_by("race_id", "pk").values_list(*fields, named=True)
 
 

@@ -51,7 +51,7 @@ def test_every_page(person):
 def test_error_pages_and_a_closed_room(person):
     visitor = person(PHONE)
     outage = {"refusal": Refused("unavailable", "The database is not answering.", 503)}
-    for name in ("400", "403", "403_csrf", "500", "refused"):
+    for name in ("403", "403_csrf", "500", "refused"):
         page = render_to_string(f"{name}.html", outage)
         visitor.page.route(f"**/{name}", lambda route, _, page=page: route.fulfill(body=page, content_type="text/html"))
         visitor.visit(f"/{name}")

@@ -2,6 +2,7 @@
 
 import json
 import re
+import time
 
 import pytest
 from playwright.sync_api import expect
@@ -44,7 +45,7 @@ def test_from_the_home_page_to_a_rematch(person, game):
     bob.sees("You finished 2nd")
     for each in (ann, bob):
         expect(each.page.locator("#standings tr")).to_have_text(
-            [re.compile(rf"1st.*\d:\d\d\.\d{len(moves)}$"), re.compile(rf"2nd<b>Bob\d:\d\d\.\d{len(moves)}$")]
+            [re.compile(rf"1st.*\d:\d\d\.\d\D*{len(moves)}$"), re.compile(rf"2nd<b>Bob\d:\d\d\.\d\D*{len(moves)}$")]
         )
 
     ann.click("Rematch")
@@ -81,6 +82,27 @@ def test_a_race_outlives_a_killed_server(person, tmp_path):
         bob.tap(*TUXEDO_WIN[5:])
         bob.sees("You finished 2nd")
         assert stored_moves(server, code) == [len(TUXEDO_WIN)] * 2
+
+
+def test_whoever_finishes_first_in_an_outage_wins_though_they_come_back_last(person, tmp_path):
+    with Server(tmp_path) as server:
+        ann, bob = person(origin=server.url), person(PHONE, origin=server.url)
+        code = ann.host()
+        bob.join(f"/r/{code}")
+        get_ready(ann, bob)
+        server.kill()
+        killed_at = time.time()
+        ann.sees("Offline")
+        wait_until(lambda: time.time() > killed_at + 4, "the site to have been down for a while")
+        for each in (ann, bob):
+            each.type_moves(*TUXEDO_WIN)
+            each.sees("Your finish is kept")
+        ann.context.set_offline(True)
+        server.start()
+        bob.sees("All cards home!")
+        ann.context.set_offline(False)
+        ann.sees("You won!")
+        bob.sees("You finished 2nd")
 
 
 def test_reload_offline_and_a_second_tab_lose_nothing(person, server):

@@ -141,6 +141,12 @@ def test_a_player_who_is_banned_cannot_win_the_series(clock, ann, bob):
     assert (sorted(room["winners"]), room["scores"][-1]["id"]) == ([ann.pk], cy.pk)
 
 
+def test_a_rejected_run_gives_its_deal_to_the_rival(clock, ann, bob):
+    race = play(clock, {ann: 50, bob: 60}, series="best_of")
+    race.entries.filter(player=ann).update(review="rejected")
+    assert score(race) == {"Ann": 0, "Bob": 1}
+
+
 def test_a_longer_series_keeps_its_score_and_other_terms_ask_first(clock, ann, bob):
     race = next_deal(clock, play(clock, {ann: 50, bob: 60}, series="best_of"), {ann: 70, bob: 60})
     waiting = enter_room(race.room, ann, ready=False)

@@ -34,7 +34,7 @@ export function headline({ race, me, myId }) {
 /** What the places do not say by themselves. @param {Scene} scene */
 export function explanation({ race, me }) {
   if (me?.under_review)
-    return gettext("Your time is held off the boards until the site’s host has looked at it: it was unusually fast.");
+    return gettext("Your time was unusually fast, so it is held off the boards unless the site’s host clears it.");
   const contested = race.players.some(({ outcome }) => outcome);
   if (!contested || race.players.some(({ result }) => result === "won")) return "";
   const outlasted = race.players.every(

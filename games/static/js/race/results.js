@@ -244,7 +244,7 @@ function standingRow(player, mine, goal) {
       { class: "number" },
       standing(player),
       stoppedShort && h("span", { class: "muted small" }, ` ${player.progress}% · ${player.home}/${goal}`),
-      player.under_review && h("span", { class: "muted small" }, ` ${gettext("Held for review")}`),
+      player.under_review && h("span", { class: "muted small" }, ` ${gettext("Held as too fast")}`),
     ),
     h("td", { class: "number" }, String(player.seq)),
   );
