@@ -7,6 +7,7 @@ from typing import Any
 from games.rules import moves
 from games.rules.cards import ACE, DECK, SUITS, card_code, rank_of, suit_of
 from games.rules.moves import Refusal
+from games.rules.play import not_a_move
 from games.rules.variant import BuildRule, Variant
 
 
@@ -16,6 +17,8 @@ def export_rules(variant: Variant, translate: Callable[[str], str] = str) -> dic
     def listed(rules: tuple[BuildRule, ...]) -> list[dict[str, Any]]:
         return [{"message": translate(rule.message), "allows": _covers(rule)} for rule in rules]
 
+    refusals = {name.lower(): value for name, value in vars(moves).items() if isinstance(value, Refusal)}
+    refusals["not_a_move"] = not_a_move(variant)
     return {
         "key": variant.key,
         "name": translate(variant.name),
@@ -46,9 +49,8 @@ def export_rules(variant: Variant, translate: Callable[[str], str] = str) -> dic
             for rule in variant.space_rules
         ],
         "work": variant.work._asdict(),  # the weights of `progress`
-        "refusals": {  # `run_too_long` holds `%(count)s`
-            name.lower(): translate(value.message) for name, value in vars(moves).items() if isinstance(value, Refusal)
-        },
+        # `run_too_long` holds `%(count)s`
+        "refusals": {name: translate(refusal.message) for name, refusal in refusals.items()},
     }
 
 
