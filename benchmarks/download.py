@@ -19,8 +19,8 @@ from django.db import transaction  # noqa: E402
 from games.deals.models import Deal  # noqa: E402
 from games.players.services import create_guest, issue_token  # noqa: E402
 from games.races.codes import new_race_code  # noqa: E402
-from games.races.log import Step, append_locked  # noqa: E402
 from games.races.models import Entry, Race, Room  # noqa: E402
+from games.races.storage.log import Step, append_locked  # noqa: E402
 from tests import prepared  # noqa: E402
 from tests.clients import Visitor  # noqa: E402
 from tests.server import Server  # noqa: E402

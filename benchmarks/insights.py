@@ -12,12 +12,12 @@ from django.test import Client
 
 from games.clock import now_ms
 from games.deals.models import Deal
-from games.races.models import Entry, Move, Race, Room
+from games.races.models import Entry, LoggedMove, Race, Room
 from games.rules import VARIANTS
 from games.rules.variant import BANDS
 from games.standings import ratings
 from games.standings.filing import recompute_everything
-from solitaire_site import schema
+from solitaire_site.operations import schema
 
 GAMES, OTHER_RACES, REPEATS = 5000, 10_000, 25
 PLAYER = standings.TYPICAL
@@ -40,8 +40,8 @@ def add_games() -> None:
         Race.objects.bulk_create(races)
         Entry.objects.bulk_create(entries)
         for entry in entries:
-            Move.objects.bulk_create(
-                Move(entry=entry, seq=seq, move="1-a" if seq % 10 else "undo", time_ms=1100 * seq)
+            LoggedMove.objects.bulk_create(
+                LoggedMove(entry=entry, seq=seq, move="1-a" if seq % 10 else "undo", time_ms=1100 * seq)
                 for seq in range(1, entry.seq + 1)
             )
 

@@ -28,15 +28,15 @@ from django.db import connection, transaction  # noqa: E402
 from django.test import Client  # noqa: E402
 from django.test.utils import CaptureQueriesContext  # noqa: E402
 
-from games.accounts.merging import merge_guest  # noqa: E402
-from games.accounts.moderation import set_banned, set_voided  # noqa: E402
+from games.accounts.login.merging import merge_guest  # noqa: E402
+from games.accounts.moderation.actions import set_banned, set_voided  # noqa: E402
 from games.accounts.services import delete_account  # noqa: E402
 from games.clock import DAY_MS, now_ms  # noqa: E402
 from games.deals.models import Deal  # noqa: E402
 from games.players.models import Player  # noqa: E402
 from games.players.services import issue_token  # noqa: E402
 from games.races.models import Entry, Race, Room  # noqa: E402
-from games.races.places import Outcome, places  # noqa: E402
+from games.races.results.places import Outcome, places  # noqa: E402
 from games.rules import VARIANTS  # noqa: E402
 from games.standings import ratings  # noqa: E402
 from games.standings.filing import file_race, recompute_everything  # noqa: E402

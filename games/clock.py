@@ -1,3 +1,5 @@
+"""The time. It stays outside `common` because released migrations import it from here."""
+
 import time
 from datetime import UTC, date, datetime
 

@@ -8,9 +8,9 @@ from ninja import NinjaAPI
 from ninja.errors import AuthenticationError, HttpError, ValidationError
 from ninja.openapi.schema import OpenAPISchema
 
-from games.errors import Refused
-from games.schemas import Error
-from solitaire_site.middleware import refusal_response
+from games.common.errors import Refused
+from games.common.schemas import Error
+from solitaire_site.serving.middleware import refusal_response
 
 
 class SiteAPI(NinjaAPI):
@@ -31,8 +31,8 @@ api.add_router("", "games.races.api.router")
 api.add_router("", "games.lobby.api.router")
 api.add_router("", "games.replays.api.router")
 api.add_router("", "games.standings.api.router")
-api.add_router("", "games.clubs.club_api.router")
-api.add_router("", "games.clubs.event_api.router")
+api.add_router("", "games.clubs.membership.api.router")
+api.add_router("", "games.clubs.events.api.router")
 api.add_router("", "games.daily.api.router")
 api.add_router("", "games.coach.api.router")
 api.add_router("", "games.puzzles.api.router")

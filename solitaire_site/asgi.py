@@ -11,13 +11,13 @@ from channels.routing import ProtocolTypeRouter, URLRouter  # noqa: E402
 from django.urls import re_path  # noqa: E402
 
 from games.clubs.live.consumer import follow_event  # noqa: E402
-from games.errors import Refused  # noqa: E402
-from games.races.live.consumer import RaceConsumer  # noqa: E402
+from games.common.errors import Refused  # noqa: E402
+from games.races.live.consumer import follow_race  # noqa: E402
 from games.races.live.hub import running_hub  # noqa: E402
-from solitaire_site.admission import Admission  # noqa: E402
-from solitaire_site.handler import PooledHandler  # noqa: E402
-from solitaire_site.proxy import as_seen_from_outside  # noqa: E402
-from solitaire_site.screening import screened, send_refusal  # noqa: E402
+from solitaire_site.serving.admission import Admission  # noqa: E402
+from solitaire_site.serving.handler import PooledHandler  # noqa: E402
+from solitaire_site.serving.proxy import as_seen_from_outside  # noqa: E402
+from solitaire_site.serving.screening import screened, send_refusal  # noqa: E402
 
 
 async def refuse_socket(scope: dict[str, Any], receive: Any, send: Any) -> None:
@@ -27,7 +27,7 @@ async def refuse_socket(scope: dict[str, Any], receive: Any, send: Any) -> None:
 
 pages = PooledHandler()
 socket_routes: list[tuple[str, Any]] = [
-    (r"^ws/races/(?P<code>[^/]+)/?$", RaceConsumer.as_asgi()),
+    (r"^ws/races/(?P<code>[^/]+)/?$", follow_race),
     (r"^ws/events/(?P<code>[^/]+)/?$", follow_event),
     ("", refuse_socket),
 ]

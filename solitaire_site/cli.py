@@ -8,7 +8,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 from django.db import OperationalError, ProgrammingError
 
-from solitaire_site.garbage import pause_collector
+from solitaire_site.serving.garbage import pause_collector
 
 USAGE = """Usage: solitaire COMMAND [options]
 

@@ -16,7 +16,7 @@ from django.conf import global_settings
 from django.core.exceptions import ImproperlyConfigured, ValidationError
 from django.core.validators import URLValidator, validate_email
 
-from games.waits import WAITS
+from games.common.waits import WAITS
 
 SQLITE_LOG_BYTES = 4 * 1024 * 1024
 SQLITE_PRAGMAS = "; ".join(

@@ -63,23 +63,14 @@ INSTALLED_APPS = [
     "games.pages",
 ]
 
-# Each is called with a time, and deletes what is spent and older.
-PRUNING_HOOKS: list[str] = [
-    "games.accounts.reports.prune_reports",
-    "games.clubs.upkeep.prune",
-    "games.puzzles.pruning.prune_attempts",
-]
-# Given a request and a club's code, the ids of its members. Boards lie below clubs, so they cannot import this.
-CLUB_MEMBERS = "games.clubs.lookup.member_ids"
-
 MIDDLEWARE = [
     "django.middleware.gzip.GZipMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "solitaire_site.middleware.content_security_policy",
-    "solitaire_site.paths.forgive_paths",
-    "solitaire_site.middleware.RefusalMiddleware",
-    "games.accounts.repeats.answer_repeats",
+    "solitaire_site.serving.middleware.content_security_policy",
+    "solitaire_site.serving.paths.forgive_paths",
+    "solitaire_site.serving.middleware.RefusalMiddleware",
+    "games.accounts.login.repeats.answer_repeats",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -88,15 +79,15 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "axes.middleware.AxesMiddleware",
-    "games.accounts.keeping.keep_players",
-    "solitaire_site.members.MembersOnlyMiddleware",
+    "games.accounts.login.keeping.keep_players",
+    "solitaire_site.serving.members.MembersOnlyMiddleware",
 ]
 
 AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "games.accounts.backends.AnyCaseBackend"]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword")
-] + [{"NAME": "games.accounts.tokens.RevokeWithPassword"}]
+] + [{"NAME": "games.accounts.login.tokens.RevokeWithPassword"}]
 LOGIN_URL = "log-in"
 PASSWORD_RESET_TIMEOUT = 3600
 
@@ -106,13 +97,13 @@ AXES_FAILURE_LIMIT = 5
 AXES_COOLOFF_TIME = timedelta(minutes=15)
 AXES_RESET_ON_SUCCESS = AXES_DISABLE_ACCESS_LOG = True
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = AXES_VERBOSE = False
-AXES_USERNAME_CALLABLE = "games.accounts.throttling.attempted_username"
-AXES_CLIENT_IP_CALLABLE = "games.accounts.throttling.client_address"
-AXES_LOCKOUT_CALLABLE = "games.accounts.throttling.locked_out"
+AXES_USERNAME_CALLABLE = "games.accounts.login.throttling.attempted_username"
+AXES_CLIENT_IP_CALLABLE = "games.accounts.login.throttling.client_address"
+AXES_LOCKOUT_CALLABLE = "games.accounts.login.throttling.locked_out"
 
 _mail = config.mail_server()
 SENDS_MAIL = bool(_mail)
-EMAIL_BACKEND = "games.accounts.smtp.EmailBackend"
+EMAIL_BACKEND = "games.accounts.login.smtp.EmailBackend"
 EMAIL_HOST = _mail.get("EMAIL_HOST", "")
 EMAIL_PORT = _mail.get("EMAIL_PORT", 25)
 EMAIL_HOST_USER = _mail.get("EMAIL_HOST_USER") or ""

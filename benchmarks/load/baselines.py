@@ -13,7 +13,7 @@ from django.conf import settings
 from django.core.management import call_command
 from django.db import connection
 
-from solitaire_site.garbage import tune_collector
+from solitaire_site.serving.garbage import tune_collector
 
 rooms: defaultdict[str, list[Any]] = defaultdict(list)
 

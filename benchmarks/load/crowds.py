@@ -15,7 +15,7 @@ from picows import WSError
 from benchmarks.load.client import GAME, Client, long_game
 from benchmarks.load.sites import Pair, Site, seat_many, site, until
 from benchmarks.load.visitor import Visitor
-from games.limits import CROWD
+from games.common.limits import CROWD
 
 _NAMED_IN_A_PAGE = re.compile(r'(?:href|src)="(/static/[^"]+\.(?:js|css|svg)|/translations\.js)"')
 _IMPORTED = re.compile(r'^(?:import|export|\}) [^\n]*"(\.[^"]+\.js)";', re.MULTILINE)

@@ -7,7 +7,7 @@ from typing import Any
 from benchmarks.load.client import GAME
 from benchmarks.load.sites import Site
 from benchmarks.soak.league import Run
-from games.races.places import Outcome, places
+from games.races.results.places import Outcome, places
 from games.rules import Game
 from tests.server import wait_until
 

@@ -16,13 +16,13 @@ from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
-from games.accounts import rulings
 from games.accounts.models import Announcement, Invitation, Report
-from games.accounts.moderation import review_flags, set_banned, set_voided
-from games.accounts.staff import FORMER_ADMIN, require_another_admin
+from games.accounts.moderation import rulings
+from games.accounts.moderation.actions import review_flags, set_banned, set_voided
+from games.accounts.moderation.staff import FORMER_ADMIN, require_another_admin
 from games.clock import day_of
-from games.errors import Refused
-from games.links import site_origin
+from games.common.errors import Refused
+from games.common.links import site_origin
 from games.players.models import ForbiddenWord, Player
 from games.players.names import person_name
 from games.players.naming_admin import NameFilter, rename_form

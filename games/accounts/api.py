@@ -5,21 +5,21 @@ from django.http import HttpRequest, HttpResponseBase
 from django.utils.translation import gettext as _
 from ninja import Field, Query, Router, Schema, Status
 
-from games import limits
-from games.accounts.download import data_response
-from games.accounts.export import Account, Export, Named, TokenInfo, account_of, blocks_of, tokens_of
-from games.accounts.forms import confirms_deletion
+from games.accounts.login.forms import confirms_deletion
+from games.accounts.login.tokens import make_token, revoke_token
 from games.accounts.models import MAX_NOTE_LENGTH
-from games.accounts.reports import report
+from games.accounts.moderation.reports import report
+from games.accounts.personal_data.download import data_response
+from games.accounts.personal_data.export import Account, Export, Named, TokenInfo, account_of, blocks_of, tokens_of
 from games.accounts.services import delete_account
-from games.accounts.tokens import make_token, revoke_token
-from games.errors import Refused
+from games.common import limits
+from games.common.errors import Refused
+from games.common.schemas import Id, Page, Paging
 from games.players.auth import SIGNED_IN, caller, caller_even_if_banned
 from games.players.blocks import block, unblock
 from games.players.identity import bearer_token
 from games.players.services import token_digest
 from games.races.lookup import find_result
-from games.schemas import Id, Page, Paging
 from games.standings.profiles import find_person
 
 router = Router(tags=["account"], auth=SIGNED_IN)

@@ -4,8 +4,8 @@ from django.contrib.auth.backends import ModelBackend
 from django.contrib.auth.models import User
 from django.http import HttpRequest
 
-from games import limits
-from games.accounts.throttling import LOGINS, fold_username
+from games.accounts.login.throttling import LOGINS, fold_username
+from games.common import limits
 
 
 class AnyCaseBackend(ModelBackend):

@@ -7,12 +7,12 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from games.accounts.moderation import withdraw_from_races
-from games.accounts.reports import forget_reports
-from games.accounts.staff import hand_over_log, require_another_admin
-from games.accounts.throttling import fold_username
+from games.accounts.login.throttling import fold_username
+from games.accounts.moderation.actions import withdraw_from_races
+from games.accounts.moderation.reports import forget_reports
+from games.accounts.moderation.staff import hand_over_log, require_another_admin
 from games.clubs import upkeep as clubs
-from games.errors import Refused
+from games.common.errors import Refused
 from games.followups.tasks import task
 from games.players.blocks import forget_blocks
 from games.players.models import Player

@@ -4,7 +4,7 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from games.clubs.models import Club, Event, Membership, Role
-from games.errors import Refused
+from games.common.errors import Refused
 from games.players.models import Player
 from games.races.models import Race
 

@@ -5,7 +5,8 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
-from games.clubs import limits, organising
+from games.clubs import limits
+from games.clubs.events import organising
 from games.clubs.locking import locked_club, locked_event
 from games.clubs.models import Club, Event, Season
 from games.players.naming_admin import NameFilter, rename_form

@@ -8,9 +8,9 @@ from django.urls import reverse
 from typing_extensions import TypedDict
 
 from games.clubs import access
+from games.clubs.membership.naming import labels_in
 from games.clubs.models import Club, Entrant, Event, Role, Season
-from games.clubs.naming import labels_in
-from games.links import site_origin
+from games.common.links import site_origin
 from games.players.identity import current_player
 
 

@@ -3,7 +3,7 @@
 from django.utils.translation import gettext as _
 
 from games.clock import DAY_MS
-from games.errors import Refused
+from games.common.errors import Refused
 from games.players.names import refuse_forbidden_words, visible
 
 NAME_LENGTH = 60

@@ -10,7 +10,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from games.clubs.models import Club, Event
-from games.prepared import first, prepared, update_columns
+from games.common.prepared import first, prepared, update_columns
 
 
 @contextmanager

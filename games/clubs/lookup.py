@@ -6,12 +6,12 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
-from games import limits
 from games.clubs import access
 from games.clubs.models import Club, Event
-from games.errors import Refused
+from games.common import limits
+from games.common.errors import Refused
+from games.common.prepared import first, prepared
 from games.players.identity import current_player
-from games.prepared import first, prepared
 from games.races.codes import normalize_code
 
 
@@ -49,5 +49,4 @@ def visible_event(request: HttpRequest, code: str) -> Event:
 
 
 def member_ids(request: HttpRequest, code: str) -> QuerySet[Any, Any]:
-    """For `settings.CLUB_MEMBERS`."""
     return access.members(visible_club(request, code).pk).values("player")

@@ -7,8 +7,8 @@ from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
 
 from games.clubs import access
 from games.clubs.models import UNFINISHED, Club, Entrant, Event, Format
+from games.common.prepared import prepared
 from games.players.models import Player
-from games.prepared import prepared
 from games.races.models import Status
 
 

@@ -10,8 +10,8 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, model_va
 
 from games.clock import DAY_MS, today
 from games.clubs import limits
+from games.common.schemas import Folded, GameKey
 from games.races.options import Band, usual_limit_s
-from games.schemas import Folded, GameKey
 
 _OFFSET = re.compile(r"(?:UTC|GMT)?([+-])(\d\d?):?(\d\d)?", re.IGNORECASE | re.ASCII)
 

@@ -4,10 +4,12 @@ from collections.abc import Collection
 
 from django.db.models import Exists, OuterRef, Q
 
-from games.clubs import access, entering, membership
+from games.clubs import access
+from games.clubs.events import entering
+from games.clubs.events.organising import refile
 from games.clubs.locking import locked_club, locked_event
+from games.clubs.membership import members
 from games.clubs.models import UNFINISHED, Club, Entrant, Event, Role, Run
-from games.clubs.organising import refile
 from games.followups.tasks import task
 from games.players.models import Player
 from games.races.models import DEALT, Race, Status
@@ -21,7 +23,7 @@ def merge(guest: Player, owner: Player) -> None:
             role = min(both.values_list("role", flat=True), key=Role.values.index)
             if access.role_in(club.pk, owner) == Role.REMOVED and role not in access.ORGANISING:
                 role = Role.REMOVED
-                membership.leave_events(club, guest)
+                members.leave_events(club, guest)
             both.exclude(pk=both.earliest("pk").pk).delete()
             both.update(player=owner, role=role)
     for event_id in list(guest.event_entries.values_list("event", flat=True)):
@@ -60,7 +62,7 @@ def follow_ban(player: Player) -> None:
         _leave_events(player)
     for club_id in list(player.club_memberships.values_list("club", flat=True)):
         with locked_club(club_id) as club:
-            membership.keep_owned(club)
+            members.keep_owned(club)
     refile(player.event_entries.values_list("event", flat=True))
 
 
@@ -69,7 +71,7 @@ def forget(player: Player) -> None:
     _leave_events(player)
     for club_id in list(player.club_memberships.values_list("club", flat=True)):
         with locked_club(club_id) as club:
-            membership.part_with(club, player)
+            members.part_with(club, player)
     player.organised_events.update(organiser=None)
 
 
@@ -89,7 +91,7 @@ def _follow_amended_run(race_id: int) -> None:
 
 
 def prune(before: int) -> None:
-    """For `PRUNING_HOOKS`: events that were called off unplayed, and clubs with neither members nor a past."""
+    """Delete events that were called off unplayed, and clubs with neither members nor a past."""
     played = Run.objects.filter(round__event=OuterRef("pk")).exclude(race__status=Status.CANCELLED)
     unplayed = Event.objects.filter(~Exists(played), status=Event.Status.CANCELLED, finished_at__lt=before)
     for event_id, next_id in list(unplayed.exclude(next=None).order_by("pk").values_list("pk", "next")):

@@ -6,10 +6,10 @@ from ninja import Router
 from games.coach.insights import Insights, read_insights
 from games.coach.lessons import LessonJson, lesson_for
 from games.coach.notes import Note, notes_on
+from games.common.schemas import GameKey, Id, Page
 from games.players.auth import SIGNED_IN, caller
 from games.races.lookup import find_race
 from games.rules import VARIANTS
-from games.schemas import GameKey, Id, Page
 from games.standings.profiles import find_person
 
 router = Router(tags=["coach"])

@@ -11,7 +11,7 @@ from django.db.models import Count, Q
 from pydantic import BaseModel, Field
 
 from games.players.models import Player
-from games.races.models import Move
+from games.races.models import LoggedMove
 from games.replays.time_split import split_time
 from games.rules import RESTART, UNDO, Variant
 from games.standings.models import Finish, Record
@@ -103,7 +103,11 @@ def _habits(player: Player, game: str) -> Habits:
         if length < _MOST_ENTRIES_READ:
             entries.append(entry_id)
             length += moves
-    logs = Move.objects.filter(entry__in=entries).order_by("entry_id", "seq").values_list("entry_id", "move", "time_ms")
+    logs = (
+        LoggedMove.objects.filter(entry__in=entries)
+        .order_by("entry_id", "seq")
+        .values_list("entry_id", "move", "time_ms")
+    )
     habits = Habits()
     for _entry_id, log in groupby(logs, key=itemgetter(0)):
         _ids, made, times_ms = zip(*log, strict=True)

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from django.utils.translation import gettext, gettext_noop
 from pydantic import BaseModel, Field
 
-from games.errors import Refused
+from games.common.errors import Refused
 from games.rules import VARIANTS, Position, Variant
 from games.rules.export import export_rules
 from games.rules.position import PositionJson

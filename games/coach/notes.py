@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 from pydantic import BaseModel
 
-from games.durations import race_time
+from games.common.durations import race_time
 from games.players.models import Player
 from games.races.models import Race, Result
 from games.rules import VARIANTS

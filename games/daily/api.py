@@ -4,12 +4,12 @@ from django.http import HttpRequest
 from ninja import Router
 
 from games.clock import today
+from games.common.links import site_origin
+from games.common.schemas import GameKey
 from games.daily.attempts import Day, read_day
 from games.daily.results import DailyResult, read_result
-from games.links import site_origin
 from games.players.auth import SIGNED_IN, caller
 from games.players.identity import current_player
-from games.schemas import GameKey
 
 router = Router(tags=["daily"])
 

@@ -4,8 +4,8 @@ from pydantic import BaseModel, Field
 
 from games.deals.days import number_of
 from games.players.models import Player
-from games.races.daily_runs import attempts_of
 from games.races.models import Entry
+from games.races.results.daily_runs import attempts_of
 from games.rules import VARIANTS
 from games.standings.profiles import daily_streak
 

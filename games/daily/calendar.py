@@ -8,8 +8,8 @@ from django.db.models import Q
 
 from games.deals.days import FIRST_DAY, earliest_open_day
 from games.players.models import Player
-from games.races.daily_runs import attempts_of
 from games.races.models import Entry, Result, Status
+from games.races.results.daily_runs import attempts_of
 
 
 class Square(NamedTuple):

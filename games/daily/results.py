@@ -9,16 +9,16 @@ from pydantic import BaseModel, Field
 
 from games.clubs import access
 from games.clubs.models import Club
+from games.common.errors import Refused
 from games.daily.attempts import daily_attempts
 from games.daily.share import share_text
 from games.daily.spread import Band, spread
 from games.deals.days import number_of
-from games.errors import Refused
 from games.players.labels import label_people
 from games.players.models import Player
 from games.races.challenges import issue_challenge
 from games.races.models import Status
-from games.races.places import SLOWEST_WIN
+from games.races.results.places import SLOWEST_WIN
 from games.standings.models import Record
 from games.standings.profiles import daily_streak
 from games.standings.queries import circle_of

@@ -3,9 +3,9 @@
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from games.durations import whole_time
-from games.races.log import read_log
+from games.common.durations import whole_time
 from games.races.models import Entry
+from games.races.storage.log import read_log
 from games.rules import VARIANTS, progress
 
 _BLOCKS = "▁▂▃▄▅▆▇█"

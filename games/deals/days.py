@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from django.utils.translation import gettext as _
 
 from games.clock import DAY_MS, day_of, now_ms
-from games.errors import Refused
+from games.common.errors import Refused
 
 FIRST_DAY = date(2025, 1, 1)  # daily number 1
 _HOUR_MS = 3600 * 1000

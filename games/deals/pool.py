@@ -10,11 +10,12 @@ from django.db import connection, transaction
 from django.db.models import QuerySet
 
 from games import solver
+from games.common.prepared import prepared
+from games.common.waits import WAITS
 from games.deals import workers
 from games.deals.models import PooledDeal
-from games.prepared import prepared
 from games.rules import MAX_DEAL, VARIANTS, Position, Variant
-from games.waits import WAITS
+from games.rules.variant import BANDS_WITH_EXPERT
 
 logger = logging.getLogger(__name__)
 
@@ -90,7 +91,7 @@ def _holdings() -> QuerySet[PooledDeal, tuple[str, int, str]]:
 
 
 def _urgency(shelf: tuple[Variant, str]) -> int:
-    return ("medium", "easy", "hard", "expert").index(shelf[1])
+    return ("medium", *BANDS_WITH_EXPERT).index(shelf[1])
 
 
 def start_refilling() -> None:

@@ -8,12 +8,12 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from games.clock import day_of, now_ms
+from games.common.errors import Refused
+from games.common.waits import WAITS
 from games.deals import days, pool
 from games.deals.models import DailyDeal, Deal, Difficulty, PooledDeal, Verdict
 from games.deals.verdicts import find_verdict
-from games.errors import Refused
 from games.rules import Position, Variant
-from games.waits import WAITS
 
 VERDICT_WAIT_S = WAITS.verdict
 
@@ -36,9 +36,8 @@ def prepare_for_bots(deal: Deal) -> None:
 
 def require_band(variant: Variant, difficulty: str | None) -> None:
     if difficulty and difficulty not in variant.bands:
-        if Difficulty.EXPERT in variant.bands:
-            raise Refused("invalid", _("The difficulty must be easy, medium or hard, or else expert."), 422)
-        raise Refused("invalid", _("The difficulty must be easy, medium or hard: this game has no expert deals."), 422)
+        message = _("The difficulty must be one of this game’s: %(bands)s.") % {"bands": ", ".join(variant.bands)}
+        raise Refused("invalid", message, 422)
 
 
 def draw_secret_deal(variant: Variant, difficulty: str | None = None) -> Deal:

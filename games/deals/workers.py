@@ -19,9 +19,9 @@ from typing import Any, ParamSpec, TypeVar
 
 from django.utils.translation import gettext as _
 
+from games.common.errors import Refused
+from games.common.waits import WAITS
 from games.deals import worker_process
-from games.errors import Refused
-from games.waits import WAITS
 
 logger = logging.getLogger(__name__)
 

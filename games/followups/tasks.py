@@ -18,8 +18,8 @@ from typing import Generic, TypeVarTuple
 from django.db import transaction
 
 from games.clock import now_ms
+from games.common.waits import WAITS
 from games.followups.models import FollowUp
-from games.waits import WAITS
 
 logger = logging.getLogger(__name__)
 

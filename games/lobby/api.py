@@ -4,10 +4,11 @@ from typing import Any
 from django.http import HttpRequest
 from ninja import Query, Router, Schema
 
-from games import limits
 from games.clock import now_ms
+from games.common import limits
+from games.common.links import site_origin
+from games.common.schemas import GameKey, Page, Paging
 from games.deals.queries import catalogue_deals
-from games.links import site_origin
 from games.lobby.pairing import open_seeks, race_now
 from games.lobby.queries import public_races, races_under_way, won_deals
 from games.players.auth import SIGNED_IN, caller
@@ -15,7 +16,6 @@ from games.players.identity import current_player
 from games.races.options import Band, LastCall
 from games.races.snapshot import RaceJson, public_json, race_json
 from games.rules import VARIANTS
-from games.schemas import GameKey, Page, Paging
 from games.standings.queries import rating_of
 
 router = Router(tags=["lobby"])

@@ -4,18 +4,18 @@ import contextlib
 
 from django.db.models import QuerySet
 
-from games import limits
 from games.clock import now_ms
-from games.errors import Refused
+from games.common import limits
+from games.common.errors import Refused
 from games.lobby.models import Seek
 from games.players.blocks import kept_apart_from
 from games.players.models import Player
-from games.races.hosting import choose_deal, opening_race
-from games.races.lifecycle import cancel, changing
-from games.races.locking import one_at_a_time
 from games.races.models import Race, Status
 from games.races.options import Options, usual_limit_s
-from games.races.seating import join_race
+from games.races.rooms.hosting import choose_deal, opening_race
+from games.races.rooms.seating import join_race
+from games.races.running.lifecycle import cancel, changing
+from games.races.storage.locking import one_at_a_time
 
 GONE_AFTER_MS = 5000  # pages ask every two seconds
 # Close ratings pair at once. The range widens with the wait, to leave time for a closer rival to turn up.
@@ -34,10 +34,10 @@ def race_now(player: Player, game: str, rating: float, address: str, last_call_s
     with one_at_a_time(player):
         if found := _seek(player, game, rating):
             return found
-        with opening_race(player, options, deal, kind=Race.Kind.QUICK) as table:
-            table.entries[0].ready = True
-        Seek.objects.create(race=table.race, player=player, rating=rating, seen_at=now_ms())
-    return table.race
+        with opening_race(player, options, deal, kind=Race.Kind.QUICK) as locked:
+            locked.entries[0].ready = True
+        Seek.objects.create(race=locked.race, player=player, rating=rating, seen_at=now_ms())
+    return locked.race
 
 
 def open_seeks(now: int) -> QuerySet[Seek]:
@@ -93,9 +93,9 @@ def _pair(player: Player, own: Race | None, theirs: Race) -> Race:
     if own is None:
         join_race(theirs.pk, player, ready=True)
         return theirs
-    with changing(own.pk) as table:
-        if table.race.status != Status.WAITING or len(table.entries) > 1:
+    with changing(own.pk) as locked:
+        if locked.race.status != Status.WAITING or len(locked.entries) > 1:
             return own
         join_race(theirs.pk, player, ready=True)
-        cancel(table)
+        cancel(locked)
         return theirs

@@ -1,11 +1,11 @@
 from django.db.models import Exists, OuterRef, Prefetch, QuerySet
 
 from games.clock import now_ms
+from games.common.waits import WAITS
 from games.deals.models import Deal
 from games.players.models import Player
 from games.races.kinds import kinds_that
 from games.races.models import Entry, Race, Result, Status
-from games.waits import WAITS
 
 
 def public_races() -> QuerySet[Race]:

@@ -6,13 +6,13 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from games.coach.notes import notes_on
+from games.common.links import site_origin
 from games.daily.attempts import daily_attempts
 from games.daily.results import read_result
-from games.links import site_origin
 from games.players.identity import current_player
 from games.races.lookup import find_race
 from games.races.models import Status
-from games.races.secrecy import is_day_open
+from games.races.visibility.secrecy import is_day_open
 from games.rules import VARIANTS
 
 

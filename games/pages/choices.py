@@ -8,7 +8,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from games.coach.lessons import games_taught_with
-from games.deals.bands import DIFFICULTIES as DIFFICULTIES
+from games.deals.bands import DIFFICULTIES
 from games.rules import VARIANTS, UnknownGameError, Variant, face_up, get_variant
 from games.rules.export import export_rules
 

@@ -11,14 +11,15 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from games import limits as rates
 from games.clock import now_ms
-from games.clubs import access, limits, membership, seasons
+from games.clubs import access, limits
 from games.clubs.describe import club_json, invite_url, members_json
 from games.clubs.lookup import find_club, visible_club
+from games.clubs.membership import members, seasons
 from games.clubs.models import Club, Event, Role
 from games.clubs.queries import coming, events_ahead
 from games.clubs.terms import time_zones
+from games.common import limits as rates
 from games.pages.qr import qr_response
 from games.players.identity import current_player
 from games.players.models import Player
@@ -128,7 +129,7 @@ def invite_qr(request: HttpRequest, code: str) -> HttpResponse:
 
 def _door(request: HttpRequest, club: Club, invite: str, role: str | None) -> HttpResponse:
     """Only a good invite learns a private club's name."""
-    invited = membership.is_invite(club, invite)
+    invited = members.is_invite(club, invite)
     rates.WRONG_CODES.spend(rates.address_of(request), cost=int(bool(invite) and not invited))
     context: dict[str, Any] = {"code": club.code, "invite": invite, "removed": role == Role.REMOVED}
     if invited:

@@ -9,10 +9,10 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from games.clock import today
+from games.common.errors import Refused
 from games.daily.attempts import daily_attempts
 from games.daily.calendar import month_of
 from games.deals import days
-from games.errors import Refused
 from games.pages.choices import game_or_404
 from games.players.identity import current_player
 from games.rules import VARIANTS

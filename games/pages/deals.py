@@ -7,10 +7,10 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from games.coach.next_deal import suggest_deal
+from games.deals.bands import DIFFICULTIES
 from games.deals.queries import catalogue_deals
 from games.lobby.queries import races_under_way, won_deals
-from games.pages.choices import DIFFICULTIES, choices, game_or_404
-from games.pages.daily import daily as daily
+from games.pages.choices import choices, game_or_404
 from games.players.identity import current_player
 from games.puzzles.setting import has_puzzles
 from games.races.kinds import kinds_that

@@ -9,21 +9,23 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from games.clubs import access, entering, limits, scoring
+from games.clubs import access, limits
 from games.clubs.describe import event_summary, event_url
+from games.clubs.events import entering, scoring
+from games.clubs.events.tables import Field
+from games.clubs.events.wording import game_and_format, zoned_start
 from games.clubs.lookup import find_club, find_event, visible_event
 from games.clubs.models import Event, Run
-from games.clubs.tables import Field
-from games.clubs.wording import game_and_format, zoned_start
-from games.errors import Refused
-from games.pages.choices import DIFFICULTIES, board_data, choices
+from games.common.errors import Refused
+from games.deals.bands import DIFFICULTIES
+from games.pages.choices import board_data, choices
 from games.pages.qr import qr_response
+from games.pages.side_by_side import side_by_side
 from games.players.identity import current_player
 from games.players.models import Player
-from games.races import secrecy
 from games.races.codes import normalize_code
 from games.races.models import Race
-from games.replays.side_by_side import side_by_side
+from games.races.visibility import secrecy
 from games.rules import VARIANTS
 
 _PAGE = 50

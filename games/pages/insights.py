@@ -9,8 +9,8 @@ from django.views.decorators.http import require_safe
 
 from games.coach.insights import Habits, read_insights
 from games.coach.trend_chart import trend_chart
+from games.common.durations import whole_time
 from games.deals.bands import DIFFICULTIES
-from games.durations import whole_time
 from games.pages.choices import game_or_404
 from games.pages.templatetags.pages import in_seconds
 from games.standings.profiles import find_person

@@ -12,7 +12,7 @@ from django.views.decorators.http import require_safe
 
 from games.clubs.lookup import find_club, find_event
 from games.clubs.models import CLUB_CODE_LENGTH, EVENT_CODE_LENGTH
-from games.errors import Refused
+from games.common.errors import Refused
 from games.races.codes import ALPHABET, CHALLENGE_CODE_LENGTH, RACE_CODE_LENGTH, normalize_code
 from games.races.lookup import find_challenge, find_result
 

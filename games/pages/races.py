@@ -8,17 +8,17 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from games.links import site_origin
+from games.common.durations import race_time
+from games.common.links import site_origin
 from games.pages.choices import board_data, choices
 from games.pages.events import event_of
 from games.pages.qr import qr_response
-from games.pages.templatetags.pages import race_time
 from games.players.identity import current_player
 from games.races.challenges import ChallengeJson, challenge_json
 from games.races.lookup import find_challenge, find_race, find_result
 from games.races.models import Race, Status
-from games.races.result_codes import race_id_in
 from games.races.snapshot import RaceJson, race_json
+from games.races.visibility.result_codes import race_id_in
 from games.rules import VARIANTS
 
 

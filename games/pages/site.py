@@ -15,10 +15,10 @@ from django.views.decorators.http import require_safe
 from games.clubs.access import clubs_of
 from games.clubs.models import Entrant, Event, Membership
 from games.clubs.queries import events_ahead, windows_to_play
+from games.common.prepared import prepared
 from games.pages.choices import all_board_data, board_data, choices, game_or_404
 from games.players.identity import current_player
 from games.players.models import Player
-from games.prepared import prepared
 from games.races.challenges import with_new_results
 from games.races.models import Challenge
 from games.rules import VARIANTS

@@ -1,8 +1,22 @@
-from django.urls import path
+from django.urls import include, path
 from django.views.decorators.cache import cache_control
 from django.views.i18n import JavaScriptCatalog
 
-from games.pages import afterword, clubs, daily, deals, events, insights, joining, puzzles, races, site
+from games.pages import (
+    afterword,
+    clubs,
+    daily,
+    deals,
+    events,
+    insights,
+    joining,
+    pictures,
+    puzzles,
+    races,
+    replays,
+    site,
+    standings,
+)
 
 urlpatterns = [
     path("", site.home, name="home"),
@@ -39,6 +53,19 @@ urlpatterns = [
     path("e/<str:code>/screen", events.big_screen, name="event-screen"),
     path("e/<str:code>/compare", events.compare, name="event-compare"),
     path("e/<str:code>/qr.svg", events.event_qr, name="event-qr"),
+    path("leaderboards", standings.leaderboard, name="leaderboards"),
+    path("leaderboards/<str:game>", standings.leaderboard, name="leaderboard"),
+    path("players/<int:player_id>", standings.profile, name="profile"),
+    path("players/<int:player_id>/rivals", standings.rivals, name="rivals"),
+    path("replays", replays.recent, name="replays"),
+    path("replays/open", replays.file_viewer, name="open-replay"),
+    path("replays/<str:code>", replays.viewer, name="replay"),
+    path("r/<str:code>/picture.png", pictures.race, name="race-picture"),
+    path("replays/<str:code>/picture.png", pictures.race, {"replay": True}, name="replay-picture"),
+    path("c/<str:code>/picture.png", pictures.challenge, name="challenge-picture"),
+    path("players/<int:player_id>/picture.png", pictures.profile, name="profile-picture"),
+    path("e/<str:code>/picture.png", pictures.event, name="event-picture"),
+    path("", include("games.pages.accounts.urls")),
     path("manifest.webmanifest", site.manifest, name="manifest"),
     path("favicon.ico", site.favicon, name="favicon"),
     path("translations.js", cache_control(max_age=3600)(JavaScriptCatalog.as_view()), name="js-catalog"),

@@ -10,17 +10,17 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from games.clubs import access
+from games.clubs.events.tables import Field
+from games.clubs.events.wording import game_and_format, zoned_start
 from games.clubs.models import Event
-from games.clubs.tables import Field
-from games.clubs.wording import game_and_format, zoned_start
+from games.common.durations import race_time
 from games.deals.days import number_of
-from games.durations import race_time
 from games.pictures.lettering import can_draw
 from games.pictures.poster import MOST_ROWS, Poster, Row
 from games.players.labels import labels
-from games.races import secrecy
-from games.races.log import read_log
 from games.races.models import Challenge, Entry, Race, Status
+from games.races.storage.log import read_log
+from games.races.visibility import secrecy
 from games.rules import VARIANTS, progress
 from games.standings.profiles import Profile
 

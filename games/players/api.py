@@ -5,7 +5,7 @@ from django.db import transaction
 from django.http import HttpRequest
 from ninja import Body, Field, Router, Schema
 
-from games import limits
+from games.common import limits
 from games.players.auth import SIGNED_IN, caller, require_csrf
 from games.players.identity import ensure_player
 from games.players.membership import members_only

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from ninja.security import APIKeyCookie, HttpBearer
 from ninja.utils import check_csrf
 
-from games.errors import Refused
+from games.common.errors import Refused
 from games.players.identity import current_player, refuse_if_banned
 from games.players.models import Player
 

@@ -3,7 +3,7 @@
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
-from games.errors import Refused
+from games.common.errors import Refused
 from games.players.models import Block, Player
 
 # Enough for any nuisance, and too few to pick one's rivals with.

@@ -9,13 +9,13 @@ from django.http import HttpRequest
 from django.utils.functional import SimpleLazyObject
 from django.utils.translation import gettext as _
 
-from games import limits
-from games.errors import Refused
+from games.common import limits
+from games.common.errors import Refused
+from games.common.prepared import first, prepared
 from games.players.models import Player
 from games.players.names import clean_name, random_name
 from games.players.services import create_guest, rename_player, token_digest
 from games.players.visits import note_visit
-from games.prepared import first, prepared
 
 SESSION_KEY = "player_id"
 

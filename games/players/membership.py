@@ -3,7 +3,7 @@
 from django.conf import settings
 from django.utils.translation import gettext as _
 
-from games.errors import Refused
+from games.common.errors import Refused
 from games.players.identity import refuse_if_banned
 from games.players.models import Player
 

@@ -13,8 +13,8 @@ from django.apps import apps
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from games.errors import Refused
-from games.prepared import prepared
+from games.common.errors import Refused
+from games.common.prepared import prepared
 
 MAX_NAME_LENGTH = 32
 # Stored, so these are in no one language.

@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
-from games.errors import Refused
+from games.common.errors import Refused
 from games.players.names import forbidden_words, has_forbidden_word
 
 

@@ -4,10 +4,10 @@ import secrets
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
-from games.errors import Refused
+from games.common.errors import Refused
+from games.common.prepared import insert
 from games.players.models import Player, Token
 from games.players.names import clean_name, look, person_name, random_name, spelling
-from games.prepared import insert
 
 
 def create_guest(name: str = "") -> Player:

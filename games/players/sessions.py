@@ -14,9 +14,9 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.crypto import get_random_string
 
+from games.common.prepared import first, insert, prepared
 from games.players.identity import SESSION_KEY
 from games.players.models import Player
-from games.prepared import first, insert, prepared
 
 _RENEW_AFTER = timedelta(days=1)
 

@@ -8,8 +8,8 @@ from django.db.backends.postgresql import base
 from django.db.utils import DatabaseErrorWrapper
 from psycopg import InternalError, errors
 
+from games.common.waits import LOCK_WAIT, WAITS
 from games.postgres.plans import stop_planning
-from games.waits import LOCK_WAIT, WAITS
 
 # A migration has changed the columns that a plan gives, or the session's plans were dropped.
 _PLAN_ERRORS = (errors.FeatureNotSupported, errors.InvalidSqlStatementName)

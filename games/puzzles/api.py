@@ -5,8 +5,9 @@ from django.utils.translation import gettext as _
 from ninja import Router, Schema
 from pydantic import BaseModel, Field
 
-from games import limits
-from games.errors import Refused
+from games.common import limits
+from games.common.errors import Refused
+from games.common.schemas import GameKey, Id
 from games.players.auth import SIGNED_IN, caller
 from games.players.models import Player
 from games.puzzles.judging import Judgement, judge
@@ -14,9 +15,8 @@ from games.puzzles.models import Attempt
 from games.puzzles.ratings import settle, standing_of
 from games.puzzles.setting import require_puzzles, set_puzzle, withheld
 from games.puzzles.stock import stock_own, stock_seeds
-from games.races import secrecy
+from games.races.visibility import secrecy
 from games.rules import VARIANTS
-from games.schemas import GameKey, Id
 from games.standings.skill import PROVISIONAL_RACES
 
 router = Router(tags=["puzzles"], auth=SIGNED_IN)

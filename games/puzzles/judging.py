@@ -7,8 +7,8 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from games import solver
+from games.common.errors import Refused
 from games.deals import workers
-from games.errors import Refused
 from games.puzzles.models import Puzzle
 from games.rules import VARIANTS, Card, Position, Refusal, card_code, normalize_entry, parse_move, play_move
 from games.solver.likeness import likeness

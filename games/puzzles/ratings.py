@@ -4,20 +4,22 @@ from typing import NamedTuple
 
 from games.players.models import Player
 from games.puzzles.models import Attempt, Puzzle
-from games.races.locking import one_at_a_time
+from games.races.storage.locking import one_at_a_time
 from games.standings.skill import NEWCOMER, Runner, Skill, rate
 
 
-class Standing(NamedTuple):
+class PuzzleSkill(NamedTuple):
     skill: Skill
     rated: int  # how many attempts it rests on
 
 
-def standing_of(player: Player, game: str) -> Standing:
+def standing_of(player: Player, game: str) -> PuzzleSkill:
     """After a guest's history has joined an account's, the longer of the two gives the rating."""
     rated = Attempt.objects.filter(player=player, puzzle__game=game, number__isnull=False)
     latest = rated.order_by("-number", "-pk").first()
-    return Standing(Skill(latest.rating, latest.deviation), latest.number or 0) if latest else Standing(NEWCOMER, 0)
+    return (
+        PuzzleSkill(Skill(latest.rating, latest.deviation), latest.number or 0) if latest else PuzzleSkill(NEWCOMER, 0)
+    )
 
 
 def settle(attempt: Attempt, *, solved: bool) -> Attempt:

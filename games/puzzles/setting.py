@@ -4,13 +4,13 @@ from django.db.models import F, Max, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Abs
 from django.utils.translation import gettext as _
 
-from games.errors import Refused
+from games.common.errors import Refused
 from games.players.models import Player
 from games.puzzles.models import Attempt, Puzzle
 from games.puzzles.ratings import standing_of
 from games.puzzles.stock import shipped
-from games.races import secrecy
-from games.races.locking import one_at_a_time
+from games.races.storage.locking import one_at_a_time
+from games.races.visibility import secrecy
 from games.rules import Variant
 
 PUZZLES_BETWEEN = 2  # before one of the player's own comes back

@@ -9,8 +9,8 @@ from django.conf import settings
 from games.players.models import Player
 from games.puzzles.models import Puzzle
 from games.puzzles.seeds import FILE_NAME, Seed, read_seeds
-from games.races.log import read_log
 from games.races.models import Entry, Race, Result
+from games.races.storage.log import read_log
 from games.replays.marks import Mark
 from games.replays.post_mortems import is_current, request_study
 from games.rules import RESTART, UNDO

@@ -5,18 +5,19 @@ from django.http import HttpRequest
 from django.utils.translation import gettext
 from ninja import Body, Field, Router, Schema
 
-from games import limits
+from games.common import limits
+from games.common.schemas import GameKey, Id, Page
 from games.deals.services import prepare_for_bots
 from games.players.auth import SIGNED_IN, caller
-from games.races import challenges, editing, hosting, practice, rematches, seating
+from games.races import challenges, practice
 from games.races.challenges import ChallengeJson, challenge_json
 from games.races.lookup import find_challenge, find_race, find_result
 from games.races.options import OptionChanges, Options, Pace
-from games.races.sightings import claim_session_sights
+from games.races.rooms import editing, hosting, rematches, seating
 from games.races.snapshot import RaceJson, race_json
+from games.races.visibility.sightings import claim_session_sights
 from games.rules import VARIANTS
 from games.rules.export import export_rules
-from games.schemas import GameKey, Id, Page
 
 router = Router(tags=["races"], auth=SIGNED_IN)
 

@@ -6,7 +6,7 @@ class RacesConfig(AppConfig):
     name = "games.races"
 
     def ready(self) -> None:
-        from games.races import logouts
+        from games.races.live import logouts
 
         post_delete.connect(logouts.session_deleted, "sessions.Session")
         post_delete.connect(logouts.token_deleted, "players.Token")

@@ -8,23 +8,23 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from typing_extensions import TypedDict
 
+from games.common.errors import Refused
+from games.common.links import site_origin
 from games.deals.models import Deal
-from games.errors import Refused
-from games.links import site_origin
 from games.players.identity import current_player
 from games.players.labels import labels
 from games.players.models import Player
-from games.races import secrecy
 from games.races.codes import CHALLENGE_CODE_LENGTH, new_code
-from games.races.hosting import opening_race
-from games.races.locking import one_at_a_time
 from games.races.lookup import find_challenge
 from games.races.models import UNFINISHED, Challenge, Entry, Race, Status
-from games.races.opponents import ghost_player, script_ghost
 from games.races.options import Options
-from games.races.places import places
-from games.races.seating import seat
-from games.races.sightings import has_met
+from games.races.results.places import places
+from games.races.rooms.hosting import opening_race
+from games.races.rooms.seating import seat
+from games.races.running.opponents import ghost_player, script_ghost
+from games.races.storage.locking import one_at_a_time
+from games.races.visibility import secrecy
+from games.races.visibility.sightings import has_met
 
 _LISTED_ATTEMPTS = 100
 _TABLE_ROWS = 500
@@ -123,9 +123,9 @@ def accept_challenge(challenge: Challenge, player: Player) -> Race:
     with one_at_a_time(player):
         if begun := challenge.races.filter(entries__player=player, status__in=UNFINISHED).first():
             return begun
-        with opening_race(player, options, original.deal, kind=kind, challenge=challenge) as table:
-            script_ghost(table.race, seat(table, ghost_player(challenge.entry.player)), challenge.entry)
-    return table.race
+        with opening_race(player, options, original.deal, kind=kind, challenge=challenge) as locked:
+            script_ghost(locked.race, seat(locked, ghost_player(challenge.entry.player)), challenge.entry)
+    return locked.race
 
 
 def is_new_daily(challenge: Challenge, player_id: int | None) -> bool:

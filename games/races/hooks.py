@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from games.errors import Refused
+from games.common.errors import Refused
 from games.players.models import Player
 from games.races.models import Race
 
@@ -10,6 +10,8 @@ from games.races.models import Race
 on_finish: list[Callable[[Race], None]] = []
 # Called in the transaction that changes the moves and results of a finished race.
 on_amend: list[Callable[[Race], None]] = []
+# Called with a time, to delete what is spent and older.
+on_prune: list[Callable[[int], None]] = []
 # Each gives the reason, if any, why a viewer may not see an event's race.
 sight_refusals: list[Callable[[Race, Player | None], Refused | None]] = []
 

@@ -4,16 +4,17 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
-from games import limits
 from games.clock import now_ms
-from games.errors import Refused
+from games.common import limits
+from games.common.errors import Refused
+from games.common.prepared import first, prepared
 from games.players.identity import current_player
-from games.prepared import first, prepared
-from games.races import events, hooks
+from games.races import hooks
 from games.races.codes import normalize_code
-from games.races.lifecycle import settle
 from games.races.models import Challenge, Race
-from games.races.result_codes import race_id_in
+from games.races.running.lifecycle import settle
+from games.races.storage import announcements
+from games.races.visibility.result_codes import race_id_in
 
 
 def find_race(request: HttpRequest, code: str, *, settled: bool = True) -> Race:
@@ -31,7 +32,7 @@ def find_race(request: HttpRequest, code: str, *, settled: bool = True) -> Race:
             raise
     if race.allows.event and (refusal := hooks.sight_refusal(race, current_player(request))):
         raise refusal
-    if settled and not events.listeners and race.due_at is not None and race.due_at <= now_ms():
+    if settled and not announcements.listeners and race.due_at is not None and race.due_at <= now_ms():
         settle(race.pk)
         return _races_with_code(race.code)[0]
     return race

@@ -5,7 +5,7 @@ from games.deals.models import Deal
 from games.players.models import Player
 from games.races.codes import new_race_code
 from games.races.kinds import KINDS, Allows
-from games.races.places import Outcome
+from games.races.results.places import Outcome
 from games.rules import Game
 
 
@@ -64,18 +64,6 @@ class Room(models.Model):
         """The race that is waiting or running, or else the last."""
         return self.races.select_related("deal").order_by(models.F("due_at").asc(nulls_last=True), "-pk")[0]
 
-    @property
-    def series(self) -> str:
-        return self.latest_race.series
-
-    @property
-    def length(self) -> int | None:
-        return self.latest_race.length
-
-    @property
-    def removed(self) -> models.QuerySet[Player]:
-        return Player.objects.filter(memberships__room=self, memberships__status=Member.Status.REMOVED)
-
 
 class Member(models.Model):
     """Someone who has taken a seat in a room."""
@@ -99,7 +87,7 @@ class Member(models.Model):
 
 
 class Race(models.Model):
-    """Change one only inside `locking.locked`."""
+    """Change one only inside `locking.lock_race`."""
 
     class Kind(models.TextChoices):
         RACE = "race"
@@ -113,7 +101,8 @@ class Race(models.Model):
     code = models.CharField(max_length=8, unique=True)
     kind = models.CharField(max_length=10, choices=Kind, default=Kind.RACE)
     room = models.ForeignKey(Room, models.CASCADE, related_name="races")
-    match = models.PositiveIntegerField(default=1)  # the room's races with the same number share a score
+    # The room's races with the same number share a score.
+    series_number = models.PositiveIntegerField(default=1, db_column="match")
     round = models.PositiveIntegerField(default=1)
     rematch = models.BooleanField(default=False)  # begins once those seated are ready, even beside open seats
     next = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="+")
@@ -233,12 +222,8 @@ class Entry(models.Model):
     def human(self) -> bool:
         return self.player.kind == Player.Kind.HUMAN
 
-    @property
-    def left(self) -> bool:
-        return Member.objects.filter(room=self.race.room_id, player=self.player_id, status=Member.Status.LEFT).exists()
 
-
-class Move(models.Model):
+class LoggedMove(models.Model):
     """One entry of the append-only log: a move, `undo` or `restart`."""
 
     pk = models.CompositePrimaryKey("entry_id", "seq")
@@ -246,6 +231,10 @@ class Move(models.Model):
     seq = models.PositiveIntegerField()
     move = models.CharField(max_length=8)
     time_ms = models.PositiveIntegerField()
+
+    class Meta:
+        db_table = "races_move"
+        verbose_name = "move"
 
     def __str__(self) -> str:
         return f"{self.seq}. {self.move}"

@@ -4,13 +4,13 @@ from django.utils.translation import gettext as _
 from typing_extensions import TypedDict
 
 from games import solver
+from games.common.errors import Refused
 from games.deals import workers
-from games.errors import Refused
 from games.players.models import Player
-from games.races import secrecy
-from games.races.lifecycle import changing
-from games.races.log import read_log
 from games.races.models import Entry, HintLine, Race, Status
+from games.races.running.lifecycle import changing
+from games.races.storage.log import read_log
+from games.races.visibility import secrecy
 from games.rules import Game, Position
 
 
@@ -108,7 +108,7 @@ def _mark_assisted(race: Race, entry: Entry) -> None:
     """Done before the answer is given, and only while the run can still be kept off the leaderboards."""
     if entry.assisted:
         return
-    with changing(race.pk) as table:
-        if table.race.status != Status.RUNNING:
+    with changing(race.pk) as locked:
+        if locked.race.status != Status.RUNNING:
             raise Refused("not_running", _("This game is not in play."))
-        table.require_entry(entry.player_id).assisted = True
+        locked.require_entry(entry.player_id).assisted = True

@@ -2,14 +2,13 @@
 
 from typing import Any, NamedTuple
 
-from django.conf import settings
 from django.db import transaction
 from django.db.models import Exists, ForeignObjectRel, Max, OuterRef, QuerySet
-from django.utils.module_loading import import_string
 
 from games.deals.models import Deal
 from games.players.models import Player
 from games.players.references import references_to_players
+from games.races import hooks
 from games.races.models import Race, Room, Status
 
 KEPT_DAYS = 30
@@ -28,8 +27,8 @@ class Pruned(NamedTuple):
 
 def prune(before: int) -> Pruned:
     """Delete races that were cancelled, and guests with no race, that were made and last seen before this time."""
-    for hook in settings.PRUNING_HOOKS:
-        import_string(hook)(before)
+    for hook in hooks.on_prune:
+        hook(before)
     # A deal has no date, and a newer one may be waiting for its race to be made.
     last_deal = Race.objects.filter(created_at__lt=before).aggregate(last=Max("deal_id"))["last"] or 0
     races = _delete(Race.objects.filter(status=Status.CANCELLED, created_at__lt=before))

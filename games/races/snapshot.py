@@ -8,14 +8,14 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from typing_extensions import TypedDict
 
-from games.links import site_origin
+from games.common.links import site_origin
+from games.common.prepared import prepared
 from games.players.identity import current_player
-from games.prepared import prepared
 from games.races.models import Entry, Race, Status
-from games.races.scores import RoomJson, company_of, room_json
-from games.races.secrecy import Embargo, may_see_deal
-from games.races.sightings import note_viewer
-from games.races.verdict import is_sure_of_first, standings, worth
+from games.races.results.verdict import is_sure_of_first, standings, worth
+from games.races.rooms.scores import RoomJson, company_of, room_json
+from games.races.visibility.secrecy import Embargo, may_see_deal
+from games.races.visibility.sightings import note_viewer
 from games.rules import VARIANTS
 
 

@@ -6,9 +6,10 @@ from ninja import Query, Router
 from pydantic import BaseModel, Field
 from typing_extensions import TypedDict
 
-from games import limits
+from games.common import limits
+from games.common.errors import Refused
+from games.common.schemas import Page, Paging
 from games.deals import workers
-from games.errors import Refused
 from games.players.identity import current_player
 from games.players.labels import label_names
 from games.races.models import Race
@@ -16,7 +17,6 @@ from games.replays.file import Replay, ReplayError
 from games.replays.post_mortems import study_for
 from games.replays.queries import find_replayable, labelled_entries, recent_public_races, replay_of
 from games.replays.study import Study, open_file
-from games.schemas import Page, Paging
 
 router = Router(tags=["replays"])
 

@@ -8,8 +8,8 @@ from django.db import connection
 
 from games.clock import now_ms
 from games.deals import workers
-from games.races import secrecy
 from games.races.models import Race
+from games.races.visibility import secrecy
 from games.replays.file import Replay
 from games.replays.marks import mark_of_loss
 from games.replays.models import PostMortem

@@ -2,16 +2,16 @@ from django.db.models import Exists, OuterRef, Prefetch, QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
-from games.errors import Refused
+from games.common.errors import Refused
 from games.players.identity import current_player
 from games.players.labels import labels
 from games.players.models import Player
-from games.races import secrecy
-from games.races.log import read_log
 from games.races.lookup import find_result
 from games.races.models import Entry, Race, Scoring, Status
-from games.races.sightings import note_viewer
-from games.races.verdict import counted, standings
+from games.races.results.verdict import counted, standings
+from games.races.storage.log import read_log
+from games.races.visibility import secrecy
+from games.races.visibility.sightings import note_viewer
 from games.replays.file import FORMAT, LAYOUT_FORMAT, Replay
 
 

@@ -9,13 +9,13 @@ from itertools import groupby
 from typing_extensions import TypedDict
 
 from games import solver
+from games.common.waits import WAITS
 from games.replays.file import Replay, ReplayPlayer, parse_replay
 from games.replays.marks import Mark, losses_taken_back, mark_of_loss, wasted_moves
 from games.replays.time_split import TimeSplit, split_time
 from games.replays.turning_point import TurningPoint, runner_up, turning_point
 from games.replays.verify import check_replay
 from games.rules import Game, progress
-from games.waits import WAITS
 
 # A study runs a dozen searches for each player. What this leaves undecided is reported as unknown.
 SEARCH_LIMIT = 30_000

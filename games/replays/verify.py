@@ -3,7 +3,7 @@
 import unicodedata
 from itertools import pairwise
 
-from games.races.places import Outcome, places
+from games.races.results.places import Outcome, places
 from games.replays.file import Replay, ReplayError, ReplayPlayer
 from games.rules import IllegalLogError, progress
 from games.rules.text import gettext_noop as _

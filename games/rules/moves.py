@@ -5,7 +5,6 @@ from typing import Literal, NamedTuple
 
 from games.rules.cards import SUITS
 from games.rules.text import gettext_noop
-from games.rules.widening import unpacks_to
 
 CELL_NAMES = "abcdefg"
 MAX_PILES = 52
@@ -35,7 +34,6 @@ _SOURCES = _TARGETS | {str(place): place for place in (WASTE, *FOUNDATIONS)}
 _COUNTS = {str(count): count for count in range(1, MAX_COUNT + 1)}
 
 
-@unpacks_to(2)
 class Move(NamedTuple):
     source: Place
     target: Place
@@ -50,7 +48,6 @@ class Move(NamedTuple):
 DRAW = Move(STOCK, STOCK)
 
 
-@unpacks_to(1)
 class Refusal(NamedTuple):
     """The rule that a move broke, in a player's words."""
 

@@ -2,7 +2,6 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple, NotRequired, Self, TypedDict
 
 from games.rules.cards import DECK, RANKS, SUITS, UNKNOWN, UNKNOWN_CODE, Card, card_code, parse_card, rank_of, suit_of
-from games.rules.widening import unpacks_to
 
 
 class PositionJson(TypedDict):
@@ -15,7 +14,6 @@ class PositionJson(TypedDict):
     waste: NotRequired[list[str]]
 
 
-@unpacks_to(4)
 class Position(NamedTuple):
     piles: tuple[tuple[Card, ...], ...]  # each from the buried card to the free one
     cells: tuple[Card | None, ...]

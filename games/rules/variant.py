@@ -2,7 +2,7 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeAlias, get_args
 
 from games.rules.cards import DECK, Card
 from games.rules.moves import Refusal
@@ -10,8 +10,9 @@ from games.rules.position import Position
 from games.rules.shuffle import shuffled_deck
 
 NO_AUTOPLAY = -1  # an `autoplay_lead` at which no card is ever safe
-BANDS = ("easy", "medium", "hard")
-BANDS_WITH_EXPERT = (*BANDS, "expert")
+Band: TypeAlias = Literal["easy", "medium", "hard", "expert"]
+BANDS_WITH_EXPERT: tuple[Band, ...] = get_args(Band)
+BANDS = BANDS_WITH_EXPERT[:-1]
 
 
 class BuildRule(NamedTuple):

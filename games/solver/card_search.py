@@ -9,7 +9,7 @@ from random import Random
 from typing import NamedTuple
 
 from games.solver.outcome import Outcome
-from games.solver.table import ALL_CARDS, CELL, HOME, SPACE, State, Step, Table, cards_in, next_home
+from games.solver.table import ALL_CARDS, CELL, HOME, SPACE, SearchRules, State, Step, cards_in, next_home
 
 # What each feature adds to the estimate of the work left. Tuned on deals from 100,001, which no benchmark uses.
 PER_MOVE_MADE = 2
@@ -58,7 +58,7 @@ _REMEMBERED_PILES = 100_000
 _WAITING_PER_POSITION = 20
 
 
-def search(table: Table, start: State, limit: int) -> Outcome:
+def search(table: SearchRules, start: State, limit: int) -> Outcome:
     if table.run_room == "unlimited":
         return _search(table, start, limit, Weights())
     work = 0
@@ -70,7 +70,7 @@ def search(table: Table, start: State, limit: int) -> Outcome:
     return Outcome(verdict, steps, work)
 
 
-def _search(table: Table, start: State, limit: int, weights: Weights) -> Outcome:
+def _search(table: SearchRules, start: State, limit: int, weights: Weights) -> Outcome:
     """Moves are ranked by an estimate and made only when their turn comes, as most never do."""
     costs = _PileCosts(table, weights)
     nodes: list[tuple[State, int, int]] = []  # a position, the move that led to it, its depth
@@ -106,7 +106,7 @@ def _search(table: Table, start: State, limit: int, weights: Weights) -> Outcome
 class _PileCosts(dict[int, int]):
     """The estimated work in a pile. A pile is an integer: six bits a card, plus one, with the free card lowest."""
 
-    def __init__(self, table: Table, weights: Weights) -> None:
+    def __init__(self, table: SearchRules, weights: Weights) -> None:
         super().__init__({0: 0})
         self.parents, self.weights = table.parents, weights
 
@@ -126,7 +126,7 @@ class _PileCosts(dict[int, int]):
         return cost
 
 
-def _choices(table: Table, state: State, costs: _PileCosts) -> tuple[int, list[tuple[int, int, int]]]:
+def _choices(table: SearchRules, state: State, costs: _PileCosts) -> tuple[int, list[tuple[int, int, int]]]:
     """The estimate for a position, and its moves as (change in the estimate, card, target)."""
     under, tops, cells, home, spaces = state
     wanted = next_home(home)

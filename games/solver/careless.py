@@ -6,16 +6,15 @@ from random import Random
 from typing import NamedTuple
 
 from games.rules import Position, Variant
-from games.rules.widening import unpacks_to
 from games.solver.blind import CARELESS, play_blind
 from games.solver.table import (
     ALL_CARDS,
     CELL,
     HOME,
     SPACE,
+    SearchRules,
     State,
     Step,
-    Table,
     cards_in,
     fits_table,
     next_home,
@@ -27,7 +26,6 @@ PATIENCE = 120  # moves before giving up
 SLOPPINESS = 3  # a card this much deeper than the nearest is never dug for first
 
 
-@unpacks_to(2)
 class CarelessGame(NamedTuple):
     moves: int
     cards_left: int
@@ -49,7 +47,7 @@ def careless_games(variant: Variant, position: Position, first_seed: int = 0) ->
     return (CarelessGame(len(line), end.goal - end.home, sum(end.down)) for line, end in games)
 
 
-def _play(table: Table, state: State, dice: Random) -> CarelessGame:
+def _play(table: SearchRules, state: State, dice: Random) -> CarelessGame:
     seen = {state[0]}
     while state[3] != ALL_CARDS and len(seen) <= PATIENCE:
         for card, onto in _impulses(table, state, dice):
@@ -63,7 +61,7 @@ def _play(table: Table, state: State, dice: Random) -> CarelessGame:
     return CarelessGame(len(seen) - 1, 52 - state[3].bit_count())
 
 
-def _impulses(table: Table, state: State, dice: Random) -> Iterator[Step]:
+def _impulses(table: SearchRules, state: State, dice: Random) -> Iterator[Step]:
     """Legal steps, the most tempting first."""
     under, tops, cells, home, spaces = state
     wanted = next_home(home)

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from heapq import heappop, heappush
 
 from games.solver.outcome import Outcome
-from games.solver.table import ALL_CARDS, CELL, HOME, SPACE, State, Step, Table, cards_in, next_home
+from games.solver.table import ALL_CARDS, CELL, HOME, SPACE, SearchRules, State, Step, cards_in, next_home
 
 # What each feature adds to the estimate of the work left. Tuned on deals from 100,001, which no benchmark uses.
 PER_CARD = 6
@@ -25,7 +25,7 @@ _ONE_SUIT = 0x1111111111111
 _CELL_COSTS = [PER_CELL * used + PER_CELL_SQUARED * used * used for used in range(53)]
 
 
-def search(table: Table, start: State, limit: int) -> Outcome:
+def search(table: SearchRules, start: State, limit: int) -> Outcome:
     opening: list[Step] = []
     if playable := next_home(start[3]) & (start[1] | start[2]):
         opening.append((playable.bit_length() - 1, HOME))
@@ -50,7 +50,7 @@ def search(table: Table, start: State, limit: int) -> Outcome:
     return Outcome("unwinnable", [], len(came_from))
 
 
-def _choices(table: Table, state: State) -> Iterator[list[Step]]:
+def _choices(table: SearchRules, state: State) -> Iterator[list[Step]]:
     under, tops, cells, _, spaces = state
     free_cells = table.cell_count - cells.bit_count()
     fills_space = table.fills_space if spaces else 0
@@ -70,7 +70,7 @@ def _choices(table: Table, state: State) -> Iterator[list[Step]]:
             yield [(card, SPACE)]
 
 
-def _take(table: Table, state: State, steps: list[Step]) -> State:
+def _take(table: SearchRules, state: State, steps: list[Step]) -> State:
     """Take the steps, then empty every cell that can be emptied, adding those steps to the list."""
     for card, onto in steps:
         state = table.play(state, card, onto)

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from functools import cache
 from itertools import islice, tee
-from typing import Literal, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from games.rules import Position, Variant
-from games.rules.widening import unpacks_to
+from games.rules.variant import BANDS, Band
 from games.solver.blind import FAIR_WINS, careful_win
 from games.solver.careless import CarelessGame, careless_games
 from games.solver.outcome import Verdict
@@ -14,8 +14,8 @@ from games.solver.shorten_line import shorten_line
 from games.solver.solution import WORK_LIMIT, solve
 
 # Expert deals are among the hard ones: `rate` calls them hard, and they are labelled expert when asked for as such.
-Difficulty: TypeAlias = Literal["easy", "medium", "hard", "expert"]
-DIFFICULTIES: tuple[Difficulty, ...] = ("easy", "medium", "hard")
+Difficulty: TypeAlias = Band
+DIFFICULTIES = BANDS
 BAND_BY_SIXTH: tuple[Difficulty, ...] = ("easy", "easy", "medium", "medium", "medium", "hard")
 EXPERT: Difficulty = "expert"
 
@@ -52,7 +52,6 @@ CANDIDATES = 12
 RARE_BANDS: dict[tuple[str, str | None], int] = {("skippy", EXPERT): 1000}
 
 
-@unpacks_to(3)
 class Assessment(NamedTuple):
     verdict: Verdict
     moves: tuple[str, ...]

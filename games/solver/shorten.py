@@ -1,9 +1,9 @@
 """Takes the detours out of a winning line."""
 
-from games.solver.table import ALL_CARDS, HOME, State, Step, Table
+from games.solver.table import ALL_CARDS, HOME, SearchRules, State, Step
 
 
-def shorten(table: Table, start: State, steps: list[Step]) -> list[Step]:
+def shorten(table: SearchRules, start: State, steps: list[Step]) -> list[Step]:
     """Leave out each step in turn, or send its card straight to where it goes next, and keep what still wins."""
     steps = list(steps)
     states = [start]
@@ -18,7 +18,7 @@ def shorten(table: Table, start: State, steps: list[Step]) -> list[Step]:
     return steps
 
 
-def _cut(table: Table, steps: list[Step], states: list[State], index: int) -> bool:
+def _cut(table: SearchRules, steps: list[Step], states: list[State], index: int) -> bool:
     if _splice(table, steps, states, index, []):
         return True
     card = steps[index][0]
@@ -28,7 +28,7 @@ def _cut(table: Table, steps: list[Step], states: list[State], index: int) -> bo
     return False
 
 
-def _splice(table: Table, steps: list[Step], states: list[State], index: int, detour: list[Step]) -> bool:
+def _splice(table: SearchRules, steps: list[Step], states: list[State], index: int, detour: list[Step]) -> bool:
     """Replace one step by `detour` and follow the old line until the two meet. True if that made it shorter."""
     state = table.play(states[index], *detour[0]) if detour else states[index]
     passed = [state] * len(detour)

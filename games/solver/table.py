@@ -54,7 +54,7 @@ def state_of(position: Position) -> State:
     return bytes(under), tops, cells, home, sum(not pile for pile in position.piles)
 
 
-class Table:
+class SearchRules:
     def __init__(self, variant: Variant, base: int, cell_count: int, lead: int | None) -> None:
         """`lead` is the autoplay lead, or None for no autoplay."""
         self.cell_count = cell_count
@@ -155,11 +155,11 @@ def fits_table(variant: Variant) -> bool:
 
 
 @lru_cache(maxsize=256)
-def _compiled(variant: Variant, base: int, cell_count: int, lead: int | None) -> Table:
-    return Table(variant, base, cell_count, lead)
+def _compiled(variant: Variant, base: int, cell_count: int, lead: int | None) -> SearchRules:
+    return SearchRules(variant, base, cell_count, lead)
 
 
-def table_for(variant: Variant, position: Position, *, autoplay: bool) -> Table:
+def table_for(variant: Variant, position: Position, *, autoplay: bool) -> SearchRules:
     """The table to search on. Where piles are chains a card is never worse off at home, so all go there at once."""
     table = _compiled(variant, position.base, len(position.cells), variant.autoplay_lead if autoplay else None)
     return _compiled(variant, position.base, len(position.cells), 12) if table.builds_chains else table

@@ -4,9 +4,9 @@ from django.http import HttpRequest
 from ninja import Query, Router
 from pydantic import BaseModel
 
+from games.common.schemas import GameKey, Id, Page, Paging
 from games.players.identity import current_player
 from games.races.lookup import find_result
-from games.schemas import GameKey, Id, Page, Paging
 from games.standings.boards import Board, read_board
 from games.standings.filters import BoardFilter, RaceFilter
 from games.standings.history import PastRace, read_history

@@ -3,23 +3,22 @@
 from collections.abc import Sequence
 from typing import Any
 
-from django.conf import settings
 from django.db.models import Count, F, Q, QuerySet
 from django.http import HttpRequest
-from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
 from pydantic import BaseModel, Field
 
 from games.clock import DAY_MS, now_ms, today
+from games.common.errors import Refused
+from games.common.schemas import Page
 from games.deals.models import Deal
-from games.errors import Refused
 from games.players.labels import label_people
 from games.players.models import Player
 from games.races.lookup import find_result
 from games.races.models import Status
-from games.races.result_codes import listings
-from games.races.secrecy import Embargo
-from games.schemas import Page
+from games.races.visibility.result_codes import listings
+from games.races.visibility.secrecy import Embargo
+from games.standings import hooks
 from games.standings.filters import BoardFilter
 from games.standings.models import Record
 from games.standings.queries import circle_of
@@ -58,7 +57,8 @@ def read_board(request: HttpRequest, viewer: Player | None, game: str, asked: Bo
     start = now_ms() - days * DAY_MS if days else 0
     records = Record.objects.filter(board=key, since__lt=start, until__gte=start) if key else Record.objects.none()
     if asked.club:
-        records = records.filter(player__in=import_string(settings.CLUB_MEMBERS)(request, asked.club))
+        for members in hooks.club_members:
+            records = records.filter(player__in=members(request, asked.club))
     own = records.filter(player=viewer) if viewer else records.none()
     if asked.among == "rivals":
         records = records.filter(player__in=circle_of(viewer)) if viewer else records.none()

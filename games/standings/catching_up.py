@@ -5,9 +5,9 @@ import threading
 
 from django.db import Error, connection
 
+from games.common.waits import WAITS
 from games.followups.tasks import run_overdue
 from games.standings import filing, ratings
-from games.waits import WAITS
 
 logger = logging.getLogger(__name__)
 

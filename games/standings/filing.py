@@ -9,10 +9,10 @@ from typing import Any
 from django.db import transaction
 from django.db.models import QuerySet
 
-from games.prepared import insert, prepared, update_columns
-from games.races import verdict
-from games.races.log import read_log
+from games.common.prepared import insert, prepared, update_columns
 from games.races.models import Entry, Race, Result, Review, Scoring, Status
+from games.races.results import verdict
+from games.races.storage.log import read_log
 from games.rules import VARIANTS
 from games.standings import locks, ratings
 from games.standings.models import Finish, Flag, Unfiled
@@ -186,7 +186,7 @@ def _finishes(race: Race, entries: Sequence[Entry]) -> list[Finish]:
     finishes = []
     # A seat that stayed with a merged guest was its owner's second in this race.
     for entry in (entry for entry in entries if entry.human and entry.player.merged_into_id is None):
-        standing = standings.get(entry) or verdict.Standing(entry.place or len(entries), None, 0)
+        standing = standings.get(entry) or verdict.Placement(entry.place or len(entries), None, 0)
         contested = has_rivals and standing.outcome is not None
         finishes.append(
             Finish(

@@ -6,8 +6,8 @@ from typing import Annotated, Literal, Self
 from ninja import Field
 from pydantic import model_validator
 
+from games.common.schemas import Folded, GameKey, Id, Paging
 from games.races.options import Band, DealNumber
-from games.schemas import Folded, GameKey, Id, Paging
 
 
 class BoardFilter(Paging):

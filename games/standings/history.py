@@ -5,11 +5,11 @@ from collections import defaultdict
 from django.db.models import Exists, F, OuterRef
 from pydantic import BaseModel, Field
 
+from games.common.schemas import Page
 from games.players.models import Player
 from games.races.models import Entry
-from games.races.result_codes import Listing, listings
-from games.races.verdict import counted, standings
-from games.schemas import Page
+from games.races.results.verdict import counted, standings
+from games.races.visibility.result_codes import Listing, listings
 from games.standings.filters import RaceFilter
 from games.standings.models import Finish, Record
 from games.standings.records import OPEN_BOARDS

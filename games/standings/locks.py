@@ -8,7 +8,7 @@ import zlib
 
 from django.db import connection
 
-from games.prepared import prepared_sql
+from games.common.prepared import prepared_sql
 
 _LADDERS, _PLAYERS = 7101, 7102
 # Merged guests too: a run counts for one player's records and may count for another's rating.

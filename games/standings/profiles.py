@@ -11,12 +11,12 @@ from django.db.models import Count, QuerySet
 from django.utils.translation import gettext as _
 from pydantic import BaseModel, Field
 
+from games.common.errors import Refused
+from games.common.schemas import Page, Paging
 from games.deals.days import earliest_open_day
-from games.errors import Refused
 from games.players.labels import label_people
 from games.players.models import Player
 from games.rules import VARIANTS
-from games.schemas import Page, Paging
 from games.standings.models import Finish, Record, Rivalry
 from games.standings.records import rating_board
 

@@ -6,8 +6,8 @@ from typing import Any
 
 from django.db.models import Q, QuerySet
 
+from games.common.prepared import prepared
 from games.players.models import Player
-from games.prepared import prepared
 from games.standings.models import Finish, Rivalry
 from games.standings.skill import NEWCOMER
 

@@ -17,7 +17,7 @@ from django.db import DatabaseError, connection, transaction
 from django.db.models import F, QuerySet
 
 from games.clock import DAY_MS
-from games.prepared import prepared
+from games.common.prepared import prepared
 from games.races.models import Result
 from games.standings.locks import wait_for_ladder
 from games.standings.models import Finish, Ladder
@@ -31,7 +31,7 @@ BATCH = 400  # runs
 PAUSE_S = 0.11
 _FOR_EVER = 2**62
 
-Standing = dict[int, tuple[Skill, int]]  # by player: their skill, and how many rated races it rests on
+Skills = dict[int, tuple[Skill, int]]  # by player: their skill, and how many rated races it rests on
 
 _sweeping = threading.Lock()
 
@@ -59,10 +59,10 @@ def rate_from(game: str, moment: int, batch: int) -> int | None:
         resume_at = runs[-1].finished_at + 1
         runs = list(_rated_runs(game, moment, resume_at))
     players = {run.rated_as_id for run in runs}
-    standing, updates = _standing(last_runs(game, players, moment)), []
+    skills, updates = _skills(last_runs(game, players, moment)), []
     for _race_id, group in groupby(runs, key=lambda run: run.race_id):
         field = [(run, run.rated_as__created_at) for run in group]
-        updates += [(*figures, run.pk) for run, figures in _rate_race(field, standing)]
+        updates += [(*figures, run.pk) for run, figures in _rate_race(field, skills)]
     run_for_each(
         "UPDATE standings_finish SET before = %s, rating = %s, deviation = %s, rated_races = %s WHERE entry_id = %s",
         updates,
@@ -73,7 +73,7 @@ def rate_from(game: str, moment: int, batch: int) -> int | None:
 
 def rate_latest(runs: list[Finish], previous: list[Any]) -> None:
     """Rate one race's runs before they are stored. It must be later than `previous`, its players' `last_runs`."""
-    for run, figures in _rate_race([(run, run.rated_as.created_at) for run in runs], _standing(previous)):
+    for run, figures in _rate_race([(run, run.rated_as.created_at) for run in runs], _skills(previous)):
         run.before, run.rating, run.deviation, run.rated_races = figures
 
 
@@ -86,17 +86,17 @@ def last_runs(game: str, player_ids: Iterable[int], before: int = _FOR_EVER) -> 
     return [run for player_id in player_ids for run in _last_run(game, player_id, before)]
 
 
-def _standing(last: list[Any]) -> Standing:
+def _skills(last: list[Any]) -> Skills:
     return {run.rated_as_id: (Skill(run.rating, run.deviation), run.rated_races) for run in last}
 
 
-def _rate_race(field: list[tuple[Any, int]], standing: Standing) -> list[tuple[Any, tuple[float, float, float, int]]]:
+def _rate_race(field: list[tuple[Any, int]], skills: Skills) -> list[tuple[Any, tuple[float, float, float, int]]]:
     """Each run comes with when its player joined, and goes back with its four figures. Brings `standing` up to date."""
-    stood = [standing.get(run.rated_as_id, (NEWCOMER, 0)) for run, _joined_at in field]
+    stood = [skills.get(run.rated_as_id, (NEWCOMER, 0)) for run, _joined_at in field]
     runners = [_runner(*entrant, *before) for entrant, before in zip(field, stood, strict=True)]
     rated = []
     for (run, _joined_at), (before, races), after in zip(field, stood, rate(runners), strict=True):
-        standing[run.rated_as_id] = after, races + 1
+        skills[run.rated_as_id] = after, races + 1
         rated.append((run, (before.rating, *after, races + 1)))
     return rated
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from django.db import connection
 from django.db.models import Q, QuerySet
 
-from games.races.places import Outcome, merit
+from games.races.results.places import Outcome, merit
 from games.standings.models import Finish, Record
 
 _FEW_ROWS = 50

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from django.db import connection
 from django.db.models import Q
 
-from games.prepared import prepared_sql
+from games.common.prepared import prepared_sql
 from games.standings.models import Rivalry
 
 _ADD_MEETINGS = """

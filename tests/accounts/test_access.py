@@ -8,9 +8,9 @@ from django.core.exceptions import ImproperlyConfigured
 from django.db.models import F
 from django.test import Client
 
-from games import limits
 from games.accounts import backends
-from games.accounts.mail import send_due_mail
+from games.accounts.login.mail import send_due_mail
+from games.common import limits
 from games.players.names import is_random_name
 from games.players.services import issue_token
 from solitaire_site import config

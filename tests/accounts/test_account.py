@@ -5,7 +5,7 @@ from django.contrib.auth.models import User
 from django.db import connection
 from django.test import Client
 
-from games.accounts.tokens import MAX_TOKENS
+from games.accounts.login.tokens import MAX_TOKENS
 from games.races.challenges import accept_challenge, issue_challenge
 from games.standings.models import Flag
 from tests.accounts.shortcuts import PASSWORD, browser_guest, log_in, member, whoami

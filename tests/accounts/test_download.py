@@ -1,8 +1,8 @@
 import pytest
 
-from games.accounts import export
-from games.races.hosting import create_race
+from games.accounts.personal_data import export
 from games.races.options import Options
+from games.races.rooms.hosting import create_race
 from tests.clients import shuffling
 from tests.races.shortcuts import finish, guest, play_moves, run
 

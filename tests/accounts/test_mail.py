@@ -12,13 +12,14 @@ import trustme
 from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult
 
-from games import limits
-from games.accounts import access
-from games.accounts.mail import send_due_mail
+from games.accounts.login.mail import send_due_mail
 from games.accounts.models import ResetRequest
 from games.clock import DAY_MS
-from solitaire_site import checkup, config
+from games.common import limits
+from games.pages.accounts import login
+from solitaire_site import config
 from solitaire_site import settings as site_settings
+from solitaire_site.operations import doctor
 from tests.accounts.shortcuts import PASSWORD, log_in, member
 from tests.clients import Browser
 from tests.server import Server, free_port, wait_until
@@ -46,8 +47,8 @@ def mail_server(settings, monkeypatch, tmp_path):
     """Runs one, and points the site at it through EMAIL_URL."""
     member(email="ann@example.org")
     settings.SENDS_MAIL, settings.PUBLIC_URL, settings.RATE_LIMITS = True, "https://cards.example.org", True
-    monkeypatch.setattr(access, "RESETS_BY_EMAIL", limits.Limit(3, 3, "Several links have been sent"))
-    monkeypatch.setattr(access, "RESETS_BY_ADDRESS", limits.Limit(30, 60, "Too many"))
+    monkeypatch.setattr(login, "RESETS_BY_EMAIL", limits.Limit(3, 3, "Several links have been sent"))
+    monkeypatch.setattr(login, "RESETS_BY_ADDRESS", limits.Limit(30, 60, "Too many"))
 
     def check_login(server, session, envelope, mechanism, given):
         return AuthResult(
@@ -110,7 +111,7 @@ def test_a_refused_mail_is_tried_again_for_a_day(client, mail_server, clock):
     mailbox = mail_server("smtp")
     mailbox.refusing = True
     ask(client)
-    assert ["Not today" in fault for fault in checkup.check_mail()] == [True]
+    assert ["Not today" in fault for fault in doctor.check_mail()] == [True]
     mailbox.refusing = False
     for pause_ms, sent in [(0, 0), (10_000, 1), (DAY_MS, 1)]:
         clock.advance(pause_ms)

@@ -9,13 +9,13 @@ from django.urls import URLResolver, get_resolver
 from django.utils import timezone
 
 from games.accounts.models import Announcement, Invitation
-from games.accounts.moderation import set_banned
+from games.accounts.moderation.actions import set_banned
 from games.clock import now_ms
-from games.errors import Refused
+from games.common.errors import Refused
 from games.players.models import Player
 from games.players.services import issue_token
-from games.races.live.handshake import identify
 from games.races.pruning import prune
+from games.realtime.handshake import identify
 from tests.accounts.shortcuts import PASSWORD, log_in, member, whoami
 from tests.races.shortcuts import guest
 from tests.standings.shortcuts import client_of, seated

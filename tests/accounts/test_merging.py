@@ -7,7 +7,7 @@ from games.players.models import Player
 from games.races.challenges import accept_challenge, issue_challenge
 from games.races.models import Race
 from games.races.pruning import prune
-from games.races.sightings import has_met, note_sight
+from games.races.visibility.sightings import has_met, note_sight
 from games.standings.models import Finish
 from tests.accounts.shortcuts import PASSWORD, browser_guest, log_in, member, whoami
 from tests.races.shortcuts import guest, run, win

@@ -2,9 +2,9 @@
 
 import pytest
 
-from games.accounts.merging import NOT_SIMPLY_MOVED, merge_guest
+from games.accounts.login.merging import NOT_SIMPLY_MOVED, merge_guest
 from games.accounts.models import Admission
-from games.accounts.reports import report
+from games.accounts.moderation.reports import report
 from games.accounts.services import delete_account
 from games.clock import now_ms
 from games.clubs.models import Season

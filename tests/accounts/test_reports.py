@@ -5,13 +5,13 @@ import json
 import pytest
 from django.test import Client
 
-from games.accounts import reports
-from games.accounts.export import export_json
-from games.accounts.merging import merge_guest
+from games.accounts.login.merging import merge_guest
 from games.accounts.models import Report
-from games.accounts.moderation import set_banned
+from games.accounts.moderation import reports
+from games.accounts.moderation.actions import set_banned
+from games.accounts.personal_data.export import export_json
 from games.clock import DAY_MS, day_of, now_ms
-from games.errors import Refused
+from games.common.errors import Refused
 from games.lobby.pairing import race_now
 from games.players import blocks, visits
 from games.players.models import Block, ForbiddenWord, Player

@@ -3,7 +3,7 @@
 from django.template.loader import render_to_string
 from playwright.sync_api import expect
 
-from games.errors import Refused
+from games.common.errors import Refused
 from tests.browser.player import DESKTOP, PHONE, get_ready
 from tests.clients import TUXEDO_WIN, Guest
 from tests.programs import missing

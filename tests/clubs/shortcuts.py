@@ -3,13 +3,14 @@
 import json
 
 from games.clock import now_ms
-from games.clubs import entering, membership, organising, rounds, seasons
+from games.clubs.events import entering, organising, rounds
+from games.clubs.events.tables import Field
+from games.clubs.membership import seasons
 from games.clubs.models import Event
-from games.clubs.tables import Field
 from games.clubs.terms import NewClub, Terms
-from games.races.lifecycle import resign, settle
 from games.races.models import Race
-from games.races.seating import set_ready
+from games.races.rooms.seating import set_ready
+from games.races.running.lifecycle import resign, settle
 from tests.races.shortcuts import guest, play_moves, win
 from tests.standings.shortcuts import client_of
 
@@ -21,9 +22,9 @@ def people(names):
 
 
 def new_club(owner, *members, **terms):
-    club = membership.create_club(owner, NewClub(**{"name": "Third floor", **terms}))
+    club = members.create_club(owner, NewClub(**{"name": "Third floor", **terms}))
     for player in members:
-        membership.join(club.pk, player, club.invite)
+        members.join(club.pk, player, club.invite)
     return club
 
 

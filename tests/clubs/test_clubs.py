@@ -9,19 +9,20 @@ import icalendar
 import pytest
 from django.urls import reverse
 
-from games.accounts.export import export_data
-from games.accounts.merging import merge_guest
-from games.accounts.moderation import set_banned, set_voided
+from games.accounts.login.merging import merge_guest
+from games.accounts.moderation.actions import set_banned, set_voided
+from games.accounts.personal_data.export import export_data
 from games.accounts.services import delete_account
 from games.clock import DAY_MS, now_ms, today
-from games.clubs import entering, membership, organising, seasons
-from games.clubs.files import as_text
+from games.clubs.events import entering, organising
+from games.clubs.membership import members, seasons
 from games.clubs.models import Club, Event
+from games.clubs.spreadsheets import as_text
 from games.clubs.terms import NewSeason, SeasonChanges
 from games.players.models import Player
 from games.races.challenges import accept_challenge, issue_challenge
-from games.races.hosting import enter_daily
 from games.races.pruning import prune
+from games.races.rooms.hosting import enter_daily
 from tests.accounts.shortcuts import member
 from tests.clubs.shortcuts import (
     MINUTE,
@@ -124,7 +125,7 @@ def test_a_season_counts_the_best_events_and_its_podium_stays(site):
     tick(site, MINUTE)
     assert not club.seasons.get().closed
     tick(site, DAY_MS)
-    membership.leave(club.pk, bob)
+    members.leave(club.pk, bob)
     assert season_of(club, ann) == []
     assert season_of(club, ann, season=season.pk)[0] == (1, "Bob", 4, 3)
     assert all("Winter" in client_of(ann).get(path).text for path in (f"/clubs/{club.code}", f"/players/{bob.pk}"))
@@ -200,7 +201,7 @@ def test_logging_in_is_no_way_past_a_strike_or_a_removal_and_costs_no_place(site
     club, event = new_club(host, *players), new_event(host, *players)
     clubs_event = new_event(host, *players, club=club)
     put_out = account if account_is == "the one put out" else stray
-    membership.remove(club.pk, host, put_out.pk)
+    members.remove(club.pk, host, put_out.pk)
     organising.strike(event.pk, host, put_out.pk, None)
     merge_guest(stray, account)
     assert call(account, "GET", f"clubs/{club.code}")[0] == status
@@ -263,7 +264,7 @@ def test_bans_voids_and_deletions_are_followed(site):
 def test_pruning_keeps_members_and_entrants_who_have_not_raced(site):
     owner, quiet, entrant, gone, idle = people("Owner Quiet Entrant Gone Idle")
     new_club(owner, quiet)
-    membership.leave(new_club(gone).pk, gone)
+    members.leave(new_club(gone).pk, gone)
     far, dropped = (new_event(owner, each, starts_at=now_ms() + 90 * DAY_MS) for each in (entrant, idle))
     race = table_of(far, entrant)
     table_of(dropped, idle)

@@ -5,17 +5,18 @@ import random
 import pytest
 
 from games.clock import DAY_MS, now_ms
-from games.clubs import entering, limits, organising
+from games.clubs import limits
+from games.clubs.events import entering, organising
+from games.clubs.events.tables import Field
 from games.clubs.live.picture import Interest, Picture
 from games.clubs.models import Run
-from games.clubs.tables import Field
 from games.clubs.terms import EventChanges
+from games.common.errors import Refused
 from games.deals.catalogue_file import FILE_NAME, read_entries
 from games.deals.models import PooledDeal
-from games.errors import Refused
 from games.races.models import Race
-from games.races.rooms import note_attended
-from games.races.seating import note_away, set_ready, start_race
+from games.races.rooms.seating import note_away, set_ready, start_race
+from games.races.storage.bulk import note_attended
 from tests.clubs.shortcuts import (
     MINUTE,
     begin_run,

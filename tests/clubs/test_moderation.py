@@ -6,10 +6,12 @@ from django.contrib.admin.models import LogEntry
 from django.test import Client
 from django.urls import reverse
 
-from games.accounts.moderation import reject_runs, set_banned, set_voided
-from games.accounts.reports import report
+from games.accounts.moderation.actions import reject_runs, set_banned, set_voided
+from games.accounts.moderation.reports import report
 from games.clock import DAY_MS, now_ms
-from games.clubs import access, membership, organising, seasons
+from games.clubs import access
+from games.clubs.events import organising
+from games.clubs.membership import members, seasons
 from games.clubs.models import UNFINISHED
 from games.clubs.terms import NewSeason
 from games.players.models import ForbiddenWord
@@ -86,7 +88,7 @@ def test_an_organiser_is_told_that_a_voided_run_is_not_theirs_to_restore(site):
 def test_a_banned_organiser_sees_neither_a_private_club_nor_its_invite(site):
     ann, bob = people("Ann Bob")
     club = new_club(ann, bob)
-    membership.set_role(club.pk, ann, bob.pk, "organiser")
+    members.set_role(club.pk, ann, bob.pk, "organiser")
     event = new_event(ann, club=club)
     paths = [f"clubs/{club.code}{end}" for end in ("", "/members", "/standings.csv")] + [f"events/{event.code}"]
     for banned in (True, False):
@@ -105,12 +107,12 @@ def test_a_ban_leaves_no_club_with_members_and_no_owner(site, heir):
         set_banned(ann, True)
         call(bob, "POST", f"clubs/{club.code}/join", invite=club.invite)
     else:
-        membership.join(club.pk, bob, club.invite)
+        members.join(club.pk, bob, club.invite)
         set_banned(bob, True)
         if heir == "is let back":
             set_banned(ann, True)
         else:
-            membership.leave(club.pk, ann)
+            members.leave(club.pk, ann)
         set_banned(bob, False)
     set_banned(ann, False)
     assert (access.role_in(club.pk, bob), club.memberships.filter(role="owner").count()) == ("owner", 1)

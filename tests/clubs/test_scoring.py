@@ -4,8 +4,8 @@ import random
 
 import pytest
 
-from games.clubs import scoring
-from games.races.places import Outcome
+from games.clubs.events import scoring
+from games.races.results.places import Outcome
 
 LIMIT = 900_000
 

@@ -8,11 +8,11 @@ import icalendar
 import pytest
 
 from games.clock import DAY_MS, now_ms
-from games.clubs import entering, organising
-from games.clubs.files import as_text
+from games.clubs.events import entering, organising
 from games.clubs.models import Entrant
-from games.races import outages
-from games.races.rooms import note_attended
+from games.clubs.spreadsheets import as_text
+from games.races.running import outages
+from games.races.storage.bulk import note_attended
 from tests.clubs.shortcuts import (
     MINUTE,
     call,

@@ -1,6 +1,6 @@
 import pytest
 
-from games.races.lifecycle import resign
+from games.races.running.lifecycle import resign
 from tests.clients import TUXEDO_WIN
 from tests.races.shortcuts import guest, play_moves, run
 from tests.standings.shortcuts import client_of, get, new_deal, play, seated

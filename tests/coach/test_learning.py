@@ -4,8 +4,8 @@ import pytest
 
 from games.coach.lessons import LESSONS
 from games.coach.next_deal import suggest_deal, suited_band
-from games.races.hosting import create_race
 from games.races.options import Options
+from games.races.rooms.hosting import create_race
 from games.rules import VARIANTS, Game
 from games.rules.variant import BANDS
 from tests.clients import TUXEDO_WIN

@@ -5,16 +5,16 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from games.accounts.merging import merge_guest
+from games.accounts.login.merging import merge_guest
 from games.clock import now_ms
 from games.daily.calendar import month_of
 from games.daily.spread import spread
 from games.deals.models import DailyDeal
-from games.races import secrecy
 from games.races.challenges import accept_challenge, issue_challenge
-from games.races.hosting import enter_daily
-from games.races.lifecycle import resign
 from games.races.models import Race
+from games.races.rooms.hosting import enter_daily
+from games.races.running.lifecycle import resign
+from games.races.visibility import secrecy
 from tests.accounts.shortcuts import member
 from tests.clubs.shortcuts import new_club
 from tests.races.shortcuts import guest, run, win

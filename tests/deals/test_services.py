@@ -5,9 +5,9 @@ import pytest
 
 from games import solver
 from games.clock import DAY_MS
+from games.common.errors import Refused
 from games.deals import pool, services, verdicts, workers
 from games.deals.models import Deal, PooledDeal
-from games.errors import Refused
 from games.rules import VARIANTS
 from tests.clients import Guest
 from tests.deals import jobs

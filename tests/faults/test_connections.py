@@ -10,7 +10,7 @@ from pathlib import Path
 import httpx
 import pytest
 
-from games.accounts.download import PART_BYTES
+from games.accounts.personal_data.download import PART_BYTES
 from tests.clients import Guest, Visitor, shuffling, start_race, upgrade_request
 from tests.faults.test_clients import silent_client
 from tests.server import Server, after, wait_until

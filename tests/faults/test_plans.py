@@ -10,7 +10,7 @@ _SETUP = r"""
 import json
 from django.db import OperationalError, connection, transaction
 from games.players.models import Player
-from games.prepared import prepared
+from games.common.prepared import prepared
 
 def ask(sql):
     with connection.cursor() as cursor:
@@ -66,7 +66,8 @@ print(json.dumps(counts))
 
 _PLAN_ALL = """
 import gc, inspect
-from solitaire_site import asgi, server, urls
+from solitaire_site import asgi, urls
+from solitaire_site.serving import server
 queries = [each for each in gc.get_objects() if inspect.isfunction(each) and each.__code__ is quick.__code__]
 queries.remove(quick)
 with transaction.atomic():

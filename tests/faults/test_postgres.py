@@ -14,12 +14,11 @@ from tests.services import Redis
 # Stops the whole process in the transaction that finishes a race, with the race and its game's ladder locked.
 _STOPS_ONCE = """
 import signal
-from games.standings import filing
-def stop_once(race, file_race=filing.file_race):
-    filing.file_race = file_race
-    file_race(race)
+from games.races import hooks
+def stop_once(race):
+    hooks.on_finish.remove(stop_once)
     os.kill(os.getpid(), signal.SIGSTOP)
-filing.file_race = stop_once
+hooks.on_finish.append(stop_once)
 """
 
 

@@ -7,12 +7,12 @@ from tests.server import ROOT, Server
 _SLOW_TO_RETURN = f"""
 import sys, time
 sys.path.insert(0, {str(ROOT)!r})
-from games.races import events
+from games.races.storage import announcements
 class Listeners(list):
     def __iter__(self):
         yield from super().__iter__()
         time.sleep(0.3)
-events.listeners = Listeners()
+announcements.listeners = Listeners()
 from solitaire_site.cli import main
 main()
 """

@@ -7,9 +7,9 @@ import time
 import psycopg
 import pytest
 
-from games.races.lifecycle import commit_last_run
-from games.races.log import Run
-from games.races.opponents import checked_steps
+from games.races.running.lifecycle import commit_ending
+from games.races.running.opponents import checked_steps
+from games.races.storage.log import Addition
 from tests.clients import TUXEDO_WIN, Guest, start_race
 from tests.races.shortcuts import finish, guest, run, win
 from tests.server import Server, wait_until
@@ -60,7 +60,7 @@ def test_moves_that_are_stored_after_time_was_called_still_count(clock):
 
     def late_moves(time_ms):
         steps = checked_steps(race.new_game(), [(move, time_ms) for move in TUXEDO_WIN[:4]])
-        return commit_last_run(race.pk, Run(race.entries.get(player=cy).pk, 0, steps), "timeout")
+        return commit_ending(race.pk, Addition(race.entries.get(player=cy).pk, 0, steps), "timeout")
 
     assert (late_moves(100_001), late_moves(100_000)) == (False, True)
     players = get(f"races/{race.code}")["players"]

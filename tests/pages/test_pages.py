@@ -8,7 +8,7 @@ import pytest
 import segno
 from django.template.loader import render_to_string
 
-from games.errors import Refused
+from games.common.errors import Refused
 from games.pages.templatetags.pages import race_time
 from games.rules import VARIANTS
 from tests.clients import Guest, start_race

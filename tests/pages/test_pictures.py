@@ -13,8 +13,8 @@ from games.pictures import subjects
 from games.pictures.lettering import can_draw, fitting_font
 from games.pictures.subjects import of_challenge, of_event, of_race
 from games.races.challenges import issue_challenge
-from games.races.hosting import enter_daily
 from games.races.models import Race, Sighting
+from games.races.rooms.hosting import enter_daily
 from games.rules import VARIANTS
 from tests.clubs.shortcuts import held, new_club, new_event
 from tests.races.shortcuts import guest, run, win

@@ -2,11 +2,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from games.errors import Refused
+from games.common.errors import Refused
 from games.players.models import Player
 from games.players.names import clean_name, person_name
 from games.players.services import rename_player
-from games.races.opponents import BOTS
+from games.races.running.opponents import BOTS
 from tests.clients import Guest, Visitor
 
 pytestmark = pytest.mark.django_db

@@ -15,7 +15,7 @@ from django.db import connection  # noqa: E402
 from games.deals.catalogue_file import read_entries  # noqa: E402
 from games.deals.models import PooledDeal  # noqa: E402
 from games.rules import VARIANTS  # noqa: E402
-from solitaire_site.startup import prepare_database  # noqa: E402
+from solitaire_site.operations.startup import prepare_database  # noqa: E402
 
 prepare_database()
 entries = read_entries(Path(__file__).with_name("pool.jsonl").read_bytes()).values()

@@ -6,16 +6,16 @@ import pytest
 from django.conf import settings
 from django.core.management import call_command
 
-from games.accounts.merging import merge_guest
+from games.accounts.login.merging import merge_guest
 from games.clock import DAY_MS, now_ms
 from games.deals.models import Deal
 from games.players.models import Player
 from games.puzzles.models import Attempt, Puzzle
 from games.puzzles.seeds import FILE_NAME, GAMES, find_seeds, read_seeds
-from games.races.hosting import create_race
-from games.races.lifecycle import resign
 from games.races.options import Options
 from games.races.pruning import prune
+from games.races.rooms.hosting import create_race
+from games.races.running.lifecycle import resign
 from games.replays.models import PostMortem
 from games.replays.queries import replay_of
 from games.replays.study import study_race

@@ -1,11 +1,11 @@
 """Moving a race along with no server, for tests that use the `clock` fixture."""
 
 from games.players.services import create_guest
-from games.races.lifecycle import commit_last_run, settle
-from games.races.log import Run, append_runs
 from games.races.models import Race
-from games.races.opponents import checked_steps
-from games.races.seating import start_race
+from games.races.rooms.seating import start_race
+from games.races.running.lifecycle import commit_ending, settle
+from games.races.running.opponents import checked_steps
+from games.races.storage.log import Addition, append
 
 
 def guest(name=""):
@@ -29,14 +29,14 @@ def win(race, player, time_ms):
     moves = race.deal.solution.split()
     times = [time_ms * number // len(moves) for number in range(1, len(moves) + 1)]
     steps = checked_steps(race.new_game(), zip(moves, times, strict=True))
-    assert commit_last_run(race.pk, Run(race.entries.get(player=player).pk, 0, steps), "won")
+    assert commit_ending(race.pk, Addition(race.entries.get(player=player).pk, 0, steps), "won")
     return Race.objects.get(pk=race.pk)
 
 
 def play_moves(race, player, moves, time_ms=1000):
     """The first moves of a run, which do not end it."""
     steps = checked_steps(race.new_game(), ((move, time_ms) for move in moves))
-    assert append_runs([Run(race.entries.get(player=player).pk, 0, steps)]) == [True]
+    assert append([Addition(race.entries.get(player=player).pk, 0, steps)]) == [True]
 
 
 def finish(clock, race):

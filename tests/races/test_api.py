@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from websockets import InvalidStatus
 
 from games.races.codes import ALPHABET, normalize_code
-from games.races.places import Outcome, places
+from games.races.results.places import Outcome, places
 from tests.clients import Guest, Socket, Visitor
 
 

@@ -5,15 +5,15 @@ import random
 import pytest
 
 from games.clock import now_ms
-from games.races import outages
-from games.races.hosting import create_race
-from games.races.lifecycle import commit_last_run, resign, settle
 from games.races.live.seat import Seat
-from games.races.log import append_runs
 from games.races.models import Race
 from games.races.options import Options
-from games.races.seating import join_race
-from games.races.timing import ALLOWANCE_MS, Arrival, time_move
+from games.races.rooms.hosting import create_race
+from games.races.rooms.seating import join_race
+from games.races.running import outages
+from games.races.running.lifecycle import commit_ending, resign, settle
+from games.races.running.timing import ALLOWANCE_MS, Arrival, time_move
+from games.races.storage.log import append
 from games.replays.queries import replay_of
 from games.replays.verify import check_replay
 from games.rules import DRAW, VARIANTS, Game, progress
@@ -42,11 +42,11 @@ class Racer:
         if not timed.in_time:
             return
         assert self.seat.play(None, move, arrival, timed) is None
-        moves = self.seat.unstored_run()
+        moves = self.seat.unstored_steps()
         if self.seat.result:
-            commit_last_run(race.pk, moves, self.seat.result)
+            commit_ending(race.pk, moves, self.seat.result)
         else:
-            assert append_runs([moves]) == [True]
+            assert append([moves]) == [True]
             self.seat.confirm(moves)
 
     def send_all_but_the_last(self):

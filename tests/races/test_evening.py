@@ -2,17 +2,16 @@
 
 import pytest
 
-from games.accounts.merging import merge_guest
+from games.accounts.login.merging import merge_guest
+from games.common.errors import Refused
 from games.deals.services import numbered_deal
-from games.errors import Refused
 from games.lobby.pairing import race_now
-from games.races.editing import change_options
-from games.races.hosting import enter_daily
-from games.races.lifecycle import WAITING_LIMIT_MS
 from games.races.models import Race
 from games.races.options import OptionChanges
-from games.races.rematches import accept_rematch, enter_room
-from games.races.seating import (
+from games.races.rooms.editing import change_options
+from games.races.rooms.hosting import enter_daily
+from games.races.rooms.rematches import accept_rematch, enter_room
+from games.races.rooms.seating import (
     add_bot,
     join_race,
     leave_race,
@@ -22,6 +21,7 @@ from games.races.seating import (
     set_ready,
     stand_in_as_host,
 )
+from games.races.running.lifecycle import WAITING_LIMIT_MS
 from games.replays.queries import replay_of
 from games.replays.verify import check_replay
 from games.rules import VARIANTS

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from websockets import ConnectionClosed, InvalidStatus
 
-from games.errors import Refused
+from games.common.errors import Refused
 from games.races.live import frames
 from games.rules import MAX_LOG_LENGTH
 from tests.clients import TUXEDO_WIN, Guest, Visitor, shuffling, start_race

@@ -10,11 +10,11 @@ import pytest
 from games.clock import DAY_MS, now_ms
 from games.deals.models import Deal
 from games.deals.services import numbered_deal
-from games.races.editing import change_options
-from games.races.hosting import create_race, enter_daily
-from games.races.log import read_log
 from games.races.models import Script
 from games.races.options import OptionChanges, Options
+from games.races.rooms.editing import change_options
+from games.races.rooms.hosting import create_race, enter_daily
+from games.races.storage.log import read_log
 from games.replays.file import parse_replay
 from games.replays.verify import check_replay
 from games.rules import VARIANTS, Game, Position, Refusal, apply_move, parse_move, progress

@@ -5,14 +5,14 @@ from itertools import pairwise
 
 import pytest
 
-from games.errors import Refused
+from games.common.errors import Refused
 from games.races.challenges import accept_challenge, issue_challenge
-from games.races.hosting import create_race
-from games.races.lifecycle import resign
-from games.races.log import read_log
 from games.races.models import Race
-from games.races.opponents import BOTS, human_times
 from games.races.options import Options
+from games.races.rooms.hosting import create_race
+from games.races.running.lifecycle import resign
+from games.races.running.opponents import BOTS, human_times
+from games.races.storage.log import read_log
 from games.replays.queries import replay_of
 from games.replays.verify import check_replay
 from games.rules import VARIANTS

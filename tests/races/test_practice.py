@@ -6,10 +6,10 @@ from games import solver
 from games.clock import DAY_MS, today
 from games.deals import workers
 from games.deals.models import Deal
-from games.races.hosting import enter_daily, opening_race
 from games.races.options import Options
 from games.races.practice import give_hint
-from games.races.secrecy import may_see_deal
+from games.races.rooms.hosting import enter_daily, opening_race
+from games.races.visibility.secrecy import may_see_deal
 from games.rules import VARIANTS, Game, legal_moves
 from tests.clients import TUXEDO_WIN, Guest, Visitor, begin, shuffling, start_race
 from tests.races.shortcuts import finish, guest, run
@@ -70,10 +70,10 @@ def test_an_undecided_position_gets_an_unproven_hint(clock, monkeypatch):
     deal = Deal.objects.create(
         game=variant.key, number=1, layout=variant.deal(1).to_json(), rules_version=variant.version
     )
-    with opening_race(ann, Options(game=variant.key, deal=1, practice=True), deal, kind="practice") as table:
+    with opening_race(ann, Options(game=variant.key, deal=1, practice=True), deal, kind="practice") as locked:
         pass
     monkeypatch.setattr(workers.analysis, "run", with_little_work)
-    hint = give_hint(run(clock, table.race), ann)
+    hint = give_hint(run(clock, locked.race), ann)
     assert hint["verdict"] == "unknown"
     assert hint["move"] in {str(move) for move in legal_moves(variant, deal.start)} - {"draw"}
 

@@ -2,13 +2,13 @@
 
 import pytest
 
-from games.accounts.moderation import set_banned
-from games.races.hosting import create_race
-from games.races.lifecycle import WAITING_LIMIT_MS, settle
+from games.accounts.moderation.actions import set_banned
 from games.races.models import Race
 from games.races.options import Options
-from games.races.rematches import accept_rematch
-from games.races.seating import join_race, leave_race, remove_player, set_ready, stand_in_as_host
+from games.races.rooms.hosting import create_race
+from games.races.rooms.rematches import accept_rematch
+from games.races.rooms.seating import join_race, leave_race, remove_player, set_ready, stand_in_as_host
+from games.races.running.lifecycle import WAITING_LIMIT_MS, settle
 from tests.clients import Guest, Visitor, begin, by_id, make_a_move, start_race
 from tests.races.shortcuts import advance, finish, guest, win
 

@@ -7,17 +7,17 @@ import re
 import pytest
 
 from games.clock import DAY_MS, now_ms, today
-from games.errors import Refused
-from games.races import secrecy
+from games.common.errors import Refused
 from games.races.challenges import accept_challenge, issue_challenge
-from games.races.editing import change_options
-from games.races.hosting import create_race, enter_daily
-from games.races.lifecycle import WAITING_LIMIT_MS, resign
 from games.races.live.view import load_view
 from games.races.models import Challenge, Race
 from games.races.options import OptionChanges, Options
-from games.races.seating import join_race, note_away, set_ready
-from games.races.secrecy import Facts, decide
+from games.races.rooms.editing import change_options
+from games.races.rooms.hosting import create_race, enter_daily
+from games.races.rooms.seating import join_race, note_away, set_ready
+from games.races.running.lifecycle import WAITING_LIMIT_MS, resign
+from games.races.visibility import secrecy
+from games.races.visibility.secrecy import Facts, decide
 from games.replays.models import PostMortem
 from games.replays.queries import replay_of
 from games.replays.study import study_times

@@ -2,12 +2,12 @@
 
 import pytest
 
-from games.errors import Refused
+from games.common.errors import Refused
 from games.races.challenges import accept_challenge, issue_challenge
-from games.races.hosting import create_race
 from games.races.options import Options
 from games.races.practice import give_hint
-from games.races.secrecy import IN_PLAY, access
+from games.races.rooms.hosting import create_race
+from games.races.visibility.secrecy import IN_PLAY, access
 from tests.clients import Guest, Visitor, begin, start_race
 from tests.races.shortcuts import finish, guest, run
 

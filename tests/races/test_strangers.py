@@ -6,18 +6,18 @@ import re
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
-from games.accounts.moderation import set_banned
+from games.accounts.moderation.actions import set_banned
 from games.accounts.services import delete_account
-from games.clubs import membership
-from games.races import rooms
+from games.clubs.membership import members
 from games.races.challenges import issue_challenge
 from games.races.codes import ALPHABET
-from games.races.hosting import create_race
 from games.races.models import Race, Room
 from games.races.options import Options
-from games.races.rematches import accept_rematch, enter_room
-from games.races.result_codes import race_id_in, result_code
-from games.races.seating import join_race, leave_race
+from games.races.rooms import membership
+from games.races.rooms.hosting import create_race
+from games.races.rooms.rematches import accept_rematch, enter_room
+from games.races.rooms.seating import join_race, leave_race
+from games.races.visibility.result_codes import race_id_in, result_code
 from tests.clients import Browser, Guest, start_race
 from tests.clubs.conftest import site  # noqa: F401
 from tests.clubs.shortcuts import call, held, new_club, people
@@ -65,7 +65,7 @@ def test_no_chain_of_codes_leads_a_stranger_in(site, settings, seed):  # noqa: F
     private = [race for players in ([ann, bob], [cy, ann, bob]) for race in play_an_evening(site, chance, players)]
     club = new_club(ann, bob, removed)
     event = held(site, ann, {ann: 70.0, bob: 80.0}, club=club)
-    membership.remove(club.pk, ann, removed.pk)
+    members.remove(club.pk, ann, removed.pk)
     runs = list(Race.objects.filter(event_run__round__event=event))
     shared = issue_challenge(Race.objects.get(pk=private[0].pk), ann)
 
@@ -107,8 +107,8 @@ def test_a_room_passes_to_a_regular_who_is_there(clock, goes):
     leave_race(race.pk, host) if goes == "leaves" else goes(host)
     following = enter_room(Room.objects.get(), stranger, ready=False)
     assert call(stranger, "POST", f"races/{following.code}/remove", player=present.pk) == (403, "not_host")
-    rooms.note_present(following.pk, {stranger.pk, present.pk})
-    rooms.note_present(following.pk, {absent.pk})
+    membership.note_present(following.pk, {stranger.pk, present.pk})
+    membership.note_present(following.pk, {absent.pk})
     race = get(f"rooms/{race.code}")
     assert race["host"] == race["room"]["host"] == present.pk
 

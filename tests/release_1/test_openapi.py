@@ -73,9 +73,11 @@ def all_breaks(document):
 
 
 def test_every_route_and_field_is_still_described():
-    # Only a deal of a game that release 1 did not have can be without a number.
+    # Only a deal of a game that release 1 did not have can be without a number. No log was ever over the limit.
     assert list(all_breaks(api.get_openapi_schema())) == [
         "get /api/v1/races/{code}/replay 200.deal has other types",
+        "post /api/v1/replays/open request.body.players[].moves takes less, or has another default",
+        "post /api/v1/replays/open request.body.players[].times_ms takes less, or has another default",
         "post /api/v1/replays/open 200.replay.deal has other types",
         "get /api/v1/me/data 200.races[].deal has other types",
     ]

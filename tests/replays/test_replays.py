@@ -3,8 +3,8 @@ import json
 import pytest
 
 from games.clock import today
-from games.races.hosting import create_race
 from games.races.options import Options
+from games.races.rooms.hosting import create_race
 from games.replays import post_mortems
 from games.replays.models import PostMortem
 from games.replays.study import open_file

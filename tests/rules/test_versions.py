@@ -1,8 +1,8 @@
 import pytest
 
+from games.common.errors import Refused
 from games.deals.models import Deal
 from games.deals.services import numbered_deal
-from games.errors import Refused
 from games.races.models import Race
 from games.rules import VARIANTS
 

@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from solitaire_site.admission import Admission
+from solitaire_site.serving.admission import Admission
 
 
 async def statuses_behind_six_hints(path):

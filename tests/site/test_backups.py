@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 from django.core.management import CommandError, call_command
 
-from solitaire_site import backups
+from solitaire_site.operations import backups
 from tests import prepared
 from tests.clients import Guest
 from tests.programs import require_program

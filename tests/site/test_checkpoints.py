@@ -4,8 +4,8 @@ import sqlite3
 import pytest
 from django.db import connection
 
-from solitaire_site import checkpoints
 from solitaire_site.config import SQLITE_LOG_BYTES
+from solitaire_site.operations import checkpoints
 from tests.clients import Guest
 from tests.server import Server, wait_until
 

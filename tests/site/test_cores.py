@@ -5,7 +5,7 @@ import threading
 import pytest
 
 from games.deals.workers import WorkerPool
-from solitaire_site.cores import Cores
+from solitaire_site.serving.cores import Cores
 from tests.programs import missing
 
 

@@ -7,7 +7,8 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from solitaire_site import checkup, cli
+from solitaire_site import cli
+from solitaire_site.operations import doctor
 from tests.server import ROOT, Server, after, free_port
 
 
@@ -50,12 +51,12 @@ def test_each_broken_part_is_named_with_what_to_do(tmp_path, postgres):
 
 
 def test_a_naive_proxy_is_found_out(settings, tmp_path, monkeypatch):
-    monkeypatch.setattr(checkup, "NGINX_FILE", tmp_path / "nginx.conf")
-    checkup.NGINX_FILE.write_text("events {\n\tworker_connections 768;\n}")
+    monkeypatch.setattr(doctor, "NGINX_FILE", tmp_path / "nginx.conf")
+    doctor.NGINX_FILE.write_text("events {\n\tworker_connections 768;\n}")
     with HTTPServer(("127.0.0.1", 0), NaiveProxy) as proxy:
         threading.Thread(target=proxy.serve_forever, args=[0.01], daemon=True).start()
         settings.PUBLIC_URL, settings.BEHIND_PROXY = f"http://127.0.0.1:{proxy.server_port}", True
-        sockets, metrics, limit = checkup.check_proxy()
+        sockets, metrics, limit = doctor.check_proxy()
         proxy.shutdown()
     assert ("Upgrade" in sockets, "/metrics" in metrics, "384 sockets" in limit) == (True, True, True)
 

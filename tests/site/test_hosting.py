@@ -15,11 +15,11 @@ from games.clock import DAY_MS, now_ms
 from games.deals.models import Deal
 from games.deals.services import numbered_deal
 from games.players.models import Player
-from games.races.hosting import create_race
-from games.races.lifecycle import WAITING_LIMIT_MS
 from games.races.models import Race, Room
 from games.races.options import Options
 from games.races.pruning import prune
+from games.races.rooms.hosting import create_race
+from games.races.running.lifecycle import WAITING_LIMIT_MS
 from games.rules import VARIANTS
 from tests.clients import TUXEDO_WIN, Browser, Guest, start_race, upgrade_request
 from tests.programs import require_program

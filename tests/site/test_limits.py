@@ -9,19 +9,19 @@ from django.test import Client
 from prometheus_client import REGISTRY
 from websockets import ConnectionClosed
 
-from games import limits
+from games.common import limits
 from games.deals import workers
 from games.races.challenges import issue_challenge
-from games.races.hosting import create_race
 from games.races.live.consumer import FRAME_BURST, SOCKETS_PER_ADDRESS, SOCKETS_PER_PLAYER
 from games.races.options import Options
+from games.races.rooms.hosting import create_race
 from tests.clients import Guest, Visitor, shuffling, start_race
 from tests.races.shortcuts import guest, run, win
 from tests.server import Server, after
 
 BURST = 50  # since using up the real allowances would take a minute
 _LOWERED = f"""
-from games.limits import GUESTS, ROOMS
+from games.common.limits import GUESTS, ROOMS
 GUESTS.burst = ROOMS.burst = {BURST}
 GUESTS.per_hour = ROOMS.per_hour = 6
 """
@@ -158,7 +158,7 @@ def test_metrics_are_off_unless_asked_for(site, server):
 
 
 def test_the_solvers_queues_are_measured(monkeypatch):
-    import_module("solitaire_site.metering")
+    import_module("solitaire_site.serving.metering")
     monkeypatch.setattr(workers.WorkerPool, "waiting", property(lambda pool: 3 if pool is workers.dealing else 0))
     queues = ("analysis", "dealing", "studies")
     assert [REGISTRY.get_sample_value("solitaire_solver_waiting", {"queue": name}) for name in queues] == [0, 3, 0]

@@ -5,7 +5,8 @@ import subprocess
 import pytest
 from django.core.management import CommandError
 
-from solitaire_site import health, kept_files, startup
+from solitaire_site.operations import kept_files, startup
+from solitaire_site.serving import health
 from tests.clients import Browser, Guest, Visitor
 from tests.programs import require_program
 from tests.server import ROOT, Server, free_port, wait_until

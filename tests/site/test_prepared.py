@@ -1,8 +1,8 @@
 import pytest
 from django.db.models import F, QuerySet
 
+from games.common.prepared import insert, prepared, update_columns
 from games.players.models import Player
-from games.prepared import insert, prepared, update_columns
 from games.races.models import Entry
 from tests.races.shortcuts import guest
 from tests.standings.shortcuts import seated

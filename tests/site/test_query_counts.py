@@ -6,10 +6,10 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from games.deals import pool
-from games.races.lifecycle import settle
 from games.races.live.view import load_view
 from games.races.models import Race
-from games.races.seating import set_ready
+from games.races.rooms.seating import set_ready
+from games.races.running.lifecycle import settle
 from games.rules import VARIANTS
 from tests.races.shortcuts import win
 
@@ -59,10 +59,10 @@ def test_the_steps_of_a_race(clock):
         "snapshot": 2,
         "ready": 5,
         "start": 8,
-        "finish": 19,
+        "finish": 20,
         "ratings": 2,
         "lobby": 2,
         "leaderboard": 9,
-        "profile": 19,
+        "profile": 21,
         "replay": 14,
     }

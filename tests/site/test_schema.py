@@ -15,7 +15,7 @@ django.setup()
 from django.apps import apps
 from django.core.management import call_command
 from django.db import connection
-from solitaire_site import schema
+from solitaire_site.operations import schema
 
 {make}
 named = {{each.name for model in apps.get_models() for each in (*model._meta.indexes, *model._meta.constraints)}}

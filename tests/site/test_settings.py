@@ -12,9 +12,10 @@ import pytest
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import CommandError, load_command_class
 
-from games.links import origin_for
-from solitaire_site import config, startup
-from solitaire_site.proxy import as_seen_from_outside
+from games.common.links import origin_for
+from solitaire_site import config
+from solitaire_site.operations import startup
+from solitaire_site.serving.proxy import as_seen_from_outside
 from tests import prepared
 from tests.clients import Browser, Guest, Visitor
 from tests.programs import require_program

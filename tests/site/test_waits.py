@@ -4,7 +4,7 @@ from dataclasses import asdict, replace
 import pytest
 from django.core.exceptions import ImproperlyConfigured
 
-from games.waits import Waits, read_waits
+from games.common.waits import Waits, read_waits
 from tests.server import ROOT
 
 

@@ -5,12 +5,12 @@ from django.test import Client
 from games.clock import DAY_MS, now_ms
 from games.deals.models import Deal
 from games.players.services import issue_token
-from games.races.hosting import opening_race
-from games.races.lifecycle import settle
-from games.races.locking import locked
 from games.races.models import Race
 from games.races.options import Options
-from games.races.seating import seat
+from games.races.rooms.hosting import opening_race
+from games.races.rooms.seating import seat
+from games.races.running.lifecycle import settle
+from games.races.storage.locking import lock_race
 from games.rules import VARIANTS
 from games.standings.models import Finish, Record, Rivalry
 from tests.clients import TUXEDO_DEAL, TUXEDO_WIN
@@ -33,17 +33,17 @@ def todays_deal():
 def seated(players, deal=None, chosen=False, **options):
     deal = deal or new_deal()
     options = Options(game="tuxedo", seats=len(players), deal=deal.number if chosen else None, **options)
-    with opening_race(players[0], options, deal) as table:
+    with opening_race(players[0], options, deal) as locked:
         for player in players[1:]:
-            seat(table, player)
-    return table.race
+            seat(locked, player)
+    return locked.race
 
 
 def end(race, results, moves=60):
     """A result is a winner's time in seconds, `resigned` or `timeout`. People resign in the order given."""
-    with locked(race.pk) as table:
+    with lock_race(race.pk) as locked:
         for order, (player, result) in enumerate(results.items()):
-            entry, won = table.entry_of(player.pk), not isinstance(result, str)
+            entry, won = locked.entry_of(player.pk), not isinstance(result, str)
             entry.result, entry.ended_ms = ("won", result * 1000) if won else (result, order)
             entry.home, entry.seq = (52 if won else 7), moves
     settle(race.pk)

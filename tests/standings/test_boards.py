@@ -5,7 +5,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from games.accounts.moderation import review_flags
+from games.accounts.moderation.actions import review_flags
 from games.clock import DAY_MS, now_ms, today
 from games.races.challenges import accept_challenge, issue_challenge
 from games.races.models import Sighting

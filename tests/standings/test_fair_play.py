@@ -4,11 +4,11 @@ import random
 
 import pytest
 
-from games.accounts.merging import merge_guest
-from games.accounts.moderation import set_banned
+from games.accounts.login.merging import merge_guest
+from games.accounts.moderation.actions import set_banned
 from games.clock import DAY_MS
 from games.races.challenges import accept_challenge, issue_challenge
-from games.races.lifecycle import resign
+from games.races.running.lifecycle import resign
 from games.standings.queries import rating_of
 from tests.accounts.shortcuts import member
 from tests.races.shortcuts import finish, guest, play_moves, run, win

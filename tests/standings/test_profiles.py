@@ -1,7 +1,7 @@
 import pytest
 
 from games.clock import DAY_MS, now_ms
-from games.races.result_codes import result_code
+from games.races.visibility.result_codes import result_code
 from games.standings.chart import rating_chart
 from games.standings.queries import sampled_ratings
 from tests.races.shortcuts import guest

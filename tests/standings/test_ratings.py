@@ -3,11 +3,11 @@ import random
 import pytest
 from django.core.management import call_command
 
-from games.accounts.moderation import set_banned, set_voided
-from games.races.lifecycle import settle
-from games.races.locking import locked
-from games.races.opponents import bot_player
-from games.races.seating import seat_bot
+from games.accounts.moderation.actions import set_banned, set_voided
+from games.races.rooms.seating import seat_bot
+from games.races.running.lifecycle import settle
+from games.races.running.opponents import bot_player
+from games.races.storage.locking import lock_race
 from games.standings import ratings
 from games.standings.models import Finish, Ladder
 from games.standings.queries import rating_of
@@ -46,13 +46,13 @@ def test_only_a_first_sight_of_a_secret_deal_counts(clock):
     play(clock, {ann: 60, bob: 70}, chosen=True, deal=deal)
     play(clock, {ann: 60, guest(): 70}, deal=deal)
     play(clock, {ann: 60, bob: 70}, open_boards=True)
-    with locked(seated([ann, bob]).pk) as table:
-        table.race.seats = 3
-        seat_bot(table, bot_player("fast"))
-    assert end(run(clock, table.race), {ann: 60, bob: 70}).status == "finished"
-    with locked(seated([ann]).pk) as table:
-        table.entries[0].assisted = True
-    end(run(clock, table.race), {ann: 60})
+    with lock_race(seated([ann, bob]).pk) as locked:
+        locked.race.seats = 3
+        seat_bot(locked, bot_player("fast"))
+    assert end(run(clock, locked.race), {ann: 60, bob: 70}).status == "finished"
+    with lock_race(seated([ann]).pk) as locked:
+        locked.entries[0].assisted = True
+    end(run(clock, locked.race), {ann: 60})
     assert get(f"players/{ann.pk}/races")["count"] == 5
     assert board()["count"] == board(by="time")["count"] == 0
 

@@ -4,13 +4,14 @@ from datetime import timedelta
 
 import pytest
 
-from games.accounts import merging, moderation
+from games.accounts.login import merging
+from games.accounts.moderation import actions
 from games.clock import DAY_MS, today
 from games.followups.models import FollowUp
 from games.followups.tasks import run_overdue
 from games.races.challenges import accept_challenge, issue_challenge
-from games.races.lifecycle import resign
-from games.races.sightings import note_sight
+from games.races.running.lifecycle import resign
+from games.races.visibility.sightings import note_sight
 from games.standings.filing import recompute_everything
 from games.standings.models import Finish, Flag
 from games.standings.profiles import daily_streak
@@ -24,13 +25,13 @@ def test_rejecting_a_run_takes_back_its_rating_and_its_rivals_loss(clock):
     ann, bob = guest("Ann"), guest("Bob")
     entry = play(clock, {ann: 60, bob: 90}).entries.get(player=ann)
     before = column("rating")
-    moderation.reject_runs([entry.pk])
+    actions.reject_runs([entry.pk])
     assert (column("rating"), get(f"players/{bob.pk}")["races"], column("time_ms", by="time")) == (
         [],
         0,
         [("Bob", 90_000)],
     )
-    moderation.review_flags([entry.pk], Flag.Review.CLEARED)
+    actions.review_flags([entry.pk], Flag.Review.CLEARED)
     assert column("rating") == before != []
 
 
@@ -38,7 +39,7 @@ def test_a_banned_player_is_not_named_among_recent_races(clock):
     ann, bob = guest("Zoë"), guest("Bob")
     play(clock, {ann: 60, bob: 90}, public=True)
     play(clock, {ann: 60}, public=True)
-    moderation.set_banned(ann, True)
+    actions.set_banned(ann, True)
     assert [[(each["name"], each["place"]) for each in race["players"]] for race in get("replays")["items"]] == [
         [("Bob", 1)]
     ]
@@ -50,12 +51,12 @@ def test_the_boards_follow_a_change_whose_process_died(clock, monkeypatch, chang
     ann, bob, account = guest("Ann"), guest("Bob"), guest("Cy")
     race = play(clock, {ann: 60, bob: 90})
     with monkeypatch.context() as dying, pytest.raises(ZeroDivisionError):  # noqa: PT012
-        for module in (moderation, merging):
+        for module in (actions, merging):
             dying.setattr(module, "refile", lambda *_: 1 / 0)
         {
-            "void": lambda: moderation.set_voided([race.pk], True),
-            "ban": lambda: moderation.set_banned(ann, True),
-            "reject": lambda: moderation.reject_runs([race.entries.get(player=ann).pk]),
+            "void": lambda: actions.set_voided([race.pk], True),
+            "ban": lambda: actions.set_banned(ann, True),
+            "reject": lambda: actions.reject_runs([race.entries.get(player=ann).pk]),
             "merge": lambda: merging.merge_guest(ann, account),
         }[change]()
     assert ann.pk in [row["id"] for row in board(by="time")["items"]]

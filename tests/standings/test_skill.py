@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from games.races.places import Outcome, places
+from games.races.results.places import Outcome, places
 from games.standings.pace import inhuman_pace
 from games.standings.skill import NEWCOMER, Runner, Skill, rate
 

@@ -4,10 +4,11 @@ import asyncio
 import logging
 
 from games.clock import now_ms
-from games.clubs import rounds, seasons
-from games.races.live.database import Database, DatabaseAway
+from games.clubs.events import rounds
+from games.clubs.membership import seasons
 from games.races.live.hub import running_hub
-from games.races.live.tasks import forever, spawn
+from games.realtime.database import Database, DatabaseAway
+from games.realtime.tasks import forever, spawn
 
 logger = logging.getLogger(__name__)
 

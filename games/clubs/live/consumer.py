@@ -1,10 +1,10 @@
 """The websocket on which pages and programs follow an event. It takes only pings."""
 
 import contextlib
-from collections.abc import Awaitable, Callable
-from typing import Any
+from typing import Any, Literal
 from urllib.parse import parse_qs
 
+import msgspec
 from django.conf import settings
 from django.http import HttpRequest
 
@@ -12,40 +12,27 @@ from games.clock import now_ms
 from games.clubs.live.feeds import running_feeds
 from games.clubs.live.picture import Interest
 from games.clubs.lookup import visible_event
-from games.errors import Refused
-from games.limits import CROWD, Bucket
-from games.races.live import frames
-from games.races.live.consumer import DATABASE_AWAY, TOO_MUCH
-from games.races.live.database import DatabaseAway
-from games.races.live.handshake import Visitor, identify
-from games.races.live.hub import running_hub
-from games.races.live.sockets import Send, Socket
-
-Receive = Callable[[], Awaitable[Any]]
+from games.common.limits import CROWD, Bucket
+from games.realtime.handshake import Visitor
+from games.realtime.sockets import TOO_MUCH, Receive, Send, Socket, encode
+from games.realtime.switchboard import switchboard
 
 SOCKETS_PER_PLAYER, SOCKETS_PER_ADDRESS = 48, CROWD + 100
 
 
+class _Ping(msgspec.Struct):
+    type: Literal["ping"]
+
+
 async def follow_event(scope: dict[str, Any], receive: Receive, send: Send) -> None:
-    hub = running_hub()
-    await receive()
-    try:
-        async with hub.handshakes:
-            visitor = await hub.database.read(identify, scope, _event_id)
-    except Refused:
-        await send({"type": "websocket.close"})
+    if (visitor := await switchboard().accept(scope, receive, send, _event_id)) is None:
         return
-    except DatabaseAway:
-        await send({"type": "websocket.accept"})
-        await send({"type": "websocket.close", "code": DATABASE_AWAY})
-        return
-    await send({"type": "websocket.accept"})
-    socket = Socket(hub.postman, send, visitor.player_id, visitor.origin)
-    with hub.counting(socket, visitor, among="events") as open_sockets:
+    socket = Socket(switchboard().postman, send, visitor.player_id, visitor.origin)
+    with switchboard().counting(socket, visitor, among="events") as open_sockets:
         if settings.RATE_LIMITS and open_sockets > (SOCKETS_PER_PLAYER if visitor.player_id else SOCKETS_PER_ADDRESS):
             socket.close(TOO_MUCH)
             return
-        feeds, event_id = running_feeds(), visitor.race_id
+        feeds, event_id = running_feeds(), visitor.subject_id
         feeds.follow(event_id, socket, _interest(scope, visitor))
         try:
             await _answer_pings(socket, receive)
@@ -69,6 +56,6 @@ async def _answer_pings(socket: Socket, receive: Receive) -> None:
         if not allowance.take():
             socket.close(TOO_MUCH)
             return
-        with contextlib.suppress(Refused):
-            if isinstance(frames.decode(message.get("text")), frames.Ping):
-                socket.post(frames.encode("pong", now_at=now_ms()))
+        with contextlib.suppress(msgspec.DecodeError, RecursionError):
+            msgspec.json.decode(message.get("text") or "", type=_Ping)
+            socket.post(encode("pong", now_at=now_ms()))

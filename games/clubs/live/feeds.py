@@ -9,11 +9,10 @@ from typing import Any
 from games.clock import now_ms
 from games.clubs.live.picture import Interest, Picture
 from games.clubs.models import Event
-from games.races.live.database import Database
-from games.races.live.frames import encode
-from games.races.live.hub import NOT_ALLOWED, running_hub
-from games.races.live.sockets import Socket
-from games.races.live.tasks import forever, spawn
+from games.realtime.database import Database
+from games.realtime.sockets import NOT_ALLOWED, Socket, encode
+from games.realtime.switchboard import switchboard
+from games.realtime.tasks import forever, spawn
 
 _TURN_S = 0.5
 _SHARE_OF_TIME, _LONGEST_PAUSE_S = 0.05, 2
@@ -87,6 +86,6 @@ def _versions(event_ids: list[int]) -> dict[int, int]:
 
 @cache
 def running_feeds() -> Feeds:
-    feeds = Feeds(running_hub().database)
+    feeds = Feeds(switchboard().database)
     spawn(forever(feeds.turn))
     return feeds

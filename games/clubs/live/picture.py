@@ -5,8 +5,8 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from games.clubs import access
+from games.clubs.events.tables import Field
 from games.clubs.models import Event, Round
-from games.clubs.tables import Field
 
 LEADERS, ON_SCREEN = 3, 16
 _OF_STANDING = ("rank", "id", "label", "points", "played", "out_after")

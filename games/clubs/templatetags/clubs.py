@@ -7,10 +7,10 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from games.clubs import access, queries
+from games.clubs.events.tables import EventStanding
+from games.clubs.events.wording import format_name
+from games.clubs.membership.seasons import SeasonStanding
 from games.clubs.models import Club
-from games.clubs.seasons import SeasonStanding
-from games.clubs.tables import Standing
-from games.clubs.wording import format_name
 from games.players.models import Player
 from games.players.names import DELETED_NAME
 from games.races.codes import normalize_code
@@ -28,7 +28,7 @@ def local(moment: int, style: str = "moment") -> SafeString:
 
 
 @register.filter
-def linked(row: Standing | SeasonStanding) -> SafeString:
+def linked(row: EventStanding | SeasonStanding) -> SafeString:
     """A deleted player keeps their row in a table, and has no profile."""
     label = format_html("<bdi>{}</bdi>", row["label"])
     if row["name"] == DELETED_NAME:

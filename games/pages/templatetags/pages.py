@@ -12,14 +12,13 @@ from django.utils.html import format_html_join
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext, ngettext
 
-from games.durations import race_time as race_time
-from games.durations import whole_time
-from games.links import site_origin
+from games.common.durations import race_time, whole_time
+from games.common.links import site_origin
 from games.lobby.queries import races_under_way
 from games.players.models import Player
 from games.races.models import Race
 from games.races.options import usual_limit_s
-from games.races.scores import decided_series
+from games.races.rooms.scores import decided_series
 from games.rules import VARIANTS, Family, Variant
 
 register = template.Library()

@@ -5,14 +5,16 @@ from collections.abc import Callable
 from typing import TypeVarTuple
 
 from games.clock import now_ms
-from games.races import lifecycle, rooms, seating
+from games.common.waits import WAITS
 from games.races.live.audience import Audience
-from games.races.live.database import Database
-from games.races.live.sockets import Socket
-from games.races.live.tasks import spawn
+from games.races.live.sockets import RaceSocket
 from games.races.models import Status
+from games.races.rooms import membership, seating
+from games.races.running import lifecycle
 from games.races.snapshot import PlayerJson
-from games.waits import WAITS
+from games.races.storage.bulk import note_attended
+from games.realtime.database import Database
+from games.realtime.tasks import spawn
 
 Args = TypeVarTuple("Args")
 
@@ -25,7 +27,7 @@ class Attendance:
         self._absent_since: dict[int, float] = {}
         self._has_come = False
 
-    def note_gone(self, socket: Socket, *, on_purpose: bool) -> None:
+    def note_gone(self, socket: RaceSocket, *, on_purpose: bool) -> None:
         """The socket has closed, or its page is hidden."""
         before_start = self._status in (Status.WAITING, Status.COUNTDOWN) and not self._is_scheduled
         if before_start and socket.seated and socket.player_id and socket.player_id not in self._looking:
@@ -36,9 +38,9 @@ class Attendance:
         looking = self._looking
         if self._is_scheduled and not self._has_come and self._audience.players.sockets:
             self._has_come = True  # an event does not wait for those who have not come, so it must hear at once
-            spawn(self._database.write(rooms.note_attended, [self._race_id]))
+            spawn(self._database.write(note_attended, [self._race_id]))
         if looking and self._audience.view is not None and self._audience.view.race.room.heirs_up_to:
-            self._change(rooms.note_present, looking)
+            self._change(membership.note_present, looking)
         for player in self._people:
             if player["away"] and player["id"] in looking:
                 self._change(seating.note_back, player["id"])

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from typing import Any
 
 from games.clock import now_ms
-from games.races.live.frames import encode
 from games.races.live.seat import Seat
-from games.races.live.sockets import Socket
+from games.races.live.sockets import RaceSocket
 from games.races.live.view import RaceView
-from games.races.secrecy import number_for_racer
+from games.races.visibility.secrecy import number_for_racer
+from games.realtime.sockets import encode
 from games.rules import face_up
 
 _PLAYER_INTERVAL_S = 0.05
@@ -26,14 +26,14 @@ class Audience:
         self.watchers = Feed(self, _WATCHER_INTERVAL_S)
 
     @property
-    def sockets(self) -> list[Socket]:
+    def sockets(self) -> list[RaceSocket]:
         return [*self.players.sockets, *self.watchers.sockets]
 
-    def add(self, socket: Socket) -> None:
+    def add(self, socket: RaceSocket) -> None:
         socket.seated = socket.player_id in self.seats
         (self.players if socket.seated else self.watchers).sockets.add(socket)
 
-    def remove(self, socket: Socket) -> None:
+    def remove(self, socket: RaceSocket) -> None:
         self.players.sockets.discard(socket)
         self.watchers.sockets.discard(socket)
 
@@ -46,10 +46,10 @@ class Audience:
         for socket in self.sockets:
             socket.post(text)
 
-    def sees_boards(self, socket: Socket) -> bool:
+    def sees_boards(self, socket: RaceSocket) -> bool:
         return self.view is not None and socket.player_id in self.view.sees_boards
 
-    def send_state(self, socket: Socket) -> None:
+    def send_state(self, socket: RaceSocket) -> None:
         assert self.view is not None
         race: dict[str, Any] = {**self.view.json, "url": socket.origin + self.view.json["url"]}
         race["room"] = {**race["room"], "url": socket.origin + race["room"]["url"]}
@@ -67,7 +67,7 @@ class Audience:
         socket.post(encode("state", race=race, you=you, **presence, now_at=now_ms()))
         self.send_boards([socket], self.seats.values())
 
-    def send_boards(self, sockets: Iterable[Socket], seats: Iterable[Seat]) -> None:
+    def send_boards(self, sockets: Iterable[RaceSocket], seats: Iterable[Seat]) -> None:
         viewers = [socket for socket in sockets if self.sees_boards(socket)]
         for seat in seats if viewers else ():
             if seat.game is not None:
@@ -100,7 +100,7 @@ class Feed:
     """Progress for a group of sockets: at once after a quiet spell, and otherwise only the latest, at intervals."""
 
     def __init__(self, audience: Audience, interval_s: float) -> None:
-        self.sockets: set[Socket] = set()
+        self.sockets: set[RaceSocket] = set()
         self._audience = audience
         self._interval_s = interval_s
         self._moved: set[Seat] = set()

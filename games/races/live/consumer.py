@@ -1,93 +1,73 @@
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from io import BytesIO
 from typing import Any
 
-from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
 from django.core.handlers.asgi import ASGIRequest
+from django.http import HttpRequest
 from django.utils import translation
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from games.clock import now_ms
-from games.errors import Refused
-from games.limits import Bucket
-from games.races import lifecycle, seating
+from games.common.errors import Refused
+from games.common.limits import Bucket
+from games.common.waits import WAITS
 from games.races.live import frames
-from games.races.live.database import DatabaseAway
-from games.races.live.frames import encode
-from games.races.live.handshake import Visitor, identify
 from games.races.live.hub import running_hub
-from games.races.live.race import LiveRace, Rejection
-from games.races.live.sockets import Send, Socket
-from games.races.timing import Arrival
-from games.waits import WAITS
+from games.races.live.race import Rejection
+from games.races.live.sockets import RaceSocket
+from games.races.lookup import find_race
+from games.races.rooms import seating
+from games.races.running import lifecycle
+from games.races.running.timing import Arrival
+from games.realtime.database import DatabaseAway
+from games.realtime.handshake import Visitor
+from games.realtime.sockets import DATABASE_AWAY, MAX_FRAME_BYTES, TOO_LARGE, TOO_MUCH, Receive, Send, encode
+from games.realtime.switchboard import switchboard
 
 FRAME_BURST, FRAMES_PER_SECOND = 1500, 100
 REACTION_BURST, REACTIONS_PER_SECOND = 5, 0.5
 SOCKETS_PER_PLAYER = 16
 SOCKETS_PER_ADDRESS = 600  # for watchers who are not players
 
-# daphne lets an application close only with 1000 or a code from 3000 up.
-TOO_LARGE, TOO_MUCH, DATABASE_AWAY = 4413, 4429, 4503
+
+async def follow_race(scope: dict[str, Any], receive: Receive, send: Send) -> None:
+    if (visitor := await switchboard().accept(scope, receive, send, _race_id)) is None:
+        return
+    request = ASGIRequest({**scope, "method": "GET"}, BytesIO())
+    language = translation.get_language_from_request(request)
+    translation.activate(language)  # for this task alone
+    socket = RaceSocket(switchboard().postman, send, visitor.player_id, visitor.origin, language)
+    socket.in_view = "away" not in request.GET
+    await RaceConsumer(socket, visitor.subject_id).run(visitor, receive)
 
 
-class RaceConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]  # Channels has no types
-    race: LiveRace
-    socket: Socket
+def _race_id(request: HttpRequest, code: str) -> int:
+    return find_race(request, code, settled=False).pk
 
-    async def __call__(self, scope: dict[str, Any], receive: Callable[[], Awaitable[Any]], send: Send) -> None:
-        # Channels' own loop makes a task and a thread hop per frame, and a layer channel per socket. None is needed.
-        self.base_send = send
-        self.hub = hub = running_hub()
-        await receive()
+
+class RaceConsumer:
+    """Channels' own consumers make a task and a thread hop for each frame, and a layer channel for each socket."""
+
+    def __init__(self, socket: RaceSocket, race_id: int) -> None:
+        self.socket, self.hub = socket, running_hub()
+        self.race = self.hub.enter(race_id, socket)
+        self._reactions = Bucket(REACTION_BURST, REACTIONS_PER_SECOND)
+        self._returns_seen = 0
+
+    async def run(self, visitor: Visitor, receive: Receive) -> None:
         try:
-            visitor = await self._identify_unless_gone(scope, receive)
-        except Refused:
-            await self.close()
-            return
-        except DatabaseAway:
-            await self.accept()
-            await self.close(DATABASE_AWAY)
-            return
-        if visitor is None:
-            return
-        request = ASGIRequest({**scope, "method": "GET"}, BytesIO())
-        language = translation.get_language_from_request(request)
-        translation.activate(language)  # for this task alone
-        self.socket = Socket(hub.postman, send, visitor.player_id, visitor.origin, language)
-        self.socket.in_view = "away" not in request.GET
-        self.race = hub.enter(visitor.race_id, self.socket)
-        try:
-            with hub.counting(self.socket, visitor) as open_sockets:
+            with switchboard().counting(self.socket, visitor, among="races") as open_sockets:
                 await self._serve(visitor, open_sockets, receive)
         except DatabaseAway:
             self._shut(DATABASE_AWAY, "unavailable", _("The database is not answering. Reconnect in a moment."))
         finally:
             self.race.dismiss(self.socket)
 
-    async def _identify_unless_gone(
-        self, scope: dict[str, Any], receive: Callable[[], Awaitable[Any]]
-    ) -> Visitor | None:
-        """A client that tires of waiting tries again, so work for one that has gone would only lengthen the queue."""
-
-        async def in_turn() -> Visitor:
-            async with self.hub.handshakes:
-                return await self.hub.database.read(identify, scope)
-
-        # Until a socket is accepted, the only message is that it has closed.
-        identified, gone = asyncio.ensure_future(in_turn()), asyncio.ensure_future(receive())
-        try:
-            await asyncio.wait([identified, gone], return_when=asyncio.FIRST_COMPLETED)
-            return None if gone.done() else identified.result()
-        finally:
-            identified.cancel()
-            gone.cancel()
-
-    async def _serve(self, visitor: Visitor, open_sockets: int, receive: Callable[[], Awaitable[Any]]) -> None:
+    async def _serve(self, visitor: Visitor, open_sockets: int, receive: Receive) -> None:
         limited = settings.RATE_LIMITS
-        await self.accept()
         if limited and open_sockets > (SOCKETS_PER_PLAYER if visitor.player_id else SOCKETS_PER_ADDRESS):
             self._shut(TOO_MUCH, "too_many_sockets", _("Too many races are open at once. Close some tabs."))
             return
@@ -97,29 +77,28 @@ class RaceConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]  # Channels ha
             await self._moves_stored()
         self.race.admit(self.socket)
         allowance = Bucket(FRAME_BURST, FRAMES_PER_SECOND)
-        self._reactions = Bucket(REACTION_BURST, REACTIONS_PER_SECOND)
         while (message := await receive())["type"] == "websocket.receive":
             if limited and not allowance.take():
                 await self._moves_stored()
                 self._shut(TOO_MUCH, "rate_limited", _("Too many frames at once. Reconnect and slow down."))
                 return
-            if len(message.get("text") or message.get("bytes") or "") > frames.MAX_FRAME_BYTES:  # sent in fragments
+            if len(message.get("text") or message.get("bytes") or "") > MAX_FRAME_BYTES:  # sent in fragments
                 self._shut(TOO_LARGE, "too_large", _("This frame is too large."))
                 return
             if self.socket.login_check is not None:
                 await asyncio.shield(self.socket.login_check)
             if not (self.hub.stopping or self.socket.closing):
                 rejections = self.socket.told.rejections
-                await self.receive(message.get("text"))
+                await self._answer(message.get("text"))
                 if self.socket.told.rejections > rejections:
                     # It may carry a whole log. The server holds back the next frame until this has been read.
                     await self.socket.flush()
 
-    async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+    async def _answer(self, text: str | None) -> None:
         race_id, player_id = self.race.race_id, self.socket.player_id
         try:
-            match frames.decode(text_data):
-                case frames.Move() as move:
+            match frames.decode(text):
+                case frames.MoveFrame() as move:
                     await self._move(move)
                 case frames.Ping():
                     assert self.race.audience.view is not None
@@ -138,7 +117,7 @@ class RaceConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]  # Channels ha
         except Refused as refusal:
             self.socket.post(encode("error", error=refusal.code, message=refusal.message))
 
-    async def _move(self, frame: frames.Move) -> None:
+    async def _move(self, frame: frames.MoveFrame) -> None:
         received_at, race, socket, seq = now_ms(), self.race, self.socket, frame.seq
         if not race.expects(socket, seq):
             await self._moves_stored()

@@ -8,7 +8,7 @@ import redis
 from django.conf import settings
 from redis.asyncio import Redis
 
-from games.waits import WAITS
+from games.common.waits import WAITS
 
 # A script, so that a whole batch takes one round trip, and every process's entries lapse by one clock.
 _EXCHANGE = """

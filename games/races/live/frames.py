@@ -1,13 +1,11 @@
 """What clients send over a race's websocket."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import msgspec
 from msgspec import Meta, Struct
 
-from games.errors import Refused
-
-MAX_FRAME_BYTES = 4096
+from games.common.errors import Refused
 
 # On the race's clock. A client's estimate of it may have a fraction, or be a little below zero.
 ClockTime = Annotated[float, Meta(gt=-(2**53), lt=2**53)]
@@ -25,7 +23,7 @@ class Away(Struct, tag="away"):
     away: bool = True
 
 
-class Move(Struct, tag="move"):
+class MoveFrame(Struct, tag="move"):
     seq: Annotated[int, Meta(ge=1, lt=2**53)]
     move: str
     rejections_seen: Annotated[int, Meta(ge=0, lt=2**53)] | None = None
@@ -44,10 +42,9 @@ class Ping(Struct, tag="ping"):
     pass
 
 
-Frame = Ready | Start | Away | Move | Resign | React | Ping
+Frame = Ready | Start | Away | MoveFrame | Resign | React | Ping
 
 _decoder: msgspec.json.Decoder[Frame] = msgspec.json.Decoder(Frame)
-_encoder = msgspec.json.Encoder()
 
 
 def decode(text: str | None) -> Frame:
@@ -57,7 +54,3 @@ def decode(text: str | None) -> Frame:
         return _decoder.decode(text)
     except (msgspec.DecodeError, RecursionError) as error:
         raise Refused("bad_frame", f"This frame was not understood: {str(error)[:200]}") from None
-
-
-def encode(kind: str, **fields: Any) -> str:
-    return _encoder.encode({"type": kind, **fields}).decode()

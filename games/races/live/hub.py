@@ -3,64 +3,56 @@
 import asyncio
 import logging
 import time
-from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import cache
 
 from games.clock import now_ms
-from games.players.visits import store_visits
-from games.races import events
-from games.races.lifecycle import deadlines_until, settle
+from games.common.waits import WAITS
 from games.races.live import metrics
-from games.races.live.database import Database, DatabaseAway
-from games.races.live.frames import encode
-from games.races.live.handshake import Visitor, find_lapsed
 from games.races.live.journal import Journal
 from games.races.live.pulse import Pulse
 from games.races.live.race import LiveRace
 from games.races.live.relay import News, Relay
-from games.races.live.sockets import Postman, Socket
-from games.races.live.tasks import forever, spawn
+from games.races.live.sockets import RaceSocket
 from games.races.live.view import load_marks
-from games.races.rooms import note_attended
-from games.waits import WAITS
+from games.races.running.lifecycle import deadlines_until, settle
+from games.races.storage import announcements
+from games.races.storage.bulk import note_attended
+from games.realtime.database import DatabaseAway
+from games.realtime.sockets import encode
+from games.realtime.switchboard import switchboard
+from games.realtime.tasks import forever, spawn
 
 logger = logging.getLogger(__name__)
 
-SWEEP_S = WAITS.sweep
-HOST_AWAY_S = WAITS.host_away
-NOT_ALLOWED = 4403
 # Shorter than any countdown, so that a new deadline is always seen before it passes.
 _DEADLINE_POLL_MS = 500
 _ORPHANED_MS = 250
 _SETTLE_TURN_S = 0.15  # a race that takes longer is probably locked, and lets the next one go ahead
-_HANDSHAKES = 4
 
 
 class Hub:
     def __init__(self) -> None:
-        self.database = Database()
+        self.database = switchboard().database
         self.journal = Journal(self.database)
-        self.postman = Postman()
         self.pulse = Pulse(self.database)
         self.relay = Relay(self._hear)
         self.races: dict[int, LiveRace] = {}
-        self.open_sockets: Counter[str] = Counter()  # by caller
-        self.identified: dict[Socket, Visitor] = {}
-        # A crowd queues here, where leaving is free, and not among the reads of races under way.
-        self.handshakes = asyncio.Semaphore(_HANDSHAKES)
         self.stopping = False
         self._settling: set[int] = set()
 
     def start(self) -> None:
         loop = asyncio.get_running_loop()
-        events.listeners.append(lambda race_id: loop.call_soon_threadsafe(self._changed_here, race_id))
-        events.logout_listeners.append(lambda *logout: loop.call_soon_threadsafe(self._logged_out_here, *logout))
-        metrics.SOCKETS.set_function(lambda: sum(list(self.open_sockets.values())))
+        announcements.listeners.append(lambda race_id: loop.call_soon_threadsafe(self._changed_here, race_id))
+        announcements.logout_listeners.append(lambda *logout: loop.call_soon_threadsafe(self._logged_out_here, *logout))
+        metrics.SOCKETS.set_function(switchboard().count)
         metrics.RACES.set_function(lambda: len(self.races))
-        jobs = [self.journal.commit_batch, self.postman.deliver, self._meet_deadlines, self._sweep, self._evict]
-        jobs += [self._keep_listed, self._store_visits, self.pulse.keep_beating]
+        jobs = [
+            self.journal.commit_batch,
+            self.pulse.keep_beating,
+            self._meet_deadlines,
+            self._sweep,
+            self._keep_listed,
+        ]
         for job in jobs + ([self.relay.publish, self.relay.listen] if self.relay.enabled else []):
             spawn(forever(job))
 
@@ -72,27 +64,12 @@ class Hub:
             await asyncio.sleep(0.02)
         await asyncio.sleep(0.1)  # for the acks to leave
 
-    def enter(self, race_id: int, socket: Socket) -> LiveRace:
+    def enter(self, race_id: int, socket: RaceSocket) -> LiveRace:
         """Subscribe a socket. Done before the race is read, so that no change falls between the two."""
         if race_id not in self.races:
             self.races[race_id] = LiveRace(race_id, self.database, self.journal, self.relay)
         self.races[race_id].members.add(socket)
         return self.races[race_id]
-
-    @contextmanager
-    def counting(self, socket: Socket, visitor: Visitor, among: str = "races") -> Iterator[int]:
-        """Gives how many such sockets its caller has open. Meanwhile it is closed if its login ends."""
-        caller = f"{among} of {visitor.player_id or visitor.address}"
-        self.open_sockets[caller] += 1
-        if visitor.player_id:
-            self.identified[socket] = visitor
-        try:
-            yield self.open_sockets[caller]
-        finally:
-            self.identified.pop(socket, None)
-            self.open_sockets[caller] -= 1
-            if not self.open_sockets[caller]:
-                del self.open_sockets[caller]
 
     def react(self, race: LiveRace, player_id: int, reaction: str) -> None:
         race.audience.broadcast(encode("reaction", player=player_id, reaction=reaction))
@@ -106,20 +83,7 @@ class Hub:
     def _logged_out_here(self, player_id: int, race_ids: list[int]) -> None:
         for race_id in race_ids:
             self.relay.tell("logouts", (race_id, player_id), race_id, player_id)
-        self._check_logins(player_id)
-
-    def _check_logins(self, player_id: int) -> None:
-        """The player's sockets are not read until it is known which of them may stay."""
-        if own := {socket: each for socket, each in self.identified.items() if each.player_id == player_id}:
-            check = spawn(self._close_lapsed(own))
-            for socket in own:
-                socket.login_check = check
-
-    async def _close_lapsed(self, visitors: dict[Socket, Visitor]) -> None:
-        lapsed = await self.database.read(find_lapsed, list(visitors.values()))
-        for socket, visitor in visitors.items():
-            if visitor in lapsed:
-                socket.close(NOT_ALLOWED)
+        switchboard().check_logins(player_id)
 
     def _hear(self, news: News) -> None:
         for topic in ("logouts", "progress", "changed", "presence", "followed", "reactions"):
@@ -128,7 +92,7 @@ class Hub:
                     continue
                 match topic:
                     case "logouts":
-                        self._check_logins(*details)
+                        switchboard().check_logins(*details)
                     case "progress":
                         race.hear_progress(*details)
                     case "changed":
@@ -170,7 +134,7 @@ class Hub:
 
     async def _sweep(self) -> None:
         """Make up for lost news, and let go of races that nobody here follows."""
-        await asyncio.sleep(SWEEP_S)
+        await asyncio.sleep(WAITS.sweep)
         self.relay.forget_silent_processes()
         for race_id, race in list(self.races.items()):
             if race.members or race.holds_moves:
@@ -185,11 +149,6 @@ class Hub:
             if race_id not in marks or self.races[race_id].is_behind(*marks[race_id]):
                 self.races[race_id].refresh()
 
-    async def _evict(self) -> None:
-        """Close the sockets that could not connect now."""
-        await asyncio.sleep(WAITS.evict)
-        await self._close_lapsed(dict(self.identified))
-
     async def _keep_listed(self) -> None:
         """Tell the lobby and events which of their races still have a player connected."""
         await asyncio.sleep(WAITS.deserted / 6)
@@ -197,10 +156,6 @@ class Hub:
         races = [each.view.race for each in audiences if each.view]
         if attended := [race.pk for race in races if race.public or race.allows.scheduled]:
             await self.database.write(note_attended, attended)
-
-    async def _store_visits(self) -> None:
-        await asyncio.sleep(WAITS.evict)
-        await self.database.write(store_visits)
 
 
 @cache

@@ -5,14 +5,14 @@ import logging
 import time
 from typing import Protocol
 
-from games.races.lifecycle import commit_last_run
+from games.common.waits import WAITS
 from games.races.live import metrics
-from games.races.live.database import Database, persistently
 from games.races.live.seat import Seat
-from games.races.live.tasks import spawn
-from games.races.log import Run, append_unless_held
 from games.races.models import Result
-from games.waits import WAITS
+from games.races.running.lifecycle import commit_ending
+from games.races.storage.log import Addition, append
+from games.realtime.database import Database, persistently
+from games.realtime.tasks import spawn
 
 logger = logging.getLogger(__name__)
 
@@ -26,7 +26,7 @@ _HELD_RETRY_S = 0.02
 class Owner(Protocol):
     race_id: int
 
-    def stored(self, seat: Seat, run: Run) -> None: ...
+    def stored(self, seat: Seat, addition: Addition) -> None: ...
 
     async def not_stored(self, seat: Seat) -> None: ...
 
@@ -35,7 +35,7 @@ class Journal:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._waiting: dict[Seat, Owner] = {}
-        self._busy: set[Seat] = set()  # a seat has one run in flight at most, as each builds on the one before
+        self._busy: set[Seat] = set()  # a seat has one addition in flight at most, as each builds on the one before
         self._work = asyncio.Event()
         self._backlog = 0
         self._committing_since: float | None = None
@@ -63,57 +63,59 @@ class Journal:
         batch = self._take_batch()
         if not batch:
             return
-        runs = [run for _, _, run in batch]
+        additions = [addition for _, _, addition in batch]
         self._committing_since = time.monotonic()
         try:
             with metrics.COMMIT_TIME.time():
-                outcomes = await persistently(lambda: self._database.write_first(append_unless_held, runs))
+                outcomes = await persistently(lambda: self._database.write_first(append, additions))
         except Exception:
             logger.exception("A batch of moves failed")
-            outcomes = [False] * len(runs)
+            outcomes = [False] * len(additions)
         self._committing_since = None
-        metrics.MOVES.inc(sum(len(run.steps) for run, stored in zip(runs, outcomes, strict=True) if stored))
-        for (seat, owner, run), stored in zip(batch, outcomes, strict=True):
+        metrics.MOVES.inc(
+            sum(len(addition.steps) for addition, stored in zip(additions, outcomes, strict=True) if stored)
+        )
+        for (seat, owner, addition), stored in zip(batch, outcomes, strict=True):
             if stored:
-                self._conclude(seat, owner, run, stored)
+                self._conclude(seat, owner, addition, stored)
             elif stored is None:  # its race is locked, which must delay no other
                 asyncio.get_running_loop().call_later(_HELD_RETRY_S, self._release, seat, owner)
             else:  # perhaps only because another process has called time meanwhile
-                spawn(self._commit_last(seat, owner, run, Result.TIMEOUT))
+                spawn(self._commit_last(seat, owner, addition, Result.TIMEOUT))
 
-    def _take_batch(self) -> list[tuple[Seat, Owner, Run]]:
-        batch: list[tuple[Seat, Owner, Run]] = []
+    def _take_batch(self) -> list[tuple[Seat, Owner, Addition]]:
+        batch: list[tuple[Seat, Owner, Addition]] = []
         moves = 0
         for seat, owner in list(self._waiting.items()):
             if moves >= _BATCH_MOVES:
                 return batch
             del self._waiting[seat]
             self._busy.add(seat)
-            run = seat.unstored_run()
+            addition = seat.unstored_steps()
             if seat.game is not None and (result := seat.game.result):
-                spawn(self._commit_last(seat, owner, run, result))
+                spawn(self._commit_last(seat, owner, addition, result))
             else:
-                batch.append((seat, owner, run))
-                moves += len(run.steps)
+                batch.append((seat, owner, addition))
+                moves += len(addition.steps)
         self._work.clear()
         self._backlog = sum(len(seat.pending) for seat in self._busy)
         return batch
 
-    async def _commit_last(self, seat: Seat, owner: Owner, run: Run, result: str) -> None:
+    async def _commit_last(self, seat: Seat, owner: Owner, addition: Addition, result: str) -> None:
         """A result needs the race's lock, so it takes its own transaction and holds up no batch."""
         try:
-            stored = await persistently(lambda: self._database.write(commit_last_run, owner.race_id, run, result))
+            stored = await persistently(lambda: self._database.write(commit_ending, owner.race_id, addition, result))
         except Exception:
             logger.exception("A result failed")
             stored = False
-        metrics.MOVES.inc(len(run.steps) * stored)
-        self._conclude(seat, owner, run, stored)
+        metrics.MOVES.inc(len(addition.steps) * stored)
+        self._conclude(seat, owner, addition, stored)
 
-    def _conclude(self, seat: Seat, owner: Owner, run: Run, stored: bool) -> None:
+    def _conclude(self, seat: Seat, owner: Owner, addition: Addition, stored: bool) -> None:
         if stored:
-            seat.confirm(run)
+            seat.confirm(addition)
             self._release(seat, owner)
-            owner.stored(seat, run)
+            owner.stored(seat, addition)
         else:
             spawn(self._recover(seat, owner))
 

@@ -4,9 +4,9 @@ import asyncio
 import math
 import time
 
-from games.races import outages
-from games.races.live.database import Database
-from games.waits import WAITS
+from games.common.waits import WAITS
+from games.races.running import outages
+from games.realtime.database import Database
 
 
 class Pulse:

@@ -8,31 +8,28 @@ from django.utils import translation
 
 from games.races.live.attendance import Attendance
 from games.races.live.audience import Audience
-from games.races.live.database import Database, DatabaseAway, persistently
-from games.races.live.frames import encode
 from games.races.live.journal import Journal
 from games.races.live.relay import Relay
 from games.races.live.seat import Seat
-from games.races.live.sockets import Socket
-from games.races.live.tasks import spawn
+from games.races.live.sockets import RaceSocket
 from games.races.live.together import Loaded, together
 from games.races.live.view import LogTail, RaceView, load_view
-from games.races.log import Run
 from games.races.models import Race, Result, Status
-from games.races.secrecy import may_see_deal
-from games.races.sightings import note_watchers
-from games.races.timing import Arrival, time_move
+from games.races.running.timing import Arrival, time_move
+from games.races.storage.log import Addition
+from games.races.visibility.secrecy import may_see_deal
+from games.races.visibility.sightings import note_watchers
+from games.realtime.database import Database, DatabaseAway, persistently
+from games.realtime.sockets import GONE, encode
+from games.realtime.tasks import spawn
 from games.rules import MAX_LOG_LENGTH, Refusal, normalize_entry
 from games.rules.text import gettext_noop as _
-from games.rules.widening import unpacks_to
 
 logger = logging.getLogger(__name__)
 
-_GONE = 4410
 _WATCHER = 0  # in news of who is connected; no player has this id
 
 
-@unpacks_to(2)
 class Rejection(NamedTuple):
     reason: str
     message: str  # in English; each socket gets it in its own language
@@ -45,7 +42,7 @@ class LiveRace:
         self.seats: dict[int, Seat] = {}
         self.audience = Audience(self.seats)
         self.attendance = Attendance(race_id, self.audience, database)
-        self.members: set[Socket] = set()  # the audience, and sockets that are waiting for their first state
+        self.members: set[RaceSocket] = set()  # the audience, and sockets that are waiting for their first state
         self._database = database
         self._journal = journal
         self._relay = relay
@@ -64,7 +61,7 @@ class LiveRace:
 
     # Sockets
 
-    def admit(self, socket: Socket) -> None:
+    def admit(self, socket: RaceSocket) -> None:
         self.update_presence(arriving=socket)
         self.audience.add(socket)
         self.audience.send_state(socket)
@@ -74,14 +71,14 @@ class LiveRace:
         else:
             self.attendance.note_gone(socket, on_purpose=False)
 
-    def dismiss(self, socket: Socket) -> None:
+    def dismiss(self, socket: RaceSocket) -> None:
         self.members.discard(socket)
         self.audience.remove(socket)
         self.attendance.note_gone(socket, on_purpose=False)
         if socket.seated or self.audience.watched:
             self.update_presence()
 
-    def update_presence(self, arriving: Socket | None = None, *, tell_others: bool = True) -> None:
+    def update_presence(self, arriving: RaceSocket | None = None, *, tell_others: bool = True) -> None:
         if self.audience.view is None:
             return
         here = {socket.player_id for socket in self.audience.players.sockets}
@@ -111,12 +108,12 @@ class LiveRace:
         view = self.audience.view
         return -1 if view is None or view.race.starts_at is None else view.race.clock_at(moment)
 
-    def expects(self, socket: Socket, seq: int) -> bool:
+    def expects(self, socket: RaceSocket, seq: int) -> bool:
         """The move can be judged from what this process knows. If not, it may just be behind the database."""
         seat = self.seats.get(socket.player_id or 0)
         return seat is not None and seat.game is not None and seq <= len(seat.game.log) + 1
 
-    def play(self, socket: Socket, seq: int, move: str, arrival: Arrival) -> Rejection | None:
+    def play(self, socket: RaceSocket, seq: int, move: str, arrival: Arrival) -> Rejection | None:
         seat, view = self.seats.get(socket.player_id or 0), self.audience.view
         if seat is None or view is None:
             return Rejection("not_seated", _("You are watching this race, so you cannot move."))
@@ -133,7 +130,7 @@ class LiveRace:
             self.audience.update_own_sockets(seat)
         return None
 
-    def reject(self, socket: Socket, seq: int, rejection: Rejection) -> None:
+    def reject(self, socket: RaceSocket, seq: int, rejection: Rejection) -> None:
         socket.told.rejected(seq if rejection.reason in ("illegal", "out_of_order") else None)
         with translation.override(socket.language):
             message = Refusal(rejection.message, rejection.values).worded(translation.gettext)
@@ -142,7 +139,7 @@ class LiveRace:
             self.audience.send_state(socket)
 
     def _play_new(
-        self, seat: Seat, view: RaceView, socket: Socket, seq: int, move: str, arrival: Arrival
+        self, seat: Seat, view: RaceView, socket: RaceSocket, seq: int, move: str, arrival: Arrival
     ) -> Rejection | None:
         assert seat.game is not None
         if arrival.received_ms < 0:
@@ -160,7 +157,7 @@ class LiveRace:
         self._journal.submit(seat, self)
         return None
 
-    def stored(self, seat: Seat, run: Run) -> None:
+    def stored(self, seat: Seat, addition: Addition) -> None:
         self.audience.update_own_sockets(seat)
         self.audience.show_progress(seat)
         self._tell_progress(seat)
@@ -189,7 +186,7 @@ class LiveRace:
         # A client that reconnected has sent the same moves again, and waits for an answer too.
         waiting = {socket: socket.told.rewind(after) for socket in own}
         self._apply(view, tails)
-        # With nothing new in the database, the same run would only fail again.
+        # With nothing new in the database, the same moves would only fail again.
         rejection = None
         if seat.loaded == after:
             over = Rejection("not_running", _("Your game is over."))
@@ -202,7 +199,7 @@ class LiveRace:
                 if rejection:
                     self.reject(socket, seq, rejection)
 
-    def hear_progress(self, player_id: int, seq: int, home: int, progress: int = 0) -> None:
+    def hear_progress(self, player_id: int, seq: int, home: int, progress: int) -> None:
         seat = self.seats.get(player_id)
         if seat is not None and seat.report(seq, home, progress):
             self.audience.show_progress(seat)
@@ -290,7 +287,7 @@ class LiveRace:
                 moved.append(seat)
         return moved
 
-    def _note_watchers(self, sockets: list[Socket] | set[Socket]) -> None:
+    def _note_watchers(self, sockets: list[RaceSocket] | set[RaceSocket]) -> None:
         view = self.audience.view
         if view is None or not may_see_deal(view.race, None):
             return
@@ -301,4 +298,4 @@ class LiveRace:
 
     def _close_all(self) -> None:
         for socket in self.members:
-            socket.close(_GONE)
+            socket.close(GONE)

@@ -10,9 +10,9 @@ from typing import Any
 
 from channels.layers import get_channel_layer
 
+from games.common.waits import WAITS
 from games.races.live import metrics
 from games.races.live.followers import Follower, Followers
-from games.waits import WAITS
 
 logger = logging.getLogger(__name__)
 

@@ -4,9 +4,9 @@ import asyncio
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from games.races.live.sockets import Socket
-from games.races.log import Run, Step
-from games.races.timing import Arrival, Timing
+from games.races.live.sockets import RaceSocket
+from games.races.running.timing import Arrival, Timing
+from games.races.storage.log import Addition, Step
 from games.rules import Game, Position, Refusal, Seen, masked
 
 
@@ -14,7 +14,7 @@ class Pending(NamedTuple):
     step: Step
     before: Position
     seen_before: Seen
-    sender: Socket
+    sender: RaceSocket
     arrival: Arrival
     by_outage: bool
 
@@ -54,7 +54,7 @@ class Seat:
     def behind(self) -> bool:
         return self.game is None or len(self.game.log) < self.seq
 
-    def report(self, seq: int, home: int, progress: int = 0) -> bool:
+    def report(self, seq: int, home: int, progress: int) -> bool:
         """Take in a committed state. True if it is news."""
         if seq < self.seq:
             return False
@@ -72,7 +72,7 @@ class Seat:
             self.last_ms = unseen[-1][1]
             self.report(self.loaded, *Step.last_of(self.game, self.last_ms)[2:])
 
-    def play(self, sender: Socket, move: str, arrival: Arrival, timed: Timing) -> Refusal | None:
+    def play(self, sender: RaceSocket, move: str, arrival: Arrival, timed: Timing) -> Refusal | None:
         game = self.game
         assert game is not None
         before, seen_before = game.position, game.seen
@@ -84,16 +84,18 @@ class Seat:
         self.pending.append(Pending(step, before, seen_before, sender, arrival, timed.by_outage))
         return None
 
-    def unstored_run(self) -> Run:
-        return Run(self.entry_id, self.loaded, [pending.step for pending in self.pending], self.pending[-1].by_outage)
+    def unstored_steps(self) -> Addition:
+        return Addition(
+            self.entry_id, self.loaded, [pending.step for pending in self.pending], self.pending[-1].by_outage
+        )
 
-    def confirm(self, run: Run) -> None:
-        del self.pending[: len(run.steps)]
-        self.report(self.loaded, run.steps[-1].home, run.steps[-1].progress)
+    def confirm(self, addition: Addition) -> None:
+        del self.pending[: len(addition.steps)]
+        self.report(self.loaded, addition.steps[-1].home, addition.steps[-1].progress)
         self._wake_if_drained()
 
     def start_over(self, game: Game) -> list[Pending]:
-        """Forget the log after the database refused a run. Returns the moves that were in flight."""
+        """Forget the log after the database refused an addition. Returns the moves that were in flight."""
         dropped, self.pending = self.pending, []
         self.game, self.result, self.last_ms = game, "", 0
         self._wake_if_drained()

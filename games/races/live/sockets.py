@@ -1,18 +1,7 @@
-"""Sending to clients from synchronous code, in order, with players served before watchers."""
+"""A socket that follows a race, and what its client has been told."""
 
-import asyncio
-import contextlib
-from collections import deque
-from collections.abc import Awaitable, Callable
-from typing import Any
-
-from autobahn.exception import Disconnected
-
+from games.realtime.sockets import Postman, Send, Socket
 from games.rules.sight import EVERYTHING, Seen
-
-Send = Callable[[dict[str, Any]], Awaitable[None]]
-
-_WATCHERS_PER_TURN = 20
 
 
 class Told:
@@ -67,59 +56,8 @@ class Told:
         return awaited
 
 
-class Socket:
-    def __init__(
-        self, postman: "Postman", send: Send, player_id: int | None, origin: str, language: str | None = None
-    ) -> None:
-        self.player_id = player_id
-        self.origin = origin  # for invite links
-        self.language = language
-        self.seated = False
+class RaceSocket(Socket):
+    def __init__(self, postman: Postman, send: Send, player_id: int | None, origin: str, language: str) -> None:
+        super().__init__(postman, send, player_id, origin, language)
         self.in_view = True  # until its page says that it is hidden
         self.told = Told()
-        self.login_check: asyncio.Task[None] | None = None  # under way since one of its player's logins ended
-        self.closing = False
-        self._postman = postman
-        self._send = send
-        self._outbox: list[dict[str, Any]] = []
-
-    def post(self, text: str) -> None:
-        self._queue({"type": "websocket.send", "text": text})
-
-    def close(self, code: int) -> None:
-        self.closing = True
-        self._queue({"type": "websocket.close", "code": code})
-
-    async def flush(self) -> None:
-        messages, self._outbox = self._outbox, []
-        # daphne raises if the peer has begun to close. The consumer hears of that by itself.
-        with contextlib.suppress(Disconnected):
-            for message in messages:
-                await self._send(message)
-
-    def _queue(self, message: dict[str, Any]) -> None:
-        if not self._outbox:
-            self._postman.collect(self)
-        self._outbox.append(message)
-
-
-class Postman:
-    def __init__(self) -> None:
-        self._players: deque[Socket] = deque()
-        self._watchers: deque[Socket] = deque()
-        self._mail = asyncio.Event()
-
-    def collect(self, socket: Socket) -> None:
-        (self._players if socket.seated else self._watchers).append(socket)
-        self._mail.set()
-
-    async def deliver(self) -> None:
-        await self._mail.wait()
-        while self._players:
-            await self._players.popleft().flush()
-        for _ in range(min(len(self._watchers), _WATCHERS_PER_TURN)):
-            await self._watchers.popleft().flush()
-        if self._players or self._watchers:
-            await asyncio.sleep(0)  # let moves in between helpings of a large audience
-        else:
-            self._mail.clear()

@@ -4,10 +4,10 @@ import asyncio
 from collections.abc import Collection, Mapping, Sequence
 from functools import cache
 
-from games.races.live.database import Database
-from games.races.live.tasks import spawn
 from games.races.live.view import LogTail, RaceView, load_view, view_of
 from games.races.snapshot import load_snapshots
+from games.realtime.database import Database
+from games.realtime.tasks import spawn
 
 Asked = tuple[int, Mapping[int, int], Collection[int | None]]  # as for `load_view`
 Loaded = tuple[RaceView, dict[int, LogTail]]

@@ -5,18 +5,16 @@ from typing import NamedTuple
 
 from django.db.models import Sum
 
-from games.races.log import read_log
 from games.races.models import Race, Result, Status
-from games.races.secrecy import shown_wins
 from games.races.snapshot import RaceJson, Snapshot, has_replay_for, load_snapshot, public_json
+from games.races.storage.log import read_log
+from games.races.visibility.secrecy import shown_wins
 
 
 class RaceView(NamedTuple):
     race: Race
     json: RaceJson  # its `url` has no origin yet
     entry_ids: dict[int, int]  # by player id
-    running: bool
-    winners: frozenset[int]
     # Of those who are present. None stands for visitors.
     sees_boards: frozenset[int | None]
     sees_replay: frozenset[int | None]
@@ -49,7 +47,7 @@ def view_of(
     watchers = shown_wins(race, set(present) - entry_ids.keys()) if running and race.open_boards else set()
     sees_boards = frozenset(winners | watchers if running else ())
     sees_replay = frozenset(each for each in present if has_replay_for(race, entries, each))
-    view = RaceView(race, public_json(race, entries), entry_ids, running, winners, sees_boards, sees_replay)
+    view = RaceView(race, public_json(race, entries), entry_ids, sees_boards, sees_replay)
     every_board = not sees_boards.isdisjoint(present)
     tails = {}
     for entry in entries:

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
-from solitaire_site.checkup import CHECKS, Unused
+from solitaire_site.operations.doctor import CHECKS, Unused
 
 
 class Command(BaseCommand):

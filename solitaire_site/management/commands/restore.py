@@ -4,7 +4,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
-from solitaire_site import backups
+from solitaire_site.operations import backups
 
 
 class Command(BaseCommand):

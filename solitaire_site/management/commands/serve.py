@@ -5,7 +5,7 @@ from django.conf import settings
 from django.core.management.base import BaseCommand
 from django.urls import get_resolver
 
-from solitaire_site import startup
+from solitaire_site.operations import startup
 
 
 class Command(BaseCommand):
@@ -28,7 +28,7 @@ class Command(BaseCommand):
 
         # Importing daphne installs an event loop, which no other command should pay for.
         from solitaire_site.asgi import application
-        from solitaire_site.server import Server
+        from solitaire_site.serving.server import Server
 
         get_resolver().url_patterns  # noqa: B018  (imports every view now, so that no race waits for that)
         Server(application, listener, lambda: print(*lines, sep="\n", flush=True)).run()

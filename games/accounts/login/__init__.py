@@ -1,0 +1,1 @@
+"""Getting into an account, and taking in the browser's guest."""

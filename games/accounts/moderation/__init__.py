@@ -1,0 +1,1 @@
+"""Reports, and what the host can do about players and races."""

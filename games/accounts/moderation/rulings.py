@@ -1,0 +1,62 @@
+"""What the host's ruling on a report does, and taking that back."""
+
+import contextlib
+from collections.abc import Collection
+
+from games.accounts.models import Report
+from games.accounts.moderation.actions import reject_runs, replace_name, review_flags, set_banned
+from games.accounts.moderation.reports import close_reports
+from games.common.errors import Refused
+from games.players.models import Player
+from games.players.names import is_random_name
+from games.players.services import allow_name, rename_player
+from games.races.models import Result
+from games.races.storage.log import read_log
+from games.standings.models import Flag
+from games.standings.pace import inhuman_pace
+
+
+def uphold(reports: Collection[Report], *, ban: bool = False) -> None:
+    for report in reports:
+        player = Player.objects.get(pk=report.player_id)
+        # A ban that the host gave in the list of players is not this report's to lift.
+        if ban and (not player.banned or player.reports.filter(bans=True).exists()):
+            Report.objects.filter(pk=report.pk).update(bans=True)
+            set_banned(player, True)
+        if report.entry is None:
+            take_name_away(player, report.name)
+    reject_runs({report.entry_id for report in reports if report.entry_id})
+    close_reports(reports, Report.Status.UPHELD)
+
+
+def take_back(reports: Collection[Report], status: Report.Status) -> None:
+    """Opens or dismisses them, with other people's reports of the same thing, and undoes what upholding them did."""
+    for report in reports:
+        upheld = report.of_the_same().filter(status=Report.Status.UPHELD)
+        if report.status == Report.Status.UPHELD:
+            player, had_banned = Player.objects.get(pk=report.player_id), upheld.filter(bans=True).exists()
+            _undo(report, player, status)
+            if had_banned and not player.reports.filter(bans=True).exclude(pk__in=upheld).exists():
+                set_banned(player, False)
+            upheld.update(status=Report.Status.OPEN, closed_at=None, bans=False)
+        if status == Report.Status.OPEN:
+            Report.objects.filter(pk=report.pk).update(status=status, closed_at=None)
+        else:
+            close_reports([report], status)
+
+
+def take_name_away(player: Player, name: str) -> None:
+    player.barred_names.get_or_create(name=name)
+    if player.name == name:
+        replace_name(player)
+
+
+def _undo(report: Report, player: Player, status: Report.Status) -> None:
+    if entry := report.entry:
+        held = entry.result == Result.WON and not entry.assisted and inhuman_pace(read_log(entry.pk))
+        review_flags([entry.pk], Flag.Review.PENDING if held and status == Report.Status.OPEN else Flag.Review.CLEARED)
+        return
+    allow_name(player, report.name)
+    if is_random_name(player.name):  # or they have chosen another since
+        with contextlib.suppress(Refused):  # it may have a word that is now forbidden
+            rename_player(player, report.name)

@@ -1,0 +1,1 @@
+"""What the site holds about a player, for them to download."""

@@ -1,0 +1,200 @@
+"""Everything that the site holds about a player."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from django.db.models import Q
+from pydantic import BaseModel, Field
+
+from games.accounts.login.throttling import DOWNLOADS
+from games.clubs.export import ExportedClub, ExportedEvent, ExportedSeason, clubs_of, events_of, seasons_of
+from games.players.blocks import blocked_by
+from games.players.models import Player
+from games.races.models import Entry, LoggedMove, Status
+from games.races.visibility.secrecy import layout_withheld
+
+
+class TokenInfo(BaseModel):
+    id: int
+    label: str
+    created_at: int
+
+
+class Account(BaseModel):
+    id: int
+    name: str
+    username: str | None = Field(description="Null for a guest.")
+    email: str | None
+    created_at: int
+    banned: bool
+
+
+class ExportedRace(BaseModel):
+    code: str
+    game: str
+    kind: str
+    deal: int | None
+    start: dict[str, Any] | None = Field(
+        default=None, description="The layout of a deal with no number, unless it is withheld."
+    )
+    autoplay: bool
+    undo: bool
+    starts_at: int
+    finished_at: int
+    voided: bool
+    result: str
+    place: int | None
+    ended_ms: int | None
+    home: int
+    assisted: bool
+    rating: int | None = Field(description="After the race, if it was rated.")
+    moves: list[str]
+    times_ms: list[int]
+
+
+class ExportedRoom(BaseModel):
+    code: str
+    status: str
+    host: bool
+
+
+class Named(BaseModel):
+    id: int
+    name: str
+
+
+class ExportedReport(BaseModel):
+    player: int
+    race: str | None = Field(description="Null for a report of a name.")
+    note: str
+    created_at: int
+
+
+class ExportedAttempt(BaseModel):
+    game: str
+    created_at: int
+    solved: bool | None
+    rating: int | None = Field(description="After the attempt, if it was rated.")
+
+
+class Export(BaseModel):
+    format: int
+    account: Account
+    tokens: list[TokenInfo]
+    races: list[ExportedRace] = Field(description="Finished races only, with the player's own moves.")
+    rooms: list[ExportedRoom] = []
+    blocks: list[Named] = []
+    reports: list[ExportedReport] = Field(default=[], description="Those that the player made.")
+    clubs: list[ExportedClub] = []
+    events: list[ExportedEvent] = []
+    seasons: list[ExportedSeason] = []
+    puzzles: list[ExportedAttempt] = []
+    barred_names: list[str] = Field(default=[], description="Those that the host took from the player.")
+    seen_at: int | None = None
+    invited_at: int | None = None
+
+
+_RACES_AT_ONCE, _MOVES_AT_ONCE = 100, 10_000
+_OF_RACE = ("code", "game", "kind", "autoplay", "undo", "starts_at", "finished_at", "voided")
+_OF_ENTRY = ("result", "place", "ended_ms", "home", "assisted")
+
+
+def account_of(player: Player) -> Account:
+    user = player.user
+    return Account(
+        id=player.pk,
+        name=player.name,
+        username=user.username if user else None,
+        email=(user.email or None) if user else None,
+        created_at=player.created_at,
+        banned=player.banned,
+    )
+
+
+def tokens_of(player: Player) -> list[TokenInfo]:
+    return [TokenInfo(**values) for values in player.tokens.order_by("pk").values(*TokenInfo.model_fields)]
+
+
+def blocks_of(player: Player) -> list[Named]:
+    return [Named(id=other.pk, name=other.name) for other in blocked_by(player)]
+
+
+def export_data(player: Player) -> Export:
+    export = _without_races(player)
+    export.races = list(_races_of(player))
+    return export
+
+
+def export_json(player: Player) -> Iterator[bytes]:
+    """The JSON of `export_data`, in parts, with only a few races in memory at a time."""
+    before, _empty, after = _without_races(player).model_dump_json().partition('"races":[]')
+    yield f'{before}"races":['.encode()
+    for index, race in enumerate(_races_of(player)):
+        yield (b"," if index else b"") + race.model_dump_json().encode()
+    yield f"]{after}".encode()
+
+
+def _races_of(player: Player) -> Iterator[ExportedRace]:
+    selves = Player.objects.filter(Q(pk=player.pk) | Q(merged_into=player))
+    entries = Entry.objects.filter(player__in=selves, race__status=Status.FINISHED)
+    batch, moves = [], 0
+    for entry_id, length in entries.order_by("race__finished_at", "pk").values_list("pk", "seq"):
+        batch.append(entry_id)
+        moves += length
+        if len(batch) == _RACES_AT_ONCE or moves >= _MOVES_AT_ONCE:
+            yield from _exported(batch)
+            batch, moves = [], 0
+    yield from _exported(batch)
+
+
+def _exported(entry_ids: list[int]) -> list[ExportedRace]:
+    entries = Entry.objects.filter(pk__in=entry_ids)
+    finished = list(entries.select_related("race__deal", "finish").order_by("race__finished_at", "pk"))
+    logs = defaultdict(list)
+    moves = LoggedMove.objects.filter(entry__in=entry_ids).order_by("entry_id", "seq")
+    for entry_id, move, time_ms in moves.values_list("entry_id", "move", "time_ms"):
+        logs[entry_id].append((move, time_ms))
+    return [
+        ExportedRace(
+            deal=entry.race.deal.number,
+            start=_layout(entry),
+            rating=round(entry.finish.rating) if hasattr(entry, "finish") and entry.finish.rated else None,
+            moves=[move for move, _time_ms in logs[entry.pk]],
+            times_ms=[time_ms for _move, time_ms in logs[entry.pk]],
+            **{name: getattr(entry.race, name) for name in _OF_RACE},
+            **{name: getattr(entry, name) for name in _OF_ENTRY},
+        )
+        for entry in finished
+    ]
+
+
+def _without_races(player: Player) -> Export:
+    DOWNLOADS.spend(str(player.pk))
+    memberships = player.memberships.order_by("pk").values_list("room__code", "status", "room__owner")
+    rooms = [ExportedRoom(code=code, status=status, host=owner == player.pk) for code, status, owner in memberships]
+    export = Export(format=1, account=account_of(player), tokens=tokens_of(player), races=[], rooms=rooms)
+    export.blocks, export.reports, export.seen_at = blocks_of(player), _reports_by(player), player.seen_at
+    export.clubs, export.events, export.seasons = clubs_of(player), events_of(player), seasons_of(player)
+    export.barred_names = list(player.barred_names.order_by("pk").values_list("name", flat=True))
+    export.puzzles = _puzzles_of(player)
+    export.invited_at = player.admissions.order_by("pk").values_list("created_at", flat=True).first()
+    return export
+
+
+def _puzzles_of(player: Player) -> list[ExportedAttempt]:
+    rows = player.puzzle_attempts.order_by("pk").values_list("puzzle__game", "created_at", "solved", "number", "rating")
+    return [
+        ExportedAttempt(game=game, created_at=at, solved=solved, rating=round(rating) if rated else None)
+        for game, at, solved, rated, rating in rows
+    ]
+
+
+def _reports_by(player: Player) -> list[ExportedReport]:
+    made = player.reports_made.order_by("pk").values_list("player", "entry__race__code", "note", "created_at")
+    return [ExportedReport(player=about, race=code, note=note, created_at=at) for about, code, note, at in made]
+
+
+def _layout(entry: Entry) -> dict[str, Any] | None:
+    deal = entry.race.deal
+    return None if deal.number or layout_withheld(deal, entry.player_id) else deal.layout

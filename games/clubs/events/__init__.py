@@ -1,0 +1,1 @@
+"""Events, from entering to the final table."""

@@ -1,0 +1,56 @@
+"""Pieces that every part of the API shares."""
+
+from collections.abc import Sequence
+from typing import Annotated, Any, Generic, TypeVar
+
+from ninja import Schema
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, ValidationError, WithJsonSchema
+
+from games.common.errors import Refused
+from games.rules import VARIANTS, get_variant
+
+Item = TypeVar("Item")
+
+
+def _game_key(name: str) -> str:
+    return get_variant(name).key
+
+
+def _fold(value: Any) -> Any:
+    return (value.strip().lower() or None) if isinstance(value, str) else value
+
+
+def invalid(error: ValidationError) -> Refused:
+    """The first thing that is wrong, with the field's name."""
+    problem = error.errors()[0]
+    return Refused(
+        "invalid", ": ".join([*map(str, problem["loc"][:1]), problem["msg"].removeprefix("Value error, ")]), 422
+    )
+
+
+Folded = BeforeValidator(_fold)  # any case, and blank for none
+GameKey = Annotated[str, AfterValidator(_game_key), WithJsonSchema({"type": "string", "examples": list(VARIANTS)})]
+Id = Annotated[int, Field(ge=1, lt=2**63)]
+
+
+class Paging(Schema):
+    limit: int = Field(50, ge=1, le=100)
+    offset: int = Field(0, ge=0, le=10_000_000)
+
+    @property
+    def window(self) -> slice:
+        return slice(self.offset, self.offset + self.limit)
+
+
+class Page(BaseModel, Generic[Item]):
+    items: list[Item]
+    count: int
+
+
+class Error(BaseModel):
+    error: str
+    message: str
+
+
+def page_of(items: Sequence[Any], paging: Paging) -> dict[str, Any]:
+    return {"items": items[paging.window], "count": len(items)}

@@ -1,0 +1,1 @@
+"""The pages of accounts. Unlike the other pages, these take forms."""

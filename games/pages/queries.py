@@ -1,1 +1,0 @@
-from games.daily.attempts import daily_attempts as daily_attempts

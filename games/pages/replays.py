@@ -1,0 +1,69 @@
+from datetime import UTC, datetime
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from games.common.links import site_origin
+from games.players.identity import current_player
+from games.players.labels import labels
+from games.replays.file import MAX_FILE_BYTES
+from games.replays.queries import find_replayable, labelled_entries, recent_public_races, replay_of
+from games.rules import VARIANTS
+from games.rules.export import export_rules
+
+
+@require_safe
+def recent(request: HttpRequest) -> HttpResponse:
+    page = Paginator(recent_public_races(), 20).get_page(request.GET.get("page"))
+    rows = [
+        (race, labelled_entries(race), VARIANTS[race.game], datetime.fromtimestamp((race.finished_at or 0) / 1000, UTC))
+        for race in page
+    ]
+    return render(request, "replays/recent.html", {"page": page, "rows": rows})
+
+
+@require_safe
+@never_cache
+def viewer(request: HttpRequest, code: str) -> HttpResponse:
+    race = find_replayable(request, code)
+    replay, variant = replay_of(race), race.deal.variant
+    called = labels([entry.player for entry in race.entries.select_related("player").order_by("pk")])
+    data: dict[str, Any] = {
+        "rules": {race.game: export_rules(variant, _)},
+        "stored": {
+            "code": race.code,
+            "replay": replay.model_dump(),
+            "start": race.deal.layout,
+            "labels": list(called.values()),
+            "board": _first_board(request, list(called)),
+        },
+    }
+    context = {
+        "race": race,
+        "data": data,
+        "link": site_origin(request) + reverse("replay", args=[race.code]),
+        "heading": " · ".join(called.values()),
+        "summary": _("Watch this race at %(game)s move by move.") % {"game": _(variant.name)},
+    }
+    return render(request, "replays/viewer.html", context)
+
+
+@require_safe
+def file_viewer(request: HttpRequest) -> HttpResponse:
+    rules = {key: export_rules(variant, _) for key, variant in VARIANTS.items()}
+    context = {"data": {"rules": rules, "max_bytes": MAX_FILE_BYTES}, "heading": _("Open a replay file")}
+    return render(request, "replays/viewer.html", context)
+
+
+def _first_board(request: HttpRequest, player_ids: list[int]) -> int:
+    """That of the player whom the link names, else the visitor's own. A phone shows no other."""
+    boards = {str(player_id): board for board, player_id in enumerate(player_ids)}
+    visitor = current_player(request)
+    own = boards.get(str(visitor.pk), 0) if visitor else 0
+    return boards.get(request.GET.get("player", ""), own)

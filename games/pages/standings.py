@@ -1,0 +1,162 @@
+"""The leaderboard and profile pages."""
+
+from datetime import date, timedelta
+from typing import Any, TypeVar
+
+from django.core.paginator import Page, Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+from pydantic import ValidationError
+
+from games.clock import today
+from games.common.errors import Refused
+from games.common.schemas import Paging, invalid
+from games.deals.bands import DIFFICULTIES
+from games.deals.days import latest_open_day
+from games.players.identity import current_player
+from games.players.models import Player
+from games.rules import MAX_DEAL, VARIANTS, UnknownGameError, get_variant
+from games.standings.boards import read_board
+from games.standings.chart import rating_chart
+from games.standings.filters import BoardFilter, RaceFilter
+from games.standings.history import read_history
+from games.standings.models import Flag
+from games.standings.profiles import GameFigures, find_person, read_profile, read_rivals
+from games.standings.queries import sampled_ratings
+from games.standings.skill import PROVISIONAL_RACES
+
+Filter = TypeVar("Filter", bound=Paging)
+
+ROWS_PER_PAGE = 25
+RACES_PER_PAGE = 15
+RIVALS_ON_PROFILE = 5
+CHART_POINTS = 100
+
+PERIODS = {"week": _("Week"), "month": _("Month"), "all": _("All time")}
+KINDS = {
+    "race": _("Room"),
+    "quick": _("Race now"),
+    "daily": _("Daily deal"),
+    "challenge": _("Challenge"),
+    "practice": _("Practice"),
+    "event": _("Live event"),
+    "window": _("Window event"),
+}
+RESULTS = {"won": _("Solved"), "blocked": _("Blocked"), "resigned": _("Resigned"), "timeout": _("Out of time")}
+
+
+@require_safe
+@never_cache
+def leaderboard(request: HttpRequest, game: str = "") -> HttpResponse:
+    try:
+        variant = get_variant(game or next(iter(VARIANTS)))
+    except UnknownGameError as error:
+        raise Refused("not_found", str(error), 404) from None
+    mistyped = _take_mistyped(request)
+    viewer, asked = current_player(request), _read_filter(request, BoardFilter, ROWS_PER_PAGE)
+    board = read_board(request, viewer, variant.key, asked)
+    day = asked.day or today()
+    apart = [board.me] if board.me and board.me not in board.items else []
+    waiting = Flag.objects.filter(review=Flag.Review.PENDING, entry__player=viewer, entry__finish__game=variant.key)
+    context = {
+        "me": viewer,
+        "game": variant,
+        "asked": asked,
+        "mistyped": mistyped,
+        "by": asked.measure,
+        "periods": PERIODS.items(),
+        "bands": [(band, DIFFICULTIES[band]) for band in variant.bands],
+        "board": board,
+        "own_row_above": apart if apart and board.items and apart[0].rank < board.items[0].rank else [],
+        "own_row_below": apart if apart and board.items and apart[0].rank >= board.items[0].rank else [],
+        "page": _page(board.count, asked),
+        "day": day,
+        "today": today(),
+        "latest_day": latest_open_day(),
+        "day_before": (day - timedelta(1)).isoformat() if day > date.min else None,
+        "day_after": (day + timedelta(1)).isoformat() if day < latest_open_day() else None,
+        "provisional_races": PROVISIONAL_RACES,
+        "awaits_review": viewer is not None and asked.measure != "rating" and waiting.exists(),
+    }
+    return render(request, "standings/leaderboard.html", context, status=422 if mistyped else 200)
+
+
+@require_safe
+@never_cache
+def profile(request: HttpRequest, player_id: int) -> HttpResponse:
+    player = find_person(player_id)
+    if player.pk != player_id:
+        return redirect("profile", player.pk)
+    viewer, asked = current_player(request), _read_filter(request, RaceFilter, RACES_PER_PAGE)
+    figures, history = read_profile(player), read_history(player, viewer, asked)
+    context = {
+        "me": viewer,
+        "profile": figures,
+        "cards": _game_cards(player, [each for each in figures.games if each.played]),
+        "rivals": read_rivals(player, Paging(limit=RIVALS_ON_PROFILE, offset=0)),
+        "asked": asked,
+        "rival": Player.objects.filter(pk=asked.rival).first() if asked.rival else None,
+        "races": [(race, VARIANTS[race.game], KINDS[race.kind], RESULTS[race.result]) for race in history.items],
+        "page": _page(history.count, asked),
+        "games": [VARIANTS[each.game] for each in figures.games if each.played or each.game == asked.game],
+        "kinds": KINDS.items(),
+        "results": RESULTS.items(),
+    }
+    return render(request, "standings/profile.html", context)
+
+
+@require_safe
+@never_cache
+def rivals(request: HttpRequest, player_id: int) -> HttpResponse:
+    player, asked = find_person(player_id), _read_filter(request, Paging, ROWS_PER_PAGE)
+    found = read_rivals(player, asked)
+    context = {"profile": player, "rivals": found, "page": _page(found.count, asked)}
+    return render(request, "standings/rivals.html", context)
+
+
+def _game_cards(player: Player, played: list[GameFigures]) -> list[dict[str, Any]]:
+    histories = sampled_ratings(player, {each.game: each.rated_races for each in played}, CHART_POINTS)
+    charts = {game: rating_chart(history) for game, history in histories.items()}
+    return [{"game": VARIANTS[each.game], "figures": each, "chart": charts.get(each.game)} for each in played]
+
+
+def _take_mistyped(request: HttpRequest) -> dict[str, str] | None:
+    """Take a deal number or a day that cannot be read out of the query, so that the page and its links still work."""
+    problems = {
+        "deal": _("A deal number is from 1 to %(most)s.") % {"most": f"{MAX_DEAL:,}"},
+        "day": _("Write the day as year, month and day, such as %(day)s.") % {"day": today().isoformat()},
+    }
+    for field, problem in problems.items():
+        typed = request.GET.get(field, "").strip()
+        try:
+            BoardFilter.model_validate({field: typed or None})
+        except ValidationError:
+            query = request.GET.copy()
+            del query[field]
+            if field == "day":
+                query["by"] = "daily"
+            elif query.get("by") in ("moves", "daily"):
+                del query["by"]
+            request.GET = query  # type: ignore[assignment]  # `querystring` reads it
+            return {"field": field, "typed": typed[:20], "problem": problem}
+    return None
+
+
+def _read_filter(request: HttpRequest, kind: type[Filter], per_page: int) -> Filter:
+    """The API's parameters, with `page` for `offset`. Forms send blanks for what was not chosen."""
+    given = {name: value for name, value in request.GET.dict().items() if value.strip()}
+    page = given.get("page", "").strip()
+    number = max(1, int(page)) if page.isdecimal() and len(page) < 6 else 1
+    try:
+        return kind.model_validate({**given, "limit": per_page, "offset": (number - 1) * per_page})
+    except ValidationError as error:
+        raise invalid(error) from None
+
+
+def _page(count: int, asked: Paging) -> Page[int]:
+    if asked.offset and asked.offset >= count:
+        raise Refused("not_found", str(_("This list does not have that many pages.")), 404)
+    return Paginator(range(count), asked.limit).page(asked.offset // asked.limit + 1)

@@ -1,0 +1,1 @@
+"""Who won, and what a run counts for."""

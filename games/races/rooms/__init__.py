@@ -1,0 +1,1 @@
+"""Making a race, seating its players, and going on from deal to deal."""

@@ -1,0 +1,1 @@
+"""A race from its countdown to its finish: its clock, its deadlines, and its bots and ghosts."""

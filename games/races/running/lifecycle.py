@@ -1,0 +1,260 @@
+"""A race's way from the countdown to the finish. Deadlines are data: any process may `settle` at any time."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django.db.models import Max, QuerySet
+from django.utils.translation import gettext as _
+
+from games.clock import now_ms
+from games.common.errors import Refused
+from games.common.prepared import prepared
+from games.races.models import Entry, Race, Result, Script, Status
+from games.races.results.places import places
+from games.races.results.verdict import is_live
+from games.races.running import timing
+from games.races.storage.locking import LockedRace, lock_race
+from games.races.storage.log import Addition, Step, append_locked
+from games.races.visibility.sightings import is_fresh, note_sight
+from games.rules import RESTART
+
+WAITING_LIMIT_MS = 3600 * 1000
+# Time that is called this late was held up by the database, and so were other processes' moves. They get a moment.
+_HELD_UP_MS, _SECOND_GRACE_MS = 300, 1200
+
+
+@contextmanager
+def changing(race_id: int) -> Iterator[LockedRace]:
+    """Lock a race and bring it up to the present, short of calling time: moves may still be on their way."""
+    with lock_race(race_id) as locked:
+        _catch_up(locked, now_ms())
+        yield locked
+
+
+def settle(race_id: int, stored_until: int | None = None) -> None:
+    """Bring a race up to the present. A server says until when the moves that it received are stored."""
+    with lock_race(race_id) as locked:
+        race, now = locked.race, now_ms()
+        _catch_up(locked, now)
+        if race.status != Status.RUNNING or not _is_due(race, now if stored_until is None else stored_until):
+            return
+        if stored_until is not None and race.due_at == timing.closes_at(race) < now - _HELD_UP_MS:
+            race.due_at = now + _SECOND_GRACE_MS
+        else:
+            _finish(locked, now)
+
+
+def deadlines_until(moment: int) -> list[tuple[int, int]]:
+    """The earliest ones, each with its race's id."""
+    return sorted([*_race_deadlines(moment), *_script_deadlines(moment), *_place_deadlines(moment)])
+
+
+@prepared
+def _race_deadlines(moment: int) -> QuerySet[Race, Any]:
+    return Race.objects.filter(due_at__lte=moment).order_by("due_at").values_list("due_at", "pk")[:500]
+
+
+@prepared
+def _script_deadlines(moment: int) -> QuerySet[Script, Any]:
+    return Script.objects.filter(due_at__lte=moment).values_list("due_at", "entry__race_id")[:500]
+
+
+@prepared
+def _place_deadlines(moment: int) -> QuerySet[Race, Any]:
+    return Race.objects.filter(places_due_at__lte=moment).values_list("places_due_at", "pk")[:500]
+
+
+def begin_countdown(locked: LockedRace) -> None:
+    race = locked.race
+    race.status = Status.COUNTDOWN
+    race.starts_at = race.due_at = now_ms() + race.countdown_s * 1000
+
+
+def call_off_countdown(locked: LockedRace) -> None:
+    race = locked.race
+    # An attempt at a day's deal must not be kept until that deal's solution is shown.
+    since = race.created_at if race.allows.dated else now_ms()
+    race.status, race.starts_at, race.due_at = Status.WAITING, None, since + WAITING_LIMIT_MS
+    race.outage_from_ms = race.outage_until_ms = None
+
+
+def cancel(locked: LockedRace) -> None:
+    locked.race.status = Status.CANCELLED
+    locked.race.due_at = None
+
+
+def commit_ending(race_id: int, addition: Addition, result: str) -> bool:
+    """Store the moves that end a player's game together with their result. False if the log has grown meanwhile.
+
+    Moves that came in time count however long they then waited for the database, even if time has been called.
+    """
+    with lock_race(race_id) as locked:
+        race, entry = locked.race, next(entry for entry in locked.entries if entry.pk == addition.entry_id)
+        last_ms = addition.steps[-1].time_ms
+        if entry.seq != addition.after or entry.result not in ("", Result.TIMEOUT):
+            return False
+        if last_ms > race.closes_ms or (result == Result.TIMEOUT and not entry.result):
+            return False
+        append_locked(entry, addition.steps)
+        if result != Result.TIMEOUT:
+            _end_run(entry, result, last_ms)
+            race.ended_in_outage |= addition.by_outage
+        if race.status == Status.FINISHED:
+            _conclude(locked)
+        else:
+            if result == Result.WON:
+                # Nobody could be told of a win while the site was down.
+                _call_last(race, (race.outage_until_ms or 0) if addition.by_outage else last_ms)
+            _catch_up(locked, now_ms())
+        return True
+
+
+def resign(race_id: int, player_id: int | None, claimed_ms: int | None = None) -> None:
+    """The time that a client claims is used only if the site was down then."""
+    with changing(race_id) as locked:
+        race, entry, now = locked.race, locked.require_entry(player_id), now_ms()
+        if entry.result == Result.RESIGNED:
+            return
+        if race.status != Status.RUNNING or entry.result or _is_due(race, now):
+            raise _not_racing()
+        last_ms, received_ms = _last_move_ms(entry), race.clock_at(now)
+        timed = timing.time_move(race, timing.Arrival(received_ms, claimed_ms), last_ms)
+        ended_ms = timed.time_ms if timed.by_outage else max(received_ms, last_ms)
+        if ended_ms > race.closes_ms + timing.COMMIT_MS:
+            raise _not_racing()
+        _end_run(entry, Result.RESIGNED, max(min(ended_ms, race.closes_ms), last_ms))
+        race.ended_in_outage |= timed.by_outage
+        _catch_up(locked, now)
+
+
+def _not_racing() -> Refused:
+    return Refused("not_running", _("You can only resign while you are racing."))
+
+
+def call_last(race_id: int) -> None:
+    """Begin the last call with no win, because all who have not finished are gone."""
+    with changing(race_id) as locked:
+        if locked.race.status == Status.RUNNING:
+            _call_last(locked.race, locked.race.clock_at(now_ms()))
+
+
+def _call_last(race: Race, from_ms: int) -> None:
+    if race.last_call_s and from_ms + race.last_call_s * 1000 < race.closes_ms:
+        race.last_call_ms = from_ms + race.last_call_s * 1000
+        race.due_at = timing.closes_at(race)
+
+
+def _catch_up(locked: LockedRace, now: int) -> None:
+    race = locked.race
+    if race.status == Status.WAITING and _is_due(race, now):
+        cancel(locked)
+    if race.status == Status.COUNTDOWN and _is_due(race, now):
+        _show_cards(locked)
+    if race.status != Status.RUNNING:
+        return
+    if all(entry.result for entry in locked.humans):  # nobody should have to wait for a bot or a ghost
+        _finish(locked, now)
+    else:
+        _play_scripts(locked, min(race.clock_at(now), race.closes_ms))
+        _place_winners(locked, now)
+
+
+def _place_winners(locked: LockedRace, now: int) -> None:
+    """While others race on, a winner gets a place once no earlier win can arrive."""
+    race = locked.race
+    assert race.starts_at is not None
+    winners = [entry for entry in locked.entries if entry.result == Result.WON]
+    certain_at = {
+        entry: race.starts_at + timing.unbeatable_ms(race, entry.ended_ms or 0) + timing.COMMIT_MS for entry in winners
+    }
+    _assign_places(race, [entry for entry in winners if entry.place or certain_at[entry] <= now], winners)
+    race.places_due_at = min((certain_at[entry] for entry in winners if not entry.place), default=None)
+
+
+def _finish(locked: LockedRace, now: int) -> None:
+    race = locked.race
+    assert race.starts_at is not None
+    # A last call is for people: with none left to hurry, a bot has the whole time.
+    unhurried = all(entry.result for entry in locked.humans)
+    closes_ms = race.time_limit_ms if unhurried else race.closes_ms
+    _play_scripts(locked, closes_ms)
+    if not unhurried and timing.is_in_outage(race, closes_ms):
+        race.ended_in_outage |= not any(entry.result == Result.WON for entry in locked.humans)
+    for entry in locked.entries:
+        if not entry.result:
+            # A process that had not yet heard of the last call may have taken a later move.
+            _end_run(entry, Result.TIMEOUT, max(closes_ms, _last_move_ms(entry) if race.last_call_ms else 0))
+    if scripted := [entry.pk for entry in locked.entries if not entry.human]:
+        Script.objects.filter(pk__in=scripted).update(due_at=None)
+    _conclude(locked)
+    race.status = Status.FINISHED
+    race.finished_at = min(now, race.starts_at + race.closes_ms)
+    race.due_at = race.places_due_at = None
+
+
+def _conclude(locked: LockedRace) -> None:
+    for entry in locked.entries:
+        entry.idle = entry.result != Result.WON and (
+            not entry.seq or entry.seq == entry.moves.filter(move=RESTART).count()
+        )
+    _assign_places(locked.race, locked.entries, locked.entries)
+
+
+def _last_move_ms(entry: Entry) -> int:
+    return int(entry.moves.aggregate(last=Max("time_ms"))["last"] or 0)
+
+
+def _is_due(race: Race, now: int) -> bool:
+    return race.due_at is not None and race.due_at <= now
+
+
+def _show_cards(locked: LockedRace) -> None:
+    race = locked.race
+    race.status = Status.RUNNING
+    race.due_at = timing.closes_at(race)
+    race.fresh = is_fresh(race) and not race.allows.event
+    game = race.new_game()
+    for entry in locked.entries:
+        if entry.human:
+            entry.first_sight = note_sight(entry.player_id, race.deal_id)
+        if entry.seq == 0:
+            entry.home = game.position.home
+        if game.result:
+            _end_run(entry, game.result, 0)
+        elif entry.human and not entry.player.listed:  # banned, deleted or merged during the countdown
+            _end_run(entry, Result.RESIGNED, 0)
+
+
+def _play_scripts(locked: LockedRace, until_ms: int) -> None:
+    for entry in locked.entries:
+        if not entry.human:
+            _play_script(locked.race, entry, until_ms)
+
+
+def _play_script(race: Race, entry: Entry, until_ms: int) -> None:
+    assert race.starts_at is not None
+    script = entry.script
+    remaining = [] if entry.result else [Step(*step) for step in script.steps[entry.seq :]]
+    due = [step for step in remaining if step.time_ms <= until_ms]
+    append_locked(entry, due)
+    next_ms = remaining[len(due)].time_ms if len(due) < len(remaining) else script.ended_ms
+    if not entry.result and next_ms is not None and next_ms <= until_ms:
+        _end_run(entry, script.result, next_ms)
+    if entry.result or next_ms is None or next_ms > race.closes_ms:
+        script.due_at = None
+    else:
+        script.due_at = race.starts_at + next_ms
+    script.save(update_fields=["due_at"])
+
+
+def _end_run(entry: Entry, result: str, ended_ms: int) -> None:
+    entry.result = result
+    entry.ended_ms = ended_ms
+
+
+def _assign_places(race: Race, entries: list[Entry], among: list[Entry]) -> None:
+    found = places([entry.outcome(race.scoring) for entry in among], live=is_live(among))
+    for entry, place in zip(among, found, strict=True):
+        if entry in entries:
+            entry.place = place

@@ -1,0 +1,1 @@
+"""The only code that writes to races, their entries and their logs."""

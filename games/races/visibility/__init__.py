@@ -1,0 +1,1 @@
+"""Who may see a race and its deal."""

@@ -1,0 +1,111 @@
+"""The threads through which the event loop reaches the database. Each keeps its connection open."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Awaitable, Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar, TypeVarTuple
+from weakref import WeakValueDictionary
+
+from django.db import InterfaceError, OperationalError, connection
+
+from games.common.lock_waits import BRIEF_WAIT_S, is_lock_timeout
+from games.common.waits import LOCK_WAIT, WAITS
+
+logger = logging.getLogger(__name__)
+
+Args = TypeVarTuple("Args")
+Answer = TypeVar("Answer")
+
+_RETRY_S = 0.5
+_FIRST_LOCK_WAIT_S = 0.02  # since other races' changes are queueing for the thread
+
+
+class DatabaseAway(Exception):
+    """The database is down, locked or full."""
+
+
+class _Locked(DatabaseAway):
+    """PostgreSQL is there, but another transaction holds something that this one needs."""
+
+
+class Database:
+    def __init__(self) -> None:
+        self._readers = ThreadPoolExecutor(2, "database-reader")
+        # SQLite lets one writer in at a time and makes the others poll, so queueing here is quicker and fair.
+        self._writer = self._journal = self._retrier = _writer("database-writer", _FIRST_LOCK_WAIT_S)
+        if connection.vendor == "postgresql":  # which locks rows, so that one race's wait need not be another's
+            self._journal, self._retrier = (
+                ThreadPoolExecutor(1, "database-journal"),
+                _writer("database-retrier", BRIEF_WAIT_S),
+            )
+        self._write_turn = asyncio.Lock()
+        self._race_turns: WeakValueDictionary[object, asyncio.Lock] = WeakValueDictionary()
+        self._failing: set[ThreadPoolExecutor] = set()
+
+    async def read(self, query: Callable[[*Args], Answer], *args: *Args) -> Answer:
+        return await self._run(self._readers, query, *args)
+
+    async def write(self, change: Callable[[*Args], Answer], *args: *Args) -> Answer:
+        """Run a change that is safe to repeat. Those whose first argument is the same race's id keep their order."""
+        first: object = next(iter(args), None)
+        async with self._race_turns.setdefault(first if isinstance(first, int) else change, asyncio.Lock()):
+            try:
+                async with self._write_turn:
+                    return await self._run(self._writer, change, *args)
+            except _Locked:
+                return await self._retry(change, *args)
+
+    async def write_first(self, change: Callable[[*Args], Answer], *args: *Args) -> Answer:
+        """As `write`, but waits for one other change at most. For the journal."""
+        return await self._run(self._journal, change, *args)
+
+    async def _retry(self, change: Callable[[*Args], Answer], *args: *Args) -> Answer:
+        deadline = time.monotonic() + WAITS.database
+        while True:
+            try:
+                return await self._run(self._retrier, change, *args)
+            except _Locked:
+                if time.monotonic() > deadline:
+                    logger.warning("A change has waited %g s for a lock in the database", WAITS.database)
+                    raise
+
+    async def _run(self, threads: ThreadPoolExecutor, work: Callable[[*Args], Answer], *args: *Args) -> Answer:
+        try:
+            answer = await asyncio.get_running_loop().run_in_executor(threads, lambda: _connected(work, *args))
+        except (OperationalError, InterfaceError) as error:
+            if threads not in self._failing:
+                self._failing.add(threads)
+                logger.warning("The database is away; moves are held until it is back: %s", error)
+            raise DatabaseAway from error
+        self._failing.discard(threads)
+        return answer
+
+
+async def persistently(attempt: Callable[[], Awaitable[Answer]]) -> Answer:
+    """Try until the database is back."""
+    while True:
+        try:
+            return await attempt()
+        except DatabaseAway:
+            await asyncio.sleep(_RETRY_S)
+
+
+def _writer(name: str, lock_wait_s: float) -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(1, name, initializer=lambda: LOCK_WAIT.set(lock_wait_s))
+
+
+def _connected(work: Callable[[*Args], Answer], *args: *Args) -> Answer:
+    was_open = connection.connection is not None
+    try:
+        return work(*args)
+    except (OperationalError, InterfaceError) as error:
+        if is_lock_timeout(error):
+            raise _Locked from error
+        # A connection that sat idle through a database restart fails once, though the database is fine.
+        stale = was_open and not connection.is_usable()
+        connection.close()
+        if not stale:
+            raise
+    return _connected(work, *args)

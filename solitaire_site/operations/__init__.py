@@ -1,0 +1,1 @@
+"""What a host runs or relies on: start-up, backups and `doctor`."""

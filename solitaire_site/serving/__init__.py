@@ -1,0 +1,1 @@
+"""What stands between the network and Django: the server, its limits, and the middleware."""
