@@ -45,7 +45,7 @@ def wait_until(condition, what, timeout=40):
 
 
 class Server:
-    """With no database yet, and unless `empty`, it starts on a prepared one. `waits` are those of `games.common.waits`."""
+    """With no database yet, and unless `empty`, it starts on a prepared one. `waits` is SOLITAIRE_WAITS."""
 
     def __init__(self, data_dir, command=(sys.executable, str(ROOT / "manage.py")), *, empty=False, waits="", **env):
         self.empty = empty

@@ -9,7 +9,7 @@ from random import Random
 from typing import NamedTuple
 
 from games.solver.outcome import Outcome
-from games.solver.table import ALL_CARDS, CELL, HOME, SPACE, SearchRules, State, Step, cards_in, next_home
+from games.solver.search_rules import ALL_CARDS, CELL, HOME, SPACE, SearchRules, State, Step, cards_in, next_home
 
 # What each feature adds to the estimate of the work left. Tuned on deals from 100,001, which no benchmark uses.
 PER_MOVE_MADE = 2

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from games.rules import Position, Variant
 from games.solver.blind import CARELESS, play_blind
-from games.solver.table import (
+from games.solver.search_rules import (
     ALL_CARDS,
     CELL,
     HOME,

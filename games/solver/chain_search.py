@@ -1,4 +1,4 @@
-"""Best-first search for games whose piles are chains (see `Table.builds_chains`).
+"""Best-first search for games whose piles are chains (see `SearchRules.builds_chains`).
 
 A card there has one card to lie on, which allows three rules that lose no win:
 
@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from heapq import heappop, heappush
 
 from games.solver.outcome import Outcome
-from games.solver.table import ALL_CARDS, CELL, HOME, SPACE, SearchRules, State, Step, cards_in, next_home
+from games.solver.search_rules import ALL_CARDS, CELL, HOME, SPACE, SearchRules, State, Step, cards_in, next_home
 
 # What each feature adds to the estimate of the work left. Tuned on deals from 100,001, which no benchmark uses.
 PER_CARD = 6

@@ -1,4 +1,4 @@
-"""Games that `Table` cannot hold, such as those with face-down cards, a stock or cards that share a face.
+"""Games that `SearchRules` cannot hold, such as those with face-down cards, a stock or cards that share a face.
 
 Cards are renumbered as in `table.py`. A pile is `bytes`, so that what is worked out about it can be looked up again.
 """
@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 from games.rules import UNKNOWN, Position, Variant
-from games.solver.table import ALL_CARDS, cards_in, renumber
+from games.solver.search_rules import ALL_CARDS, cards_in, renumber
 
 FACE_DOWN = 64  # added to a card
 BLANK = 63  # a card that the player has not seen: it goes nowhere, and nothing goes on it

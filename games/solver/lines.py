@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from games.rules import DRAW, Move, Place, Position, Refusal, Variant, apply_move, autoplay_moves, parse_move, play_move
 from games.rules.moves import CELLS, FOUNDATIONS, HOME, PILES, WASTE
 from games.rules.play import movable_run
-from games.solver import layout, table
+from games.solver import layout, search_rules
 from games.solver.layout import Action
-from games.solver.table import Step
+from games.solver.search_rules import Step
 
 
 class SolverError(RuntimeError):
@@ -37,7 +37,7 @@ def write_line(
     for card, onto in steps:
         source = _place_of(position, card)
         pile = position.piles[source.slot] if source.kind == "pile" else ()
-        count = len(pile) - pile.index(table.renumber(card, -position.base)) if pile else 1
+        count = len(pile) - pile.index(search_rules.renumber(card, -position.base)) if pile else 1
         position = _play(
             variant, position, _worded(variant, position, source, _target(position, onto), count), line, autoplay
         )
@@ -68,7 +68,7 @@ def play_action(variant: Variant, position: Position, action: Action, line: list
     if destination == layout.TALON:
         return position
     if origin == layout.CELL:
-        source = CELLS[position.cells.index(table.renumber(what, -position.base))]
+        source = CELLS[position.cells.index(search_rules.renumber(what, -position.base))]
     elif origin == layout.HOME:
         source = FOUNDATIONS[what & 3]
     else:
@@ -113,7 +113,7 @@ def _worded(variant: Variant, position: Position, source: Place, target: Place, 
 
 
 def _place_of(position: Position, renumbered: int) -> Place:
-    card = table.renumber(renumbered, -position.base)
+    card = search_rules.renumber(renumbered, -position.base)
     for slot, pile in enumerate(position.piles):
         if card in pile:
             return PILES[slot]
@@ -121,11 +121,11 @@ def _place_of(position: Position, renumbered: int) -> Place:
 
 
 def _target(position: Position, onto: int) -> Place:
-    if onto == table.CELL:
+    if onto == search_rules.CELL:
         return CELLS[position.cells.index(None)]
-    if onto == table.SPACE:
+    if onto == search_rules.SPACE:
         return PILES[position.piles.index(())]
-    return HOME if onto == table.HOME else _place_of(position, onto)
+    return HOME if onto == search_rules.HOME else _place_of(position, onto)
 
 
 def _playable(position: Position) -> Place | None:

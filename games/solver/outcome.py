@@ -1,6 +1,6 @@
 from typing import Literal, NamedTuple, TypeAlias
 
-from games.solver.table import Step
+from games.solver.search_rules import Step
 
 Verdict: TypeAlias = Literal["winnable", "unwinnable", "unknown"]
 

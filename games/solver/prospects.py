@@ -5,7 +5,7 @@ from typing import NamedTuple, TypeAlias
 
 from games.rules import Position, Variant
 from games.solver.layout import BLANK, CELL, FACE_DOWN, HOME, NO_TOP, TALON, Action, Board, Layout, turns
-from games.solver.table import ALL_CARDS, cards_in
+from games.solver.search_rules import ALL_CARDS, cards_in
 
 
 class Weights(NamedTuple):

@@ -1,6 +1,6 @@
 """Takes the detours out of a winning line."""
 
-from games.solver.table import ALL_CARDS, HOME, SearchRules, State, Step
+from games.solver.search_rules import ALL_CARDS, HOME, SearchRules, State, Step
 
 
 def shorten(table: SearchRules, start: State, steps: list[Step]) -> list[Step]:

@@ -1,4 +1,4 @@
-"""Takes the detours out of a winning line of any game, working through the rules. `shorten` is quicker on a `Table`."""
+"""Takes the detours out of a winning line of any game. `shorten` is quicker, for games that have `SearchRules`."""
 
 from collections.abc import Iterator, Sequence
 

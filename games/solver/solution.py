@@ -6,9 +6,9 @@ from games.solver import card_search, chain_search, stage_search
 from games.solver.lines import spell_out_autoplay, write_actions, write_line
 from games.solver.outcome import Verdict
 from games.solver.prospects import prospects_for
+from games.solver.search_rules import fits_table, state_of, table_for
 from games.solver.shorten import shorten
 from games.solver.shorten_line import shorten_line
-from games.solver.table import fits_table, state_of, table_for
 
 WORK_LIMIT = 100_000
 

@@ -16,7 +16,7 @@ FIRST_QUOTA = 300  # positions for a whole round
 GROWTH = 3
 TO_FINISH = 100  # more for the last stage, which has to bring every card home
 CROWDING = 12  # added to the estimate for each position already tried with the same talon
-WORK_PER_POSITION = 4  # a layout takes twice as long as a `Table` state, and far more searches run to the limit
+WORK_PER_POSITION = 4  # a layout takes twice as long as a compact state, and more searches run to the limit
 _MOST_WAITING = 20_000  # in one stage; this keeps memory in bounds
 
 # The last action and the path before it.

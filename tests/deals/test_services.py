@@ -68,7 +68,7 @@ def test_an_expert_deal_is_drawn_where_the_game_has_them():
 
 
 def test_an_unknown_band_is_refused():
-    with pytest.raises(Refused, match="easy, medium or hard"):
+    with pytest.raises(Refused, match="easy, medium, hard"):
         services.draw_secret_deal(TUXEDO, "brutal")
 
 

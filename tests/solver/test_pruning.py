@@ -8,7 +8,7 @@ import pytest
 
 from games.rules import Position, legal_moves, parse_card, play_move
 from games.solver import solve, wins
-from games.solver.table import CELL, SPACE, state_of, table_for
+from games.solver.search_rules import CELL, SPACE, state_of, table_for
 from tests.solver.variants import EVERY_VARIANT, MADE_UP, SKIPPY, TUXEDO, can_be_won, late_position
 
 every_variant = pytest.mark.parametrize("variant", EVERY_VARIANT, ids=lambda variant: variant.key)

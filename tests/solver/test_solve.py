@@ -2,8 +2,8 @@ import pytest
 
 from games.rules import Game
 from games.solver import solve, wins
+from games.solver.search_rules import CELL, SPACE, state_of, table_for
 from games.solver.shorten import shorten
-from games.solver.table import CELL, SPACE, state_of, table_for
 from tests.fixtures import rows
 from tests.solver.test_pruning import position
 from tests.solver.variants import MADE_UP, RELEASED, SKIPPY, TUXEDO, named

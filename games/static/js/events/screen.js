@@ -65,7 +65,7 @@ const following = new Following(code, { view: "screen" }, (frame, now) => {
       : clockLine(frame.event, now);
   setText(
     byId("screen-clock"),
-    following.connection.online ? line : (following.connection.refusal || gettext("Offline. Reconnecting…")),
+    following.connection.online ? line : following.connection.refusal || gettext("Offline. Reconnecting…"),
   );
   if (frame !== drawn) draw((drawn = frame));
 });
