@@ -37,7 +37,7 @@ console.log(JSON.stringify([opened, connection.refusal]));
 
 def tries_and_refusal(**env):
     node = require_program("node", install="install Node 20 or later")
-    env["MODULE"] = (ROOT / "games/static/js/race/connection.js").as_uri()
+    env["MODULE"] = (ROOT / "games/static/js/live/connection.js").as_uri()
     ran = subprocess.run([node, "--input-type=module"], input=_TEN_MINUTES, env=env, capture_output=True, text=True)
     assert ran.returncode == 0, ran.stderr
     return json.loads(ran.stdout)

@@ -3,12 +3,12 @@
 import { attempt } from "../lib/api.js";
 import { byId, setText } from "../lib/dom.js";
 import { gettext } from "../lib/i18n.js";
-import { hideBanner, showBanner } from "../race/banner.js";
+import { hideBanner, showBanner } from "../live/banner.js";
 import { Card } from "./card.js";
 import { Following, tableOf } from "./following.js";
 import { dealTitle, isPlayedAgain, timeLeft } from "./words.js";
 
-/** @import {Player, Scene} from "../race/types.js" */
+/** @import {Player, Scene} from "../live/types.js" */
 /** @import {Frame} from "./types.js" */
 
 const DIGITS_MS = 5000;

@@ -5,8 +5,8 @@ import { byId, fill, h, setText } from "../lib/dom.js";
 import { formatPlace } from "../lib/format.js";
 import { gettext, ngettext } from "../lib/i18n.js";
 import { announce } from "../lib/notices.js";
-import { badge } from "../race/scoreboard.js";
-import { RESULTS } from "../race/words.js";
+import { badge } from "../live/scoreboard.js";
+import { RESULTS } from "../live/words.js";
 import {
   clockLine,
   dealTitle,
@@ -18,7 +18,7 @@ import {
   winnerLine,
 } from "./words.js";
 
-/** @import {Scene} from "../race/types.js" */
+/** @import {Scene} from "../live/types.js" */
 /** @import {Frame} from "./types.js" */
 
 export class Card {

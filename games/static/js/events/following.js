@@ -2,7 +2,7 @@
 
 import { api } from "../lib/api.js";
 import { whileShuffling } from "../lib/starts.js";
-import { Connection } from "../race/connection.js";
+import { Connection } from "../live/connection.js";
 
 /** @import {Frame} from "./types.js" */
 

@@ -3,7 +3,7 @@
 import { all, byId, h, pageData } from "../lib/dom.js";
 import { showPicked, showSuited, usualLimit, workPicker } from "../lib/picker.js";
 import { rememberGame } from "../lib/starts.js";
-import { limitName } from "../race/words.js";
+import { limitName } from "../live/words.js";
 import { showMoment } from "./fields.js";
 
 const [HOUR_MS, WEEK_MS] = [3_600_000, 604_800_000];

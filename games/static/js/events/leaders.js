@@ -3,7 +3,7 @@
 import { BoardView } from "../board/view.js";
 import { byId, fill, h, setText } from "../lib/dom.js";
 import { formatPlace } from "../lib/format.js";
-import { Connection } from "../race/connection.js";
+import { Connection } from "../live/connection.js";
 import { runResult } from "./words.js";
 
 /** @import {Rules} from "../board/rules.js" */

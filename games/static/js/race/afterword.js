@@ -3,7 +3,7 @@
 import { showDay } from "../lib/days.js";
 import { byId } from "../lib/dom.js";
 
-/** @import {Scene} from "./types.js" */
+/** @import {Scene} from "../live/types.js" */
 
 let [asked, shown] = [false, ""];
 

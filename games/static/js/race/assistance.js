@@ -6,7 +6,7 @@ import { ApiError, api, onRequest } from "../lib/api.js";
 import { byId } from "../lib/dom.js";
 import { gettext, ngettext } from "../lib/i18n.js";
 import { toast } from "../lib/notices.js";
-import { hideBanner, showBanner } from "./banner.js";
+import { hideBanner, showBanner } from "../live/banner.js";
 
 /** @import {Hand} from "../board/hand.js" */
 /** @import {Run} from "./run.js" */

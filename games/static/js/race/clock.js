@@ -6,7 +6,7 @@ import { gettext } from "../lib/i18n.js";
 import { announce } from "../lib/notices.js";
 import { playSound } from "../lib/sound.js";
 
-/** @import {Scene} from "./types.js" */
+/** @import {Scene} from "../live/types.js" */
 
 const WARN_BELOW_MS = 60_000;
 let lastCount = 0;

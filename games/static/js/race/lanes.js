@@ -3,9 +3,9 @@
 import { byId, fill, h, setText } from "../lib/dom.js";
 import { formatPlace } from "../lib/format.js";
 import { gettext } from "../lib/i18n.js";
-import { standing } from "./words.js";
+import { standing } from "../live/words.js";
 
-/** @import {Player, Scene} from "./types.js" */
+/** @import {Player, Scene} from "../live/types.js" */
 
 const BUBBLE_MS = 3500;
 

@@ -2,11 +2,11 @@
 
 import { BoardView } from "../board/view.js";
 import { byId, h } from "../lib/dom.js";
-import { playerName } from "./words.js";
+import { playerName } from "../live/words.js";
 
 /** @import {Position} from "../board/cards.js" */
 /** @import {Rules} from "../board/rules.js" */
-/** @import {Player} from "./types.js" */
+/** @import {Player} from "../live/types.js" */
 
 export class LiveBoards {
   /** @type {Map<number, BoardView>} */

@@ -3,10 +3,10 @@
 import { gettext } from "../lib/i18n.js";
 import { announce, flagTab, toast } from "../lib/notices.js";
 import { playSound } from "../lib/sound.js";
-import { hideBanner, showBanner } from "./banner.js";
-import { limitName, playerName, standing } from "./words.js";
+import { hideBanner, showBanner } from "../live/banner.js";
+import { limitName, playerName, standing } from "../live/words.js";
 
-/** @import {Race, Scene} from "./types.js" */
+/** @import {Race, Scene} from "../live/types.js" */
 
 /** @param {Scene} before @param {Scene} after @param {() => void} resign */
 export function reportNews(before, { race, me }, resign) {

@@ -1,8 +1,8 @@
 /** Follows the room's next deal from the last one's result, so that the card can say who is here and who is ready. */
 
-import { Connection } from "./connection.js";
+import { Connection } from "../live/connection.js";
 
-/** @import {Race} from "./types.js" */
+/** @import {Race} from "../live/types.js" */
 
 export class NextDeal {
   /** @type {{race: Race, connected: number[]} | undefined} */ known;

@@ -3,9 +3,9 @@
 import { attempt } from "../lib/api.js";
 import { byId, h } from "../lib/dom.js";
 import { showPicked, showSuited, usualLimit, workPicker } from "../lib/picker.js";
-import { limitName } from "./words.js";
+import { limitName } from "../live/words.js";
 
-/** @import {Race} from "./types.js" */
+/** @import {Race} from "../live/types.js" */
 
 const SWITCHES = /** @type {const} */ (["autoplay", "undo", "public", "open_boards"]);
 

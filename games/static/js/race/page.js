@@ -8,7 +8,7 @@ import { announce, toast } from "../lib/notices.js";
 import { preferences } from "../lib/preferences.js";
 import { keepAwake } from "../lib/wake-lock.js";
 import { showClock } from "./clock.js";
-import { Connection } from "./connection.js";
+import { Connection } from "../live/connection.js";
 import { showHelp } from "./help.js";
 import { Lanes } from "./lanes.js";
 import { LiveBoards } from "./live-boards.js";
@@ -19,9 +19,9 @@ import { Room, goToRoom } from "./room.js";
 import { Run } from "./run.js";
 import { Table } from "./table.js";
 import { offerTools, showTools } from "./tools.js";
-import { dealName, ratedNote, seriesName } from "./words.js";
+import { dealName, ratedNote, seriesName } from "../live/words.js";
 
-/** @import {Scene} from "./types.js" */
+/** @import {Scene} from "../live/types.js" */
 
 const page = pageData("page-data");
 const board = pageData("board-data");

@@ -2,9 +2,9 @@
 
 import { formatPlace, formatTime } from "../lib/format.js";
 import { gettext, ngettext } from "../lib/i18n.js";
-import { dealName, namesOf, ratedNote, seriesName, termsOf } from "./words.js";
+import { dealName, namesOf, ratedNote, seriesName, termsOf } from "../live/words.js";
 
-/** @import {Race, Room, Scene} from "./types.js" */
+/** @import {Race, Room, Scene} from "../live/types.js" */
 
 /** @param {Scene} scene */
 export function headline({ race, me, myId }) {

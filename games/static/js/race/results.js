@@ -19,10 +19,10 @@ import {
   statusOf,
 } from "./result-words.js";
 import { enterRoom, goToRoom, leaveRoom } from "./room.js";
-import { badge, showScoreboard } from "./scoreboard.js";
-import { standing } from "./words.js";
+import { badge, showScoreboard } from "../live/scoreboard.js";
+import { standing } from "../live/words.js";
 
-/** @import {Player, Race, Scene} from "./types.js" */
+/** @import {Player, Race, Scene} from "../live/types.js" */
 
 const DELETED_NAME = "Deleted player"; // no one else may take it, and it is not translated
 const WATCHERS_FOLLOW_AFTER_MS = 4000;

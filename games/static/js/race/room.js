@@ -5,12 +5,12 @@ import { all, byId, dialogById, fill, h, setText } from "../lib/dom.js";
 import { gettext } from "../lib/i18n.js";
 import { whileShuffling } from "../lib/starts.js";
 import { statusOf } from "./result-words.js";
-import { badge, showScoreboard } from "./scoreboard.js";
+import { badge, showScoreboard } from "../live/scoreboard.js";
 import { offerSettings } from "./settings.js";
-import { DIFFICULTIES, dayName, dealName, namesOf, ratedNote, seriesName, termsOf } from "./words.js";
+import { DIFFICULTIES, dayName, dealName, namesOf, ratedNote, seriesName, termsOf } from "../live/words.js";
 
 /** @import {RulesData} from "../board/rules.js" */
-/** @import {Player, Race, Room as RoomData, Scene} from "./types.js" */
+/** @import {Player, Race, Room as RoomData, Scene} from "../live/types.js" */
 
 const BOT_OFFER_AFTER_MS = 8000;
 const QUICK_POLL_MS = 2000;

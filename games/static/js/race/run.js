@@ -6,7 +6,7 @@ import { toast } from "../lib/notices.js";
 import { keysFrom, load, save } from "../lib/storage.js";
 
 /** @import {Rules} from "../board/rules.js" */
-/** @import {Race, You} from "./types.js" */
+/** @import {Race, You} from "../live/types.js" */
 
 /**
  * What one tab has played, as it is stored. Times are on the race's clock.

@@ -6,7 +6,7 @@ import { gettext } from "../lib/i18n.js";
 import { whileShuffling } from "../lib/starts.js";
 import { OptionsForm } from "./options.js";
 
-/** @import {Race} from "./types.js" */
+/** @import {Race} from "../live/types.js" */
 
 /** @param {string} route @param {object} changes */
 async function change(route, changes) {

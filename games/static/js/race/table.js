@@ -11,11 +11,11 @@ import { gettext } from "../lib/i18n.js";
 import { announce } from "../lib/notices.js";
 import { playSound } from "../lib/sound.js";
 import { offerAssistance } from "./assistance.js";
-import { hideBanner, showBanner } from "./banner.js";
+import { hideBanner, showBanner } from "../live/banner.js";
 
 /** @import {Rules} from "../board/rules.js" */
 /** @import {Run} from "./run.js" */
-/** @import {Scene} from "./types.js" */
+/** @import {Scene} from "../live/types.js" */
 
 export class Table {
   #wasPlaying = false;

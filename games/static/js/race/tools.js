@@ -5,7 +5,7 @@ import { byId, dialogById } from "../lib/dom.js";
 import { preferences, setPreference } from "../lib/preferences.js";
 
 /** @import {Run} from "./run.js" */
-/** @import {Scene} from "./types.js" */
+/** @import {Scene} from "../live/types.js" */
 
 /** @param {Scene} scene @param {Run["ending"]} [ending] */
 export function showTools({ race, me }, ending) {

@@ -3,7 +3,7 @@
 import { byId, fill, h } from "../lib/dom.js";
 import { formatPlace, formatTime } from "../lib/format.js";
 import { gettext, ngettext } from "../lib/i18n.js";
-import { RESULTS } from "../race/words.js";
+import { RESULTS } from "../live/words.js";
 import { listMarks } from "./marks.js";
 import { moment } from "./moment.js";
 import { timeSplit } from "./time-split.js";

@@ -3,7 +3,7 @@
 import { formatTime } from "../lib/format.js";
 import { gettext, ngettext } from "../lib/i18n.js";
 
-/** @import {Player, Race} from "./types.js" */
+/** @import {Player, Race} from "../live/types.js" */
 
 /** @type {Record<string, string>} */
 const UNRANKED = {

@@ -1,9 +1,9 @@
 import { fill, h } from "../lib/dom.js";
 import { gettext } from "../lib/i18n.js";
-import { seriesName } from "./words.js";
+import { seriesName } from "../live/words.js";
 
 /** @import {Child} from "../lib/dom.js" */
-/** @import {Room, Scene} from "./types.js" */
+/** @import {Room, Scene} from "../live/types.js" */
 
 /** @type {Record<string, string>} */
 const GONE = { left: gettext("Left"), removed: gettext("Removed"), out: gettext("Not seated") };
