@@ -5,7 +5,7 @@ import json
 from games.clock import now_ms
 from games.clubs.events import entering, organising, rounds
 from games.clubs.events.tables import Field
-from games.clubs.membership import seasons
+from games.clubs.membership import members, seasons
 from games.clubs.models import Event
 from games.clubs.terms import NewClub, Terms
 from games.races.models import Race
@@ -21,9 +21,9 @@ def people(names):
     return [guest(name) for name in names.split()]
 
 
-def new_club(owner, *members, **terms):
+def new_club(owner, *others, **terms):
     club = members.create_club(owner, NewClub(**{"name": "Third floor", **terms}))
-    for player in members:
+    for player in others:
         members.join(club.pk, player, club.invite)
     return club
 
