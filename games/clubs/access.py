@@ -39,7 +39,10 @@ def may_see(club: Club | None, player: Player | None) -> bool:
 
 
 def run_refusal(race: Race, viewer: Player | None) -> Refused | None:
-    """A run in a private club's event is for its members. One that was dropped from its event is only its player's."""
+    """A run in a private club's event is for its members and its player.
+
+    If its deal was played again, only its player.
+    """
     if not race.allows.event or (viewer and race.entries.filter(player=viewer).exists()):
         return None
     event = Event.objects.filter(rounds__runs=race.pk).select_related("club").first()

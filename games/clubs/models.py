@@ -216,7 +216,7 @@ class Entrant(models.Model):
     event = models.ForeignKey(Event, models.CASCADE, related_name="entrants", db_index=False)
     player = models.ForeignKey(Player, models.CASCADE, related_name="event_entries")
     first_round = models.PositiveSmallIntegerField(default=1)
-    left = models.BooleanField(default=False)  # after playing: one who has not played leaves no row
+    left = models.BooleanField(default=False)  # set only for someone who had played; otherwise their row is deleted
     struck = models.BooleanField(default=False)
     out_after = models.PositiveSmallIntegerField(null=True, blank=True)  # the deal that knocked them out
 

@@ -34,14 +34,14 @@ def events_ahead(player: Player) -> QuerySet[Event]:
 
 
 def coming(events: QuerySet[Event], viewer: Player | None) -> QuerySet[Event]:
-    """Those of them to come or under way, the soonest first, each with whether the viewer has `entered`."""
+    """Of these events, those to come or under way, the soonest first. Each says whether the viewer has `entered`."""
     entry = Entrant.objects.filter(Entrant.IS_IN, player=viewer, event=OuterRef("pk"))
     unfinished = events.filter(due_at__isnull=False).annotate(entered=Exists(entry))
     return unfinished.select_related("club").order_by("starts_at", "pk")
 
 
 def windows_to_play(player: Player) -> QuerySet[Event]:
-    """Those that they have entered, and in which they have a deal left."""
+    """The open windows that the player has entered, and in which they have a deal left."""
     entries = Entrant.objects.filter(Entrant.IS_IN, player=player)
     played = Count("runs", filter=Q(runs__race__status=Status.FINISHED))
     unfinished = entries.annotate(played=played).filter(played__lt=F("event__deals")).values("event")
@@ -52,7 +52,7 @@ def windows_to_play(player: Player) -> QuerySet[Event]:
 
 @prepared
 def events_that_may_call(player_id: int) -> QuerySet[Entrant, str]:
-    """Every page asks, so that it can call the player to a start."""
+    """The codes of the player's next live events. Every page asks, so that it can call them to a start."""
     entries = Entrant.objects.filter(Entrant.IS_IN, player=player_id, out_after=None)
     open_windows = Q(event__format=Format.WINDOW, event__status=Event.Status.RUNNING)
     unfinished = entries.filter(~open_windows, event__status__in=UNFINISHED).order_by("event__due_at")
@@ -60,7 +60,7 @@ def events_that_may_call(player_id: int) -> QuerySet[Entrant, str]:
 
 
 def trophies(player_id: int, viewer: Player | None) -> list[Trophy]:
-    """The latest first. An event with no club is for those who have its link, so only its entrants learn which."""
+    """A player's trophies, the latest first. The name of a private club or event is shown only to those who belong."""
     person = Player(pk=player_id)
     medals = person.event_entries.filter(medal__isnull=False).select_related("event__club")
     places = person.season_places.filter(rank__range=(1, 3), player__banned=False).select_related("season__club")

@@ -16,7 +16,11 @@ from games.races.models import DEALT, Race, Status
 
 
 def merge(guest: Player, owner: Player) -> None:
-    """If the account had been removed from a club, it stays out. If the guest had, so is an account that was not in."""
+    """Move a guest's clubs and events to their account.
+
+    If the account had been removed from a club, it stays out. If the guest had been, the account is removed too, unless
+    it was already a member.
+    """
     for club_id in list(guest.club_memberships.values_list("club", flat=True)):
         with locked_club(club_id) as club:
             both = club.memberships.filter(player__in=[guest, owner])
@@ -40,7 +44,7 @@ def follow_merge(guest: Player) -> None:
 
 
 def _merge_entrants(event: Event, guest: Player, owner: Player) -> None:
-    """The entry that has played stands. If both have, it is the owner's, and the guest's leaves the table."""
+    """Keep whichever of the two entries has played. If both have, keep the account's."""
     theirs, own = (event.entrants.filter(player=each).first() for each in (guest, owner))
     if theirs is None:
         return
@@ -67,7 +71,10 @@ def follow_ban(player: Player) -> None:
 
 
 def forget(player: Player) -> None:
-    """Their runs stay, nameless, so that their rivals' points do."""
+    """Take a deleted player out of their clubs.
+
+    Their runs stay, with no name, so that their rivals keep their points.
+    """
     _leave_events(player)
     for club_id in list(player.club_memberships.values_list("club", flat=True)):
         with locked_club(club_id) as club:

@@ -53,7 +53,7 @@ class Bucket:
 
     @property
     def wait_s(self) -> float:
-        """From the `take` that failed until one would not."""
+        """How long after a failed `take` one would succeed."""
         return (1 - self._left) / self._per_second
 
 

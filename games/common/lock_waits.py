@@ -53,7 +53,7 @@ def _try_until_taken(take_locks: Callable[[], Held]) -> tuple[ExitStack, Held]:
 
 
 def _pause(seconds: float) -> bool:
-    """False if there is no room to wait."""
+    """Wait before trying a lock again. False if too many threads are waiting already."""
     with ExitStack() as waiting:
         if not connection.in_atomic_block:
             connection.close()

@@ -17,7 +17,7 @@ class Band(BaseModel):
 
 
 def spread(times_ms: Sequence[int], own_ms: int | None) -> list[Band]:
-    """Bands of a round width. The slowest twentieth do not stretch them."""
+    """A histogram with bands of a round width. The slowest 5% of times do not widen the bands."""
     if not times_ms:
         return []
     ordered = sorted(times_ms)

@@ -41,7 +41,7 @@ def race_now(player: Player, game: str, rating: float, address: str, last_call_s
 
 
 def open_seeks(now: int) -> QuerySet[Seek]:
-    """Of those who are waiting for a rival, with their page in view."""
+    """The searches of those who are waiting for a rival, with their page in view."""
     seeks = Seek.objects.filter(race__status=Status.WAITING, seen_at__gte=now - GONE_AFTER_MS)
     return seeks.exclude(race__entries__away=True)
 
@@ -76,7 +76,7 @@ def _rivals(player: Player, game: str, rating: float, own: Race | None, now: int
     if own is not None:
         if own.entries.filter(away=True).exists():  # a hidden page still asks
             return []
-        # Only the later of two seekers moves, so they never swap races, and locks are always taken newest first.
+        # Of two seekers, only the later one joins the other's race. So they never swap races, and never deadlock.
         seeks = seeks.filter(race__lt=own)
 
     def in_range(seek: Seek) -> bool:

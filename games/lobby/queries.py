@@ -20,7 +20,7 @@ def public_races() -> QuerySet[Race]:
 
 
 def races_under_way(player: Player) -> QuerySet[Race]:
-    """Those whose clock is running on the player, the latest first."""
+    """The player's races whose clock is running, the latest first."""
     unfinished = Entry.objects.filter(player=player, result="").values("race")
     # An event's race may count down for days, and has no deadline of its own until it runs.
     timed = Race.objects.filter(pk__in=unfinished, due_at__isnull=False)

@@ -95,7 +95,7 @@ def challenge_page(request: HttpRequest, code: str) -> HttpResponse:
 
 
 def _last_deal(race: Race) -> Race | None:
-    """The room's, for a race that the room is waiting on or was."""
+    """The room's last finished race, unless this is the room's first."""
     if not race.allows.room or race.code == race.room.code:
         return None
     return race.room.races.filter(status=Status.FINISHED).order_by("pk").last()

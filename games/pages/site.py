@@ -31,7 +31,7 @@ def home(request: HttpRequest) -> HttpResponse:
 
 @prepared
 def _has_ties(player_id: int) -> QuerySet[Player, int]:
-    """One cheap query, for the many who have nothing awaiting them."""
+    """Whether the player could have anything waiting for them. Most do not, and this one query then saves several."""
     ties = (
         Membership.objects.filter(player=player_id),
         Entrant.objects.filter(player=player_id),

@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 from games.common.errors import Refused
 from games.players.models import Block, Player
 
-# Enough for any nuisance, and too few to pick one's rivals with.
+# Enough to be rid of any nuisance, but too few to choose one's rivals by blocking everyone else.
 MOST_BLOCKS = 100
 
 

@@ -33,7 +33,7 @@ def current_player(request: HttpRequest) -> Player | None:
 
 
 def _found_once(request: HttpRequest, proof: object, find: Callable[[], Player | None]) -> Player | None:
-    """Kept by the proof of who is calling, which a login or a logout changes within a request."""
+    """Looks the player up once for each token or session, which a login or a logout can change within a request."""
     found: dict[object, Player | None] = vars(request).setdefault("_players", {})
     if proof not in found:
         found[proof] = player = find()

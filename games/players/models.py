@@ -15,7 +15,7 @@ class Player(models.Model):
         BOT = "bot"
         GHOST = "ghost"
 
-    # Of people: those whom a session or a cookie may stand for with no login.
+    # Matches the people who have no account, and so are known only by a session or a cookie.
     IS_GUEST = models.Q(user=None, deleted=False, merged_into=None)
 
     name = models.CharField(max_length=MAX_NAME_LENGTH)
@@ -24,7 +24,7 @@ class Player(models.Model):
     # A ghost is its own player, so that people can race their own runs.
     ghost_of = models.OneToOneField("self", models.CASCADE, null=True, blank=True, related_name="ghost")
     banned = models.BooleanField(default=False)
-    # Both keep their rows, so that the races they sat in stay whole.
+    # A merged or deleted player keeps their row, so that the races they sat in stay whole.
     deleted = models.BooleanField(default=False)
     merged_into = models.ForeignKey("self", models.PROTECT, null=True, blank=True, related_name="+")
     created_at = models.BigIntegerField(default=now_ms)

@@ -17,7 +17,7 @@ from games.common.errors import Refused
 from games.common.prepared import prepared
 
 MAX_NAME_LENGTH = 32
-# Stored, so these are in no one language.
+# These are stored as names, so they are not translated.
 DELETED_NAME = "Deleted player"
 BOT_NAMES = ("Relaxed bot", "Steady bot", "Fast bot")
 

@@ -17,7 +17,10 @@ def note_visit(player: Player) -> None:
 
 
 def store_visits() -> None:
-    """A note that is lost, or whose row is locked, is taken again at the player's next request."""
+    """Store the times that were noted.
+
+    If one is lost, or its row is locked, the player's next request notes it again.
+    """
     while batch := [_unstored.pop() for _ in range(min(len(_unstored), _AT_ONCE))]:
         with transaction.atomic():
             free = Player.objects.filter(pk__in=batch, deleted=False).select_for_update(skip_locked=True, no_key=True)

@@ -129,7 +129,7 @@ def accept_challenge(challenge: Challenge, player: Player) -> Race:
 
 
 def is_new_daily(challenge: Challenge, player_id: int | None) -> bool:
-    """Accepting would be the player's one attempt at today's deal."""
+    """Whether accepting would be the player's one attempt at today's deal."""
     original = challenge.entry.race
     return original.secret and bool(secrecy.cards_withheld(original.deal, player_id))
 
@@ -173,7 +173,7 @@ def with_new_results(sender: Player) -> list[News]:
 
 
 def note_seen(challenge: Challenge, player: Player, results: int) -> None:
-    """The sender has been shown this many results."""
+    """Record that the sender has been shown this many results."""
     if challenge.entry.player_id != player.pk:
         raise Refused("not_sender", _("Only whoever sent a challenge is told of its results."), 403)
     results = min(results, _others_attempts().filter(challenge=challenge).count())
@@ -186,7 +186,7 @@ def _others_attempts() -> QuerySet[Race]:
 
 
 def _table(challenge: Challenge, shown: Shown) -> list[Ranked]:
-    """The sender's run, and each other person's first try: at a second they know the deal."""
+    """The sender's run, and each other person's first try. Later tries are left out, since they know the deal."""
     tries = Entry.objects.filter(
         race__in=_others_attempts().filter(challenge=challenge), player__kind=Player.Kind.HUMAN
     )

@@ -3,7 +3,7 @@
 import secrets
 import unicodedata
 
-# No 0/O, 1/I/L, 2/Z, 5/S, 8/B or U/V pair is left whole.
+# Of characters that look alike (0/O, 1/I/L, 2/Z, 5/S, 8/B, U/V), it has one at most.
 ALPHABET = "23456789ACDEFGHJKMNPQRTVWXY"
 RACE_CODE_LENGTH = 6
 CHALLENGE_CODE_LENGTH = 10

@@ -12,7 +12,7 @@ class Allows(NamedTuple):
     instant: bool = False  # a page starts it without being asked
     leaving: bool = True  # a page offers to give up the seat
     dated: bool = False  # it is the attempt at one day's deal
-    event: bool = False  # it is one player's run in an event, where the rivals are
+    event: bool = False  # it is one player's run in an event; their rivals have races of their own
     scheduled: bool = False  # it starts at a set time, whoever is ready or away
 
 
@@ -28,5 +28,5 @@ KINDS = {
 
 
 def kinds_that(allow: str) -> list[str]:
-    """For queries."""
+    """The names of the kinds that allow this, for use in a query."""
     return [kind for kind, allows in KINDS.items() if getattr(allows, allow)]

@@ -18,14 +18,14 @@ from games.races.visibility.result_codes import race_id_in
 
 
 def find_race(request: HttpRequest, code: str, *, settled: bool = True) -> Race:
-    """The race as it is stored. A server's hub settles races, so `settled` applies only outside one."""
+    """Find a race by its own code. Where no server is running, `settled` also applies any deadline that has passed."""
     race = first(_races_with_code(normalize_code(code)))
     address = limits.address_of(request)
     if race is None:
         limits.WRONG_CODES.spend(address)
         raise Refused("not_found", _("There is no race with that code."), 404)
     try:
-        limits.WRONG_CODES.spend(address, cost=0)  # or a guesser past the limit would still learn of a hit
+        limits.WRONG_CODES.spend(address, cost=0)  # so that someone over the limit cannot tell a right guess either
     except Refused:
         # A guesser on the same network must not lock players out of their own race.
         if not race.entries.filter(player=current_player(request)).exists():

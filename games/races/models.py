@@ -48,9 +48,9 @@ class Scoring(models.IntegerChoices):
 
 
 class Room(models.Model):
-    """People who race deal after deal. Change one only under its latest race's lock: see `rooms.changing_room`."""
+    """People who race deal after deal. Change one only inside `rooms.membership.changing_room`."""
 
-    # Its first race's code, so that the link which was sent first holds all evening.
+    # The same as its first race's code, so that the first invite link keeps working for later deals.
     code = models.CharField(max_length=8, unique=True, default=new_race_code)
     owner = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="+")  # the host; others only stand in
     # Set when an owner goes, to the id of the newest `Member`. The first of those members to be seen becomes the owner.
@@ -87,7 +87,7 @@ class Member(models.Model):
 
 
 class Race(models.Model):
-    """Change one only inside `locking.lock_race`."""
+    """One deal, and the people who race it. Change one only inside `storage.locking.lock_race`."""
 
     class Kind(models.TextChoices):
         RACE = "race"

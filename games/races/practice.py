@@ -74,7 +74,7 @@ def check_game(race: Race, player: Player) -> Check:
 
 
 def _way_back(race: Race, found: solver.PostMortem, standing_moves: int) -> WayBack | None:
-    """To the last position that is proven winnable, or else to the deal, unless that is proven lost too."""
+    """How to get back to the last position that is proven winnable, or else to the deal, unless that is lost too."""
     kept = found.winnable_after or 0
     if kept == standing_moves or found.lost_after == 0:
         return None
@@ -95,7 +95,7 @@ def _assistable_entry(race: Race, player: Player) -> Entry:
 
 
 def _game_so_far(race: Race, entry: Entry) -> tuple[Game, set[Position]]:
-    """With every position that it has passed through."""
+    """The game as it stands, with every position that it has passed through."""
     game = race.new_game()
     visited = {game.position}
     for move, _time in read_log(entry.pk):
@@ -105,7 +105,7 @@ def _game_so_far(race: Race, entry: Entry) -> tuple[Game, set[Position]]:
 
 
 def _mark_assisted(race: Race, entry: Entry) -> None:
-    """Done before the answer is given, and only while the run can still be kept off the leaderboards."""
+    """Call before giving help. It refuses once the run has ended, since the run may by then be on a leaderboard."""
     if entry.assisted:
         return
     with changing(race.pk) as locked:

@@ -12,8 +12,8 @@ from games.races import hooks
 from games.races.models import Race, Room, Status
 
 KEPT_DAYS = 30
-_BATCH = 200  # live races share SQLite's write lock
-# Any other table that points at a guest keeps them.
+_BATCH = 200  # small, since live races need SQLite's write lock too
+# A guest is kept if any other table has a row that points at them.
 _DISPOSABLE = {
     *("players.Token", "players.Block", "players.BarredName", "lobby.Seek"),
     *("races.Sighting", "races.Member", "races.Room", "races.Race"),
@@ -29,7 +29,7 @@ def prune(before: int) -> Pruned:
     """Delete races that were cancelled, and guests with no race, that were made and last seen before this time."""
     for hook in hooks.on_prune:
         hook(before)
-    # A deal has no date, and a newer one may be waiting for its race to be made.
+    # Deals have no date, so their age is judged by id. A new one may be waiting for its race to be made.
     last_deal = Race.objects.filter(created_at__lt=before).aggregate(last=Max("deal_id"))["last"] or 0
     races = _delete(Race.objects.filter(status=Status.CANCELLED, created_at__lt=before))
     _delete(Room.objects.filter(races=None))

@@ -29,7 +29,7 @@ def mark_of_loss(seq: int, time_ms: int, winning_line: Sequence[str], until_seq:
 
 
 def wasted_moves(replay: Replay, player: ReplayPlayer, lost_at: int | None) -> Iterator[Mark]:
-    """Among the moves that stand. Once the deal is lost, none matters."""
+    """Detours among the moves that were not undone, up to where the deal was lost."""
     seqs = [seq for seq in solver.standing_seqs(player.moves) if lost_at is None or seq < lost_at][:_LONGEST_LINE]
     game, line = replay.new_game(), [player.moves[seq - 1] for seq in seqs]
     for detour in find_detours(game.variant, game.start, line, autoplay=replay.autoplay):

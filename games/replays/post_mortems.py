@@ -21,7 +21,7 @@ logger = logging.getLogger(__name__)
 # A claim lapses, so that a study is taken up again if its process died.
 CLAIM_MS = 120_000
 
-# Apart from the pool for hints, which a long study would keep waiting.
+# Not the pool that hints use, since a long study would keep them waiting.
 studies = workers.WorkerPool("studies", workers=1, waiting=8)
 
 
@@ -90,4 +90,4 @@ def _store(race_id: int, replay: Replay, job: Future[Study]) -> None:
     except Exception:
         logger.exception("Race %s could not be studied", race_id)
     finally:
-        connection.close()  # no request ends on the pool's thread to do it
+        connection.close()  # Django closes connections when a request ends, and this thread has none

@@ -7,7 +7,7 @@ from typing_extensions import TypedDict
 
 from games import solver
 
-MOVING_MS = 1000  # this much of a move's time is taken to be the hand's
+MOVING_MS = 1000  # this much of each move counts as moving, and the rest as thinking
 
 
 class TimeSplit(TypedDict):

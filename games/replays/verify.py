@@ -44,7 +44,7 @@ def check_replay(replay: Replay) -> None:
 
 
 def printable(name: str) -> str:
-    """A name that cannot steer a terminal."""
+    """The name without control characters, which could give a terminal commands."""
     return "".join("\ufffd" if _steers(char) else char for char in name)
 
 

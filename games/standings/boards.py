@@ -63,7 +63,7 @@ def read_board(request: HttpRequest, viewer: Player | None, game: str, asked: Bo
     if asked.among == "rivals":
         records = records.filter(player__in=circle_of(viewer)) if viewer else records.none()
 
-    # The window is cut from the index alone, so the rows that it skips are never joined.
+    # The page's ids come from the index alone, so the rows before it are never joined.
     window = records.order_by("score", "until", "player_id").values("pk")[asked.window]
     found = _read(Record.objects.filter(pk__in=window)), _read(own)
     rows, mine = _rows(found, asked.measure, viewer)
@@ -85,7 +85,7 @@ def read_board(request: HttpRequest, viewer: Player | None, game: str, asked: Bo
 def _board_key(request: HttpRequest, game: str, asked: BoardFilter, viewer: Player | None) -> str | None:
     if asked.of_deal:
         deal = _deal(request, game, asked)
-        # Today's deal looks like one that nobody has played, or trying numbers would find it.
+        # Today's deal must look like one that nobody has played, or it could be found by trying numbers.
         if deal is None or Embargo(viewer.pk if viewer else None).covers(deal):
             return None
         return deal_board(deal.pk, asked.measure, asked.autoplay)

@@ -31,7 +31,7 @@ left_unfiled = threading.Event()
 
 
 def file_race(race: Race) -> None:
-    """The hook for a race that is finishing, in its transaction. A result never waits for the ladder."""
+    """Enter a finishing race in the standings, in its transaction. If the ladder is locked, leave that for later."""
     entries = _entries_of(race.pk)
     _raise_flags(entries)
     if not _file_if_free(race, entries):
@@ -66,7 +66,7 @@ def _file_if_free(race: Race, entries: Sequence[Entry]) -> bool:
     finishes = _finishes(race, entries)
     rated = [finish for finish in finishes if finish.rated]
     previous = ratings.last_runs(race.game, [finish.rated_as_id for finish in rated])
-    # One of them has a later race already, whose ratings must then change, and so on through their rivals.
+    # If a player already has a later race, its ratings must change too, and so must their rivals' later ones.
     ripples = any(run.finished_at >= race.finished_at for run in previous)
     if ripples and not locks.try_ladder(race.game, alone=True):
         return False
@@ -184,7 +184,7 @@ def _finishes(race: Race, entries: Sequence[Entry]) -> list[Finish]:
     standings = dict(zip(runs, verdict.standings(runs, race.scoring), strict=True))
     has_rivals = sum(entry.human for entry in runs) > 1
     finishes = []
-    # A seat that stayed with a merged guest was its owner's second in this race.
+    # A seat stays with a merged guest only if their account sat in the same race, and the account's run counts instead.
     for entry in (entry for entry in entries if entry.human and entry.player.merged_into_id is None):
         standing = standings.get(entry) or verdict.Placement(entry.place or len(entries), None, 0)
         contested = has_rivals and standing.outcome is not None

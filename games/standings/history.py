@@ -53,7 +53,7 @@ def read_history(player: Player, viewer: Player | None, asked: RaceFilter) -> Pa
     if asked.rival:
         finishes = finishes.filter(Exists(Finish.objects.filter(race=OuterRef("race"), player=asked.rival)))
     newest_first = ("-finished_at", "-race_id")
-    # Not a deal's own boards: nearly every win leads one, and they are reached only by knowing the deal.
+    # A single deal's boards do not count: nearly every win leads one, and only those who know the deal can find it.
     on_board = Record.objects.filter(OPEN_BOARDS, finish=OuterRef("pk"))
     shown = list(
         Finish.objects.filter(pk__in=finishes.order_by(*newest_first).values("pk")[asked.window])

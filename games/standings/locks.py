@@ -1,7 +1,7 @@
-"""Who may change the standings at once. On SQLite, whose one lock a transaction already holds, nothing needs doing.
+"""The locks that guard the standings on PostgreSQL. On SQLite a transaction already holds the only lock there is.
 
-A finishing race takes its own people and a share of its game's ladder, so races of different people never meet.
-Whatever changes the past takes the ladder alone. These advisory locks end with the transaction.
+Finishing a race locks its players, and takes a shared lock on that game's ratings (its "ladder"). So races between
+different people never wait for each other. A change to past races takes the ladder's lock exclusively.
 """
 
 import zlib

@@ -7,7 +7,7 @@ from games.standings.skill import NEWCOMER, PROVISIONAL_RACES
 
 
 class Ladder(models.Model):
-    """One game's standings. Whoever changes them locks it first: see `locks`."""
+    """The lock on one game's ratings, and how far back they need working out again. See `locks`."""
 
     game = models.CharField(max_length=32, primary_key=True)
     stale_from = models.BigIntegerField(null=True, blank=True)  # races that finished since then need rating again
@@ -17,7 +17,7 @@ class Ladder(models.Model):
 
 
 class Unfiled(models.Model):
-    """A race that finished while its ladder was taken, and has yet to count."""
+    """A race that finished while its ladder was locked, and is not in the standings yet."""
 
     race = models.OneToOneField(Race, models.CASCADE, primary_key=True, related_name="+")
 
@@ -70,7 +70,7 @@ class Finish(models.Model):
         verbose_name_plural = "finishes"
         indexes = [
             models.Index(fields=["race", "player", "place"], name="finishes_of_race"),
-            # These two and the last hold all that a profile reads, so a long history is never fetched row by row.
+            # These two indexes and the last cover all that a profile reads, so a long history needs no table rows.
             models.Index(
                 fields=["player", "finished_at", "race", "game", "kind", "result", "won", "contested", "rated"],
                 name="finishes_of_player",

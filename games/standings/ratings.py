@@ -78,7 +78,7 @@ def rate_latest(runs: list[Finish], previous: list[Any]) -> None:
 
 
 def show_latest(runs: list[Finish]) -> None:
-    """The same runs, once they are stored."""
+    """Put the ratings of these runs on the board, once the runs are stored."""
     _show_ratings(runs[0].game, [run for run in runs if run.rated_as.listed])
 
 
@@ -91,7 +91,11 @@ def _skills(last: list[Any]) -> Skills:
 
 
 def _rate_race(field: list[tuple[Any, int]], skills: Skills) -> list[tuple[Any, tuple[float, float, float, int]]]:
-    """Each run comes with when its player joined, and goes back with its four figures. Brings `standing` up to date."""
+    """Rate one race, and update `skills`.
+
+    `field` pairs each run with when its player joined. Each run is given back with its rating before, its rating and
+    deviation after, and its player's count of rated races.
+    """
     stood = [skills.get(run.rated_as_id, (NEWCOMER, 0)) for run, _joined_at in field]
     runners = [_runner(*entrant, *before) for entrant, before in zip(field, stood, strict=True)]
     rated = []
@@ -102,7 +106,7 @@ def _rate_race(field: list[tuple[Any, int]], skills: Skills) -> list[tuple[Any, 
 
 
 def _runner(run: Any, joined_at: int, skill: Skill, races: int) -> Runner:
-    # Races alone would not do: throwaway guests can play ten in a minute.
+    # Age counts too, since throwaway guests can play ten races in a minute.
     newcomer = races < PROVISIONAL_RACES or run.finished_at - joined_at < DAY_MS
     return Runner(run.place, run.result == Result.RESIGNED, skill, run.idle, newcomer, run.ceiling or math.inf)
 

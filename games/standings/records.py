@@ -1,4 +1,4 @@
-"""Keeps each player's rows on the boards. The caller holds those players, or the game's ladder alone."""
+"""Keeps each player's rows on the boards. The caller must have locked those players, or the game's whole ladder."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -88,7 +88,7 @@ def _claims(finish: Finish) -> Iterator[Row]:
 
 
 def _unbeaten(claims: Iterable[Row]) -> list[Row]:
-    """The claims that are a player's best in some period that runs up to now. Of equals, the earlier stands."""
+    """The rows that are a player's best over some period that ends now. Of two equal ones, the earlier is kept."""
     kept: defaultdict[tuple[str, int], list[Row]] = defaultdict(list)
     for claim in sorted(claims):
         better = kept[claim.board, claim.player_id]

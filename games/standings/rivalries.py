@@ -1,4 +1,4 @@
-"""Keeps the score between each two people who have raced. The caller holds them, or every ladder alone."""
+"""Keeps the score between each two people who have raced. The caller must have locked them, or every ladder."""
 
 from collections.abc import Collection
 

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from openskill.models import BradleyTerryFull
 
 PROVISIONAL_RACES = 10
-# Anyone can make newcomers, so beating them lifts nobody past these: with the deal solved, and without.
+# Anyone can make new guests to beat, so beating newcomers lifts a rating only this far: by solving the deal, and
+# without.
 SOLVED_CEILING, UNSOLVED_CEILING = 1750.0, 1550.0
 
 
@@ -45,7 +46,7 @@ def rate(runners: Sequence[Runner]) -> list[Skill]:
 
 def _as_earned(index: int, runners: Sequence[Runner], after: Skill) -> Skill:
     runner = runners[index]
-    # The last to resign is placed above the first, but earns nothing by it. Nor does one who only sat there.
+    # Someone who resigned or never moved can be placed above a rival, but gains no rating by it.
     most = runner.skill.rating if runner.resigned or runner.idle else max(runner.skill.rating, runner.ceiling)
     if after.rating > most and not (runner.resigned or runner.idle):
         settled = [rival for other, rival in enumerate(runners) if other != index and not rival.newcomer]

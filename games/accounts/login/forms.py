@@ -90,7 +90,7 @@ class LogInForm(auth_forms.AuthenticationForm):
 
 
 class ProvenForm(forms.Form):
-    """A change that an open browser is not enough for."""
+    """A form that asks for the password, so that someone at an unattended browser cannot use it."""
 
     password = _password(_("Current password"), "current-password")
 

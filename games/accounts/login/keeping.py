@@ -1,4 +1,4 @@
-"""A guest's history hangs on one browser's cookies. This keeps them from lapsing, and a login from replacing them."""
+"""A guest is known only by a browser's cookies. This keeps them from expiring, and from being lost at a login."""
 
 import contextlib
 from collections.abc import Callable
@@ -13,7 +13,7 @@ from games.players.sessions import SessionStore
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
-# Apart from the session, so that it outlives every way in which a login can end.
+# A cookie of its own, so that it survives when the session ends.
 ASIDE_COOKIE = "guest"
 
 
@@ -42,7 +42,7 @@ def guest_aside(request: HttpRequest) -> Player | None:
 
 
 def _bring_back(request: HttpRequest) -> bool:
-    """True once the cookie has nothing more to give."""
+    """Make the browser its earlier guest again after a logout. True if the cookie can then be deleted."""
     if request.user.is_authenticated:
         return False
     if (guest := guest_aside(request)) and session_guest(request) is None:

@@ -20,7 +20,7 @@ from games.standings.filing import in_turns, refile
 from games.standings.models import Finish
 
 _ROWS_AT_ONCE = 500
-# Every other column that points at the guest is turned to the owner.
+# Every other column that points at the guest is simply changed to point at the owner.
 NOT_SIMPLY_MOVED = {
     *("players.Player.ghost_of", "players.Player.merged_into", "players.Token.player"),
     *("races.Entry.player", "races.Entry.played_as", "races.Sighting.player"),
@@ -73,7 +73,7 @@ def _apart(player: Player, other: Player) -> QuerySet[Entry]:
 
 
 def _merge_sightings(guest: Player, owner: Player) -> None:
-    """Where both met a deal, the later of them was not seeing it first."""
+    """If both had met a deal, the later of their runs on it is no longer a first sight."""
     for first, second in ((guest, owner), (owner, guest)):
         for race_id in list(runs_no_longer_first(first, second).values_list("race_id", flat=True)):
             with lock_race(race_id) as locked:
@@ -84,7 +84,7 @@ def _merge_sightings(guest: Player, owner: Player) -> None:
 
 
 def _revise_waiting_seats(guest: Player, owner: Player) -> None:
-    """A seat that waits for a deal which the other has met will be no first sight. At a daily, it is no attempt."""
+    """A waiting seat stops being a first sight if the other of the two has met its deal."""
     met = Sighting.objects.filter(player=owner).values("deal")
     seats = Entry.objects.filter(player__in=(guest, owner), first_sight=True, race__deal__in=met)
     waiting = seats.filter(race__status__in=(Status.WAITING, Status.COUNTDOWN))
@@ -95,7 +95,7 @@ def _revise_waiting_seats(guest: Player, owner: Player) -> None:
 
 
 def _merge_memberships(guest: Player, owner: Player) -> None:
-    """Where both were in one room, the owner's place stands, unless the guest was removed or is the one still there."""
+    """If both were in a room, keep the owner's membership, unless the guest was removed or is the only one still in."""
     # A host who removed their own second seat is not shut out by it.
     removed_from = guest.memberships.filter(status=Member.Status.REMOVED).exclude(room__owner=owner).values("room")
     owner.memberships.filter(room__in=removed_from).delete()
@@ -118,7 +118,7 @@ def _take_over_seat(race_id: int, guest: Player, owner: Player) -> None:
 
 
 def _bring_ratings(guest: Player, owner: Player) -> None:
-    """Where the owner has no rating, taking the guest's gains nothing that signing up as that guest would not."""
+    """In games where the owner has no rating, they take the guest's. Signing up as that guest would give the same."""
     bulk.give_ratings(guest, games_rated_for(guest) - games_rated_for(owner))
 
 

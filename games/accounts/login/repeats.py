@@ -118,7 +118,10 @@ class _Form:
         receipt.update(sealed=self._seal.encrypt(msgspec.msgpack.encode(answer)))
 
     def repeat(self, answer: _Answer) -> HttpResponse | None:
-        """None for another browser, which a foreign page could have made send it, and after a logout."""
+        """The stored answer, for the same browser.
+
+        None for another, which a foreign page may have tricked, or after a logout.
+        """
         if self._csrf_cookie not in answer.csrf_cookies:
             return None
         if answer.session and not live_sessions([answer.session]).exists():

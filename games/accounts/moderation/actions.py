@@ -73,7 +73,7 @@ def replace_name(player: Player) -> None:
 
 
 def withdraw_from_races(player: Player) -> None:
-    """So that nobody waits for a player who is gone."""
+    """Take a banned or deleted player out of their races, so that nobody waits for them."""
     seats = Entry.objects.filter(player=player, result="", race__status__in=UNFINISHED)
     for race_id in list(seats.values_list("race_id", flat=True)):
         try:

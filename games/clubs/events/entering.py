@@ -25,7 +25,7 @@ from games.races.running.lifecycle import resign
 from games.races.storage import crowd
 from games.rules import VARIANTS
 
-# A crowd asks for a round's deal all at once, and one of them draws it.
+# Many entrants ask for a round's deal at once. These locks let only one of them draw it.
 _DRAWING = [threading.Lock() for _ in range(16)]
 
 
@@ -127,7 +127,7 @@ def _require_entrant(event: Event, player: Player) -> Entrant:
     entrant = first(_entrants(event.pk, player.pk))
     if entrant is None or (entrant.left and not entrant.struck):
         if access.may_enter(event, player):
-            first_round_for(event, returning=entrant is not None)  # for a latecomer, that is the better answer
+            first_round_for(event, returning=entrant is not None)  # if it is too late to enter, this says so instead
         raise Refused("not_entered", _("Enter the event first."), 403)
     if entrant.struck:
         raise _struck()
@@ -194,5 +194,6 @@ def _open_race(event: Event, round_: Round, deal: Deal, entrant: Entrant, player
         seat(locked, player)
     run = Run.objects.create(race=locked.race, round=round_, entrant=entrant)
     if round_.status == Round.Status.RUNNING and not event.is_window:
-        crowd.show_cards(Race.objects.filter(pk=run.pk))  # they are late, and the clock is everyone's
+        # A latecomer gets the cards at once, on the clock that is already running.
+        crowd.show_cards(Race.objects.filter(pk=run.pk))
     return locked.race

@@ -90,7 +90,7 @@ def cancel(event_id: int, organiser: Player, *, stop_repeating: bool = False) ->
 
 
 def call_off_series(event_id: int | None) -> None:
-    """This event and its repeats. One that has started, or was called off alone, has made its next already."""
+    """Call off this event and its repeats, including any that have already been made."""
     while event_id:
         with locked_event(event_id) as event:
             if not event.is_over:

@@ -15,7 +15,7 @@ def local_time(moment: int, zone: str) -> datetime:
 
 
 def moment_of(local: datetime, zone: str) -> int:
-    """A time that the clocks skip comes that much later, and one that they show twice is the first."""
+    """The moment of a local time. One that daylight saving skips comes an hour later; of a repeated one, the first."""
     return round(local.replace(tzinfo=ZoneInfo(zone)).timestamp() * 1000)
 
 

@@ -19,7 +19,8 @@ from games.races.storage import crowd
 
 Step = Callable[[], None]
 
-# A start that is found this late was missed, so it is announced again. Otherwise clocks would have run unseen.
+# If a start is noticed this late, the site was down. It is announced again, so that no clock runs before anyone has
+# cards.
 MISSED_MS = 5000
 NOTICE_MS = 10_000
 CALLED_OFF_MS = 15 * 60_000
@@ -31,7 +32,7 @@ def coming_due(before: int) -> QuerySet[Event]:
 
 
 def needs_advancing(event: Event) -> bool:
-    """A read, so that a deal in play takes no lock until something happens."""
+    """Whether the event has a step to take. It takes no lock, so it is cheap to ask while a deal is in play."""
     return _next_step(event, now_ms()) is not None
 
 
@@ -121,7 +122,7 @@ def _still_racing(round_id: int) -> QuerySet[Entry, tuple[int, int, int | None, 
 
 
 def _has_no_race(event: Event, round_: Round) -> bool:
-    """Someone who is to play this deal has not asked for it yet."""
+    """Whether someone who is to play this deal has not asked for their race yet."""
     field = Field(event)
     return any(field.contends(each, round_.number) for each in field.people.keys() - field.runs[round_.number].keys())
 
@@ -141,7 +142,7 @@ def _begin(event: Event, round_: Round) -> None:
     _start(event)
     round_.status = Round.Status.RUNNING
     round_.save(update_fields=["status"])
-    # Having looked in long before the start is not having come.
+    # A visit long before the start does not count as having come to the table.
     round_.races.filter(attended_at__range=(1, now_ms() - WAITS.deserted * 500)).update(attended_at=0)
     crowd.show_cards(round_.races)
 
@@ -174,7 +175,7 @@ def _was_lost_to_outage(event: Event, round_: Round) -> bool:
 
 
 def _play_again(event: Event, round_: Round) -> None:
-    """On new cards. The races that were played stay in their players' histories."""
+    """Start the round again on new cards. The races that were played stay in their players' histories."""
     round_.runs.all().delete()
     Deal.objects.filter(pk=round_.deal_id or 0).update(sealed=False)
     round_.deal, round_.status, round_.gives_up_at = None, Round.Status.WAITING, None
@@ -198,15 +199,16 @@ def _close(event: Event, round_: Round) -> None:
 
 
 def _cut(event: Event, field: Field, number: int) -> set[int]:
-    """Knock out the worse half. Gives those who play another deal: nobody, if that ends it."""
+    """Knock out the worse half. Gives those who play another deal, which is nobody if the event is over."""
     alive = [each for each in field.players if (field.out_after(each) or number) >= number]
     marks = field.marks(number)
     through = {each for each in scoring.survivors(alive, marks) if not field.out_after(each)}
-    if not marks.keys() & alive:  # a deal that nobody played spares only those who stayed
+    if not marks.keys() & alive:  # if nobody played the deal, everyone who has not left goes through
         through = set(filter(field.is_entered, through))
     event.entrants.filter(out_after=None).exclude(player__in=through).update(out_after=number)
     out = [field.people[each].out_after or number for each in field.players if each not in through]
-    stalled = number > 1 and all(after < number - 1 for after in out)  # two deals running have cut nobody
+    # Nobody has been knocked out in two deals in a row.
+    stalled = number > 1 and all(after < number - 1 for after in out)
     return set() if stalled or len(through) < 2 else through
 
 

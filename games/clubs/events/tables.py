@@ -29,7 +29,10 @@ class Person(NamedTuple):
 
     @property
     def counts(self) -> bool:
-        """A merged guest's row is left only where its owner played too."""
+        """Whether they are in the table.
+
+        A merged guest has a row only if their account entered too, which counts instead.
+        """
         return not (self.struck or self.banned or self.merged_into)
 
 
@@ -126,7 +129,7 @@ class Field:
 
     @cached_property
     def players(self) -> list[int]:
-        """Those in the table."""
+        """The ids of those who are in the table."""
         marked = {player for runs in self.runs.values() for player, run in runs.items() if run.showed_up}
         return [each.id for each in self.people.values() if each.counts and (each.id in marked or not each.left)]
 
@@ -227,7 +230,10 @@ class Field:
 
     @cached_property
     def _scored(self) -> list[int]:
-        """A window's table moves with each run, and a live event's with each deal."""
+        """The deals that count so far.
+
+        In a window a run counts once it is over; in a live event, once its deal closes.
+        """
         closed = [number for number, each in self.rounds.items() if each.status == Round.Status.CLOSED]
         return self.begun if self.event.is_window else closed
 

@@ -13,7 +13,7 @@ def out_after(event: Event, cut_after: int | None, struck: Iterable[int]) -> int
 
 
 def next_deal(event: Event, rounds: Mapping[int, Round], first_round: int, finished: Container[int]) -> int | None:
-    """The first that is still open to them. In a knockout, nobody has another until this one's cut is made."""
+    """The first deal that is still open to them. In a knockout, the next deal is unknown until the cut is made."""
     first = 1 if event.is_window else max(event.round, first_round)
     for number in range(first, (event.planned_deals or event.round) + 1):
         if number not in finished and not (number in rounds and rounds[number].status in _SHUT):

@@ -22,6 +22,6 @@ def game_and_format(event: Event) -> str:
 
 
 def zoned_start(event: Event) -> str:
-    """On its club's clocks, for where the reader's own zone is not known."""
+    """The start in the club's time zone, for places where the reader's own is not known."""
     zone = event.club.time_zone if event.club else "UTC"
     return f"{date_format(local_time(event.starts_at, zone), 'DATETIME_FORMAT')} ({zone})"

@@ -33,7 +33,7 @@ def change_club(club_id: int, organiser: Player, changes: ClubChanges) -> None:
             setattr(club, name, limits.title(value) if name == "name" else value)
         club.save()
         for event_id in _coming_events(club):
-            with locked_event(event_id) as event:  # which also has its followers' right to see it checked again
+            with locked_event(event_id) as event:  # the new version makes open sockets check their access again
                 if club.time_zone != zone and event.starts_at > now_ms():
                     repeats.change_zone(event, zone, club.time_zone)
 

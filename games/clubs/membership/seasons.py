@@ -82,13 +82,13 @@ def find_season(club: Club, season_id: int) -> Season:
 
 
 def changeable(club: Club) -> QuerySet[Season]:
-    """One that closed with an empty table has no podium to keep, and may have been given the wrong year."""
+    """The seasons that can be changed: open ones, and those that closed with nobody in them, perhaps by a slip."""
     played = SeasonPlace.objects.filter(season=OuterRef("pk"), events__gt=0)
     return club.seasons.filter(Q(closed=False) | ~Exists(played))
 
 
 def present_season(club: Club) -> Season:
-    """Outside any season, an unsaved one that began when the last ended."""
+    """The season that is on. If none is, an unsaved one that began when the last ended."""
     begun = club.seasons.filter(starts_at__lte=now_ms())
     if season := begun.filter(closed=False).order_by("-starts_at").first():
         return season
@@ -115,7 +115,7 @@ def podium(season: Season) -> list[SeasonStanding]:
 
 @prepared
 def ready_to_close(now: int) -> QuerySet[Season, int]:
-    """A season waits for the last of its events."""
+    """The seasons that have ended and whose events are all over."""
     within = {"club": OuterRef("club"), "starts_at__gte": OuterRef("starts_at"), "starts_at__lt": OuterRef("ends_at")}
     unfinished = Event.objects.filter(status__in=UNFINISHED, **within)
     return Season.objects.filter(~Exists(unfinished), closed=False, ends_at__lte=now).values_list("pk", flat=True)
@@ -145,7 +145,7 @@ def _find_changeable(club: Club, season_id: int) -> Season:
 
 
 def _store(season: Season, player_ids: list[int]) -> None:
-    """Those with no event keep an empty row, in case one of theirs is restored."""
+    """Store a closed season's table. Members with no event get an empty row, in case a run of theirs is restored."""
     rows = _table(_totals(_events(season), season.best_of), set(player_ids))
     rows += [SeasonRow(pk, 0, 0, 0) for pk in set(player_ids) - {row.player for row in rows}]
     season.places.all().delete()

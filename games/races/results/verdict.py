@@ -30,7 +30,7 @@ class Placement(NamedTuple):
 
 
 class Worth(NamedTuple):
-    """What a race counts for or, until it has finished, what it is set to."""
+    """What a race counts for. Before it has finished, what it would count for as things stand."""
 
     unranked_reason: str | None
     rating: bool
@@ -57,13 +57,17 @@ def standings(runs: Sequence[Finished], scoring: int = Scoring.THIRD) -> list[Pl
 
 
 def is_profile_win(standing: Placement, result: str, scoring: int) -> bool:
-    if scoring == Scoring.FIRST:  # which had its own meaning for profiles; their figures stay as they were
+    if scoring == Scoring.FIRST:  # profiles counted wins differently then, and old figures must not move
         return standing.place == 1 and result != Result.RESIGNED
     return standing.outcome == "won"
 
 
 def counted(entries: Sequence[Entry]) -> list[Entry]:
-    """The runs that scores and ratings compare: not a rejected one, a banned player's, or one person's second."""
+    """The runs that scores and ratings compare.
+
+    That leaves out rejected runs, banned players, and the second seat of someone who sat both as a guest and with their
+    account.
+    """
     standing = [entry for entry in entries if entry.review != Review.REJECTED]
     return [entry for entry in standing if not (entry.human and (entry.player.banned or entry.player.merged_into_id))]
 
@@ -74,7 +78,7 @@ def is_live(entries: Sequence[Entry]) -> bool:
 
 
 def is_sure_of_first(entry: Entry, entries: Sequence[Entry]) -> bool:
-    """Still racing, with every rival resigned."""
+    """Whether this player is still racing while every rival has resigned."""
     rivals = [other.result for other in entries if other is not entry]
     return not entry.result and set(rivals) == {Result.RESIGNED} and is_live(entries)
 
@@ -104,7 +108,7 @@ def unranked_reason(race: Race, entries: Sequence[Entry]) -> str | None:
 
 
 def _day_named(race: Race) -> date | None:
-    """An attempt that was taken up on a deal's day counts for that day, whenever it is played."""
+    """The day whose board the race counts for: its deal's, if the race was made while that day was open."""
     taken_up = (race.starts_at or 0) if race.scoring == Scoring.FIRST else race.created_at
     ends_at = race.deal.hidden_until
     return day_of(ends_at - DAY_MS) if race.secret and taken_up < ends_at else None

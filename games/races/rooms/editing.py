@@ -56,7 +56,7 @@ def _dealing(options: Options) -> tuple[object, ...]:
 
 
 def _restarts_score(before: Options, after: Options) -> bool:
-    """A series can be made longer. Any other terms might already have been decided by the score so far."""
+    """Whether the change wipes the room's score. Only making a series longer does not."""
     return after.series != before.series or (after.length or 0) < (before.length or 0)
 
 

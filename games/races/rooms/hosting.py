@@ -84,7 +84,7 @@ def opening_race(host: Player, options: Options, deal: Deal, **fields: Any) -> I
 
 @contextmanager
 def opening_empty_race(options: Options, deal: Deal, **fields: Any) -> Iterator[LockedRace]:
-    """The same with nobody seated. The race gets a room of its own unless it is given one."""
+    """Make and lock a race with nobody seated. It gets a room of its own unless it is given one."""
     fields = {**options.race_fields(), "deal": deal, "due_at": now_ms() + WAITING_LIMIT_MS, **fields}
     with transaction.atomic(), lock_race(_insert_race(fields).pk) as locked:
         yield locked

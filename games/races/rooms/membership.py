@@ -18,7 +18,7 @@ from games.races.storage.locking import LockedRace
 
 @contextmanager
 def changing_room(room: Room) -> Iterator[LockedRace]:
-    """Lock the room's latest race, which stands for the room."""
+    """Lock a room. It has no lock of its own, so this takes that of its latest race."""
     while True:
         with changing(room.latest_race.pk) as locked:
             if room.latest_race.pk == locked.race.pk:  # or the room went on while the lock was awaited
@@ -58,7 +58,7 @@ def refuse_if_removed(room_id: int, player: Player) -> None:
 
 
 def regulars(room_id: int) -> list[Player]:
-    """Those for whom the next deal holds a seat, the longest there first."""
+    """The members who get a seat at the next deal, in the order in which they joined."""
     members = Member.objects.filter(room=room_id, status=Member.Status.IN).select_related("player").order_by("pk")
     return [member.player for member in members if member.player.listed]
 
@@ -85,20 +85,20 @@ def note_arrival(locked: LockedRace, player_id: int) -> None:
 
 
 def note_departure(locked: LockedRace, player_id: int, status: Member.Status = Member.Status.LEFT) -> None:
-    """Only by leaving does an owner give up the room."""
+    """Record that a player has left the room. If they owned it, it passes to a regular."""
     set_status(locked, player_id, status)
     if locked.race.room.owner_id == player_id:
         _hand_over(locked)
 
 
 def note_present(race_id: int, player_ids: Collection[int]) -> None:
-    """These players have a page of the race's room in view."""
+    """Record that these players have the room in view. If it is waiting for a new owner, one of them takes it."""
     with changing_room(Race.objects.select_related("room").get(pk=race_id).room) as locked:
         _settle_heir(locked, player_ids)
 
 
 def give_up_rooms(player: Player) -> None:
-    """For a player who was banned or deleted."""
+    """Pass on the rooms of a player who was banned or deleted."""
     for room in Room.objects.filter(owner=player, races__isnull=False).distinct():
         with changing_room(room) as locked:
             note_departure(locked, player.pk, Member.Status.OUT)

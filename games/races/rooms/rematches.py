@@ -55,14 +55,14 @@ def _go_on(room: Room, asker: Player, *, rematch: bool) -> Race:
             return over.race.next or over.race
         kind = Race.Kind.PRACTICE if options.practice else Race.Kind.RACE
         fields: dict[str, object] = {"kind": kind, "host": asker, "rematch": rematch}
-        # A daily attempt or a challenge keeps its own address, so what follows it opens a new room.
+        # A daily attempt or a challenge must keep its link, so a rematch after one opens a new room.
         if kind == last.kind or last.allows.room:
             series_number, round_ = next_round(over.race)
             fields |= {"room": over.race.room, "series_number": series_number, "round": round_}
         with opening_empty_race(options, deal, **fields) as locked:
             _hold_seats(over, locked, asker)
         over.race.next = locked.race
-        # A cancelled race is in time pruned, so the one before it must lead on too.
+        # Cancelled races get pruned, so the race before a cancelled one must point at the new race too.
         for earlier in Race.objects.filter(next=over.race).values_list("pk", flat=True):
             if over.race.status == Status.CANCELLED:
                 with lock_race(earlier) as before:

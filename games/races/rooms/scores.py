@@ -60,7 +60,7 @@ class _Tally(NamedTuple):
 def company_of(race: Race, entries: Sequence[Entry] = ()) -> Company:
     members = _members(race.room_id) if race.allows.room else []
     tally = _tally(race)
-    # Members first, so that a label lasts the evening.
+    # Members come first, so that each keeps the same label from deal to deal.
     players = {each.player_id: each.player for each in members} | {each.player_id: each.player for each in entries}
     if departed := tally.wins.keys() - players.keys():
         players |= Player.objects.in_bulk(departed)
@@ -129,7 +129,8 @@ def _tally(race: Race) -> _Tally:
         runs = list(group)
         here = {run.player_id for run in runs if run.player__kind == Player.Kind.HUMAN}
         found = standings([_as_judged(run, len(runs)) for run in runs], runs[0].race__scoring)
-        # Once two people are on the board, a bot is no rival: the one who is behind could race only that.
+        # Once two people have a score, bots earn nobody anything. Otherwise the one who is behind could catch up
+        # against a bot alone.
         rivalled = len(here) > 1 or len(people | here) == 1
         if runs[0].race__scoring != Scoring.FIRST and not (rivalled and found[0].outcome):
             continue

@@ -49,7 +49,7 @@ def set_ready(race_id: int, player_id: int | None, ready: bool) -> None:
 
 
 def note_away(race_id: int, player_id: int, on_purpose: bool) -> None:
-    """The player has no page in view. Having turned from it stops a countdown; having lost the line does not."""
+    """Record that the player has no page in view. Hiding the page stops a countdown, but a lost connection does not."""
     with changing(race_id) as locked:
         entry = None if locked.race.allows.scheduled else locked.entry_of(player_id)
         if entry is not None and on_purpose and locked.race.status == Status.COUNTDOWN:
@@ -72,7 +72,7 @@ def note_back(race_id: int, player_id: int) -> None:
 
 
 def give_up_on(race_id: int, player_ids: Collection[int], seat_wanted: bool = False) -> None:
-    """These players have long been gone. A seat is freed if it was only held, or if a newcomer has none."""
+    """Stop waiting for players who have long been gone. A seat is freed if it was only held, or a newcomer needs it."""
     with changing(race_id) as locked:
         if locked.race.status != Status.WAITING:
             return

@@ -20,20 +20,20 @@ from games.races.visibility.sightings import is_fresh, note_sight
 from games.rules import RESTART
 
 WAITING_LIMIT_MS = 3600 * 1000
-# Time that is called this late was held up by the database, and so were other processes' moves. They get a moment.
+# If time is called this late, the database was slow, and other processes may still hold moves. Give them a moment.
 _HELD_UP_MS, _SECOND_GRACE_MS = 300, 1200
 
 
 @contextmanager
 def changing(race_id: int) -> Iterator[LockedRace]:
-    """Lock a race and bring it up to the present, short of calling time: moves may still be on their way."""
+    """Lock a race and apply the deadlines that have passed, except its time limit: moves may still be on their way."""
     with lock_race(race_id) as locked:
         _catch_up(locked, now_ms())
         yield locked
 
 
 def settle(race_id: int, stored_until: int | None = None) -> None:
-    """Bring a race up to the present. A server says until when the moves that it received are stored."""
+    """Apply a race's deadlines. A server passes `stored_until`: every move that it received before then is stored."""
     with lock_race(race_id) as locked:
         race, now = locked.race, now_ms()
         _catch_up(locked, now)
@@ -46,7 +46,7 @@ def settle(race_id: int, stored_until: int | None = None) -> None:
 
 
 def deadlines_until(moment: int) -> list[tuple[int, int]]:
-    """The earliest ones, each with its race's id."""
+    """The earliest deadlines up to this moment, each with its race's id."""
     return sorted([*_race_deadlines(moment), *_script_deadlines(moment), *_place_deadlines(moment)])
 
 
@@ -73,7 +73,7 @@ def begin_countdown(locked: LockedRace) -> None:
 
 def call_off_countdown(locked: LockedRace) -> None:
     race = locked.race
-    # An attempt at a day's deal must not be kept until that deal's solution is shown.
+    # A daily attempt does not get a new hour to wait, or it could be kept until the deal's solution is public.
     since = race.created_at if race.allows.dated else now_ms()
     race.status, race.starts_at, race.due_at = Status.WAITING, None, since + WAITING_LIMIT_MS
     race.outage_from_ms = race.outage_until_ms = None
@@ -175,7 +175,7 @@ def _place_winners(locked: LockedRace, now: int) -> None:
 def _finish(locked: LockedRace, now: int) -> None:
     race = locked.race
     assert race.starts_at is not None
-    # A last call is for people: with none left to hurry, a bot has the whole time.
+    # A last call only hurries people. If they have all finished, bots and ghosts get the whole time limit.
     unhurried = all(entry.result for entry in locked.humans)
     closes_ms = race.time_limit_ms if unhurried else race.closes_ms
     _play_scripts(locked, closes_ms)

@@ -66,7 +66,7 @@ def checked_steps(game: Game, timed_moves: Iterable[tuple[str, int]]) -> list[St
 
 
 def human_times(moves: list[str], pause_ms: int, chance: random.Random) -> Iterator[int]:
-    """A look at the deal, then bursts of moves between thinks. Drawing, or sending a card home, takes little."""
+    """Times that look human: a first look at the deal, then bursts of moves between pauses for thought."""
     clock = pause_ms * chance.uniform(1.5, 3)
     for move in moves:
         effort = 0.3 if move.endswith("h") or move == str(DRAW) else 3.5 if chance.random() < 0.12 else 1

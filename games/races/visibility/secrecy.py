@@ -1,4 +1,4 @@
-"""Who may see what of a deal. It is asked about the deal, so that a secret holds in every race on that number."""
+"""Who may see what of a deal. The question is about the deal, so the answer holds in every race that uses it."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -47,7 +47,7 @@ IN_PLAY = Withheld("deal_in_play", _("This deal is being raced. Try again once t
 
 
 class Access(NamedTuple):
-    """Why each thing is withheld, or None if it is not. Each needs those before it."""
+    """Why each thing is withheld, or None if it is not. If one is withheld, so are those after it."""
 
     cards: Withheld | None  # the number and the layout
     runs: Withheld | None  # other people's moves
@@ -64,7 +64,7 @@ def decide(facts: Facts) -> Access:
 
 
 def access(deal: Deal, viewer_id: int | None, *, apart_from: Race | None = None) -> Access:
-    """`apart_from` is a race whose own rules apply to the matter, such as the practice game that wants a hint."""
+    """What this viewer may see of the deal. `apart_from` is a race to ignore, such as the one that wants a hint."""
     now = now_ms()
     live = Race.objects.filter(deal=deal.pk, due_at__gt=now).exclude(pk=apart_from.pk if apart_from else 0)
     running, own = live.filter(status=Status.RUNNING), Entry.objects.filter(player=viewer_id)
@@ -89,9 +89,9 @@ def access(deal: Deal, viewer_id: int | None, *, apart_from: Race | None = None)
 
 
 def shown_wins(race: Race, viewer_ids: set[int | None]) -> set[int | None]:
-    """Those of a crowd who may follow this race's winning lines. A deal with no other race takes one query."""
+    """Which of these viewers may see this race's live boards, which can show a winning line."""
     others = Race.objects.filter(deal=race.deal_id, status=Status.RUNNING).exclude(pk=race.pk)
-    if viewer_ids and race.allows.event:  # which said beforehand that its boards are open to all but its racers
+    if viewer_ids and race.allows.event:  # the event announced that anyone who is not racing can see its boards
         return viewer_ids - set(Entry.objects.filter(race__in=others).values_list("player", flat=True))
     if not viewer_ids or not (race.deal.hidden_until or race.deal.sealed or others.exists()):
         return viewer_ids
@@ -106,12 +106,15 @@ def cards_withheld(deal: Deal, viewer_id: int | None) -> Withheld | None:
 
 
 def choice_withheld(deal: Deal, player_id: int | None) -> Withheld | None:
-    """Why the player may not open a race on this deal. Naming a daily's number merely uses up the attempt."""
+    """Why the player may not open a race on this deal by its number.
+
+    A daily's is allowed, and uses up their attempt.
+    """
     return cards_withheld(deal, player_id) if deal.sealed else None
 
 
 def number_for_racer(race: Race, *, finished: bool) -> int | None:
-    """What a seated player is told. With an event's number they could ask a solver elsewhere."""
+    """The deal's number as a seated player is told it. An event's is kept back, or they could give it to a solver."""
     return None if race.allows.event and race.deal.sealed and not finished else race.deal.number
 
 

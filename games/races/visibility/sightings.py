@@ -16,7 +16,7 @@ _REMEMBERED_DEALS = 100
 
 def note_sight(player_id: int, deal_id: int) -> bool:
     """Record that the player has met the deal. True the first time."""
-    if has_met(player_id, deal_id):  # which spares a read the write lock
+    if has_met(player_id, deal_id):  # checking first avoids taking the write lock on every view
         return False
     with connection.cursor() as cursor:
         statement = "INSERT INTO races_sighting (player_id, deal_id) VALUES (%s, %s) ON CONFLICT DO NOTHING"
@@ -48,7 +48,7 @@ def has_met(player_id: int | None, deal_id: int) -> bool:
 
 
 def is_fresh(race: Race) -> bool:
-    """Nobody has met the race's deal. Whoever has, visitors included, met it through another race."""
+    """Whether nobody has met the race's deal. A deal can only be met through a race, so it looks for another."""
     return race.secret and not _another_dealt_race(race.deal_id, race.pk or 0)
 
 
