@@ -13,9 +13,9 @@ from django.urls import re_path  # noqa: E402
 from games.clubs.live.consumer import follow_event  # noqa: E402
 from games.common.errors import Refused  # noqa: E402
 from games.races.live.consumer import follow_race  # noqa: E402
-from games.races.live.hub import running_hub  # noqa: E402
 from solitaire_site.serving.admission import Admission  # noqa: E402
 from solitaire_site.serving.handler import PooledHandler  # noqa: E402
+from solitaire_site.serving.lifespan import lifespan  # noqa: E402
 from solitaire_site.serving.proxy import as_seen_from_outside  # noqa: E402
 from solitaire_site.serving.screening import screened, send_refusal  # noqa: E402
 
@@ -37,7 +37,10 @@ router = ProtocolTypeRouter(
 
 
 async def application(scope: dict[str, Any], receive: Any, send: Any) -> None:
-    running_hub()
+    if scope["type"] == "lifespan":
+        await lifespan(scope, receive, send)
+        return
+    await lifespan.start()
     try:
         scope = screened(as_seen_from_outside(scope))
     except Refused as refusal:

@@ -29,6 +29,7 @@ class Deal(models.Model):
     verdict = models.CharField(max_length=12, choices=Verdict, default=Verdict.UNKNOWN)
     solution = models.TextField(blank=True)
     bot_line = models.TextField(blank=True)  # with hidden cards: a win by the model player who cannot see them
+    verdict_due_at = models.BigIntegerField(null=True, blank=True, editable=False)  # set while a verdict is owed
     difficulty = models.CharField(max_length=8, choices=Difficulty, blank=True)
     in_catalogue = models.BooleanField(default=False)
     # A daily deal's number and replays are kept from those who have not played it until this time.
@@ -42,6 +43,11 @@ class Deal(models.Model):
             models.UniqueConstraint(
                 fields=["game", "digest"], condition=models.Q(number=None), name="one_deal_per_layout"
             ),
+        ]
+        indexes = [
+            models.Index(
+                fields=["verdict_due_at"], condition=models.Q(verdict_due_at__isnull=False), name="owed_verdicts"
+            )
         ]
 
     def __str__(self) -> str:

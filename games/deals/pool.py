@@ -3,15 +3,13 @@
 import logging
 import secrets
 import threading
-import time
 from collections import Counter
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import QuerySet
 
 from games import solver
 from games.common.prepared import prepared
-from games.common.waits import WAITS
 from games.deals import workers
 from games.deals.models import PooledDeal
 from games.rules import MAX_DEAL, VARIANTS, Position, Variant
@@ -20,14 +18,12 @@ from games.rules.variant import BANDS_WITH_EXPERT
 logger = logging.getLogger(__name__)
 
 POOL_SIZE = 5  # for each game and band
-CHECK_EVERY_S = 60  # to make good what a stopped process drew, and to try again after an outage
 # A job is kept short, since a race may be waiting behind it: few candidates, and a stubborn one is passed over.
 CANDIDATES = solver.difficulty.CANDIDATES
 DRAW_LIMIT = 20_000
 MOST_JOBS = 40
 
-_wanted = threading.Event()
-_started = threading.Lock()
+drawn_from = threading.Event()  # wakes the job that refills the pool
 
 
 def prove_deal(variant: Variant, difficulty: str | None, solvers: workers.WorkerPool = workers.dealing) -> PooledDeal:
@@ -56,7 +52,7 @@ def _shuffled(variant: Variant) -> Position:
 
 def take_from_pool(variant: Variant, difficulty: str | None) -> PooledDeal | None:
     """Remove a deal from the pool. Call it in a transaction: SQLite then admits one taker, PostgreSQL locks the row."""
-    transaction.on_commit(_wanted.set)
+    transaction.on_commit(drawn_from.set)
     stock = _stock(variant).select_for_update(skip_locked=True).order_by("pk")
     # With no band asked for, the bands come up as often as they do among all deals.
     pooled = stock.filter(difficulty=difficulty or secrets.choice(solver.BAND_BY_SIXTH)).first()
@@ -94,24 +90,5 @@ def _urgency(shelf: tuple[Variant, str]) -> int:
     return ("medium", *BANDS_WITH_EXPERT).index(shelf[1])
 
 
-def start_refilling() -> None:
-    """The server calls this from its event loop, so it must not block."""
-    if _started.acquire(blocking=False):
-        threading.Thread(target=_keep_full, name="deal-pool", daemon=True).start()
-
-
 def _stock(variant: Variant) -> QuerySet[PooledDeal]:
     return PooledDeal.objects.filter(game=variant.key, rules_version=variant.version)
-
-
-def _keep_full() -> None:
-    time.sleep(WAITS.refill)  # the first pages come first
-    while True:
-        _wanted.clear()
-        try:
-            refill_pool()
-        except Exception as error:  # whatever went wrong, races can still draw their own deals meanwhile
-            logger.warning("The pool of deals could not be refilled: %s", error)
-        finally:
-            connection.close()
-        _wanted.wait(CHECK_EVERY_S)

@@ -4,7 +4,6 @@ import asyncio
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cache
 from typing import Any
 
 from django.http import HttpRequest
@@ -15,7 +14,7 @@ from games.players.visits import store_visits
 from games.realtime.database import Database, DatabaseAway
 from games.realtime.handshake import Visitor, find_lapsed, identify
 from games.realtime.sockets import DATABASE_AWAY, NOT_ALLOWED, Postman, Receive, Send, Socket
-from games.realtime.tasks import forever, spawn
+from games.realtime.tasks import spawn
 
 _HANDSHAKES = 4
 
@@ -28,10 +27,6 @@ class Switchboard:
         self._identified: dict[Socket, Visitor] = {}
         # A crowd queues here, where giving up costs nothing, and not among the reads of races under way.
         self._handshakes = asyncio.Semaphore(_HANDSHAKES)
-
-    def start(self) -> None:
-        for job in (self.postman.deliver, self._evict, self._store_visits):
-            spawn(forever(job))
 
     def count(self) -> int:
         """Any thread may ask."""
@@ -94,17 +89,13 @@ class Switchboard:
             if visitor in lapsed:
                 socket.close(NOT_ALLOWED)
 
-    async def _evict(self) -> None:
+    async def close_lapsed_logins(self) -> None:
         await asyncio.sleep(WAITS.evict)
         await self._close_lapsed(dict(self._identified))
 
-    async def _store_visits(self) -> None:
+    async def store_visits(self) -> None:
         await asyncio.sleep(WAITS.evict)
         await self.database.write(store_visits)
 
 
-@cache
-def switchboard() -> Switchboard:
-    board = Switchboard()
-    board.start()
-    return board
+switchboard = Switchboard()

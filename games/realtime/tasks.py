@@ -19,14 +19,25 @@ def spawn(work: Coroutine[Any, Any, object]) -> asyncio.Task[None]:
     return task
 
 
-async def forever(turn: Callable[[], Awaitable[object]]) -> None:
-    """Repeat a background job. No failure ends it."""
-    while True:
-        try:
-            await turn()
-        except Exception as error:
-            _report(error)
-            await asyncio.sleep(0.5)
+class LoopJob:
+    """Awaits a function again and again on the event loop. The function does its own waiting. No failure ends it."""
+
+    def __init__(self, turn: Callable[[], Awaitable[object]]) -> None:
+        self._turn = turn
+
+    def start(self) -> None:
+        self._task = spawn(self._repeat())
+
+    def stop(self) -> None:
+        self._task.cancel()
+
+    async def _repeat(self) -> None:
+        while True:
+            try:
+                await self._turn()
+            except Exception as error:
+                _report(error)
+                await asyncio.sleep(0.5)
 
 
 async def _guarded(work: Awaitable[object]) -> None:

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from django.db import OperationalError, connection, transaction
 
-from games.races.live.hub import running_hub
+from games.races.live.hub import hub
 from solitaire_site.config import SQLITE_LOG_BYTES, SQLITE_PRAGMAS
 
 _LOOK_EVERY_S = 0.25
@@ -21,7 +21,7 @@ _LOOK_EVERY_S = 0.25
 async def keep_log_short() -> None:
     await asyncio.sleep(_LOOK_EVERY_S)
     if _log_is_long():
-        await running_hub().database.write(checkpoint)
+        await hub.database.write(checkpoint)
 
 
 def _log_is_long() -> bool:

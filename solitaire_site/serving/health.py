@@ -8,7 +8,7 @@ from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.views.decorators.cache import never_cache
 
 from games.races.live.followers import try_exchange
-from games.races.live.hub import moves_are_stalled
+from games.races.live.hub import hub
 
 _CHANNEL = "solitairespecific.check"  # named as the channel layer names a process's
 
@@ -24,7 +24,7 @@ def check_redis() -> None:
 
 
 def _takes_moves() -> bool:
-    if moves_are_stalled():
+    if hub.journal.stalled:
         return False
     try:
         # It stores nothing, but needs the locks and the rights that a move does.

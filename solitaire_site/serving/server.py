@@ -4,7 +4,6 @@ import asyncio
 import gc
 import json
 import socket
-import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -14,27 +13,16 @@ from autobahn.websocket import protocol as autobahn_protocol
 from daphne.http_protocol import WebRequest
 from daphne.ws_protocol import WebSocketProtocol
 from django.conf import settings
-from django.db import connection
 from twisted.internet import defer, reactor
 
-from games.accounts.login.mail import start_sending_mail
-from games.clubs.live.clock import start_clock
 from games.common.waits import WAITS
-from games.deals.pool import start_refilling
-from games.deals.verdicts import start_finding_verdicts
-from games.races.live.hub import running_hub
 from games.realtime.sockets import MAX_FRAME_BYTES
-from games.realtime.tasks import forever, spawn
-from games.standings.catching_up import start_catching_up
-from solitaire_site.operations.checkpoints import keep_log_short
-from solitaire_site.serving.cores import Cores
 from solitaire_site.serving.eager_writes import write_eagerly
 from solitaire_site.serving.flow import Flow, paced
-from solitaire_site.serving.garbage import tune_collector
+from solitaire_site.serving.lifespan import lifespan
 from solitaire_site.serving.metering import metered
 from solitaire_site.serving.static_cache import Key, StaticCache
 
-_DRAIN_S = 10
 _CLOSES_PER_COLLECTION = 5000
 _MOST_UNREAD_PONGS = 100
 # daphne would let anyone move the site's paths with the first, and fails on odd bytes in the second.
@@ -181,20 +169,10 @@ class Server(daphne.server.Server):  # type: ignore[misc]  # daphne has no types
         self._listener.setblocking(False)
         reactor.adoptStreamPort(self._listener.fileno(), self._listener.family, self.http_factory)
         self._listener.close()
-        asyncio.get_event_loop().call_soon(self._start_work)
+        self._starting = asyncio.ensure_future(self._start_work())
 
-    def _start_work(self) -> None:
-        start_clock(running_hub().database)
-        start_refilling()
-        start_sending_mail()
-        start_finding_verdicts()
-        start_catching_up()
-        if connection.vendor == "sqlite":
-            spawn(forever(keep_log_short))
-        tune_collector()
-        spawn(forever(Cores().follow_load))
-        # A move gives up the GIL at each system call, and by default waits 5 ms for it behind a rendering page.
-        sys.setswitchinterval(0.0005)
+    async def _start_work(self) -> None:
+        await lifespan.start()
         self._on_ready()
 
     def create_application(self, protocol: Any, scope: dict[str, Any]) -> Any:
@@ -210,7 +188,7 @@ class Server(daphne.server.Server):  # type: ignore[misc]  # daphne has no types
         return defer.Deferred.fromFuture(asyncio.ensure_future(self._stop_gracefully()))
 
     async def _stop_gracefully(self) -> None:
-        await running_hub().drain(_DRAIN_S)
+        await lifespan.stop()
         running = [task for details in self.connections.values() if (task := details.get("application_instance"))]
         for task in running:
             task.cancel()

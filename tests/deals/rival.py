@@ -10,6 +10,7 @@ django.setup()
 
 from django.core.management import call_command  # noqa: E402
 
+from games.common.jobs import ThreadJob  # noqa: E402
 from games.deals import days, pool, services  # noqa: E402
 from games.deals.models import Deal, PooledDeal  # noqa: E402
 from games.rules import VARIANTS  # noqa: E402
@@ -45,7 +46,7 @@ def refill():
     """The background thread fills the pool, and a draw wakes it to do so again."""
     pool.VARIANTS = {key: VARIANTS[key] for key in ("skippy", "skippy-cells", "tuxedo")}
     wanted = sum(len(variant.bands) for variant in pool.VARIANTS.values())
-    pool.start_refilling()
+    ThreadJob(pool.refill_pool, every_s=600, wake=pool.drawn_from).start()
     counts = []
     for _ in range(2):
         end = time.monotonic() + 180

@@ -113,8 +113,8 @@ def test_a_flood_of_hints_stops_no_race_from_being_made(flooded, tmp_path):
 
 def test_a_verdict_that_had_to_wait_is_found_later(flooded, tmp_path):
     deal = services.numbered_deal(SKIPPY, 2042986)
-    with pytest.raises(workers.Busy):
-        verdicts.find_owed_verdicts()
+    verdicts.find_owed_verdicts()
+    assert Deal.objects.filter(verdict="unknown", verdict_due_at__isnull=False).exists()
     (tmp_path / "gate").touch()
     workers.analysis.close()
     verdicts.find_owed_verdicts()

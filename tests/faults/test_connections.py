@@ -19,16 +19,16 @@ from tests.server import Server, after, wait_until
 _WATCHED = """
 import time
 import daphne.server, twisted.web.http as http
-from games.races.live import consumer
-def identify(scope, real=consumer.identify):
+from games.realtime import switchboard
+def identify(scope, find, real=switchboard.identify):
     os.write(1, b"handshake " + scope["query_string"] + os.linesep.encode())  # whole, though two threads write
     while os.path.exists("hold"):
         time.sleep(0.01)
-    return real(scope)
+    return real(scope, find)
 def parse_qs(text, *args, real=http.parse_qs):
     os.write(1, f"parsed {text[:20]}{os.linesep}".encode())
     return real(text, *args)
-consumer.identify, http.parse_qs = identify, parse_qs
+switchboard.identify, http.parse_qs = identify, parse_qs
 """
 
 

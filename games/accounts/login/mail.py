@@ -1,21 +1,17 @@
 """Password reset links. A request only stores a row, and a server's thread sends the mail and retries."""
 
 import logging
-import threading
-import time
 from typing import Any
 from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.contrib.auth.forms import PasswordResetForm
 from django.core.mail import EmailMessage, get_connection
-from django.db import Error, connection
 from django.template.loader import render_to_string
 from django.utils import translation
 
 from games.accounts.models import ResetRequest
 from games.clock import DAY_MS, now_ms
-from games.common.waits import WAITS
 
 logger = logging.getLogger(__name__)
 
@@ -55,11 +51,6 @@ class AskForResetForm(PasswordResetForm):
         self._mails.append(EmailMessage(subject, render_to_string(email_template_name, context), to=[to_email]))
 
 
-def start_sending_mail() -> None:
-    if settings.SENDS_MAIL:
-        threading.Thread(target=_keep_sending, name="mail", daemon=True).start()
-
-
 def send_due_mail() -> None:
     for asked in list(ResetRequest.objects.filter(due_at__lte=now_ms()).order_by("due_at")):
         # Of several processes, the one whose update finds the row unchanged has it.
@@ -81,16 +72,3 @@ def _deliver(asked: ResetRequest) -> None:
             return
         logger.error("EMAIL_URL: a reset link could not be sent for a day, and is dropped: %s", failure)
     row.delete()
-
-
-def _keep_sending() -> None:
-    while True:
-        time.sleep(WAITS.sweep)
-        try:
-            send_due_mail()
-        except Error as error:  # the hub reports an outage
-            logger.info("Mail waits for the database: %s", error)
-        except Exception:
-            logger.exception("Mail could not be sent")
-        finally:
-            connection.close()

@@ -1,4 +1,4 @@
-"""Advances events and closes seasons. Every server process does, and the locks make one of them first."""
+"""Advances events and closes seasons. Every server process tries, and locks let only the first one succeed."""
 
 import asyncio
 import logging
@@ -6,9 +6,9 @@ import logging
 from games.clock import now_ms
 from games.clubs.events import rounds
 from games.clubs.membership import seasons
-from games.races.live.hub import running_hub
+from games.races.live.pulse import Pulse
 from games.realtime.database import Database, DatabaseAway
-from games.realtime.tasks import forever, spawn
+from games.realtime.tasks import spawn
 
 logger = logging.getLogger(__name__)
 
@@ -16,34 +16,34 @@ _LOOK_MS = 500
 _SEASONS_S = 2
 
 
-def start_clock(database: Database) -> None:
-    advancing: set[int] = set()
+class EventClock:
+    def __init__(self, database: Database, pulse: Pulse) -> None:
+        self._database = database
+        self._pulse = pulse
+        self._advancing: set[int] = set()
 
-    async def advance(event_id: int) -> None:
+    async def advance_events(self) -> None:
+        ready, next_at = await self._database.read(_look)
+        for event_id in set(ready) - self._advancing:
+            self._advancing.add(event_id)
+            spawn(self._advance(event_id))
+        await asyncio.sleep(max(0, min(_LOOK_MS, next_at - now_ms() + 1)) / 1000)
+
+    async def close_seasons(self) -> None:
+        await asyncio.sleep(_SEASONS_S)
+        if await self._database.read(seasons.ready_to_close, now_ms()):
+            await self._database.write(seasons.close_ended)
+
+    async def _advance(self, event_id: int) -> None:
         try:
-            await running_hub().pulse.account_for_absence()
-            await database.write(rounds.advance, event_id)
+            await self._pulse.account_for_absence()
+            await self._database.write(rounds.advance, event_id)
         except DatabaseAway:
             pass
         except Exception:  # one broken event must not stop the clock for the others
             logger.exception("Event %s could not be advanced", event_id)
         finally:
-            advancing.remove(event_id)
-
-    async def keep_events() -> None:
-        ready, next_at = await database.read(_look)
-        for event_id in set(ready) - advancing:
-            advancing.add(event_id)
-            spawn(advance(event_id))
-        await asyncio.sleep(max(0, min(_LOOK_MS, next_at - now_ms() + 1)) / 1000)
-
-    async def keep_seasons() -> None:
-        await asyncio.sleep(_SEASONS_S)
-        if await database.read(seasons.ready_to_close, now_ms()):
-            await database.write(seasons.close_ended)
-
-    spawn(forever(keep_events))
-    spawn(forever(keep_seasons))
+            self._advancing.remove(event_id)
 
 
 def _look() -> tuple[list[int], int]:

@@ -9,7 +9,7 @@ from django.conf import settings
 from django.http import HttpRequest
 
 from games.clock import now_ms
-from games.clubs.live.feeds import running_feeds
+from games.clubs.live.feeds import feeds
 from games.clubs.live.picture import Interest
 from games.clubs.lookup import visible_event
 from games.common.limits import CROWD, Bucket
@@ -25,14 +25,14 @@ class _Ping(msgspec.Struct):
 
 
 async def follow_event(scope: dict[str, Any], receive: Receive, send: Send) -> None:
-    if (visitor := await switchboard().accept(scope, receive, send, _event_id)) is None:
+    if (visitor := await switchboard.accept(scope, receive, send, _event_id)) is None:
         return
-    socket = Socket(switchboard().postman, send, visitor.player_id, visitor.origin)
-    with switchboard().counting(socket, visitor, among="events") as open_sockets:
+    socket = Socket(switchboard.postman, send, visitor.player_id, visitor.origin)
+    with switchboard.counting(socket, visitor, among="events") as open_sockets:
         if settings.RATE_LIMITS and open_sockets > (SOCKETS_PER_PLAYER if visitor.player_id else SOCKETS_PER_ADDRESS):
             socket.close(TOO_MUCH)
             return
-        feeds, event_id = running_feeds(), visitor.subject_id
+        event_id = visitor.subject_id
         feeds.follow(event_id, socket, _interest(scope, visitor))
         try:
             await _answer_pings(socket, receive)

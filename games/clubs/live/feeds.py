@@ -3,7 +3,6 @@
 import asyncio
 import time
 from dataclasses import dataclass, field
-from functools import cache
 from typing import Any
 
 from games.clock import now_ms
@@ -12,7 +11,6 @@ from games.clubs.models import Event
 from games.realtime.database import Database
 from games.realtime.sockets import NOT_ALLOWED, Socket, encode
 from games.realtime.switchboard import switchboard
-from games.realtime.tasks import forever, spawn
 
 _TURN_S = 0.5
 _SHARE_OF_TIME, _LONGEST_PAUSE_S = 0.05, 2
@@ -53,7 +51,7 @@ class Feeds:
         if not self._feeds[event_id].followers:
             del self._feeds[event_id]
 
-    async def turn(self) -> None:
+    async def update_followers(self) -> None:
         if not self._feeds:
             self._arrival.clear()
             await self._arrival.wait()
@@ -84,8 +82,4 @@ def _versions(event_ids: list[int]) -> dict[int, int]:
     return dict(Event.objects.filter(pk__in=event_ids).values_list("pk", "version"))
 
 
-@cache
-def running_feeds() -> Feeds:
-    feeds = Feeds(switchboard().database)
-    spawn(forever(feeds.turn))
-    return feeds
+feeds = Feeds(switchboard.database)

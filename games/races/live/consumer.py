@@ -15,7 +15,7 @@ from games.common.errors import Refused
 from games.common.limits import Bucket
 from games.common.waits import WAITS
 from games.races.live import frames
-from games.races.live.hub import running_hub
+from games.races.live.hub import hub
 from games.races.live.race import Rejection
 from games.races.live.sockets import RaceSocket
 from games.races.lookup import find_race
@@ -34,12 +34,12 @@ SOCKETS_PER_ADDRESS = 600  # for watchers who are not players
 
 
 async def follow_race(scope: dict[str, Any], receive: Receive, send: Send) -> None:
-    if (visitor := await switchboard().accept(scope, receive, send, _race_id)) is None:
+    if (visitor := await switchboard.accept(scope, receive, send, _race_id)) is None:
         return
     request = ASGIRequest({**scope, "method": "GET"}, BytesIO())
     language = translation.get_language_from_request(request)
     translation.activate(language)  # for this task alone
-    socket = RaceSocket(switchboard().postman, send, visitor.player_id, visitor.origin, language)
+    socket = RaceSocket(switchboard.postman, send, visitor.player_id, visitor.origin, language)
     socket.in_view = "away" not in request.GET
     await RaceConsumer(socket, visitor.subject_id).run(visitor, receive)
 
@@ -52,14 +52,14 @@ class RaceConsumer:
     """Channels' own consumers make a task and a thread hop for each frame, and a layer channel for each socket."""
 
     def __init__(self, socket: RaceSocket, race_id: int) -> None:
-        self.socket, self.hub = socket, running_hub()
-        self.race = self.hub.enter(race_id, socket)
+        self.socket = socket
+        self.race = hub.enter(race_id, socket)
         self._reactions = Bucket(REACTION_BURST, REACTIONS_PER_SECOND)
         self._returns_seen = 0
 
     async def run(self, visitor: Visitor, receive: Receive) -> None:
         try:
-            with switchboard().counting(self.socket, visitor, among="races") as open_sockets:
+            with switchboard.counting(self.socket, visitor, among="races") as open_sockets:
                 await self._serve(visitor, open_sockets, receive)
         except DatabaseAway:
             self._shut(DATABASE_AWAY, "unavailable", _("The database is not answering. Reconnect in a moment."))
@@ -87,7 +87,7 @@ class RaceConsumer:
                 return
             if self.socket.login_check is not None:
                 await asyncio.shield(self.socket.login_check)
-            if not (self.hub.stopping or self.socket.closing):
+            if not (hub.stopping or self.socket.closing):
                 rejections = self.socket.told.rejections
                 await self._answer(message.get("text"))
                 if self.socket.told.rejections > rejections:
@@ -122,10 +122,10 @@ class RaceConsumer:
         if not race.expects(socket, seq):
             await self._moves_stored()
             await self._refresh()
-        elif not self.hub.journal.has_room(race.seats[socket.player_id or 0]):
+        elif not hub.journal.has_room(race.seats[socket.player_id or 0]):
             await self._moves_stored()
         arrival = Arrival(race.clock_at(received_at), _whole(frame.at_ms))
-        if arrival.is_late and self._returns_seen != self.hub.pulse.returns:
+        if arrival.is_late and self._returns_seen != hub.pulse.returns:
             await self._refresh()  # the race may have had an outage that this process has not read of
         if socket.told.may_build_on_rejected(seq, frame.rejections_seen):
             race.reject(socket, seq, Rejection("out_of_order", gettext_noop("An earlier move was rejected.")))
@@ -137,8 +137,8 @@ class RaceConsumer:
         if not self.socket.seated:
             await self._refresh()  # the seat may be newer than what this process knows
         self._require_seat()
-        await self.hub.pulse.account_for_absence()
-        await self.hub.database.write(translation.override(self.socket.language)(change), *args)
+        await hub.pulse.account_for_absence()
+        await hub.database.write(translation.override(self.socket.language)(change), *args)
 
     def _turn(self, away: bool) -> None:
         if away != self.socket.in_view:
@@ -153,7 +153,7 @@ class RaceConsumer:
         player_id = self._require_seat()
         if not self._reactions.take():
             raise Refused("rate_limited", _("Wait a moment before reacting again."))
-        self.hub.react(self.race, player_id, reaction)
+        hub.react(self.race, player_id, reaction)
 
     def _require_seat(self) -> int:
         if not self.socket.seated or self.socket.player_id is None:
@@ -161,8 +161,8 @@ class RaceConsumer:
         return self.socket.player_id
 
     async def _refresh(self) -> None:
-        await self.hub.pulse.account_for_absence()
-        self._returns_seen = self.hub.pulse.returns
+        await hub.pulse.account_for_absence()
+        self._returns_seen = hub.pulse.returns
         if not await asyncio.shield(self.race.refresh()):
             raise DatabaseAway
 

@@ -3,7 +3,6 @@
 import asyncio
 import logging
 import time
-from functools import cache
 
 from games.clock import now_ms
 from games.common.waits import WAITS
@@ -20,7 +19,7 @@ from games.races.storage.bulk import note_attended
 from games.realtime.database import DatabaseAway
 from games.realtime.sockets import encode
 from games.realtime.switchboard import switchboard
-from games.realtime.tasks import forever, spawn
+from games.realtime.tasks import spawn
 
 logger = logging.getLogger(__name__)
 
@@ -32,7 +31,7 @@ _SETTLE_TURN_S = 0.15  # a race that takes longer is probably locked, and lets t
 
 class Hub:
     def __init__(self) -> None:
-        self.database = switchboard().database
+        self.database = switchboard.database
         self.journal = Journal(self.database)
         self.pulse = Pulse(self.database)
         self.relay = Relay(self._hear)
@@ -40,21 +39,13 @@ class Hub:
         self.stopping = False
         self._settling: set[int] = set()
 
-    def start(self) -> None:
+    def listen_for_changes(self) -> None:
+        """Hear what this process's requests change, from whichever thread commits it."""
         loop = asyncio.get_running_loop()
         announcements.listeners.append(lambda race_id: loop.call_soon_threadsafe(self._changed_here, race_id))
         announcements.logout_listeners.append(lambda *logout: loop.call_soon_threadsafe(self._logged_out_here, *logout))
-        metrics.SOCKETS.set_function(switchboard().count)
+        metrics.SOCKETS.set_function(switchboard.count)
         metrics.RACES.set_function(lambda: len(self.races))
-        jobs = [
-            self.journal.commit_batch,
-            self.pulse.keep_beating,
-            self._meet_deadlines,
-            self._sweep,
-            self._keep_listed,
-        ]
-        for job in jobs + ([self.relay.publish, self.relay.listen] if self.relay.enabled else []):
-            spawn(forever(job))
 
     async def drain(self, timeout_s: float) -> None:
         """Stop taking moves, and give those already taken time to be stored and acked."""
@@ -83,7 +74,7 @@ class Hub:
     def _logged_out_here(self, player_id: int, race_ids: list[int]) -> None:
         for race_id in race_ids:
             self.relay.tell("logouts", (race_id, player_id), race_id, player_id)
-        switchboard().check_logins(player_id)
+        switchboard.check_logins(player_id)
 
     def _hear(self, news: News) -> None:
         for topic in ("logouts", "progress", "changed", "presence", "followed", "reactions"):
@@ -92,7 +83,7 @@ class Hub:
                     continue
                 match topic:
                     case "logouts":
-                        switchboard().check_logins(*details)
+                        switchboard.check_logins(*details)
                     case "progress":
                         race.hear_progress(*details)
                     case "changed":
@@ -104,7 +95,7 @@ class Hub:
                     case "reactions":
                         race.audience.broadcast(encode("reaction", player=details[0], reaction=details[1]))
 
-    async def _meet_deadlines(self) -> None:
+    async def meet_deadlines(self) -> None:
         now = now_ms()
         deadlines = await self.database.read(deadlines_until, now + 1000)
         # A race is left to the processes that follow it, unless they let it wait.
@@ -132,7 +123,7 @@ class Hub:
         finally:
             self._settling.remove(race_id)
 
-    async def _sweep(self) -> None:
+    async def sweep(self) -> None:
         """Make up for lost news, and let go of races that nobody here follows."""
         await asyncio.sleep(WAITS.sweep)
         self.relay.forget_silent_processes()
@@ -149,7 +140,7 @@ class Hub:
             if race_id not in marks or self.races[race_id].is_behind(*marks[race_id]):
                 self.races[race_id].refresh()
 
-    async def _keep_listed(self) -> None:
+    async def note_attended_races(self) -> None:
         """Tell the lobby and events which of their races still have a player connected."""
         await asyncio.sleep(WAITS.deserted / 6)
         audiences = [race.audience for race in self.races.values() if race.audience.players.sockets]
@@ -158,14 +149,4 @@ class Hub:
             await self.database.write(note_attended, attended)
 
 
-@cache
-def running_hub() -> Hub:
-    """This process's hub. daphne sends no lifespan events, so the first caller starts it."""
-    hub = Hub()
-    hub.start()
-    return hub
-
-
-def moves_are_stalled() -> bool:
-    """Whether this process has moves that the database is not taking. Any thread may ask."""
-    return running_hub.cache_info().currsize > 0 and running_hub().journal.stalled
+hub = Hub()
