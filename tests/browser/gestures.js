@@ -36,10 +36,11 @@ export default async ([rules, deal, seed, oneTap]) => {
   view.show(game.position);
   hand.setGame(game);
 
-  let now = 0;
+  let [now, landings] = [0, 0];
   const fingers = new Set();
   function fire(type, id, { x, y }, after = between(5, 30)) {
     const isPrimary = type === "down" && !fingers.size;
+    landings += type === "down";
     if (type === "down") fingers.add(id);
     else if (type !== "move") fingers.delete(id);
     const event = new PointerEvent(`pointer${type}`, {
@@ -106,6 +107,16 @@ export default async ([rules, deal, seed, oneTap]) => {
   }
 
   const places = Object.keys(view.layout.places);
+  function besideARestingThumb(play) {
+    const thumb = freeCardOf(oneOf(places));
+    fire("down", 3, thumb);
+    now += 1000;
+    fire("move", 3, shifted(thumb, 3));
+    const landed = landings;
+    play();
+    fire(landings > landed ? "up" : "cancel", 3, thumb);
+  }
+
   const STRAYS = {
     pinch(one, other) {
       fire("down", 1, one);
@@ -148,7 +159,8 @@ export default async ([rules, deal, seed, oneTap]) => {
     now += 600;
     const [wasWaiting, roll] = [game.awaitsCard, random()];
     if (wasWaiting && roll < 0.3) deliverCard();
-    else if (roll < 0.65) meanMove();
+    else if (roll < 0.55) meanMove();
+    else if (roll < 0.65) besideARestingThumb(meanMove);
     else {
       oneOf(Object.values(STRAYS))(freeCardOf(oneOf(places)), freeCardOf(oneOf(places)));
       counts.stray++;

@@ -1,6 +1,8 @@
 """A club and its events, run from the pages."""
 
 import re
+import time
+from datetime import UTC, datetime, timedelta
 
 from playwright.sync_api import expect
 
@@ -66,6 +68,7 @@ def test_a_club_holds_a_live_night(person, server):
     ann.sees("1 still racing")
     audit(ann)
     hers = sit(cat, route)
+    bob.type_moves("1-a")
     bob.resign()
     bob.sees("Deal 2 of 2", within="#table-subtitle")  # with no click
     bob.wait_for_cards()
@@ -104,6 +107,7 @@ def test_a_window_is_played_from_a_bare_link(person, server):
     ann.click("Play deal 1 of 2")
     ann.click("Start")
     ann.wait_for_cards()
+    ann.type_moves("1-a")
     ann.resign()
     ann.click("Play deal 2")
     ann.sees("This week: Deal 2 of 2")
@@ -154,3 +158,61 @@ def test_a_knockout_is_followed_on_the_big_screen(person, server):
     for player in (cat, dan, api_of(bob, server)):
         api_of(ann, server).post(f"{route}/strike", player=player.get("me")["id"])
     ann.sees("This event is over", within="#screen-clock")
+
+
+def test_a_change_to_a_weekly_event_sends_only_what_was_changed(person, server):
+    ann = person()
+    ann.visit("/clubs")
+    ann.api("session", name="Ann")
+    starts_at, hour = (int(time.time()) + 86_400) * 1000, 3_600_000
+    terms = {"name": "Friday", "game": "klondike-3", "format": "live", "repeat": "weekly", "starts_at": starts_at}
+    route = "events/" + ann.api("events", club=ann.api("clubs", name="Office")["code"], **terms)["code"]
+    ann.visit(route.replace("events", "/e") + "/edit")
+    ann.page.get_by_label("The event’s name").fill("Late Friday")
+    elsewhere = api_of(ann, server)
+    assert elsewhere.request("PATCH", route, json={"starts_at": starts_at + hour}).status_code == 200
+    with ann.page.expect_request(lambda request: request.method == "PATCH") as saving:
+        ann.click("Save")
+    assert saving.value.post_data_json == {"name": "Late Friday"}
+    expect(ann.page.locator("h1")).to_have_text("Late Friday")
+    assert elsewhere.get(route)["starts_at"] == starts_at + hour
+
+
+def test_a_last_day_in_the_past_asks_before_it_closes_a_season(person, server):
+    ann, today = person(PHONE), datetime.now(UTC).date()
+    ann.visit("/clubs")
+    ann.api("session", name="Ann")
+    club = "clubs/" + ann.api("clubs", name="Office")["code"]
+    days = {"first_day": str(today - timedelta(9)), "last_day": str(today + timedelta(9))}
+    ann.api(f"{club}/seasons", name="Winter", **days)
+    api = api_of(ann, server)
+    event = api.post("events", club=club.partition("/")[2], name="Old", game="tuxedo", format="live", starts_at=2**41)
+    api.post(f"events/{event['code']}/join")
+    long_ago = (int(time.time()) - 5 * 86_400) * 1000
+    server.query(f"UPDATE clubs_event SET starts_at = {long_ago}, status = 'finished' WHERE code = '{event['code']}'")
+    server.query(f"UPDATE clubs_entrant SET season_points = 3 WHERE player_id = {api.get('me')['id']}")
+    ann.visit(f"/{club}/settings")
+    slip = str(today - timedelta(2))
+    ann.page.get_by_label("Last day").first.fill(slip)
+    for answer, last_day in (("dismiss", days["last_day"]), ("accept", slip)):
+        with ann.page.expect_event("dialog") as asking:
+            ann.click("Save the season")
+        assert asking.value.message.endswith("Close it?")
+        getattr(asking.value, answer)()
+        if answer == "accept":
+            expect(ann.page.locator("h1")).to_have_text("Office")
+        assert [season["last_day"] for season in api.get(f"{club}/seasons")["items"]] == [last_day]
+
+
+def test_someone_who_is_removed_from_a_club_is_told_on_its_events_page(person, server):
+    ann, bob = Guest(server, "Ann"), person(PHONE)
+    club = ann.post("clubs", name="Office")
+    bob.visit("/clubs")
+    bob_id = bob.api("session", name="Bob")["id"]
+    bob.api(f"clubs/{club['code']}/join", invite=club["invite"])
+    terms = {"name": "Friday", "game": "tuxedo", "format": "live", "starts_at": (int(time.time()) + 86_400) * 1000}
+    code = ann.post("events", club=club["code"], **terms)["code"]
+    bob.visit(f"/e/{code}")
+    expect(bob.page.locator("#event-clock")).to_contain_text("in ")
+    ann.post(f"clubs/{club['code']}/remove", player=bob_id)
+    expect(bob.page.locator("#event-clock")).to_contain_text(re.compile("member|no longer available"))

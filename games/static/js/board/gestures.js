@@ -5,6 +5,8 @@
  *   dragging  it lifts: a drop. Another lands: overlapping.
  *   overlapping  the first lifts at once, with neither having moved: two thumbs taking turns. Anything else: spoiled.
  *   spoiled   nothing counts until every finger has lifted
+ *
+ * A finger that has lain still for a while, like a thumb that holds the phone, is ignored when another lands.
  */
 
 /** @typedef {{id: number, x: number, y: number, at: number}} Touch */
@@ -29,6 +31,7 @@ const SLIDING_TAP_PX = 18;
 /** Fingers that land closer together in time than this are one gesture. */
 const TOGETHER_MS = 60;
 const LONGEST_OVERLAP_MS = 150;
+const RESTING_MS = 1000;
 
 /** @param {Touch} one @param {Touch} other */
 const apart = (one, other) => Math.hypot(one.x - other.x, one.y - other.y);
@@ -39,17 +42,24 @@ export class Gestures {
    *   | {name: "pressing" | "dragging", press: Press<Hit>}
    *   | {name: "overlapping", press: Press<Hit>, second: Press<Hit>}} */
   #state = { name: "idle" };
-  /** @type {Set<number>} */ #fingers = new Set();
+  /** The fingers that belong to the present gesture. @type {Set<number>} */ #fingers = new Set();
+  /** Every finger on the screen, with where and when it stopped moving. @type {Map<number, Touch>} */ #stops =
+    new Map();
 
   get isIdle() {
     return this.#state.name === "idle";
   }
 
-  /** @param {Touch} touch @param {Hit} hit @param {boolean} alone no other finger is on the screen
+  /** @param {Touch} touch @param {Hit} hit
+   * @param {{isFirst: boolean, onBoard: boolean}} landing `isFirst` if the browser knows of no other finger
    * @returns {Gesture<Hit>[]} */
-  down(touch, hit, alone) {
-    // If an earlier finger still seems to be down, its lifting was never reported.
+  down(touch, hit, { isFirst, onBoard }) {
+    if (isFirst) this.#stops.clear(); // the lifting of any earlier finger was never reported
+    const othersRest = [...this.#stops.values()].every(({ at }) => touch.at - at >= RESTING_MS);
+    const alone = isFirst || (othersRest && this.#state.name !== "dragging");
+    this.#stops.set(touch.id, touch);
     const ended = alone ? this.reset() : [];
+    if (!onBoard && this.isIdle) return ended;
     const [state, press] = [this.#state, { start: touch, latest: touch, furthest: 0, hit }];
     this.#fingers.add(touch.id);
     if (alone) this.#state = { name: "pressing", press };
@@ -61,6 +71,7 @@ export class Gestures {
 
   /** @param {Touch} touch @returns {Gesture<Hit>[]} */
   move(touch) {
+    if (apart(this.#stops.get(touch.id) ?? touch, touch) > STILL_PX) this.#stops.set(touch.id, touch);
     const state = this.#state;
     if (!("press" in state) || !this.#fingers.has(touch.id)) return [];
     const { press } = state;
@@ -78,6 +89,7 @@ export class Gestures {
   /** @param {Touch} touch @returns {Gesture<Hit>[]} */
   up(touch) {
     const moved = this.move(touch);
+    this.#stops.delete(touch.id);
     if (!this.#fingers.delete(touch.id)) return [];
     const state = this.#state;
     if (!("press" in state)) return [...moved, ...this.#spoil()];
@@ -92,10 +104,11 @@ export class Gestures {
 
   /** The browser has taken a finger for itself. @param {number} id */
   cancel(id) {
+    this.#stops.delete(id);
     return this.#fingers.delete(id) ? this.#spoil() : [];
   }
 
-  /** Forget every finger. */
+  /** End the present gesture, and ignore the fingers that made it. */
   reset() {
     this.#fingers.clear();
     return this.#spoil();

@@ -55,12 +55,15 @@ export function listenToPointer(hand) {
 
   // These are heard on the whole page, since one finger of a pinch may be off the board.
   addEventListener("pointerdown", (event) => {
-    const isOnBoard = event.target instanceof Node && element.contains(event.target);
-    if (event.button !== 0 || (!isOnBoard && gestures.isIdle)) return;
-    perform(gestures.down(touchOf(event), isOnBoard ? hitOf(event) : null, event.isPrimary));
+    if (event.button !== 0) return;
+    const onBoard = event.target instanceof Node && element.contains(event.target);
+    perform(gestures.down(touchOf(event), onBoard ? hitOf(event) : null, { isFirst: event.isPrimary, onBoard }));
   });
-  addEventListener("pointermove", (event) => gestures.isIdle || perform(gestures.move(touchOf(event))));
-  addEventListener("pointerup", (event) => gestures.isIdle || perform(gestures.up(touchOf(event))));
+  addEventListener(
+    "pointermove",
+    (event) => (event.buttons || !gestures.isIdle) && perform(gestures.move(touchOf(event))),
+  );
+  addEventListener("pointerup", (event) => perform(gestures.up(touchOf(event))));
   addEventListener("pointercancel", (event) => perform(gestures.cancel(event.pointerId)));
   addEventListener("keydown", ({ key }) => key === "Escape" && perform(gestures.reset()));
 

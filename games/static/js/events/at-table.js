@@ -65,7 +65,7 @@ export class AtTable {
     const over = race.status === "finished";
     byId("aftermath").hidden = !(early || over || (!me && race.status === "running"));
     byId("countdown").hidden = early || race.status !== "countdown";
-    this.card.show(scene, frame, now);
+    this.card.show(scene, frame, now, connection.refusal);
     const { name } = frame?.event ?? this.run;
     const title = dealTitle(frame?.event ?? this.run, this.run.deal);
     setText(byId("table-title"), name);

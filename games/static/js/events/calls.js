@@ -36,7 +36,7 @@ export function awaitCall(code) {
   const bar = h("p", { class: "notice row", hidden: true }, text, go, close);
   byId("calls").append(bar);
   const following = new Following(code, { view: "call" }, (frame, now) => {
-    const words = dismissed === frame.event.deal ? "" : callText(frame, now);
+    const words = following.connection.refusal || dismissed === frame.event.deal ? "" : callText(frame, now);
     bar.hidden = !words;
     if (!words) return;
     setText(text, words);

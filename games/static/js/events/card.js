@@ -48,8 +48,9 @@ export class Card {
     onRequest(this.#next, goOn);
   }
 
-  /** @param {Scene} scene @param {Frame | undefined} frame @param {number} now */
-  show(scene, frame, now) {
+  /** @param {Scene} scene @param {Frame | undefined} frame @param {number} now
+   * @param {string} refusal why the server no longer lets this page follow the event */
+  show(scene, frame, now, refusal) {
     const { race, me } = scene;
     const heading = headline(scene, frame, this.run.deal);
     if (!byId("aftermath").hidden && this.#title.textContent !== heading) announce(heading);
@@ -70,7 +71,7 @@ export class Card {
     this.#next.hidden = !(me && event.format === "window" && you.next && you.next !== this.run.deal);
     setText(this.#next, gettext("Play deal %(number)s", { number: you.next ?? 0 }));
     setText(this.#note, note(frame));
-    setText(this.#clock, finished ? "" : clockLine(event, now));
+    setText(this.#clock, refusal || (finished ? "" : clockLine(event, now)));
     if (frame !== this.#drawn) this.#showRows((this.#drawn = frame));
   }
 

@@ -1,6 +1,7 @@
 /** Following an event over its websocket, and going to its table. */
 
 import { api } from "../lib/api.js";
+import { gettext } from "../lib/i18n.js";
 import { whileShuffling } from "../lib/starts.js";
 import { Connection } from "../live/connection.js";
 
@@ -24,6 +25,11 @@ export class Following {
     };
     this.connection = new Connection(code, receive, show, { route: "events", query });
     setInterval(show, TICK_MS);
+  }
+
+  /** Why the event cannot be followed at the moment. Empty if it can. */
+  get trouble() {
+    return this.connection.online ? "" : this.connection.refusal || gettext("Offline. Reconnecting…");
   }
 
   /** Whether the player should now be on their way to a live deal. */

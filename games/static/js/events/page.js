@@ -52,7 +52,7 @@ async function goOnce(deal) {
 
 if (over === undefined) {
   const following = new Following(code, { view: "page" }, ({ event, you }, now) => {
-    setText(byId("event-clock"), clockLine(event, now));
+    setText(byId("event-clock"), following.trouble || clockLine(event, now));
     if (following.isDue) goOnce(event.deal);
     const state = JSON.stringify([event.mark, you]);
     if (state === seen || refreshing) return;

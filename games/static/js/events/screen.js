@@ -63,10 +63,7 @@ const following = new Following(code, { view: "screen" }, (frame, now) => {
     frame.event.status === "finished"
       ? winnerLine({ ...frame, you: { ...frame.you, id: null } })
       : clockLine(frame.event, now);
-  setText(
-    byId("screen-clock"),
-    following.connection.online ? line : following.connection.refusal || gettext("Offline. Reconnecting…"),
-  );
+  setText(byId("screen-clock"), following.trouble || line);
   if (frame !== drawn) draw((drawn = frame));
 });
 

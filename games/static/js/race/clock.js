@@ -21,7 +21,8 @@ export function showClock({ race, me }, now, endedMs) {
 
   const racing = race.status === "running" && !me?.result && endedMs === undefined;
   const hurry = racing && limit - elapsed < WARN_BELOW_MS;
-  const left = gettext("%(time)s left", { time: formatTime(limit - elapsed + 999) });
+  const time = formatTime(limit - elapsed + 999);
+  const left = elapsed < limit ? gettext("%(time)s left", { time }) : gettext("Time is up");
   setText(byId("time-left"), hurry || (racing && race.last_call_ms !== null) ? left : "");
   if (hurry && !warned) announce(gettext("Less than a minute left"));
   warned = hurry;

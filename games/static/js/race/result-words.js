@@ -42,7 +42,7 @@ export function explanation({ race, me }) {
   );
   return outlasted
     ? gettext("Nobody solved the deal. The last to stay in came first.")
-    : gettext("Nobody solved the deal.");
+    : gettext("Nobody solved the deal, so places go by progress.");
 }
 
 /** @param {Scene} scene */
@@ -52,7 +52,9 @@ export function note({ race, me, myId, connected }) {
     if (me?.assisted) return gettext("Assisted: hints or checks were used.");
     const counted = !["unplayed", "voided"].includes(race.unranked_reason ?? "");
     const scoreless = race.room.series !== "open" && !race.room.scored && counted;
-    return scoreless ? gettext("With no rival, this deal does not score in the series.") : ratedNote(race);
+    if (scoreless) return gettext("With no rival, this deal does not score in the series.");
+    const countsOnlyIfSolved = race.fastest && !race.rated && !race.day;
+    return countsOnlyIfSolved && !race.players.some(({ result }) => result === "won") ? "" : ratedNote(race);
   }
   if (!me) {
     return statusOf(race.room, myId) === "out"
