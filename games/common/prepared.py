@@ -55,7 +55,8 @@ def first(rows: list[Row]) -> Row | None:
 def update_columns(row: Model, columns: list[str]) -> None:
     """`save(update_fields=…)`, for columns that hold plain numbers, text and truth values."""
     connection = connections[DEFAULT_DB_ALIAS]
-    settings = ", ".join(f"{connection.ops.quote_name(column)} = %s" for column in columns)
+    names = {field.attname: str(field.column) for field in row._meta.concrete_fields}
+    settings = ", ".join(f"{connection.ops.quote_name(names[column])} = %s" for column in columns)
     with connection.cursor() as cursor:
         values = [getattr(row, column) for column in columns]
         cursor.execute(f"UPDATE {row._meta.db_table} SET {settings} WHERE id = %s", [*values, row.pk])
