@@ -7,6 +7,7 @@ from statistics import median
 from benchmarks import standings  # which sets Django up, on a scratch site
 
 # isort: split
+from django.core.management import call_command
 from django.db import transaction
 from django.test import Client
 
@@ -17,7 +18,6 @@ from games.rules import VARIANTS
 from games.rules.variant import BANDS
 from games.standings import ratings
 from games.standings.filing import recompute_everything
-from solitaire_site.operations import schema
 
 GAMES, OTHER_RACES, REPEATS = 5000, 10_000, 25
 PLAYER = standings.TYPICAL
@@ -30,7 +30,7 @@ def add_games() -> None:
     for pk in range(1_000_000, 1_000_000 + GAMES):
         solution, won = " ".join(["1-a"] * chance.randint(35, 60)), chance.random() < 0.9
         deal = {"number": pk, "layout": layout, "solution": solution, "difficulty": chance.choice(BANDS)}
-        deals.append(Deal(pk=pk, game="tuxedo", rules_version=1, **deal))
+        deals.append(Deal(pk=pk, game="tuxedo", **deal))
         times = {"starts_at": now - pk * 1000 - 1000, "finished_at": now - pk * 1000}
         races.append(Race(pk=pk, code=f"I{pk}", room=room, game="tuxedo", deal_id=pk, status="finished", **times))
         run = {"result": "won" if won else "resigned", "ended_ms": chance.randint(90_000, 300_000), "seq": 80}
@@ -47,7 +47,7 @@ def add_games() -> None:
 
 
 def main() -> None:
-    schema.bring_up_to_date()
+    call_command("migrate", verbosity=0)
     standings.populate(OTHER_RACES, OTHER_RACES // 10)
     add_games()
     ratings.PAUSE_S = 0

@@ -23,7 +23,7 @@ from games import solver
 from games.rules import VARIANTS, Game, Position, Variant, card_code, legal_moves, play_move
 from games.rules.moves import CELL_NAMES
 from games.rules.shuffle import shuffled_deck
-from games.rules.variant import BuildRule, SpaceRule
+from games.rules.variant import BANDS, BuildRule, SpaceRule
 from games.solver.careless import play_carelessly
 
 TUXEDO, SKIPPY = VARIANTS["tuxedo"], VARIANTS["skippy"]
@@ -181,7 +181,7 @@ def bands(variants: list[Variant], count: int) -> None:
                     (*careless, len(moves), cells_needed(variant, start), aimless_win(variant, start, number))
                 )
         print(f"{variant.key}: rating takes {median(rating) * 1000:.0f} ms CPU, {max(rating) * 1000:.0f} at most")
-        for name in solver.DIFFICULTIES:
+        for name in BANDS:
             won, careless_moves, length, cells, aimless = map(mean, zip(*rows[name], strict=True))
             print(
                 f"  {name:6} {len(rows[name]):4} deals; careless player wins {won:.1%} in {careless_moves:.1f} moves; "

@@ -65,7 +65,7 @@ def measure_draws(variant: Variant, count: int) -> None:
 
 def measure_calibration(variant: Variant, _count: int) -> None:
     """The limits to store in `games/solver/difficulty.py`."""
-    key = variant.key, variant.version
+    key = variant.key
     limits = difficulty.calibrate(variant), difficulty.calibrate_expert(variant)
     stored = difficulty.CALIBRATED.get(key), difficulty.CALIBRATED_EXPERT.get(key)
     print(f"{key}: {limits[0]}, expert {limits[1]}; {'as' if limits == stored else 'NOT as'} stored")

@@ -63,7 +63,7 @@ def populate(race_count: int, player_count: int) -> None:
         game = "tuxedo" if chosen else game
         deal = deals.setdefault(
             "popular" if chosen else (game, hidden_until) if daily else number,
-            Deal(pk=number + 1, game=game, layout={}, rules_version=1, hidden_until=hidden_until),
+            Deal(pk=number + 1, game=game, layout={}, hidden_until=hidden_until),
         )
         deal.number = POPULAR_DEAL if chosen else deal.pk + 1
         seats = 1 if daily else chance.choices([2, 3, 4, 8], [85, 8, 5, 2])[0]

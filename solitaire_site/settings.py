@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 
 import django_stubs_ext
 import platformdirs
+from csp.constants import NONE, SELF
 from django.http.request import split_domain_port
 from django.utils.functional import lazy
 
@@ -67,7 +68,7 @@ MIDDLEWARE = [
     "django.middleware.gzip.GZipMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "solitaire_site.serving.middleware.content_security_policy",
+    "csp.middleware.CSPMiddleware",
     "solitaire_site.serving.paths.forgive_paths",
     "solitaire_site.serving.middleware.RefusalMiddleware",
     "games.accounts.login.repeats.answer_repeats",
@@ -173,6 +174,16 @@ CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
 SESSION_ENGINE = "games.players.sessions"
 SESSION_COOKIE_AGE = 400 * 24 * 3600  # a guest's history hangs on this cookie; browsers allow no longer
 DATA_UPLOAD_MAX_MEMORY_SIZE = 4 * 1024 * 1024
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": [SELF],
+        "img-src": [SELF, "data:"],
+        "object-src": [NONE],
+        "base-uri": [NONE],
+        "form-action": [SELF],
+        "frame-ancestors": [NONE],
+    }
+}
 SECURE_CROSS_ORIGIN_OPENER_POLICY = None  # browsers complain of it over plain HTTP
 if PUBLIC_URL.startswith("https:"):
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True

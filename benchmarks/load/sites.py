@@ -23,9 +23,10 @@ Result = TypeVar("Result")
 _STOCK = """
 import json, sys
 from games.deals.models import PooledDeal
+older = {"rules_version": 1} if hasattr(PooledDeal, "rules_version") else {}  # a column of earlier releases
 PooledDeal.objects.filter(game="tuxedo", difficulty="easy").delete()
 PooledDeal.objects.bulk_create(
-    PooledDeal(game="tuxedo", rules_version=1, number=int(number), difficulty="easy", solution=" ".join(line))
+    PooledDeal(game="tuxedo", number=int(number), difficulty="easy", solution=" ".join(line), **older)
     for number, line in json.load(sys.stdin).items()
 )
 """

@@ -21,8 +21,9 @@ _FILL_OTHER_SHELVES = """
 from games.deals.models import PooledDeal
 from games.deals.pool import POOL_SIZE
 from games.rules import VARIANTS
+older = {"rules_version": 1} if hasattr(PooledDeal, "rules_version") else {}  # a column of earlier releases
 PooledDeal.objects.bulk_create(
-    PooledDeal(game=game.key, rules_version=game.version, number=1, difficulty=band)
+    PooledDeal(game=game.key, number=1, difficulty=band, **older)
     for game in VARIANTS.values() for band in game.bands * POOL_SIZE
 )
 """

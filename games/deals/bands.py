@@ -1,3 +1,5 @@
-from django.utils.translation import gettext_lazy as _
+from django.utils.translation import gettext_lazy
 
-DIFFICULTIES = {"easy": _("Easy"), "medium": _("Medium"), "hard": _("Hard"), "expert": _("Expert")}
+from games.rules.variant import BAND_NAMES
+
+DIFFICULTIES = {str(band): gettext_lazy(name) for band, name in BAND_NAMES.items()}

@@ -57,7 +57,6 @@ def _deal(entry: Entry) -> Deal:
         game=entry.game,
         number=entry.number,
         layout=variant.deal(entry.number).to_json(),
-        rules_version=variant.version,
         verdict=Verdict.WINNABLE,
         solution=entry.solution,
         difficulty=entry.difficulty,

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from games import solver
 from games.deals.numbers import parse_number
 from games.rules import VARIANTS, Variant, get_variant
+from games.rules.variant import BANDS_WITH_EXPERT
 
 FILE_NAME = "catalogue.jsonl"
 DEALS_PER_BAND = Variant.practice_deals  # unless the game says otherwise
@@ -96,8 +97,8 @@ def _read_entry(row: str) -> Entry:
     if missing := [name for name in ("game", "deal", "difficulty", "moves") if data.get(name) is None]:
         raise ValueError(f"There is no {missing[0]!r}.")
     difficulty = str(data["difficulty"]).strip().lower()
-    if difficulty not in (*solver.DIFFICULTIES, solver.EXPERT):
-        raise ValueError(f"The difficulty must be easy, medium, hard or expert, not {difficulty[:40]!r}.")
+    if difficulty not in BANDS_WITH_EXPERT:
+        raise ValueError(f"The difficulty must be one of {', '.join(BANDS_WITH_EXPERT)}, not {difficulty[:40]!r}.")
     moves = " ".join(map(str, data["moves"])) if isinstance(data["moves"], list) else str(data["moves"])
     number = parse_number(str(data["deal"]).removesuffix(".0"))
     return Entry(get_variant(str(data["game"])).key, number, difficulty, " ".join(moves.lower().split()))

@@ -1,7 +1,6 @@
 from django.db import models
-from django.utils.translation import gettext as _
 
-from games.common.errors import Refused
+from games.deals.bands import DIFFICULTIES
 from games.rules import VARIANTS, Position, Variant
 
 
@@ -11,30 +10,22 @@ class Verdict(models.TextChoices):
     UNKNOWN = "unknown"
 
 
-class Difficulty(models.TextChoices):
-    EASY = "easy"
-    MEDIUM = "medium"
-    HARD = "hard"
-    EXPERT = "expert"
-
-
 class Deal(models.Model):
     game = models.CharField(max_length=32)
     # A secret deal with hidden cards has no number, which could be searched for. Its layout's digest stands for one.
     number = models.PositiveIntegerField(null=True, blank=True)
     digest = models.CharField(max_length=64, blank=True)
     layout = models.JSONField()
-    rules_version = models.PositiveSmallIntegerField()
     # The verdict and the solution hold with autoplay on. The solution's moves are separated by spaces.
     verdict = models.CharField(max_length=12, choices=Verdict, default=Verdict.UNKNOWN)
     solution = models.TextField(blank=True)
     bot_line = models.TextField(blank=True)  # with hidden cards: a win by the model player who cannot see them
     verdict_due_at = models.BigIntegerField(null=True, blank=True, editable=False)  # set while a verdict is owed
-    difficulty = models.CharField(max_length=8, choices=Difficulty, blank=True)
+    difficulty = models.CharField(max_length=8, choices=DIFFICULTIES, blank=True)
     in_catalogue = models.BooleanField(default=False)
     # A daily deal's number and replays are kept from those who have not played it until this time.
     hidden_until = models.BigIntegerField(default=0)
-    # An event's deal that has not closed for everyone. `races.secrecy` says what that withholds.
+    # An event's deal that has not closed for everyone. `races.visibility.secrecy` says what that withholds.
     sealed = models.BooleanField(default=False, db_default=False)
 
     class Meta:
@@ -55,21 +46,11 @@ class Deal(models.Model):
 
     @property
     def variant(self) -> Variant:
-        self.require_current_rules()
         return VARIANTS[self.game]
 
     @property
     def start(self) -> Position:
         return Position.from_json(self.layout)
-
-    def require_current_rules(self) -> None:
-        """Under other rules, its verdict, its solution and the moves played on it could all be wrong."""
-        current = VARIANTS[self.game].version
-        if self.rules_version != current:
-            message = _(
-                "This deal was stored under version %(stored)d of the rules, and this site plays version %(current)d."
-            )
-            raise Refused("other_rules", message % {"stored": self.rules_version, "current": current})
 
 
 class DailyDeal(models.Model):
@@ -88,10 +69,9 @@ class PooledDeal(models.Model):
     """A proven secret deal that waits for a race. It becomes a Deal only when it is drawn."""
 
     game = models.CharField(max_length=32)
-    rules_version = models.PositiveSmallIntegerField()
     number = models.PositiveIntegerField(null=True, blank=True)
     layout = models.JSONField(null=True, blank=True)  # for a deal with no number
-    difficulty = models.CharField(max_length=8, choices=Difficulty)
+    difficulty = models.CharField(max_length=8, choices=DIFFICULTIES)
     solution = models.TextField()
     bot_line = models.TextField(blank=True)
 

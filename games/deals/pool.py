@@ -13,7 +13,7 @@ from games.common.prepared import prepared
 from games.deals import workers
 from games.deals.models import PooledDeal
 from games.rules import MAX_DEAL, VARIANTS, Position, Variant
-from games.rules.variant import BANDS_WITH_EXPERT
+from games.rules.variant import BANDS, BANDS_WITH_EXPERT
 
 logger = logging.getLogger(__name__)
 
@@ -36,7 +36,6 @@ def prove_deal(variant: Variant, difficulty: str | None, solvers: workers.Worker
             index, assessment = found
             return PooledDeal(
                 game=variant.key,
-                rules_version=variant.version,
                 number=numbers[index],
                 layout=None if numbers[index] else starts[index].to_json(),
                 difficulty=assessment.difficulty or "",
@@ -53,11 +52,11 @@ def _shuffled(variant: Variant) -> Position:
 def take_from_pool(variant: Variant, difficulty: str | None) -> PooledDeal | None:
     """Remove a deal from the pool. Call it in a transaction: SQLite then admits one taker, PostgreSQL locks the row."""
     transaction.on_commit(drawn_from.set)
-    stock = _stock(variant).select_for_update(skip_locked=True).order_by("pk")
+    stock = PooledDeal.objects.filter(game=variant.key).select_for_update(skip_locked=True).order_by("pk")
     # With no band asked for, the bands come up as often as they do among all deals.
     pooled = stock.filter(difficulty=difficulty or secrets.choice(solver.BAND_BY_SIXTH)).first()
     if pooled is None and difficulty is None:
-        pooled = stock.filter(difficulty__in=solver.DIFFICULTIES).first()  # an expert deal only for those who ask
+        pooled = stock.filter(difficulty__in=BANDS).first()  # an expert deal only for those who ask
     if pooled is not None:
         pooled.delete()
     return pooled
@@ -78,17 +77,13 @@ def refill_pool() -> None:
 
 def _short(shelves: list[tuple[Variant, str]]) -> list[tuple[Variant, str]]:
     held = Counter(_holdings())
-    return [(variant, band) for variant, band in shelves if held[variant.key, variant.version, band] < POOL_SIZE]
+    return [(variant, band) for variant, band in shelves if held[variant.key, band] < POOL_SIZE]
 
 
 @prepared
-def _holdings() -> QuerySet[PooledDeal, tuple[str, int, str]]:
-    return PooledDeal.objects.values_list("game", "rules_version", "difficulty")
+def _holdings() -> QuerySet[PooledDeal, tuple[str, str]]:
+    return PooledDeal.objects.values_list("game", "difficulty")
 
 
 def _urgency(shelf: tuple[Variant, str]) -> int:
     return ("medium", *BANDS_WITH_EXPERT).index(shelf[1])
-
-
-def _stock(variant: Variant) -> QuerySet[PooledDeal]:
-    return PooledDeal.objects.filter(game=variant.key, rules_version=variant.version)

@@ -11,7 +11,7 @@ from games.clock import day_of, now_ms
 from games.common.errors import Refused
 from games.common.waits import WAITS
 from games.deals import days, pool
-from games.deals.models import DailyDeal, Deal, Difficulty, PooledDeal, Verdict
+from games.deals.models import DailyDeal, Deal, PooledDeal, Verdict
 from games.deals.verdicts import find_verdict
 from games.rules import Position, Variant
 
@@ -61,9 +61,8 @@ def daily_deal(variant: Variant, day: date | None = None) -> DailyDeal:
     else:
         days.require_begun(day)
     if daily := DailyDeal.objects.select_related("deal").filter(game=variant.key, day=day).first():
-        daily.deal.require_current_rules()
         return daily
-    deal = draw_secret_deal(variant, Difficulty.MEDIUM.value)
+    deal = draw_secret_deal(variant, "medium")
     deal.hidden_until = days.closes_at(day)
     deal.save(update_fields=["hidden_until"])
     daily, created = DailyDeal.objects.get_or_create(game=variant.key, day=day, defaults={"deal": deal})
@@ -73,7 +72,6 @@ def daily_deal(variant: Variant, day: date | None = None) -> DailyDeal:
 
 
 def _assessed(deal: Deal) -> Deal:
-    deal.require_current_rules()
     if deal.verdict == Verdict.UNKNOWN:
         find_verdict(deal, VERDICT_WAIT_S)
     return deal
@@ -89,5 +87,5 @@ def _unless_met(variant: Variant, pooled: PooledDeal) -> Deal | None:
 def _stored(variant: Variant, number: int | None, start: Position, **known: str) -> tuple[Deal, bool]:
     layout = start.to_json()
     digest = "" if number else hashlib.sha256(json.dumps(layout, sort_keys=True).encode()).hexdigest()
-    defaults = {"layout": layout, "rules_version": variant.version, **known}
+    defaults = {"layout": layout, **known}
     return Deal.objects.get_or_create(game=variant.key, number=number, digest=digest, defaults=defaults)

@@ -3,6 +3,9 @@
     answer = workers.analysis.run(solver.hint, variant, position, autoplay=True)
 
 A job is any module-level function that needs no Django, with arguments that pickle. Registered variants do.
+
+Pebble cannot take this module's place: its busy workers outlive a killed server, and its pool breaks for good when an
+idle worker dies.
 """
 
 import contextlib
@@ -29,7 +32,6 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 LONGEST_WAIT_S = WAITS.solver
-_CORES = os.sched_getaffinity(0) if sys.platform == "linux" else None
 
 
 class Busy(Refused):
@@ -149,9 +151,6 @@ class _Worker:
                 stdout=subprocess.PIPE,
                 env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, paths))},
             )
-            if _CORES:  # it would inherit the one core that a saturated server keeps to
-                with contextlib.suppress(OSError):
-                    os.sched_setaffinity(self._process.pid, _CORES)
         process = self._process
         assert process.stdin
         assert process.stdout

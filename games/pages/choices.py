@@ -46,6 +46,7 @@ def board_data(variant: Variant) -> dict[str, Any]:
         "sample": face_up(variant.deal(_SAMPLE_DEAL)).to_json(),
         "base_varies": _base_varies(variant),
         "names": game_names(),
+        "band_names": DIFFICULTIES,
         "taught_with": games_taught_with(variant),
     }
 

@@ -8,8 +8,7 @@ from games.common.schemas import Folded, GameKey
 from games.deals.layouts import read_layout
 from games.deals.numbers import parse_number
 from games.races.models import Race
-from games.rules import MAX_DEAL, MAX_LOG_LENGTH, VARIANTS
-from games.solver import Difficulty
+from games.rules import MAX_DEAL, MAX_LOG_LENGTH, VARIANTS, variant
 
 
 def _read_number(value: Any) -> Any:
@@ -21,7 +20,7 @@ def _read_number(value: Any) -> Any:
 
 
 Pace = Annotated[Literal["relaxed", "steady", "fast"], Folded]
-Band = Annotated[Difficulty | None, Folded]
+Band = Annotated[variant.Band | None, Folded]
 LastCall = Annotated[int, Field(ge=5, le=3600)] | None
 DealNumber = Annotated[Annotated[int, Field(ge=1, le=MAX_DEAL)] | None, BeforeValidator(_read_number)]
 

@@ -1,4 +1,4 @@
-"""The replay file: its shape, and reading it as people and editors save it. Needs no Django."""
+"""The replay file: its shape, and reading it. Needs no Django."""
 
 import json
 from collections.abc import Callable
@@ -98,7 +98,7 @@ def parse_replay(content: bytes) -> Replay:
     """Read a file's shape. `verify.check_replay` checks what it says."""
     if len(content) > MAX_FILE_BYTES:
         raise ReplayError(_("The file is too large: a replay is at most %(size)d MiB."), size=MAX_FILE_BYTES // 2**20)
-    data = _parse_json(_decode(content))
+    data = _parse_json(content)
     if not isinstance(data, dict) or "format" not in data:
         raise ReplayError(_('This is not a replay file: it has no "format".'))
     if isinstance(data["format"], int) and data["format"] > LAYOUT_FORMAT:
@@ -117,26 +117,16 @@ def parse_replay(content: bytes) -> Replay:
         raise ReplayError(_("%(field)s: %(fault)s"), field=_where(problem["loc"]), fault=fault) from None
 
 
-def _decode(content: bytes) -> str:
-    encoding = json.detect_encoding(content)
-    try:
-        return content.decode(encoding)
-    except UnicodeDecodeError as error:
-        if error.end >= len(content) - 3 and error.reason in ("unexpected end of data", "truncated data"):
-            raise ReplayError(_("The file is cut off in the middle of a character.")) from None
-        raise ReplayError(
-            _("The file is not UTF-8 or UTF-16 text: byte %(number)d cannot be read."), number=error.start + 1
-        ) from None
-
-
-def _parse_json(text: str) -> Any:
-    text = text.lstrip("\ufeff").rstrip("\x1a \t\r\n")  # old Windows tools end a file with Ctrl+Z
-    if not text.strip():
+def _parse_json(content: bytes) -> Any:
+    if not content.strip():
         raise ReplayError(_("The file is empty."))
     try:
-        return json.loads(text, parse_float=_whole_if_possible)
+        return json.loads(content, parse_float=_whole_if_possible)
+    except UnicodeDecodeError as error:
+        message = _("The file is cut off, or is not UTF-8 or UTF-16 text: byte %(number)d cannot be read.")
+        raise ReplayError(message, number=error.start + 1) from None
     except json.JSONDecodeError as error:
-        rest = text[error.pos :]
+        text, rest = error.doc, error.doc[error.pos :]
         ran_out = error.msg.startswith("Unterminated") or (error.msg != "Extra data" and not set(rest) & set("]}"))
         if text.lstrip().startswith("{") and ran_out:
             raise ReplayError(_("The file is cut off: it ends before the replay does. Download it again.")) from None

@@ -8,11 +8,13 @@ from games.rules.cards import DECK, Card
 from games.rules.moves import Refusal
 from games.rules.position import Position
 from games.rules.shuffle import shuffled_deck
+from games.rules.text import gettext_noop as _
 
 NO_AUTOPLAY = -1  # an `autoplay_lead` at which no card is ever safe
 Band: TypeAlias = Literal["easy", "medium", "hard", "expert"]
 BANDS_WITH_EXPERT: tuple[Band, ...] = get_args(Band)
 BANDS = BANDS_WITH_EXPERT[:-1]
+BAND_NAMES = dict(zip(BANDS_WITH_EXPERT, (_("Easy"), _("Medium"), _("Hard"), _("Expert")), strict=True))
 
 
 class BuildRule(NamedTuple):
@@ -75,7 +77,6 @@ class Variant:
     space_rules: tuple[SpaceRule, ...]
     longest_run: int  # how many cards, each built on the one before, may move together
     autoplay_lead: int  # a card is safe when its height is at most this far above the shortest foundation
-    version: int = 1  # stored with each deal
 
     deck: tuple[Card, ...] = tuple(DECK)  # before the shuffle; cards may share a face
     run_rules: tuple[BuildRule, ...] | None = None  # what may move together, where that is not what may be built

@@ -2,10 +2,8 @@
 
 from games.solver.difficulty import (
     BAND_BY_SIXTH,
-    DIFFICULTIES,
     EXPERT,
     Assessment,
-    Difficulty,
     assess,
     candidates_per_job,
     first_fair,
@@ -22,11 +20,9 @@ from games.solver.solution import WORK_LIMIT, Solution, solve
 
 __all__ = [
     "BAND_BY_SIXTH",
-    "DIFFICULTIES",
     "EXPERT",
     "WORK_LIMIT",
     "Assessment",
-    "Difficulty",
     "LosingMove",
     "PostMortem",
     "Solution",

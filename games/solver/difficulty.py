@@ -3,48 +3,46 @@
 from collections.abc import Iterable
 from functools import cache
 from itertools import islice, tee
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from games.rules import Position, Variant
-from games.rules.variant import BANDS, Band
+from games.rules.variant import Band
 from games.solver.blind import FAIR_WINS, careful_win
 from games.solver.careless import CarelessGame, careless_games
 from games.solver.outcome import Verdict
 from games.solver.shorten_line import shorten_line
 from games.solver.solution import WORK_LIMIT, solve
 
-# Expert deals are among the hard ones: `rate` calls them hard, and they are labelled expert when asked for as such.
-Difficulty: TypeAlias = Band
-DIFFICULTIES = BANDS
-BAND_BY_SIXTH: tuple[Difficulty, ...] = ("easy", "easy", "medium", "medium", "medium", "hard")
-EXPERT: Difficulty = "expert"
+# The bands that `rate` gives, for each sixth of a game's deals from the easiest up.
+BAND_BY_SIXTH: tuple[Band, ...] = ("easy", "easy", "medium", "medium", "medium", "hard")
+# `rate` calls an expert deal hard. It is labelled expert only when it was drawn for someone who asked for one.
+EXPERT: Band = "expert"
 
 GAMES = 32
 BLIND_GAMES = 8  # the struggle counts fewer where cards are hidden, since each takes ten times as long
 CARD_LEFT = 10  # a card that never got home weighs as much as this many moves, and twice that if it stayed face down
 CALIBRATION_DEALS = 300
 
-# What `calibrate` and `calibrate_expert` return, by game and rules version, kept to save each process the time. A game
-# may be left out.
-CALIBRATED: dict[tuple[str, int], tuple[int, int]] = {
-    ("tuxedo", 1): (13669, 15655),
-    ("skippy", 1): (1489, 1790),
-    ("skippy-cells", 1): (1446, 1685),
-    ("freecell", 1): (14382, 15863),
-    ("klondike", 1): (852, 3954),
-    ("klondike-3", 1): (2946, 4765),
-    ("spider", 1): (2760, 6795),
-    ("spider-2", 1): (9506, 10493),
+# What `calibrate` and `calibrate_expert` return, stored to save each process the time. A game may be left out.
+CALIBRATED: dict[str, tuple[int, int]] = {
+    "tuxedo": (13669, 15655),
+    "skippy": (1489, 1790),
+    "skippy-cells": (1446, 1685),
+    "freecell": (14382, 15863),
+    "klondike": (852, 3954),
+    "klondike-3": (2946, 4765),
+    "spider": (2760, 6795),
+    "spider-2": (9506, 10493),
 }
-CALIBRATED_EXPERT: dict[tuple[str, int], int] = {
-    ("tuxedo", 1): 15916,
-    ("skippy", 1): 1875,
-    ("skippy-cells", 1): 1772,
-    ("freecell", 1): 16037,
-    ("klondike", 1): 4461,
-    ("klondike-3", 1): 5046,
-    ("spider", 1): 8247,
-    ("spider-2", 1): 10691,
+CALIBRATED_EXPERT: dict[str, int] = {
+    "tuxedo": 15916,
+    "skippy": 1875,
+    "skippy-cells": 1772,
+    "freecell": 16037,
+    "klondike": 4461,
+    "klondike-3": 5046,
+    "spider": 8247,
+    "spider-2": 10691,
 }
 
 CANDIDATES = 12
@@ -55,7 +53,7 @@ RARE_BANDS: dict[tuple[str, str | None], int] = {("skippy", EXPERT): 1000}
 class Assessment(NamedTuple):
     verdict: Verdict
     moves: tuple[str, ...]
-    difficulty: Difficulty | None  # None unless winnable
+    difficulty: Band | None  # None unless winnable
     bot_line: tuple[str, ...] = ()  # where cards are hidden, a win by a player who could not see them, if there was one
 
 
@@ -78,9 +76,9 @@ def calibrate_expert(variant: Variant) -> int:
     return scores[len(scores) * 11 // 12]
 
 
-def rate(variant: Variant, position: Position) -> Difficulty:
+def rate(variant: Variant, position: Position) -> Band:
     """The band of a deal, among deals of the same game: easy, medium or hard."""
-    medium, hard = CALIBRATED.get((variant.key, variant.version)) or calibrate(variant)
+    medium, hard = CALIBRATED.get(variant.key) or calibrate(variant)
     score = struggle(variant, position)
     return "hard" if score >= hard else "medium" if score >= medium else "easy"
 
@@ -91,7 +89,7 @@ def is_expert(variant: Variant, position: Position) -> bool:
     That must hold all along, not just after the last game, which rules most deals out at once.
     """
     for_struggle, for_wins = tee(careless_games(variant, position))
-    least = CALIBRATED_EXPERT.get((variant.key, variant.version)) or calibrate_expert(variant)
+    least = CALIBRATED_EXPERT.get(variant.key) or calibrate_expert(variant)
     wins = 0
     for played, game in enumerate(islice(for_wins, GAMES), 1):
         wins += not game.cards_left
@@ -134,7 +132,7 @@ def first_winnable(
 
 
 def _assess_candidate(variant: Variant, start: Position, difficulty: str | None, limit: int) -> Assessment | None:
-    band: Difficulty | None = None  # with none asked for, only the deal that is taken needs rating
+    band: Band | None = None  # with none asked for, only the deal that is taken needs rating
     if difficulty == EXPERT:
         band = EXPERT if is_expert(variant, start) else None
     elif difficulty is not None:
@@ -148,7 +146,7 @@ def _assess_candidate(variant: Variant, start: Position, difficulty: str | None,
     return Assessment(verdict, moves, band or rate(variant, start)) if verdict == "winnable" else None
 
 
-def _won_blind(variant: Variant, start: Position, line: tuple[str, ...], band: Difficulty) -> Assessment:
+def _won_blind(variant: Variant, start: Position, line: tuple[str, ...], band: Band) -> Assessment:
     """The line was played through the rules, so it is the proof."""
     return Assessment("winnable", shorten_line(variant, start, line, autoplay=True), band, line)
 

@@ -18,7 +18,7 @@ from django.utils.crypto import salted_hmac
 from filelock import FileLock
 
 from games.deals.models import OwnCatalogue
-from solitaire_site.operations import kept_files, schema
+from solitaire_site.operations import kept_files
 from solitaire_site.serving.health import check_redis
 
 logger = logging.getLogger(__name__)
@@ -105,7 +105,7 @@ def check_redis_setting() -> None:
 
 def prepare_database() -> None:
     with _startup_lock():
-        schema.bring_up_to_date()
+        call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
         if not OwnCatalogue.objects.exists():
             call_command("load_catalogue", verbosity=0)
     connection.close()

@@ -1,5 +1,4 @@
 import logging
-from collections.abc import Callable
 
 from django.core.exceptions import TooManyFieldsSent, TooManyFilesSent
 from django.db import InterfaceError, OperationalError
@@ -12,24 +11,6 @@ from games.common.errors import Refused
 from games.common.limits import TooSoon
 
 logger = logging.getLogger(__name__)
-
-Handler = Callable[[HttpRequest], HttpResponse]
-
-_POLICY = (
-    "default-src 'self'; img-src 'self' data:; connect-src 'self' {sockets}; object-src 'none'; "
-    "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
-)
-
-
-def content_security_policy(get_response: Handler) -> Handler:
-    def add_header(request: HttpRequest) -> HttpResponse:
-        # Older Safari does not count the site's own websockets as 'self'.
-        sockets = f"{'wss' if request.is_secure() else 'ws'}://{request.get_host()}"
-        response = get_response(request)
-        response.headers.setdefault("Content-Security-Policy", _POLICY.format(sockets=sockets))
-        return response
-
-    return add_header
 
 
 class RefusalMiddleware(MiddlewareMixin):

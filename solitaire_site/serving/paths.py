@@ -1,12 +1,12 @@
 """Forgives a page's address its case and its stray slashes."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.urls import is_valid_path
 from django.utils.encoding import escape_uri_path, iri_to_uri
 
-from solitaire_site.serving.middleware import Handler
+Handler = Callable[[HttpRequest], HttpResponse]
 
 
 def forgive_paths(get_response: Handler) -> Handler:

@@ -54,11 +54,11 @@ def zone_far_from_midnight():
     return "UTC" if datetime.now(UTC).hour < 23 else "America/Sao_Paulo"
 
 
-def deal_next(server, game, number, moves, version=1):
+def deal_next(server, game, number, moves):
     """Put a deal first among the pool's hard ones, so that a secret deal is the same in every run."""
     server.query(
-        "INSERT INTO deals_pooleddeal (id, game, rules_version, number, difficulty, solution, bot_line) "
-        f"VALUES (0, '{game}', {version}, {number}, 'hard', '{' '.join(moves)}', '')"
+        "INSERT INTO deals_pooleddeal (id, game, number, difficulty, solution, bot_line) "
+        f"VALUES (0, '{game}', {number}, 'hard', '{' '.join(moves)}', '')"
     )
 
 

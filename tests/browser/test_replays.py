@@ -19,7 +19,7 @@ def followed_places(visitor):
 def test_from_the_finish_to_the_leaderboard_to_the_losing_move_and_on(person, server):
     ann, bob, tuxedo, deal = person(), person(), VARIANTS["tuxedo"], 900_003
     line, (*moves, last) = losing_line(deal), solve(tuxedo, tuxedo.deal(deal)).moves
-    deal_next(server, "tuxedo", deal, [*moves, last], tuxedo.version)
+    deal_next(server, "tuxedo", deal, [*moves, last])
     code = ann.host(name="Annika", deal=None, difficulty="hard", autoplay=True)
     bob.join(f"/r/{code}", "Boris")
     get_ready(ann, bob)

@@ -11,5 +11,5 @@ from tests import prepared
 def site(db, clock):
     """A database with deals in its pool, and a clock that the test moves."""
     entries = read_entries(Path(prepared.__file__).with_name("pool.jsonl").read_bytes()).values()
-    PooledDeal.objects.bulk_create(PooledDeal(**entry._asdict(), rules_version=1) for entry in entries)
+    PooledDeal.objects.bulk_create(PooledDeal(**entry._asdict()) for entry in entries)
     return clock

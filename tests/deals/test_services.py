@@ -28,8 +28,8 @@ def is_proven(deal):
     )
 
 
-def stock(number, version=1):
-    PooledDeal.objects.create(game="skippy", rules_version=version, number=number, difficulty="easy", solution="1-2")
+def stock(number):
+    PooledDeal.objects.create(game="skippy", number=number, difficulty="easy", solution="1-2")
 
 
 @pytest.fixture
@@ -88,10 +88,9 @@ def test_the_pool_is_drawn_from_and_refilled(monkeypatch):
     }
 
 
-def test_a_pooled_deal_is_passed_over_if_it_was_met_or_proven_under_other_rules():
+def test_a_pooled_deal_is_passed_over_if_it_was_met():
     services.numbered_deal(SKIPPY, 5)
     stock(5)
-    stock(6, version=2)
     stock(7)
     assert services.draw_secret_deal(SKIPPY).number == 7
 

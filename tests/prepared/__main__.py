@@ -14,14 +14,11 @@ from django.db import connection  # noqa: E402
 
 from games.deals.catalogue_file import read_entries  # noqa: E402
 from games.deals.models import PooledDeal  # noqa: E402
-from games.rules import VARIANTS  # noqa: E402
 from solitaire_site.operations.startup import prepare_database  # noqa: E402
 
 prepare_database()
 entries = read_entries(Path(__file__).with_name("pool.jsonl").read_bytes()).values()
-PooledDeal.objects.bulk_create(
-    PooledDeal(**entry._asdict(), rules_version=VARIANTS[entry.game].version) for entry in entries
-)
+PooledDeal.objects.bulk_create(PooledDeal(**entry._asdict()) for entry in entries)
 more = [json.loads(line) for line in Path(__file__).with_name("pool-more.jsonl").read_text().splitlines()]
-PooledDeal.objects.bulk_create(PooledDeal(**row, rules_version=VARIANTS[row["game"]].version) for row in more * 3)
+PooledDeal.objects.bulk_create(PooledDeal(**row) for row in more * 3)
 connection.close()  # which empties SQLite's write-ahead log into the one file

@@ -67,9 +67,7 @@ def test_an_undecided_position_gets_an_unproven_hint(clock, monkeypatch):
         return job(*arguments, **options, **({"limit": 1} if job is solver.hint else {}))
 
     ann, variant = guest(), VARIANTS["spider-2"]
-    deal = Deal.objects.create(
-        game=variant.key, number=1, layout=variant.deal(1).to_json(), rules_version=variant.version
-    )
+    deal = Deal.objects.create(game=variant.key, number=1, layout=variant.deal(1).to_json())
     with opening_race(ann, Options(game=variant.key, deal=1, practice=True), deal, kind="practice") as locked:
         pass
     monkeypatch.setattr(workers.analysis, "run", with_little_work)

@@ -13,12 +13,12 @@ from tests.solver.variants import KLONDIKE_3, RELEASED, SKIPPY, TUXEDO, named
 @pytest.mark.parametrize("variant", RELEASED, ids=named)
 def test_the_stored_bands_are_what_calibration_gives(variant):
     """The other games take minutes, so a benchmark checks theirs."""
-    assert CALIBRATED[variant.key, variant.version] == calibrate(variant)
-    assert CALIBRATED_EXPERT[variant.key, variant.version] == calibrate_expert(variant)
+    assert CALIBRATED[variant.key] == calibrate(variant)
+    assert CALIBRATED_EXPERT[variant.key] == calibrate_expert(variant)
 
 
 def test_every_game_has_stored_bands():
-    assert set(CALIBRATED) == set(CALIBRATED_EXPERT) == {(game.key, game.version) for game in VARIANTS.values()}
+    assert set(CALIBRATED) == set(CALIBRATED_EXPERT) == set(VARIANTS)
 
 
 @pytest.mark.parametrize("variant", [TUXEDO, KLONDIKE_3], ids=named)

@@ -21,9 +21,7 @@ def new_deal(**fields):
     """Each has its own number, and the layout that TUXEDO_WIN wins."""
     layout = VARIANTS["tuxedo"].deal(TUXEDO_DEAL).to_json()
     number = 770_000_001 + Deal.objects.count()
-    return Deal.objects.create(
-        game="tuxedo", number=number, layout=layout, rules_version=1, solution=" ".join(TUXEDO_WIN), **fields
-    )
+    return Deal.objects.create(game="tuxedo", number=number, layout=layout, solution=" ".join(TUXEDO_WIN), **fields)
 
 
 def todays_deal():

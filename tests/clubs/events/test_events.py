@@ -360,7 +360,7 @@ def test_a_deal_is_withheld_until_it_has_closed(site):
 @pytest.mark.parametrize("game", ["tuxedo", "klondike"])
 def test_an_events_page_links_to_just_the_replays_that_open(site, settings, game):
     catalogue = read_entries((settings.SEEDS_DIR / FILE_NAME).read_bytes()).values()
-    PooledDeal.objects.create(**next(each for each in catalogue if each.game == "klondike")._asdict(), rules_version=1)
+    PooledDeal.objects.create(**next(each for each in catalogue if each.game == "klondike")._asdict())
     winner, quitter, waiting = players = people("Ann Bob Cat")
     event = new_event(guest(), *players, game=game, format="window", ends_at=now_ms() + DAY_MS)
     to_start(site, event)

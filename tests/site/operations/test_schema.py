@@ -1,4 +1,4 @@
-"""A new site's tables are made straight from the models. They must be the ones that the migrations make."""
+"""A new site runs the squashed migrations. It must get the same tables as a site that is upgraded."""
 
 import json
 import subprocess
@@ -15,17 +15,15 @@ django.setup()
 from django.apps import apps
 from django.core.management import call_command
 from django.db import connection
-from solitaire_site.operations import schema
 
-{make}
+{first}
+call_command('migrate', verbosity=0)
 named = {{each.name for model in apps.get_models() for each in (*model._meta.indexes, *model._meta.constraints)}}
-# Django's own migrations give these 64 bits, and its models 32.
-narrower = {{(table, "id") for table in ("auth_user_groups", "auth_user_user_permissions", "auth_group_permissions")}}
 found, look = {{}}, connection.introspection
 with connection.cursor() as cursor:
     for table in look.table_names(include_views=True):
         columns = look.get_table_description(cursor, table)
-        columns = [repr(column) for column in columns if (table, column.name) not in narrower]
+        columns = [repr(column) for column in columns]
         rules = []
         for name, rule in look.get_constraints(cursor, table).items():
             if rule["primary_key"] and connection.vendor == "sqlite":  # Django lists these in the table's order
@@ -44,17 +42,23 @@ with connection.cursor() as cursor:
     found["applied"] = sorted(cursor.fetchall())
 print(json.dumps(found))
 """
+_BEGIN_UNSQUASHED = """
+from django.db.migrations.executor import MigrationExecutor, MigrationLoader
+executor = MigrationExecutor(connection)
+executor.loader = MigrationLoader(connection, replace_migrations=False)
+executor.migrate([("standings", "0001_initial")])
+"""
 
 
 @pytest.mark.parametrize("database", ["sqlite", "postgres"])
-def test_a_new_site_has_the_tables_and_rows_that_migrating_gives(database, tmp_path, request):
-    def describe(name, make):
+def test_a_new_site_has_the_tables_and_rows_of_an_upgraded_one(database, tmp_path, request):
+    def describe(name, first):
         env = {"DATABASE_URL": request.getfixturevalue("postgres").new_database()} if database == "postgres" else {}
         env = Server(tmp_path / name, DJANGO_SETTINGS_MODULE="solitaire_site.settings", **env).env
-        code = "import gc; gc.disable()" + _DESCRIBE.format(make=make)
+        code = "import gc; gc.disable()" + _DESCRIBE.format(first=first)
         return subprocess.Popen([sys.executable, "-c", code], env=env, cwd=ROOT, stdout=subprocess.PIPE)
 
-    runs = describe("new", "schema.bring_up_to_date()"), describe("migrated", "call_command('migrate', verbosity=0)")
+    runs = describe("new", ""), describe("old", _BEGIN_UNSQUASHED)
     new, migrated = (json.loads(run.communicate()[0]) for run in runs)
     assert ["races", "0001_initial"] in new["applied"]
     assert new["named"]

@@ -17,14 +17,6 @@ const UNRANKED = {
   voided: gettext("Unrated: the site’s host has voided this race."),
 };
 
-/** @type {Record<string, string>} */
-export const DIFFICULTIES = {
-  easy: gettext("Easy"),
-  medium: gettext("Medium"),
-  hard: gettext("Hard"),
-  expert: gettext("Expert"),
-};
-
 export const RESULTS = { blocked: gettext("Blocked"), resigned: gettext("Resigned"), timeout: gettext("Out of time") };
 
 /** @param {Race} race */

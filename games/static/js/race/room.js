@@ -1,17 +1,18 @@
 /** The waiting room: invite, seats, settings and getting ready. */
 
 import { api, attempt, onRequest } from "../lib/api.js";
-import { all, byId, dialogById, fill, h, setText } from "../lib/dom.js";
+import { all, byId, dialogById, fill, h, pageData, setText } from "../lib/dom.js";
 import { gettext } from "../lib/i18n.js";
 import { whileShuffling } from "../lib/starts.js";
 import { statusOf } from "./result-words.js";
 import { badge, showScoreboard } from "../live/scoreboard.js";
 import { offerSettings } from "./settings.js";
-import { DIFFICULTIES, dayName, dealName, namesOf, ratedNote, seriesName, termsOf } from "../live/words.js";
+import { dayName, dealName, namesOf, ratedNote, seriesName, termsOf } from "../live/words.js";
 
 /** @import {RulesData} from "../board/rules.js" */
 /** @import {Player, Race, Room as RoomData, Scene} from "../live/types.js" */
 
+const BAND_NAMES = pageData("board-data").band_names;
 const BOT_OFFER_AFTER_MS = 8000;
 const QUICK_POLL_MS = 2000;
 /** @type {Record<string, string>} */
@@ -245,7 +246,7 @@ function title({ race, me }, game) {
 const facts = (race, game) => [
   seriesName(race),
   dealName(race),
-  DIFFICULTIES[race.difficulty ?? ""],
+  BAND_NAMES[race.difficulty ?? ""],
   ...termsOf(race, game.autoplay_lead >= 0),
 ];
 
