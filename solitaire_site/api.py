@@ -4,9 +4,10 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
-from ninja import NinjaAPI
+from ninja import NinjaAPI, Router
 from ninja.errors import AuthenticationError, HttpError, ValidationError
 from ninja.openapi.schema import OpenAPISchema
+from ninja.operation import Operation
 
 from games.common.errors import Refused
 from games.common.schemas import Error
@@ -14,6 +15,17 @@ from solitaire_site.serving.middleware import refusal_response
 
 
 class SiteAPI(NinjaAPI):
+    # By route name, the view that answers a POST. Django's resolver finds only ninja's wrapper for the whole path.
+    post_views: dict[str, object] = {}
+
+    def get_operation_url_name(self, operation: Operation, router: Router) -> str:
+        name = super().get_operation_url_name(operation, router)
+        for path in router.path_operations.values():
+            views = {method: each.view_func for each in path.operations for method in each.methods}
+            if operation.view_func in views.values():
+                self.post_views[f"{self.urls_namespace}:{name}"] = views.get("POST")
+        return name
+
     def get_openapi_schema(self, **options: Any) -> OpenAPISchema:
         schema = super().get_openapi_schema(**options)
         schema["components"]["schemas"]["Error"] = Error.model_json_schema()

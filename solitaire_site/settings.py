@@ -1,5 +1,4 @@
 import contextlib
-import warnings
 import zoneinfo
 from datetime import timedelta
 from pathlib import Path
@@ -30,7 +29,7 @@ SECRET_KEY = config.text("SECRET_KEY") or lazy(config.stored_secret_key, str)(DA
 DATABASES = {"default": config.database(DATA_DIR)}
 DIRECT_DATABASE_URL = config.direct_database_url()
 REDIS_URL = config.redis_url()
-REDIS_NAMESPACE = ""  # set by `serve`, so that sites which share a Redis do not hear each other
+REDIS_NAMESPACE = ""  # set at start-up, so that sites which share a Redis do not hear each other
 PUBLIC_URL = config.public_url()
 LAN_URL = ""  # set by `serve` when it listens on every interface
 LAN_LINKS = config.switch("SOLITAIRE_LAN_LINKS", default=True)
@@ -115,7 +114,6 @@ EMAIL_TIMEOUT = 10
 DEFAULT_FROM_EMAIL = config.mail_sender(PUBLIC_URL)
 
 SILENCED_SYSTEM_CHECKS = [
-    "templates.W003",  # `constant_tags` takes the names of two libraries on purpose
     "security.W005",  # HSTS for subdomains, and its preloading, would bind other sites of the host's
     "security.W021",
 ]
@@ -135,8 +133,7 @@ TEMPLATES = [
         "DIRS": [RESOURCE_DIR / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
-            "builtins": ["solitaire_site.host_tags", "solitaire_site.constant_tags"],
-            "libraries": {name: f"solitaire_site.constant_tags.{name}" for name in ("i18n", "static")},
+            "builtins": ["solitaire_site.host_tags"],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
@@ -153,8 +150,6 @@ STATIC_URL = f"/static/{config.fingerprint(STATICFILES_DIRS[0])}/"
 WHITENOISE_USE_FINDERS = True
 WHITENOISE_AUTOREFRESH = False
 WHITENOISE_MAX_AGE = 365 * 24 * 3600
-# WhiteNoise streams synchronously, so Django reads each file whole. They are all small.
-warnings.filterwarnings("ignore", message="StreamingHttpResponse must consume synchronous iterators")
 
 # The pub/sub layer has no capacity or group expiry to run into, and outlives idle spells and Redis restarts.
 CHANNEL_LAYERS: dict[str, Any] = {}
@@ -200,6 +195,7 @@ LOGGING = {
         "django": {"handlers": [], "level": "ERROR"},
         # These repeat a traceback every second of an outage, which the hub reports once.
         "channels_redis": {"level": "CRITICAL"},
+        "uvicorn": {"level": "ERROR"},  # it warns of each malformed request, whose sender is told
         "axes": {"level": "ERROR"},  # a mistyped password is no news; the admin lists the attempts
         "psycopg.pool": {"level": "ERROR"},
         # Whoever sent the request is told, and there is nothing for the host to do.

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tests import clients
-from tests.server import Server
+from tests.server import ASGI_SERVERS, Server
 from tests.services import Postgres, Redis
 
 _SLOWEST = ("tests/faults/", "tests/browser/", "tests/site/", "tests/release_")
@@ -50,10 +50,10 @@ def server(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def cluster(tmp_path_factory, postgres):
-    """Two processes on PostgreSQL and Redis."""
+    """Two processes on PostgreSQL and Redis: one on each ASGI server."""
     with Redis() as redis:
         folder, env = tmp_path_factory.mktemp("cluster"), {"DATABASE_URL": postgres.new_site()}
-        servers = [Server(folder, REDIS_URL=redis.url, **env).launch() for _ in range(2)]
+        servers = [Server(folder, REDIS_URL=redis.url, on=on, **env).launch() for on in ASGI_SERVERS]
         try:
             yield [running.wait_until_healthy() for running in servers]
         finally:

@@ -16,6 +16,8 @@ import psycopg
 from tests import prepared
 
 ROOT = Path(__file__).resolve().parents[1]
+# uvicorn comes first since most tests of a cluster use its first process. A server on its own is daphne.
+ASGI_SERVERS = ("uvicorn", "daphne")
 
 
 def free_port():
@@ -45,9 +47,15 @@ def wait_until(condition, what, timeout=40):
 
 
 class Server:
-    """With no database yet, and unless `empty`, it starts on a prepared one. `waits` is SOLITAIRE_WAITS."""
+    """With no database yet, and unless `empty`, it starts on a prepared one. `waits` is SOLITAIRE_WAITS.
 
-    def __init__(self, data_dir, command=(sys.executable, str(ROOT / "manage.py")), *, empty=False, waits="", **env):
+    `on` is the ASGI server. By default it is TEST_SERVER in the environment, or else daphne.
+    """
+
+    def __init__(
+        self, data_dir, command=(sys.executable, str(ROOT / "manage.py")), *, empty=False, waits="", on=None, **env
+    ):
+        self.on = on or os.environ.get("TEST_SERVER", "daphne")
         self.empty = empty
         self.data_dir = Path(data_dir)
         self.data_dir.mkdir(parents=True, exist_ok=True)
@@ -78,6 +86,8 @@ class Server:
             shutil.copy(prepared.sqlite_file(), file)
         with self.log_path.open("a") as log:
             command = [*self.command, "serve", "--port", str(self.port), *arguments]
+            if self.on != "daphne":  # a released version has no such option
+                command += ["--server", self.on]
             self.process = subprocess.Popen(
                 command, env=self.env, cwd=self.data_dir, stdout=log, stderr=log, **popen_options
             )

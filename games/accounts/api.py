@@ -13,6 +13,7 @@ from games.accounts.personal_data.download import data_response
 from games.accounts.personal_data.export import Account, Export, Named, TokenInfo, account_of, blocks_of, tokens_of
 from games.accounts.services import delete_account
 from games.common import limits
+from games.common.costly import hashes_password
 from games.common.errors import Refused
 from games.common.schemas import Id, Page, Paging
 from games.players.auth import SIGNED_IN, caller, caller_even_if_banned
@@ -99,6 +100,7 @@ def remove_block(request: HttpRequest, player_id: Id) -> Status[None]:
 
 
 @router.post("me/deletion", response={204: None})
+@hashes_password
 def delete_me(request: HttpRequest, deletion: Deletion) -> Status[None]:
     player = caller_even_if_banned(request)
     if not confirms_deletion(player, deletion.confirmation):

@@ -87,19 +87,11 @@ class _Statement:
 
     def __init__(self, sql: str, values: Sequence[Any], slots: Sequence[int | None], args: Sequence[object]) -> None:
         self._sql, self._blanks = sql, list(zip(values, slots, strict=True))
-        self._planned = None
-        if connections[DEFAULT_DB_ALIAS].vendor == "postgresql":
-            from games.postgres.plans import Planned  # a site on SQLite need not load psycopg
-
-            self._planned = Planned(sql, self._blanks, args)
 
     def run(self, args: Sequence[Any], *, fetch: bool) -> list[Any]:
         connection = connections[DEFAULT_DB_ALIAS]
         with connection.cursor() as cursor, connection.wrap_database_errors:
-            if self._planned and (call := self._planned.call(connection.connection)):
-                cursor.execute(call, args)
-            else:
-                cursor.execute(self._sql, [value if slot is None else args[slot] for value, slot in self._blanks])
+            cursor.execute(self._sql, [value if slot is None else args[slot] for value, slot in self._blanks])
             return cursor.cursor.fetchall() if fetch else []
 
 

@@ -9,10 +9,6 @@ from django.db.utils import DatabaseErrorWrapper
 from psycopg import InternalError, errors
 
 from games.common.waits import LOCK_WAIT, WAITS
-from games.postgres.plans import stop_planning
-
-# A migration has changed the columns that a plan gives, or the session's plans were dropped.
-_PLAN_ERRORS = (errors.FeatureNotSupported, errors.InvalidSqlStatementName)
 
 
 class _Errors(DatabaseErrorWrapper):
@@ -25,8 +21,7 @@ class _Errors(DatabaseErrorWrapper):
     ) -> None:
         # psycopg raises the bare one when the server's word that it ended the session arrives with a COMMIT's answer.
         ended = type(error) is InternalError or isinstance(error, errors.IdleInTransactionSessionTimeout)
-        unplanned = isinstance(error, _PLAN_ERRORS) and stop_planning(self.wrapper.connection)
-        if error and (ended or unplanned or isinstance(error, errors.ReadOnlySqlTransaction)):
+        if error and (ended or isinstance(error, errors.ReadOnlySqlTransaction)):
             self.wrapper.errors_occurred = True
             raise OperationalError(*error.args) from error
         super().__exit__(kind, error, traceback)

@@ -6,6 +6,7 @@ from ninja import Router, Schema
 from pydantic import BaseModel, Field
 
 from games.common import limits
+from games.common.costly import waits_for_solver
 from games.common.errors import Refused
 from games.common.schemas import GameKey, Id
 from games.players.auth import SIGNED_IN, caller
@@ -77,6 +78,7 @@ def next_puzzle(request: HttpRequest, game: GameKey, wait_for_own: bool = False)
 
 
 @router.post("puzzle-attempts/{attempt_id}", response=Marking)
+@waits_for_solver
 def answer_puzzle(request: HttpRequest, attempt_id: Id, answer: Answer) -> Marking:
     """Later answers are judged too, and change nothing."""
     limits.SOLVER.spend(limits.address_of(request))

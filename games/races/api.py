@@ -6,6 +6,7 @@ from django.utils.translation import gettext
 from ninja import Body, Field, Router, Schema
 
 from games.common import limits
+from games.common.costly import waits_for_solver
 from games.common.schemas import GameKey, Id, Page
 from games.deals.services import prepare_for_bots
 from games.players.auth import SIGNED_IN, caller
@@ -118,12 +119,14 @@ def enter_room(request: HttpRequest, code: str, arrival: Body[Arrival] = _JUST_S
 
 
 @router.post("races/{code}/hint", response=practice.Hint)
+@waits_for_solver
 def give_hint(request: HttpRequest, code: str) -> practice.Hint:
     limits.SOLVER.spend(limits.address_of(request))
     return practice.give_hint(find_race(request, code), caller(request))
 
 
 @router.post("races/{code}/check", response=practice.Check)
+@waits_for_solver
 def check_game(request: HttpRequest, code: str) -> practice.Check:
     limits.SOLVER.spend(limits.address_of(request))
     return practice.check_game(find_race(request, code), caller(request))

@@ -1,13 +1,13 @@
 """Sending to clients from synchronous code, in order, with players served before watchers."""
 
 import asyncio
-import contextlib
 from collections import deque
 from collections.abc import Awaitable, Callable
 from typing import Any
 
 import msgspec
-from autobahn.exception import Disconnected
+
+from games.realtime.tasks import spawn
 
 Receive = Callable[[], Awaitable[Any]]
 Send = Callable[[dict[str, Any]], Awaitable[None]]
@@ -24,6 +24,11 @@ def encode(kind: str, **fields: Any) -> str:
     return _encoder.encode({"type": kind, **fields}).decode()
 
 
+def is_too_large(message: dict[str, Any]) -> bool:
+    """Whether a received message is past the limit, which not every server keeps by itself."""
+    return len(message.get("text") or message.get("bytes") or "") > MAX_FRAME_BYTES
+
+
 class Socket:
     def __init__(
         self, postman: "Postman", send: Send, player_id: int | None, origin: str, language: str | None = None
@@ -36,6 +41,7 @@ class Socket:
         self.closing = False
         self._postman = postman
         self._send = send
+        self._sending = asyncio.Lock()
         self._outbox: list[dict[str, Any]] = []
 
     def post(self, text: str) -> None:
@@ -45,12 +51,20 @@ class Socket:
         self.closing = True
         self._queue({"type": "websocket.close", "code": code})
 
+    @property
+    def clogged(self) -> bool:
+        """The server is holding back a send, because the client has not read what it was sent before."""
+        return self._sending.locked()
+
     async def flush(self) -> None:
-        messages, self._outbox = self._outbox, []
-        # daphne raises if the peer has begun to close. The consumer hears of that by itself.
-        with contextlib.suppress(Disconnected):
-            for message in messages:
-                await self._send(message)
+        """Send what is queued. It waits for as long as the socket is clogged."""
+        async with self._sending:
+            messages, self._outbox = self._outbox, []
+            try:
+                for message in messages:
+                    await self._send(message)
+            except (OSError, RuntimeError):
+                pass  # how servers say that the socket is closing; its consumer hears of that by itself
 
     def _queue(self, message: dict[str, Any]) -> None:
         if not self._outbox:
@@ -59,6 +73,8 @@ class Socket:
 
 
 class Postman:
+    """Sends what has been posted to any socket."""
+
     def __init__(self) -> None:
         self._players: deque[Socket] = deque()
         self._watchers: deque[Socket] = deque()
@@ -70,11 +86,16 @@ class Postman:
 
     async def deliver(self) -> None:
         await self._mail.wait()
+        while self._players or self._watchers:
+            # A round is a task of its own, so one that stops at a clogged socket leaves the rest to the next round.
+            spawn(self._make_round())
+            await asyncio.sleep(0)
+        self._mail.clear()
+
+    async def _make_round(self) -> None:
+        """All the players, but only some watchers, so that moves come in between parts of a large audience."""
         while self._players:
             await self._players.popleft().flush()
-        for _ in range(min(len(self._watchers), _WATCHERS_PER_TURN)):
-            await self._watchers.popleft().flush()
-        if self._players or self._watchers:
-            await asyncio.sleep(0)  # let moves in between helpings of a large audience
-        else:
-            self._mail.clear()
+        for _ in range(_WATCHERS_PER_TURN):
+            if self._watchers:
+                await self._watchers.popleft().flush()

@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field
 from typing_extensions import TypedDict
 
 from games.common import limits
+from games.common.costly import waits_for_solver
 from games.common.errors import Refused
 from games.common.schemas import Page, Paging
 from games.deals import workers
@@ -77,6 +78,7 @@ def list_recent_races(request: HttpRequest, paging: Query[Paging]) -> dict[str, 
 
 
 @router.post("replays/open", response=OpenedFile, openapi_extra=_FILE_BODY)
+@waits_for_solver
 def open_replay_file(request: HttpRequest) -> dict[str, Any]:
     """Check the replay file in the body. Nothing is stored."""
     limits.SOLVER.spend(limits.address_of(request))

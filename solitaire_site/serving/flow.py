@@ -5,14 +5,17 @@ import time
 from typing import Any
 
 from games.common.waits import WAITS
-from solitaire_site.serving.admission import Application
 
 _MOST_UNREAD_BYTES = 1024 * 1024
 _MESSAGE_BYTES = 100  # what holding even an empty one costs
 
 
 class Flow:
-    """One connection's. Twisted takes it for a producer, and so tells it when the send buffer fills and empties."""
+    """Back-pressure for one connection, in both directions.
+
+    It is registered with Twisted as a producer, so Twisted calls `pauseProducing` when the send buffer fills and
+    `resumeProducing` when it empties. The socket is not read while the application is far behind with its frames.
+    """
 
     __slots__ = ("_clear", "_clogged_at", "_transport", "_unread")
 
@@ -55,26 +58,3 @@ class Flow:
         self._unread -= len(payload) + _MESSAGE_BYTES
         if was_paused and self._unread <= _MOST_UNREAD_BYTES:
             self._transport.resumeProducing()
-
-
-def paced(application: Application) -> Application:
-    """Holds back a socket's next frame, or a download's next part, until the client has taken what it was sent."""
-
-    async def run(scope: dict[str, Any], receive: Any, send: Any) -> None:
-        flow: Flow = scope.pop("flow")
-
-        async def receive_frame() -> Any:
-            await flow.clear()
-            message = await receive()
-            if message["type"] == "websocket.receive":
-                flow.taken(message.get("bytes") or message.get("text", "").encode())
-            return message
-
-        async def send_part(message: dict[str, Any]) -> None:
-            await send(message)
-            await flow.clear()
-
-        is_socket = scope["type"] == "websocket"
-        await application(scope, receive_frame if is_socket else receive, send if is_socket else send_part)
-
-    return run

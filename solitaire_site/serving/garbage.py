@@ -1,4 +1,10 @@
+"""A full garbage collection pauses every race in the process, so these keep it rare and short."""
+
 import gc
+import itertools
+
+_CONNECTIONS_PER_COLLECTION = 5000
+_connections_ended = itertools.count(1)
 
 
 def pause_collector() -> None:
@@ -7,7 +13,13 @@ def pause_collector() -> None:
 
 
 def tune_collector() -> None:
-    """A full collection pauses every race, so spare it the objects that start-up made, and make it rare."""
+    """Leaves what start-up made out of all later collections, and all but ends the automatic full ones."""
     gc.freeze()
     gc.set_threshold(5000, 2, 1000)
     gc.enable()
+
+
+def note_connection_ended() -> None:
+    """Moves allocate steadily, but only requests and sockets leave old garbage. So they set the collector's pace."""
+    if next(_connections_ended) % _CONNECTIONS_PER_COLLECTION == 0:
+        gc.collect()

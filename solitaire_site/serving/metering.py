@@ -1,13 +1,11 @@
 """Prometheus figures for HTTP and the solver. Those of live races are in `games.races.live.metrics`."""
 
 import time
-from typing import Any
 
 from prometheus_client import Counter, Gauge, Histogram
 
 from games.deals import workers
 from games.replays.post_mortems import studies
-from solitaire_site.serving.admission import Application
 
 _RESPONSES = Counter("solitaire_http_responses", "HTTP responses", ["status"])
 _REQUEST_TIME = Histogram(
@@ -29,16 +27,7 @@ for _status in (500, 503):  # so that an alert on their rate sees the first one
     _RESPONSES.labels(_status)
 
 
-def metered(application: Application) -> Application:
-    async def run(scope: dict[str, Any], receive: Any, send: Any) -> None:
-        began = time.monotonic()
-
-        async def send_and_count(message: dict[str, Any]) -> None:
-            if message["type"] == "http.response.start":
-                _RESPONSES.labels(message["status"]).inc()
-                _REQUEST_TIME.observe(time.monotonic() - began)
-            await send(message)
-
-        await application(scope, receive, send_and_count if scope["type"] == "http" else send)
-
-    return run
+def count_response(status: int, arrived_at: float) -> None:
+    """`arrived_at` is by `time.monotonic`."""
+    _RESPONSES.labels(status).inc()
+    _REQUEST_TIME.observe(time.monotonic() - arrived_at)

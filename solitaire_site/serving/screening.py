@@ -1,19 +1,20 @@
 """Turns away requests whose headers would make Django fail before it could answer them."""
 
-import json
 from io import BytesIO
 from typing import Any
 
 from django.conf import settings
 from django.core.exceptions import DisallowedHost
 from django.core.handlers.asgi import ASGIRequest
+from django.http import JsonResponse
 
 from games.common.errors import Refused
 
 
 def screened(scope: dict[str, Any]) -> dict[str, Any]:
     """The ASGI scope without its claim to a charset, as everything here is read as UTF-8. Raises `Refused`."""
-    scope = {**scope, "headers": [_without_charset(*header) for header in scope["headers"]]}
+    # Django reads `_` in a header's name as `-`, so such a header could pass for one that the proxy sets.
+    scope = {**scope, "headers": [_without_charset(*header) for header in scope["headers"] if b"_" not in header[0]]}
     try:
         request = ASGIRequest({"method": "GET", **scope}, BytesIO())
         request.get_host()
@@ -28,12 +29,13 @@ def screened(scope: dict[str, Any]) -> dict[str, Any]:
     return scope
 
 
-async def send_refusal(send: Any, refusal: Refused, *headers: tuple[bytes, bytes]) -> None:
-    """Answer an HTTP request that never reaches Django."""
-    start = {"status": refusal.status, "headers": [(b"content-type", b"application/json"), *headers]}
-    body = json.dumps({"error": refusal.code, "message": refusal.message})
-    await send({"type": "http.response.start", **start})
-    await send({"type": "http.response.body", "body": body.encode()})
+def bare_refusal(refusal: Refused, headers: dict[str, str] | None = None) -> JsonResponse:
+    """The answer to an HTTP request that never reaches Django's middleware."""
+    return JsonResponse({"error": refusal.code, "message": refusal.message}, status=refusal.status, headers=headers)
+
+
+def too_large() -> Refused:
+    return Refused("too_large", f"A request can be at most {settings.DATA_UPLOAD_MAX_MEMORY_SIZE // 2**20} MiB.", 413)
 
 
 def _without_charset(name: bytes, value: bytes) -> tuple[bytes, bytes]:

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.server import Server
+from tests.server import ASGI_SERVERS, Server
 from tests.services import Postgres, Redis
 
 
@@ -20,7 +20,7 @@ def own_server(tmp_path, request):
 @pytest.fixture
 def own_cluster(tmp_path, redis, own_postgres):
     env = {"DATABASE_URL": own_postgres.new_site(), "REDIS_URL": redis.url}
-    servers = [Server(tmp_path, waits="database=2", **env).launch() for _ in range(2)]
+    servers = [Server(tmp_path, waits="database=2", on=on, **env).launch() for on in ASGI_SERVERS]
     try:
         yield [running.wait_until_healthy() for running in servers]
     finally:

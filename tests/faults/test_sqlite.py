@@ -9,7 +9,7 @@ import pytest
 
 from tests.clients import Guest, Visitor, begin, shuffling, start_race
 from tests.faults.racers import Races
-from tests.server import wait_until
+from tests.server import ASGI_SERVERS, Server, wait_until
 
 
 @contextlib.contextmanager
@@ -36,7 +36,10 @@ def test_kill_and_restart(own_server):
     wait_until(lambda: against_bot.get(f"races/{bot_race}")["players"][1]["seq"] > bot_seq, "the bot to play on")
 
 
-def test_a_graceful_stop_stores_the_moves_it_holds(own_server):
+@pytest.mark.parametrize("on", ASGI_SERVERS)
+def test_a_graceful_stop_stores_the_moves_it_holds(tmp_path, request, on):
+    own_server = Server(tmp_path, on=on).start()
+    request.addfinalizer(own_server.kill)
     ann = Guest(own_server)
     code, (socket,) = start_race(ann)
     with write_lock(own_server):
@@ -49,6 +52,7 @@ def test_a_graceful_stop_stores_the_moves_it_holds(own_server):
     socket.acked(100)
     assert own_server.process.wait(30) == 0
     assert ann.connect(code, own_server.start()).next("state")["you"]["moves"] == shuffling(100)
+    assert "Traceback" not in own_server.log, own_server.log
 
 
 @pytest.mark.parametrize("own_server", ["database=2"], indirect=True)

@@ -37,6 +37,7 @@ def pins(file, machine=None):
 def test_every_dependency_is_locked_at_a_version_that_is_allowed():
     locked = pins("locked.txt")
     extras = [Requirement(line) for lines in PROJECT["optional-dependencies"].values() for line in lines]
+    extras = [need for need in extras if need.name != PROJECT["name"]]
     assert [str(need) for need in NEEDS + extras if locked.get(need.name, "0") not in need.specifier] == []
 
 
@@ -60,7 +61,7 @@ def test_every_library_that_the_site_imports_is_declared():
                 imported.update(name.partition(".")[0] for name in names)
     libraries, declared = (
         imported - sys.stdlib_module_names - {"games", "solitaire_site"},
-        {need.name for need in NEEDS},
+        {need.name for need in NEEDS + on_machine(PROJECT["optional-dependencies"]["fast"])},
     )
     homes = packages_distributions()
     assert "django" in libraries

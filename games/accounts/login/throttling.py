@@ -24,12 +24,6 @@ RECEIPTS = limits.Limit(600, 3600, "")  # past it a form is still answered, but 
 REPORTS = limits.Limit(20, 20, _("Many reports have come from your network."))
 DOWNLOADS = limits.Limit(5, 30, _("Your data has just been downloaded."))
 
-# The routes at which a POST hashes a password, which takes a core for a third of a second.
-HASHING_ROUTES = (
-    *("sign-up", "log-in", "reset-password", "change-password", "change-email", "delete-account"),
-    *("admin:login", "admin:password_change", "api:delete_me"),
-)
-
 
 def fold_username(text: str) -> str:
     return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", text).strip().casefold())

@@ -14,7 +14,7 @@ from games.clubs.live.picture import Interest
 from games.clubs.lookup import visible_event
 from games.common.limits import CROWD, Bucket
 from games.realtime.handshake import Visitor
-from games.realtime.sockets import TOO_MUCH, Receive, Send, Socket, encode
+from games.realtime.sockets import TOO_LARGE, TOO_MUCH, Receive, Send, Socket, encode, is_too_large
 from games.realtime.switchboard import switchboard
 
 SOCKETS_PER_PLAYER, SOCKETS_PER_ADDRESS = 48, CROWD + 100
@@ -31,13 +31,13 @@ async def follow_event(scope: dict[str, Any], receive: Receive, send: Send) -> N
     with switchboard.counting(socket, visitor, among="events") as open_sockets:
         if settings.RATE_LIMITS and open_sockets > (SOCKETS_PER_PLAYER if visitor.player_id else SOCKETS_PER_ADDRESS):
             socket.close(TOO_MUCH)
-            return
-        event_id = visitor.subject_id
-        feeds.follow(event_id, socket, _interest(scope, visitor))
-        try:
-            await _answer_pings(socket, receive)
-        finally:
-            feeds.forget(event_id, socket)
+        else:
+            feeds.follow(visitor.subject_id, socket, _interest(scope, visitor))
+            try:
+                await _answer_pings(socket, receive)
+            finally:
+                feeds.forget(visitor.subject_id, socket)
+    await socket.flush()  # since a server may close the connection as soon as this returns
 
 
 def _event_id(request: HttpRequest, code: str) -> int:
@@ -55,6 +55,9 @@ async def _answer_pings(socket: Socket, receive: Receive) -> None:
     while (message := await receive())["type"] == "websocket.receive":
         if not allowance.take():
             socket.close(TOO_MUCH)
+            return
+        if is_too_large(message):
+            socket.close(TOO_LARGE)
             return
         with contextlib.suppress(msgspec.DecodeError, RecursionError):
             msgspec.json.decode(message.get("text") or "", type=_Ping)

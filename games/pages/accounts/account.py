@@ -21,6 +21,7 @@ from games.accounts.login.tokens import make_token, revoke_token
 from games.accounts.personal_data.download import data_response
 from games.accounts.personal_data.export import tokens_of
 from games.accounts.services import delete_account
+from games.common.costly import hashes_password
 from games.common.errors import Refused
 from games.pages.accounts.login import account_button, form_page
 from games.players.blocks import blocked_by
@@ -79,6 +80,7 @@ def download(request: HttpRequest) -> HttpResponseBase:
 
 @form_page
 @never_cache
+@hashes_password
 def change_password(request: HttpRequest) -> HttpResponse:
     form = PasswordForm(_user(request), request.POST or None)
     if form.is_valid():
@@ -92,6 +94,7 @@ def change_password(request: HttpRequest) -> HttpResponse:
 
 @form_page
 @never_cache
+@hashes_password
 def change_email(request: HttpRequest) -> HttpResponse:
     user = _user(request)
     form = EmailForm(user, request.POST or None, initial={"email": user.email})
@@ -105,6 +108,7 @@ def change_email(request: HttpRequest) -> HttpResponse:
 
 @form_page
 @never_cache
+@hashes_password
 def delete(request: HttpRequest) -> HttpResponse:
     player, tried = required_player(request), request.method == "POST"
     if tried and confirms_deletion(player, request.POST.get("confirmation", "")):

@@ -26,6 +26,7 @@ from games.accounts.login.mail import AskForResetForm
 from games.accounts.login.merging import merge_guest
 from games.accounts.login.throttling import RESETS_BY_ADDRESS, RESETS_BY_EMAIL, fold_username
 from games.common import limits
+from games.common.costly import hashes_password
 from games.common.errors import Refused
 from games.players.identity import player_of, refuse_if_banned, session_guest
 
@@ -45,6 +46,7 @@ def account_button(view: Callable[..., HttpResponse]) -> Callable[..., HttpRespo
 
 @form_page
 @never_cache
+@hashes_password
 def sign_up(request: HttpRequest) -> HttpResponse:
     if request.user.is_authenticated:
         return redirect("account")
@@ -67,6 +69,7 @@ def sign_up(request: HttpRequest) -> HttpResponse:
 
 @form_page
 @never_cache
+@hashes_password
 def log_in(request: HttpRequest) -> HttpResponse:
     if request.user.is_authenticated:
         return go_on(request)
@@ -122,6 +125,7 @@ def ask_for_reset(request: HttpRequest) -> HttpResponse:
 
 @form_page
 @never_cache
+@hashes_password
 def reset_password(request: HttpRequest) -> HttpResponse:
     """The link carries its key after `#`, which browsers do not send, so no log on the way can hold it."""
     form = ResetForm(request.POST or None)

@@ -1,7 +1,9 @@
 from django.contrib import admin
 from django.urls import path
+from django.views.decorators.cache import never_cache
 from django.views.generic import RedirectView
 
+from games.common.costly import hashes_password
 from games.pages.accounts import account, invitations, login, privacy, reporting
 
 urlpatterns = [
@@ -27,5 +29,8 @@ urlpatterns = [
     path("privacy", privacy.privacy, name="privacy"),
     path("admin", RedirectView.as_view(pattern_name="admin:index")),
     path("admin/logout/", login.log_out),
+    # The admin's own views, listed again only to mark them.
+    path("admin/login/", hashes_password(never_cache(admin.site.login))),
+    path("admin/password_change/", hashes_password(admin.site.admin_view(admin.site.password_change))),
     path("admin/", admin.site.urls),
 ]

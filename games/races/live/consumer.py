@@ -24,7 +24,7 @@ from games.races.running import lifecycle
 from games.races.running.timing import Arrival
 from games.realtime.database import DatabaseAway
 from games.realtime.handshake import Visitor
-from games.realtime.sockets import DATABASE_AWAY, MAX_FRAME_BYTES, TOO_LARGE, TOO_MUCH, Receive, Send, encode
+from games.realtime.sockets import DATABASE_AWAY, TOO_LARGE, TOO_MUCH, Receive, Send, encode, is_too_large
 from games.realtime.switchboard import switchboard
 
 FRAME_BURST, FRAMES_PER_SECOND = 1500, 100
@@ -64,7 +64,9 @@ class RaceConsumer:
         except DatabaseAway:
             self._shut(DATABASE_AWAY, "unavailable", _("The database is not answering. Reconnect in a moment."))
         finally:
-            self.race.dismiss(self.socket)
+            if not hub.stopping:  # or a restart would count as everyone leaving their rooms
+                self.race.dismiss(self.socket)
+        await self.socket.flush()  # since a server may close the connection as soon as this returns
 
     async def _serve(self, visitor: Visitor, open_sockets: int, receive: Receive) -> None:
         limited = settings.RATE_LIMITS
@@ -82,7 +84,7 @@ class RaceConsumer:
                 await self._moves_stored()
                 self._shut(TOO_MUCH, "rate_limited", _("Too many frames at once. Reconnect and slow down."))
                 return
-            if len(message.get("text") or message.get("bytes") or "") > MAX_FRAME_BYTES:  # sent in fragments
+            if is_too_large(message):
                 self._shut(TOO_LARGE, "too_large", _("This frame is too large."))
                 return
             if self.socket.login_check is not None:
@@ -90,8 +92,8 @@ class RaceConsumer:
             if not (hub.stopping or self.socket.closing):
                 rejections = self.socket.told.rejections
                 await self._answer(message.get("text"))
-                if self.socket.told.rejections > rejections:
-                    # It may carry a whole log. The server holds back the next frame until this has been read.
+                # Read no more from a client that isn't reading. A rejection may come with a whole log.
+                if self.socket.clogged or self.socket.told.rejections > rejections:
                     await self.socket.flush()
 
     async def _answer(self, text: str | None) -> None:

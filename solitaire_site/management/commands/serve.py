@@ -1,8 +1,9 @@
 from argparse import SUPPRESS, ArgumentParser
+from importlib import import_module
 from typing import Any
 
 from django.conf import settings
-from django.core.management.base import BaseCommand
+from django.core.management.base import BaseCommand, CommandError
 from django.urls import get_resolver
 
 from solitaire_site.operations import startup
@@ -15,9 +16,14 @@ class Command(BaseCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets others on your network join")
         parser.add_argument("--port", type=int, default=8000)
+        parser.add_argument("--server", choices=["daphne", "uvicorn"], default="daphne", help="uvicorn is faster")
         parser.add_argument("--skip-checks", action="store_true", help=SUPPRESS)  # still accepted
 
-    def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
+    def handle(self, *args: Any, host: str, port: int, server: str, **options: Any) -> None:
+        try:
+            serve = import_module(f"solitaire_site.serving.{server}_server").serve
+        except ModuleNotFoundError as error:
+            raise CommandError(f"--server {server} needs {error.name}. Install solitaire-race[fast].") from None
         startup.keep_files_private()
         startup.check_services()
         startup.prepare_database()
@@ -26,12 +32,10 @@ class Command(BaseCommand):
         listener = startup.listen(host, port)
         lines = self._announce(host, listener.getsockname()[1])
 
-        # Importing daphne installs an event loop, which no other command should pay for.
-        from solitaire_site.asgi import application
-        from solitaire_site.serving.server import Server
+        from solitaire_site.asgi import application  # only now, when the key and the translations are settled
 
         get_resolver().url_patterns  # noqa: B018  (imports every view now, so that no race waits for that)
-        Server(application, listener, lambda: print(*lines, sep="\n", flush=True)).run()
+        serve(application, listener, lambda: print(*lines, sep="\n", flush=True))
 
     def _announce(self, host: str, port: int) -> list[str]:
         everywhere = host in ("0.0.0.0", "::")

@@ -31,8 +31,8 @@ MALFORMED = [
 ]
 
 
-def test_malformed_frames(server):
-    _, (socket,) = start_race(Guest(server))
+def test_malformed_frames(ann):
+    _, (socket,) = start_race(ann)
     for frame in MALFORMED:
         socket.connection.send(frame)
         assert socket.next("error")["error"] in ("bad_frame", "binary_frame"), frame
@@ -50,14 +50,13 @@ def test_any_text_is_a_frame_or_a_refusal(text):
     assert isinstance(outcome, frames.Frame | Refused)
 
 
-@pytest.mark.parametrize(("join", "close_code"), [("".join, 1009), (list, 4413)], ids=["whole", "in fragments"])
-def test_an_oversized_frame_closes_the_socket(server, join, close_code):
-    ann = Guest(server)
+@pytest.mark.parametrize("join", ["".join, list], ids=["whole", "in fragments"])
+def test_an_oversized_frame_closes_the_socket(ann, join):
     code, (socket,) = start_race(ann)
     socket.connection.send(join(['{"type": "move", "seq": 1, "move": "1-a"', *[" " * 2000] * 3, "}"]))
     with pytest.raises(ConnectionClosed) as closed:
         socket.next("ack")
-    assert closed.value.rcvd.code == close_code
+    assert closed.value.rcvd.code == (4413 if join is list and ann.server.on == "daphne" else 1009)
     assert ann.connect(code).next("state")["you"]["seq"] == 0
 
 
@@ -124,7 +123,8 @@ def test_revoking_a_token_closes_its_socket_and_no_other(server):
     assert kept.sync()
 
 
-def test_handshakes_that_fail(server):
+def test_handshakes_that_fail(servers):
+    server = servers[0]
     code = Guest(server).host()
     bad_token = Visitor(server, {"Authorization": "Bearer nonsense"})
     for visitor, path in [(Visitor(server), "AAAAAA"), (Visitor(server), f"{code}/more/%00"), (bad_token, code)]:

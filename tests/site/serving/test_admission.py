@@ -1,65 +1,84 @@
 import asyncio
+import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from solitaire_site.serving.admission import Admission
+from games.common.costly import Cost
+from games.deals.workers import Busy
+from solitaire_site.serving import admission
+from solitaire_site.serving.admission import Admission, cost_of_request
 
 
-async def statuses_behind_six_hints(path):
-    """Of a request to this path while six hints wait for the solver, and of another once they are answered."""
-    solved, sent = asyncio.Event(), []
-
-    async def application(scope, _receive, send):
-        if scope.get("waits"):
-            await solved.wait()
-        else:
-            await send({"status": 200})
-
-    async def send(message):
-        sent.append(message.get("status"))
-
-    admit = Admission(application)
-    hints = asyncio.gather(*(admit({"path": "/api/v1/races/AAAAAA/hint", "waits": True}, None, send) for _ in range(6)))
-    await asyncio.sleep(0)
-    await admit({"path": path}, None, send)
-    solved.set()
-    await hints
-    await admit({"path": path}, None, send)
-    return [status for status in sent if status]
+def run(scenario):
+    with ThreadPoolExecutor(1) as apart:  # Playwright may have a loop running in this thread
+        return apart.submit(asyncio.run, scenario).result()
 
 
 @pytest.mark.parametrize(
-    ("route", "status"),
+    ("cost", "paths"),
     [
-        *[(route, 429) for route in ("races/BBBBBB/hint", "races/BBBBBB/check", "replays/open", "puzzle-attempts/7")],
-        *[(route, 200) for route in ("races", "races/BBBBBB/join", "puzzles/tuxedo/next")],
+        (Cost.SOLVER, "races/BBBBBB/hint races/BBBBBB/check replays/open puzzle-attempts/7"),
+        (Cost.PASSWORD, "me/deletion /admin/login/ /admin/password_change/ /account/signup /account/login"),
+        (Cost.PASSWORD, "/account/reset /account/password /account/email /account/delete"),
+        (None, "races races/BBBBBB/join puzzles/tuxedo/next /account/name /nowhere"),
     ],
 )
-def test_requests_that_wait_for_the_solver_shut_out_only_each_other(route, status):
-    with ThreadPoolExecutor(1) as apart:  # Playwright may have a loop running in this thread
-        assert apart.submit(asyncio.run, statuses_behind_six_hints(f"/api/v1/{route}")).result() == [status, 200]
+def test_a_route_says_what_a_post_to_it_costs(cost, paths):
+    for path in paths.split():
+        scope = {"path": path if path.startswith("/") else f"/api/v1/{path}"}
+        assert [cost_of_request({**scope, "method": method}) for method in ("POST", "GET")] == [cost, None], path
 
 
-async def entered_while_hashes_wait(path):
-    hashed, entered = asyncio.Event(), []
+def test_requests_that_wait_for_the_solver_shut_out_only_each_other(monkeypatch):
+    monkeypatch.setattr(admission, "_LONGEST_TURN_S", 600)
 
-    async def application(scope, _receive, _send):
-        entered.append(scope["method"])
-        if scope["method"] == "POST":
-            await hashed.wait()
+    async def scenario():
+        admit, solved = Admission(), threading.Event()
+        hints = asyncio.gather(*(admit.run(lambda: solved.wait(30), Cost.SOLVER) for _ in range(6)))
+        await asyncio.sleep(0)
+        with pytest.raises(Busy):
+            await admit.run(str, Cost.SOLVER)
+        await admit.run(solved.set, None)
+        return await hints, await admit.run(lambda: "later", Cost.SOLVER)
 
-    admit = Admission(application)
-    crowd = asyncio.gather(*(admit({"path": path, "method": "POST"}, None, None) for _ in range(5)))
-    await asyncio.sleep(0)
-    await admit({"path": path, "method": "GET"}, None, None)
-    meanwhile = list(entered)
-    hashed.set()
-    await crowd
-    return meanwhile, len(entered)
+    assert run(scenario()) == ([True] * 6, "later")
 
 
-@pytest.mark.parametrize("path", ["/account/signup", "/account/login", "/admin/login/", "/api/v1/me/deletion"])
-def test_passwords_are_hashed_two_at_a_time_and_hold_up_no_page(path):
-    with ThreadPoolExecutor(1) as apart:
-        assert apart.submit(asyncio.run, entered_while_hashes_wait(path)).result() == (["POST", "POST", "GET"], 6)
+def test_passwords_are_hashed_two_at_a_time_and_hold_up_no_page():
+    async def scenario():
+        admit, hashed, entered = Admission(), threading.Event(), []
+
+        def hash_slowly():
+            entered.append(1)
+            return hashed.wait(30)
+
+        crowd = asyncio.gather(*(admit.run(hash_slowly, Cost.PASSWORD) for _ in "12345"))
+        while len(entered) < 2:  # noqa: ASYNC110
+            await asyncio.sleep(0.01)
+        meanwhile = await admit.run(lambda: len(entered), None)
+        hashed.set()
+        return meanwhile, await crowd
+
+    assert run(scenario()) == (2, [True] * 5)
+
+
+def test_a_slow_request_that_burns_cpu_keeps_its_turn(monkeypatch):
+    monkeypatch.setattr(admission, "_BUSY_SHARE", 1e-9)  # on a busy machine it may get very little,
+    monkeypatch.setattr(admission, "_LOOK_EVERY_S", 0.25)  # and seldom
+    monkeypatch.setattr(admission, "_LONGEST_TURN_S", 600)
+    steps = []
+
+    def burn():
+        until = time.monotonic() + 0.6
+        while time.monotonic() < until:
+            pass
+        steps.append("burnt")
+
+    async def scenario():
+        admit = Admission()
+        await asyncio.gather(admit.run(burn, None), admit.run(lambda: steps.append("next"), None))
+
+    run(scenario())
+    assert steps == ["burnt", "next"]

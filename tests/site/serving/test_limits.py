@@ -17,7 +17,7 @@ from games.races.options import Options
 from games.races.rooms.hosting import create_race
 from tests.clients import Guest, Visitor, shuffling, start_race
 from tests.races.shortcuts import guest, run, win
-from tests.server import Server, after
+from tests.server import ASGI_SERVERS, Server, after
 
 BURST = 50  # since using up the real allowances would take a minute
 _LOWERED = f"""
@@ -27,10 +27,10 @@ GUESTS.per_hour = ROOMS.per_hour = 6
 """
 
 
-@pytest.fixture(scope="module")
-def site(tmp_path_factory):
+@pytest.fixture(scope="module", params=ASGI_SERVERS)
+def site(tmp_path_factory, request):
     env = {"SOLITAIRE_RATE_LIMITS": "on", "SOLITAIRE_BEHIND_PROXY": "on", "SOLITAIRE_METRICS": "on"}
-    with Server(tmp_path_factory.mktemp("limited"), after(_LOWERED), **env) as running:
+    with Server(tmp_path_factory.mktemp("limited"), after(_LOWERED), on=request.param, **env) as running:
         yield running
 
 

@@ -1,15 +1,20 @@
 """daphne, with our limits and a stop that loses no move."""
 
 import asyncio
-import gc
-import json
 import socket
+import sys
 from collections.abc import Callable
 from typing import Any
 
-import daphne.server  # first: it installs Twisted's asyncio reactor
-from autobahn.twisted import websocket as autobahn_twisted
-from autobahn.websocket import protocol as autobahn_protocol
+from twisted.internet import asyncioreactor
+
+if sys.platform != "win32":  # which has no uvloop
+    import uvloop
+
+    asyncioreactor.install(uvloop.new_event_loop())  # type: ignore[no-untyped-call]
+
+# Importing daphne installs a reactor unless there is one already, so these come last.
+import daphne.server
 from daphne.http_protocol import WebRequest
 from daphne.ws_protocol import WebSocketProtocol
 from django.conf import settings
@@ -17,32 +22,29 @@ from twisted.internet import defer, reactor
 
 from games.common.waits import WAITS
 from games.realtime.sockets import MAX_FRAME_BYTES
-from solitaire_site.serving.eager_writes import write_eagerly
-from solitaire_site.serving.flow import Flow, paced
+from solitaire_site.serving.flow import Flow
 from solitaire_site.serving.lifespan import lifespan
-from solitaire_site.serving.metering import metered
-from solitaire_site.serving.static_cache import Key, StaticCache
+from solitaire_site.serving.screening import bare_refusal, too_large
 
-_CLOSES_PER_COLLECTION = 5000
 _MOST_UNREAD_PONGS = 100
 # daphne would let anyone move the site's paths with the first, and fails on odd bytes in the second.
 _IGNORED_HEADERS = (b"daphne-root-path", b"sec-websocket-protocol")
 
-_static_files = StaticCache()
+
+def serve(application: Any, listener: socket.socket, on_ready: Callable[[], None]) -> None:
+    _Server(application, listener, on_ready).run()
 
 
-class BoundedRequest(WebRequest):  # type: ignore[misc]  # daphne has no types
+class _BoundedRequest(WebRequest):  # type: ignore[misc]  # daphne has no types
     """Refuses a large body as it arrives. daphne would spool all of it to disk before Django saw its size."""
 
     _received = 0
     _refused = False
-    _keeping: tuple[Key, list[dict[str, Any]]] | None = None
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         # Twisted would parse a form on the event loop, and nothing reads the result.
         super().__init__(*args, **kwargs, parsePOSTFormSubmission=False)
         self.flow = Flow(self.transport)
-        write_eagerly(self.transport)
 
     def gotLength(self, length: int | None) -> None:
         super().gotLength(0)
@@ -59,27 +61,11 @@ class BoundedRequest(WebRequest):  # type: ignore[misc]  # daphne has no types
             return self.channel.transport.loseConnection()
         for name in _IGNORED_HEADERS:
             self.requestHeaders.removeHeader(name)
-        if key := _static_files.key_of(self):
-            if answer := _static_files.get(key):
-                return self._repeat(*answer)
-            self._keeping = key, []
         return super().process()
-
-    def _repeat(self, headers: list[tuple[bytes, bytes]], body: bytes) -> None:
-        for name, value in headers:
-            self.responseHeaders.addRawHeader(name, value)
-        self.write(body)
-        self.finish()
 
     def handle_reply(self, message: dict[str, Any]) -> None:
         if message.get("more_body") and self.producer is None and not self.finished and self.channel is not None:
             self.registerProducer(self.flow, streaming=True)
-        if "body" in message and (self.code == 304 or self.method == b"HEAD"):
-            message = {**message, "body": b""}  # gzip makes bytes even of nothing, and daphne would send them
-        if self._keeping:
-            self._keeping[1].append(message)
-            if message["type"] == "http.response.body" and not message.get("more_body"):
-                _static_files.keep(*self._keeping)
         super().handle_reply(message)
 
     def finish(self) -> None:
@@ -93,10 +79,9 @@ class BoundedRequest(WebRequest):  # type: ignore[misc]  # daphne has no types
         self.flow.drop_if_stuck()
 
     def _refuse_past_limit(self, size: int) -> None:
-        limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
-        if size > limit and not self._refused:
+        if size > settings.DATA_UPLOAD_MAX_MEMORY_SIZE and not self._refused:
             self._refused = True
-            body = json.dumps({"error": "too_large", "message": f"A request can be at most {limit // 2**20} MiB."})
+            body = bare_refusal(too_large()).text
             head = "HTTP/1.1 413 Content Too Large\r\nContent-Type: application/json\r\nConnection: close"
             transport = self.channel.transport
             transport.write(f"{head}\r\nContent-Length: {len(body)}\r\n\r\n{body}".encode())
@@ -118,7 +103,7 @@ class _PacedSocket(WebSocketProtocol):  # type: ignore[misc]  # daphne has no ty
         super().onMessage(payload, isBinary)
 
     def onPing(self, payload: bytes) -> None:
-        # These bypass the application, and so its pace.
+        # autobahn answers pings by itself, and would buffer the answers for a client that reads none.
         self._unread_pongs = self._unread_pongs + 1 if self.flow.clogged else 0
         if self._unread_pongs <= _MOST_UNREAD_PONGS:
             super().onPing(payload)
@@ -128,16 +113,27 @@ class _PacedSocket(WebSocketProtocol):  # type: ignore[misc]  # daphne has no ty
         self.flow.drop_if_stuck()
 
 
-def _cheapen_debug_lines() -> None:
-    """autobahn colours and lays out values for each frame and socket, for log lines that are then dropped."""
-    for module in (autobahn_protocol, autobahn_twisted):
-        vars(module).update(dict.fromkeys(("hltype", "hlval", "pformat"), lambda value, **_style: value))
+def _reporting_reads(application: Any) -> Any:
+    """Tells each socket's `Flow` which frames the application has taken from daphne's queue."""
+
+    async def run(scope: dict[str, Any], receive: Any, send: Any) -> None:
+        flow: Flow = scope.pop("flow")
+
+        async def receive_frame() -> Any:
+            message = await receive()
+            if message["type"] == "websocket.receive":
+                flow.taken(message.get("bytes") or message.get("text", "").encode())
+            return message
+
+        await application(scope, receive_frame if scope["type"] == "websocket" else receive, send)
+
+    return run
 
 
-class Server(daphne.server.Server):  # type: ignore[misc]  # daphne has no types
+class _Server(daphne.server.Server):  # type: ignore[misc]  # daphne has no types
     def __init__(self, application: Any, listener: socket.socket, on_ready: Callable[[], None]) -> None:
         super().__init__(
-            paced(metered(application)),
+            _reporting_reads(application),
             endpoints=["adopted"],
             # autobahn applies this one to what we send too, and a `state` carries a whole log.
             websocket_max_message_size=256 * 1024,
@@ -151,19 +147,17 @@ class Server(daphne.server.Server):  # type: ignore[misc]  # daphne has no types
         self.endpoints: list[str] = []  # the socket is bound already, so that a port in use is a plain error
         self._listener = listener
         self._on_ready = on_ready
-        self._closed = 0
 
     def _take_over(self) -> None:
         build = self.http_factory.buildProtocol
 
         def build_bounded(address: Any) -> Any:
             channel = build(address)
-            channel.requestFactory = BoundedRequest
+            channel.requestFactory = _BoundedRequest
             return channel
 
         self.http_factory.buildProtocol = build_bounded
         self.ws_factory.protocol = _PacedSocket
-        _cheapen_debug_lines()
         # Close with a frame that says why, where the default is to drop the connection.
         self.ws_factory.setProtocolOptions(failByDrop=False)
         self._listener.setblocking(False)
@@ -178,11 +172,11 @@ class Server(daphne.server.Server):  # type: ignore[misc]  # daphne has no types
     def create_application(self, protocol: Any, scope: dict[str, Any]) -> Any:
         return super().create_application(protocol, {**scope, "flow": protocol.flow})
 
-    def protocol_disconnected(self, protocol: Any) -> None:
-        super().protocol_disconnected(protocol)
-        self._closed += 1
-        if self._closed % _CLOSES_PER_COLLECTION == 0:
-            gc.collect()  # moves allocate steadily, but only closed connections leave old garbage
+    async def handle_reply(self, protocol: Any, message: dict[str, Any]) -> None:
+        """The application's `send`. As on other ASGI servers, it waits while the client is not reading."""
+        if protocol.flow.clogged:
+            await protocol.flow.clear()
+        await super().handle_reply(protocol, message)
 
     def kill_all_applications(self) -> defer.Deferred[None]:
         return defer.Deferred.fromFuture(asyncio.ensure_future(self._stop_gracefully()))

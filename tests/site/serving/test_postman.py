@@ -1,0 +1,28 @@
+import asyncio
+
+from games.realtime.sockets import Postman, Socket
+from games.realtime.tasks import LoopJob
+from tests.site.serving.test_admission import run
+
+
+def test_a_clogged_socket_delays_no_other_and_keeps_its_order():
+    async def scenario():
+        postman, reads_again, sent = Postman(), asyncio.Event(), asyncio.Queue()
+
+        async def send(message):
+            if message["text"].startswith("stuck"):
+                await reads_again.wait()
+            sent.put_nowait(message["text"])
+
+        LoopJob(postman.deliver).start()
+        stuck, other = Socket(postman, send, 1, ""), Socket(postman, send, 2, "")
+        async with asyncio.timeout(30):
+            for number in range(4):
+                stuck.post(f"stuck {number}")
+                other.post(f"other {number}")
+                assert await sent.get() == f"other {number}"
+            assert (stuck.clogged, other.clogged) == (True, False)
+            reads_again.set()
+            return [await sent.get() for _ in range(4)]
+
+    assert run(scenario()) == [f"stuck {number}" for number in range(4)]
