@@ -1,4 +1,4 @@
-"""How a player's games at one game have gone."""
+"""One player's statistics for one game."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -23,7 +23,7 @@ _MOST_ENTRIES_READ = 6000
 
 
 class Span(BaseModel):
-    """Unassisted wins that came one after another, and their medians."""
+    """The medians of a group of consecutive unassisted wins."""
 
     wins: int
     until: int = Field(description="When the last of them finished.")

@@ -18,7 +18,7 @@ class Lesson(NamedTuple):
 
 
 def _start(piles: str, home: tuple[int, ...], *, cells: int = 0, base: str = "A", stock: str = "") -> Position:
-    """Piles are parted by `/`, and a card in brackets is face down."""
+    """Piles are separated by `/`, and a card in brackets is face down."""
     written = [pile.split() for pile in piles.split("/")]
     data: PositionJson = {
         "piles": [[card.strip("()") for card in pile] for pile in written],

@@ -25,7 +25,7 @@ class Suggestion(NamedTuple):
 def suggest_deal(player: Player | None, variant: Variant) -> Suggestion:
     played = Finish.objects.filter(player=player.pk if player else 0, game=variant.key, idle=False)
     latest = played.filter(difficulty__in=variant.bands).order_by("-finished_at", "-race_id")
-    # A deal that was met before, or taken up in the middle, says little of what suits the player.
+    # Only new deals that were played from the start show what suits the player.
     tests = latest.filter(first_sight=True, entry__head_start=0).values_list("difficulty", "result", "assisted")
     games = [(band, result == Result.WON and not aided) for band, result, aided in tests[:_GAMES_WEIGHED]]
     band, trend = suited_band(variant.bands, games[::-1])
@@ -39,9 +39,9 @@ def suggest_deal(player: Player | None, variant: Variant) -> Suggestion:
 def suited_band(bands: Sequence[str], games: Sequence[tuple[str, bool]]) -> tuple[str, Trend]:
     """Takes each game's band and whether it was won unaided, the earliest first.
 
-    A win of an easier deal says nothing, and nor does a loss of a harder one.
+    Wins of easier deals than the present band are ignored, and so are losses of harder ones.
     """
-    level = run = 0  # the run counts wins upwards and losses downwards
+    level = run = 0  # `run` is positive for wins in a row, and negative for losses
     trend: Trend = "new"
     for band, won in games:
         trend, step = "steady", bands.index(band) - level

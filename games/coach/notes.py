@@ -45,13 +45,13 @@ def _on_time(finish: Finish, earlier: QuerySet[Finish]) -> Iterator[Note]:
     others = Finish.objects.filter(race__deal=finish.deal_id, finished_at__lte=finish.finished_at, assisted=False)
     others = others.filter(autoplay=finish.autoplay, held=False).exclude(player=finish.player_id)
     bests = others.aggregate(all=Min("time_ms"), elsewhere=Min("time_ms", filter=~Q(race=finish.race_id)))
-    # Beating only the rivals in this race is its result, and no record.
+    # A record for the deal needs a time from another race to beat.
     if finish.first_sight and bests["elsewhere"] is not None and finish.time_ms < bests["all"]:
         yield Note(kind="deal_record", text=_("Nobody had solved this deal faster."))
 
 
 def _on_moves(finish: Finish) -> Iterator[Note]:
-    """The deal's solution is for autoplay on. A win without it that is no longer has done better still."""
+    """Compares with the solver's line, which uses autoplay. Matching it without autoplay counts too."""
     if finish.time_ms is None or finish.moves > finish.solver_moves:
         return
     if saved := finish.solver_moves - finish.moves:

@@ -13,7 +13,7 @@ class TrendChart(NamedTuple):
 
 
 def trend_chart(values: Sequence[float], steps: Sequence[float], label: Callable[[float], str]) -> TrendChart | None:
-    """`steps` are the round distances between ticks, smallest first. A trend takes two values."""
+    """`steps` are the round distances between ticks, smallest first. It needs two values or more."""
     if len(values) < 2:
         return None
     lowest, highest = min(values), max(values)

@@ -1,4 +1,4 @@
-"""Brings the database's practice deals into line with a catalogue file."""
+"""Makes the database's practice deals match a catalogue file."""
 
 from typing import NamedTuple
 

@@ -12,9 +12,8 @@ from games.rules import VARIANTS, Variant, get_variant
 from games.rules.variant import BANDS_WITH_EXPERT
 
 FILE_NAME = "catalogue.jsonl"
-DEALS_PER_BAND = Variant.practice_deals  # unless the game says otherwise
 MOST_EXPERT_DEALS = 20
-EXPERT_DEALS_AFTER = 10_000  # they are hard deals too, so they are sought beyond the numbers that the hard band takes
+EXPERT_DEALS_AFTER = 10_000  # expert deals are also hard, so start past the numbers that the hard band uses
 
 
 class CatalogueError(ValueError):
@@ -40,7 +39,7 @@ def choose_entries(variant: Variant, per_band: int | None = None) -> Iterator[En
     wanted = Counter(band_sizes(variant, per_band))
     experts, number = wanted.pop(solver.EXPERT, 0), 0
     while short := list(+wanted):
-        # Naming the last band that is short saves proving the deals of the others.
+        # When only one band still needs deals, ask for it, so that deals of other bands are not solved in vain.
         number, found = _next_deal(variant, number + 1, short[0] if len(short) == 1 else None)
         if found.difficulty in short:
             wanted[found.difficulty] -= 1

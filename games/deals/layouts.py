@@ -10,7 +10,7 @@ def read_layout(variant: Variant, data: Any) -> Position:
     try:
         start = Position.from_json(data)
         if variant.is_deal(start):
-            # 1.0 and true are equal to 1, but cannot count cards.
+            # JSON's 1.0 and true pass the check above, since they equal 1. Turn them into integers.
             return start._replace(down=tuple(map(int, start.down)), foundations=tuple(map(int, start.foundations)))
     except (AttributeError, KeyError, TypeError, ValueError):
         pass

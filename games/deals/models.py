@@ -12,7 +12,7 @@ class Verdict(models.TextChoices):
 
 class Deal(models.Model):
     game = models.CharField(max_length=32)
-    # A secret deal with hidden cards has no number, which could be searched for. Its layout's digest stands for one.
+    # A secret deal with hidden cards has no number, or the visible cards would reveal it. `digest` identifies it.
     number = models.PositiveIntegerField(null=True, blank=True)
     digest = models.CharField(max_length=64, blank=True)
     layout = models.JSONField()
@@ -80,7 +80,7 @@ class PooledDeal(models.Model):
 
 
 class OwnCatalogue(models.Model):
-    """Exists while the catalogue is one that the host loaded, which a start of the site then leaves alone."""
+    """This row exists if the host loaded their own catalogue. Start-up then does not load the shipped one."""
 
     file = models.TextField()
 

@@ -18,8 +18,7 @@ from games.rules.variant import BANDS, BANDS_WITH_EXPERT
 logger = logging.getLogger(__name__)
 
 POOL_SIZE = 5  # for each game and band
-# A job is kept short, since a race may be waiting behind it: few candidates, and a stubborn one is passed over.
-CANDIDATES = solver.difficulty.CANDIDATES
+# A race may be waiting behind a job, so the solver skips a deal that takes more positions than this.
 DRAW_LIMIT = 20_000
 MOST_JOBS = 40
 

@@ -29,7 +29,7 @@ def laid_out_deal(variant: Variant, start: Position) -> Deal:
 
 
 def prepare_for_bots(deal: Deal) -> None:
-    """A bot needs a line, so this waits for one. The catalogue's are the solver's, which knows the face-down cards."""
+    """Waits for a line that a bot can play. With hidden cards, it must be one found without seeing them."""
     if deal.verdict == Verdict.UNKNOWN or (deal.variant.hides_cards and deal.solution and not deal.bot_line):
         find_verdict(deal, WAITS.solver)
 

@@ -1,4 +1,4 @@
-"""Whether a chosen deal can be won. What a request has no time for is finished in the background."""
+"""Whether a chosen deal can be won. If the solver is too slow for the request, a job finds out later."""
 
 import threading
 

@@ -17,7 +17,7 @@ NICENESS = 10
 
 class _Pickler(pickle.Pickler):
     def persistent_id(self, obj: object) -> str | None:
-        # A variant is made of functions, so it travels as its key.
+        # A variant holds functions that do not pickle, so its key is sent instead.
         return obj.key if isinstance(obj, Variant) else None
 
 
@@ -50,7 +50,7 @@ def receive(pipe: IO[bytes]) -> bytes:
 
 
 def _listen(jobs: queue.SimpleQueue[bytes]) -> None:
-    """The pipe closes however the server ends, so reading it apart from the work stops even a busy worker."""
+    """Runs in its own thread, so that even a busy worker exits when the server dies and the pipe closes."""
     with contextlib.suppress(EOFError, OSError):
         while True:
             jobs.put(receive(sys.stdin.buffer))

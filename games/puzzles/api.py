@@ -80,7 +80,7 @@ def next_puzzle(request: HttpRequest, game: GameKey, wait_for_own: bool = False)
 @router.post("puzzle-attempts/{attempt_id}", response=Marking)
 @waits_for_solver
 def answer_puzzle(request: HttpRequest, attempt_id: Id, answer: Answer) -> Marking:
-    """Later answers are judged too, and change nothing."""
+    """Only the first answer counts. Later ones are judged but not recorded."""
     limits.SOLVER.spend(limits.address_of(request))
     player = caller(request)
     attempt = Attempt.objects.filter(pk=attempt_id, player=player).select_related("puzzle").first()

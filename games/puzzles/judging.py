@@ -22,7 +22,7 @@ class Judgement(NamedTuple):
 
 
 def judge(puzzle: Puzzle, move: str) -> Judgement:
-    """Every move of a seed is decided already. Another puzzle's may need a search."""
+    """A shipped puzzle has a verdict for every move. A player's own puzzle may need a search."""
     variant, after = VARIANTS[puzzle.game], _after(puzzle, move)
 
     def is_among(moves: list[str]) -> bool:
@@ -38,7 +38,7 @@ def judge(puzzle: Puzzle, move: str) -> Judgement:
     if verdict != "unwinnable":
         return Judgement(verdict)
     end = None
-    with contextlib.suppress(workers.Busy):  # the verdict stands without the details
+    with contextlib.suppress(workers.Busy):  # the answer is still useful without the details
         end = workers.analysis.run(dead_end, variant, after, autoplay=puzzle.autoplay)
     stuck = end.stuck if end and end.positions > 1 else None
     sentences = [_cost(puzzle.position, after), _outcome(end), stuck is not None and _never_home(stuck)]

@@ -8,7 +8,7 @@ from games.standings.skill import NEWCOMER
 
 
 class Puzzle(models.Model):
-    """A position that can be won, with what is proven of its moves. It is a seed, or a player's own losing move."""
+    """A winnable position, with its proven moves. It is shipped (a "seed"), or from a player's game."""
 
     game = models.CharField(max_length=32)
     key = models.CharField(max_length=64, unique=True)
@@ -36,7 +36,7 @@ class Attempt(models.Model):
     puzzle = models.ForeignKey(Puzzle, models.CASCADE, related_name="attempts")
     created_at = models.BigIntegerField(default=now_ms)
     solved = models.BooleanField(null=True, blank=True)
-    # Of a rated attempt: which it was of the player's at this game, their rating before it, and their skill after it.
+    # Only if rated: its number among the player's attempts at this game, their rating before, and their skill after.
     number = models.PositiveIntegerField(null=True, blank=True)
     before = models.FloatField(default=NEWCOMER.rating)
     rating = models.FloatField(default=NEWCOMER.rating)

@@ -2,5 +2,5 @@ from games.puzzles.models import Attempt
 
 
 def prune_attempts(before: int) -> None:
-    """A puzzle that was only looked at must not keep a guest."""
+    """Deletes old unanswered attempts, which would otherwise keep their guests from being pruned."""
     Attempt.objects.filter(solved=None, created_at__lt=before).delete()

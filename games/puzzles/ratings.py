@@ -14,7 +14,7 @@ class PuzzleSkill(NamedTuple):
 
 
 def standing_of(player: Player, game: str) -> PuzzleSkill:
-    """After a guest's history has joined an account's, the longer of the two gives the rating."""
+    """If a guest was merged into the account, the one with more attempts gives the rating."""
     rated = Attempt.objects.filter(player=player, puzzle__game=game, number__isnull=False)
     latest = rated.order_by("-number", "-pk").first()
     return (

@@ -27,12 +27,12 @@ def require_puzzles(variant: Variant) -> None:
 
 
 def withheld(puzzle: Puzzle, player: Player) -> secrecy.Withheld | None:
-    """A seed is from no deal that anyone can race."""
+    """Whether it could spoil a deal that is still secret. A shipped puzzle cannot."""
     return secrecy.access(puzzle.entry.race.deal, player.pk).wins if puzzle.entry else None
 
 
 def set_puzzle(player: Player, game: str, *, own_only: bool = False) -> Attempt | None:
-    """One of their own before a seed. A puzzle that is not answered comes back, so that none can be skipped."""
+    """The player's own puzzles come before shipped ones. An unanswered one is set again, so none can be skipped."""
     with one_at_a_time(player):
         attempts = Attempt.objects.filter(player=player, puzzle__game=game).select_related("puzzle").order_by("-pk")
         begun = next((each for each in attempts.filter(solved=None) if not withheld(each.puzzle, player)), None)
@@ -48,7 +48,7 @@ def set_puzzle(player: Player, game: str, *, own_only: bool = False) -> Attempt 
 
 
 def unsolved_own(player: Player, game: str) -> QuerySet[Puzzle]:
-    """Those not yet set first, the newest of them leading; then the longest ago."""
+    """First those that were never set, newest first. Then the rest, the one set longest ago first."""
     own = Puzzle.objects.filter(game=game, entry__player=player).exclude(attempts__solved=True)
     by_turn = own.annotate(last=Max("attempts")).order_by(F("last").asc(nulls_first=True), "-entry_id", "seq")
     return by_turn.select_related("entry__race__deal")

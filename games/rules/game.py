@@ -49,7 +49,7 @@ class Game:
 
     @property
     def result(self) -> Literal["won", "blocked"] | None:
-        """How the game has ended. A block ends it only when there is no undo to get out with."""
+        """How the game has ended. Having no move left ends it only if undo is off."""
         if self.position.won:
             return "won"
         return "blocked" if not self.undo and self._is_blocked() else None

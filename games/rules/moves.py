@@ -12,7 +12,7 @@ MAX_COUNT = 104
 
 
 class Place(NamedTuple):
-    """A card goes to `home`, which finds its suit, and comes back from that suit's `foundation`."""
+    """A move's source or target. `home` is only a target. A card that comes back names its suit's `foundation`."""
 
     kind: Literal["pile", "cell", "home", "foundation", "waste", "stock"]
     slot: int = 0  # from zero

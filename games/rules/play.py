@@ -61,7 +61,7 @@ def not_a_move(variant: Variant) -> Refusal:
 
 
 def apply_move(variant: Variant, position: Position, move: Move) -> Position | Refusal:
-    """The position after the move, with no autoplay. Turning a card and sending a whole suit home belong to it."""
+    """The position after the move, with no autoplay. It includes turning a card up and sending a whole suit home."""
     source, target = move.source, move.target
     if not _has_notation(variant, move):
         return not_a_move(variant)

@@ -8,7 +8,7 @@ from games.rules.variant import Variant
 
 
 class Seen(NamedTuple):
-    """How far a player has looked. Unseen cards have never moved, so counting them says which they are."""
+    """Which cards are still secret from a player. They have never moved, so counts are enough to identify them."""
 
     buried: tuple[int, ...] = ()  # how many cards at the bottom of each pile are still secret
     undealt: int = 0  # how many at the end of the stock are
@@ -18,7 +18,7 @@ EVERYTHING = Seen()
 
 
 def first_sight(variant: Variant, position: Position) -> Seen:
-    """What a position shows by itself: each pile's uppermost face-down card, and the next row or the whole stock."""
+    """What a position reveals: each pile's top face-down card, and the next row (Spider) or all the stock."""
     if not position.down:
         return EVERYTHING
     undealt = len(position.stock) - variant.stock.cards if variant.stock and not variant.has_waste else 0

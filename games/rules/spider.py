@@ -44,7 +44,7 @@ def _spider(
         like=like,
         minutes=minutes,
         one_tap=True,
-        work=Work(card=3, down=10),  # nothing that dealing a row could change
+        work=Work(card=3, down=10),  # so that dealing a row earns no progress
         practice_deals=20,
         bands=bands,
     )

@@ -59,7 +59,7 @@ class Work(NamedTuple):
     covering: int = 0  # a card above a face-up card that could go home, once for each such card
 
 
-_OWN_FAMILY = Family("", "")  # stands for one with the key and name of the game
+_OWN_FAMILY = Family("", "")  # replaced by a family with the game's own key and name
 _UNTUNED_WORK = Work(card=1, down=20, unbuilt=20, blocking=10)
 
 
@@ -80,7 +80,7 @@ class Variant:
 
     deck: tuple[Card, ...] = tuple(DECK)  # before the shuffle; cards may share a face
     run_rules: tuple[BuildRule, ...] | None = None  # what may move together, where that is not what may be built
-    # A run moves as if a card at a time, through the free cells, or through those and the empty piles.
+    # What limits a run's length: nothing, the free cells, or the free cells and the empty piles.
     run_room: Literal["unlimited", "cells", "cells-and-piles"] = "unlimited"
     splits_runs: bool = False  # a move may say how many cards it takes
     whole_suits: bool = False  # cards go home only as a run from King to Ace, and at once

@@ -33,13 +33,13 @@ class Weights(NamedTuple):
 
 
 def _scattered(seed: int) -> Weights:
-    """Weights of no particular merit, each between a quarter and four times a usual one."""
+    """Random weights, each between a quarter of the usual one and four times it."""
     dice = Random(seed)
     return Weights(*(round(usual * 4 ** (2 * dice.random() - 1)) for usual in (20, 25, 70, 110, 40, 12, 12, 45)))
 
 
-# Where runs need room to move, as in FreeCell, one estimate can wander for long in a lost corner that another avoids.
-# So these take turns, each for so many positions. Then `BROAD`, which minds a long line more, goes on to the limit.
+# In games like FreeCell, one set of weights can get stuck among lost positions that another set avoids.
+# So several get a short try each. Then `BROAD`, which penalises long lines more, searches up to the limit.
 BROAD = Weights(60, 20, 77, 200, 29, 5, 9, 78)
 SHORT_OF_ROOM = (
     (Weights(17, 20, 77, 200, 29, 5, 9, 78), 800),
@@ -71,7 +71,7 @@ def search(table: SearchRules, start: State, limit: int) -> Outcome:
 
 
 def _search(table: SearchRules, start: State, limit: int, weights: Weights) -> Outcome:
-    """Moves are ranked by an estimate and made only when their turn comes, as most never do."""
+    """Moves are queued by an estimate, and made only when they reach the front. Most never do."""
     costs = _PileCosts(table, weights)
     nodes: list[tuple[State, int, int]] = []  # a position, the move that led to it, its depth
     seen = {start[0]}

@@ -90,7 +90,7 @@ def _path(came_from: dict[bytes, tuple[bytes | None, list[Step]]], key: bytes | 
 
 
 class _Estimate:
-    """Whatever lies under a pile's top run has not moved since the search began, so it is costed once."""
+    """The cards under a pile's top run have not moved since the search began, so their cost is computed once."""
 
     def __init__(self, root: State) -> None:
         under, tops = root[:2]

@@ -25,7 +25,7 @@ class Detour(NamedTuple):
 
 
 def find_detours(variant: Variant, start: Position, line: Sequence[str], *, autoplay: bool) -> list[Detour]:
-    """In order, and none overlapping. No stretch turns up a card, since to learn one is no waste."""
+    """In order, and none overlapping. A stretch that turns up a card is never a detour."""
     game, positions, unseen = Game(variant, start, autoplay=autoplay), [start], [(start.down, len(start.stock))]
     for move in line:
         game.replay([move])

@@ -19,7 +19,7 @@ BAND_BY_SIXTH: tuple[Band, ...] = ("easy", "easy", "medium", "medium", "medium",
 EXPERT: Band = "expert"
 
 GAMES = 32
-BLIND_GAMES = 8  # the struggle counts fewer where cards are hidden, since each takes ten times as long
+BLIND_GAMES = 8  # fewer for games with hidden cards, since each takes ten times as long
 CARD_LEFT = 10  # a card that never got home weighs as much as this many moves, and twice that if it stayed face down
 CALIBRATION_DEALS = 300
 
@@ -58,7 +58,7 @@ class Assessment(NamedTuple):
 
 
 def struggle(variant: Variant, position: Position) -> int:
-    """The moves that the careless player makes and the cards it strands, over all its games."""
+    """A deal's difficulty score: the careless player's moves, plus a penalty for each card not home."""
     return _struggle_in(variant, careless_games(variant, position))
 
 
@@ -86,7 +86,7 @@ def rate(variant: Variant, position: Position) -> Band:
 def is_expert(variant: Variant, position: Position) -> bool:
     """Whether the deal is in the harder half of the hard band, and beats the careless player three times in four.
 
-    That must hold all along, not just after the last game, which rules most deals out at once.
+    The share of losses is checked after every game, so most deals are ruled out after a few.
     """
     for_struggle, for_wins = tee(careless_games(variant, position))
     least = CALIBRATED_EXPERT.get(variant.key) or calibrate_expert(variant)
@@ -147,7 +147,7 @@ def _assess_candidate(variant: Variant, start: Position, difficulty: str | None,
 
 
 def _won_blind(variant: Variant, start: Position, line: tuple[str, ...], band: Band) -> Assessment:
-    """The line was played through the rules, so it is the proof."""
+    """The model player's win proves the deal winnable, so no search is needed."""
     return Assessment("winnable", shorten_line(variant, start, line, autoplay=True), band, line)
 
 

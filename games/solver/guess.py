@@ -12,7 +12,7 @@ POSITIONS_TRIED = 1500
 def guess_move(
     variant: Variant, start: Position, position: Position, *, autoplay: bool = True, visited: Collection[Position] = ()
 ) -> str | None:
-    """The first move of the way to the most progress that a short search finds. Failing any, a draw or any new move.
+    """The first move towards the most progress that a short search finds, or else a draw or any new move.
 
     It leads to none of the `visited` positions, so following one guess after another never goes round in a circle.
     """

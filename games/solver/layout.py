@@ -1,6 +1,6 @@
 """Games that `SearchRules` cannot hold, such as those with face-down cards, a stock or cards that share a face.
 
-Cards are renumbered as in `table.py`. A pile is `bytes`, so that what is worked out about it can be looked up again.
+Cards are renumbered as in `search_rules.py`. A pile is `bytes`, so it can be a key in a cache.
 """
 
 from functools import lru_cache
@@ -67,7 +67,7 @@ class Board:
         )
 
     def key(self, layout: Layout) -> bytes:
-        """The same for layouts that differ only in the order of piles, or by draws that can be made good."""
+        """Equal for layouts that differ only in the order of piles, or that drawing can turn into each other."""
         piles, cells, _, talon, drawn = layout
         if self.deals_rows and talon:
             return b"\xff".join((*piles, cells, _ONE[len(talon)]))
@@ -146,7 +146,7 @@ class Board:
 
     @property
     def has_twins(self) -> bool:
-        """Whether a built card need only change parents to let the one under it go home.
+        """Whether a built card needs to move to its other parent only so that the card under it can go home.
 
         That holds if whatever may cover one of its parents may cover the other, and whole runs always move (Blake and
         Gent, "The Winnability of Klondike Solitaire and Many Other Patience Games").

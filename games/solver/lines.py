@@ -1,4 +1,4 @@
-"""Where the search's steps meet the real rules."""
+"""Turns the search's steps into moves, and checks them against the real rules."""
 
 from collections.abc import Iterable
 

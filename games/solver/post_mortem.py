@@ -55,7 +55,7 @@ def find_losing_move(
 ) -> PostMortem:
     """Bisect the log's standing line, with `limit` for each search. An illegal log raises IllegalLogError."""
     Game(variant, start, autoplay=autoplay).replay(log)
-    if variant.hides_cards:  # many more of its searches run to the limit
+    if variant.hides_cards:  # more of these searches are undecided, and each uses its whole limit
         limit = max(1, limit // REDEALS)
     line = standing_line(log)
     game, positions = Game(variant, start, autoplay=autoplay), [start]

@@ -16,9 +16,9 @@ class Weights(NamedTuple):
     down: int
     deep: int  # a face-down card, for each card under it
     unjoined: int  # a card that does not form a run with the one under it
-    unbuilt: int  # nor could be put on it
-    rising: int  # and is no lower than it
-    stranded: int  # and could be put on no card at all
+    unbuilt: int  # an unjoined card that could not be put on that card either
+    rising: int  # an unbuilt card that is no lower than that card
+    stranded: int  # an unbuilt card that could be put on no card at all
     stopgap: int  # a pile whose first card could be put on another
     blocking: int  # a card above a lower one
     blocking_own_suit: int
@@ -89,8 +89,8 @@ class Prospects:
     def of(self, layout: Layout) -> tuple[int, int, list[Choice]]:
         """The estimate, the stage and the choices.
 
-        The stage counts down what no move can put back: the stock's cards where it is dealt in rows, and otherwise the
-        talon's and the face-down ones.
+        The stage is a count that no move can raise. If the stock is dealt in rows, it is the stock's cards.
+        Otherwise it is the talon's cards plus the face-down ones.
         """
         board, weights, costs, variant = self.board, self.weights, self._costs, self.board.variant
         if len(self._piles) > _REMEMBERED_PILES or len(costs) > 5 * _REMEMBERED_PILES:

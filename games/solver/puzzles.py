@@ -34,7 +34,7 @@ class DeadEnd(NamedTuple):
 
 
 def find_puzzle(variant: Variant, seed: int) -> Found | None:
-    """Play a shuffle carelessly, and look at the last tight spot that could be won. The shuffle is no numbered deal."""
+    """Play an unnumbered shuffle carelessly, and try its last winnable position with few ways on as a puzzle."""
     dice = Random(seed)
     # Only `random()` is used: it is the one method whose sequence Python promises to keep.
     walk = _walk(variant, variant.lay_out(sorted(variant.deck, key=lambda _: dice.random())), dice)
@@ -61,7 +61,7 @@ def as_puzzle(variant: Variant, position: Position) -> Found | None:
             return None
     if not wins:
         return None
-    # A first guess, which play corrects: long odds, and wrong moves that take long to refute, make it harder.
+    # A first rating, which answers then correct. It is higher if few moves win, or if losses are hard to prove.
     rating = 700 + 150 * math.log2(len(moves) / len(wins)) + 70 * math.log2(1 + work)
     return Found(position, tuple(wins), tuple(losses), round(rating))
 
@@ -87,7 +87,7 @@ def _is_tight(variant: Variant, position: Position) -> bool:
 
 
 def _walk(variant: Variant, start: Position, dice: Random) -> list[Position]:
-    """Each move is the one that looks like most progress, give or take a whim, of those that cannot be taken back."""
+    """Of the moves that cannot be reversed, plays the one with most progress, plus some random noise."""
     walk = [start]
     while len(walk) < _LONGEST_WALK:
         here = likeness(variant, walk[-1])

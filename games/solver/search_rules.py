@@ -144,7 +144,7 @@ class SearchRules:
 
 
 def fits_table(variant: Variant) -> bool:
-    """Whether a state can hold the game: one deck, all in view, whose runs are built and whose cards stay home."""
+    """Whether `State` suits the game: one deck, all face up, any built run can move, and cards stay home."""
     return variant.deck == tuple(DECK) and not (
         variant.hides_cards
         or variant.stock
@@ -160,6 +160,6 @@ def _compiled(variant: Variant, base: int, cell_count: int, lead: int | None) ->
 
 
 def table_for(variant: Variant, position: Position, *, autoplay: bool) -> SearchRules:
-    """The table to search on. Where piles are chains a card is never worse off at home, so all go there at once."""
+    """The compiled rules to search with. In a chain game, sending a card home never hurts, so all are sent."""
     table = _compiled(variant, position.base, len(position.cells), variant.autoplay_lead if autoplay else None)
     return _compiled(variant, position.base, len(position.cells), 12) if table.builds_chains else table

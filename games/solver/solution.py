@@ -28,7 +28,7 @@ def solve(variant: Variant, position: Position, *, autoplay: bool = True, limit:
 
 
 def autoplay_is_harmless(variant: Variant, position: Position) -> bool:
-    """Whether it never loses a win. It cannot, if any card that could have covered a safe one can go home instead."""
+    """Whether autoplay never loses a win: true if any card that could cover a safe one can go home instead."""
     return (
         0 <= variant.autoplay_lead <= 1
         and variant.run_rules is None

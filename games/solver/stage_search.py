@@ -1,6 +1,6 @@
-"""A search of layouts that shares its work out among the stages of a game, so that no dead end can swallow it all.
+"""A search of layouts that shares its work out among the stages of a game, so that no dead end uses it all up.
 
-Each stage is searched best first, up to a quota, and hands on what it reaches of later stages. If that finds no win the
+Each stage is searched best first, up to a quota, and passes on the positions of later stages. If that finds no win, the
 search starts again with a larger quota. A round in which no stage ran out is a complete search.
 """
 

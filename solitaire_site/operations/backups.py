@@ -20,7 +20,7 @@ _KEY = ".key"
 
 
 def named(argument: Path | str) -> Path:
-    """A shell gives an unset variable as "", which `Path` takes for the current folder."""
+    """Refuses "", which a shell gives for an unset variable and `Path` would take for the current folder."""
     if argument == "":
         raise CommandError("Name a folder or a file.")
     return Path(argument)
@@ -89,7 +89,7 @@ def restore(backup: Path) -> list[Path]:
 
 
 def _require_site(tables: set[str]) -> None:
-    """Or night after night, copies of an empty database would push out the backups that could bring it back."""
+    """Refuses an empty database, whose nightly backups would in time replace all the good ones."""
     if Race._meta.db_table not in tables:
         raise CommandError("The database holds no site. Are DATABASE_URL and SOLITAIRE_DATA_DIR set as for the site?")
 
@@ -142,13 +142,13 @@ def _check_version(applied: set[tuple[str, str]], backup: Path) -> None:
 
 
 def _refuse_if_open(file: Path) -> None:
-    """In WAL mode every connection keeps a shared lock, and a server always has one open."""
+    """Detects a running site by its lock: in WAL mode every open connection keeps a shared one."""
     if not file.exists():
         return
     try:
         with contextlib.closing(sqlite3.connect(file, timeout=0)) as database:
             database.executescript("PRAGMA locking_mode=EXCLUSIVE; BEGIN EXCLUSIVE; ROLLBACK")
-    except sqlite3.Error as error:  # any other error is why it is being replaced
+    except sqlite3.Error as error:  # other errors mean a damaged file, which may be replaced
         if error.sqlite_errorname.startswith("SQLITE_BUSY"):
             raise CommandError("The database is in use. Stop the site first.") from None
 

@@ -1,4 +1,4 @@
-"""What `solitaire doctor` looks at. Each check yields the things to mend, or raises one that ends it."""
+"""What `solitaire doctor` looks at. Each check yields problems, or raises if it cannot go on."""
 
 import contextlib
 import gettext
@@ -33,7 +33,7 @@ _UPGRADE = {
 
 
 class Unused(Exception):
-    """The site does without this part."""
+    """Raised by a check of something that this site does not use."""
 
 
 def check_settings() -> Iterator[str]:

@@ -27,7 +27,7 @@ OTHER_KEY = (
 
 
 def settle_secret_key() -> None:
-    """Has this process sign with the key that the site's sessions are signed with, unless the host sets another."""
+    """Makes this process use the site's stored key, unless the host has set SECRET_KEY."""
     if config.text("SECRET_KEY"):
         if has_other_key():
             logger.warning(OTHER_KEY)
@@ -59,7 +59,7 @@ def has_other_key() -> bool:
 
 
 def settle_translations() -> None:
-    """Those in the data folder replace the kept ones. A data folder that has none is given the kept ones."""
+    """Copies the data folder's translations to the database. If it has none, copies them the other way."""
     kept = KeptFile.objects.filter(name__startswith="locale/")
     if files := list(settings.DATA_DIR.glob("locale/*/LC_MESSAGES/*.[mp]o")):
         with transaction.atomic():

@@ -38,7 +38,7 @@ def fault() -> str | None:
 
 @contextlib.contextmanager
 def migration_lock() -> Iterator[None]:
-    # Behind PgBouncer a lock must end with its transaction, and waiting in one would use up the pool.
+    # PgBouncer supports only locks that end with their transaction. Poll, as waiters would use up its connections.
     with psycopg.connect(**connection.get_connection_params()) as holder:
         while holder.execute("SELECT pg_try_advisory_xact_lock(%s)", [_MIGRATION_LOCK]).fetchone() != (True,):
             holder.rollback()
@@ -54,7 +54,7 @@ def direct_address() -> dict[str, Any]:
     if settings.DIRECT_DATABASE_URL:
         setting, address = _DIRECT, conninfo_to_dict(settings.DIRECT_DATABASE_URL)
     with _connected(setting, address) as database:
-        # A pooler makes up the process id that it greets with.
+        # A pooler reports a made-up process id at connection, which differs from the real one.
         pooled = database.execute("SELECT pg_backend_pid()").fetchone() != (database.info.backend_pid,)
     if pooled:
         raise CommandError(
@@ -102,7 +102,7 @@ def _run(program: str, *arguments: str, address: dict[str, Any] | None = None) -
     command, env = [program, *arguments], dict(os.environ)
     if address is not None:
         if password := address.pop("password", None):
-            env["PGPASSWORD"] = password  # arguments are public
+            env["PGPASSWORD"] = password  # other users can read a command's arguments
         command[1:1] = ["--no-password", f"--dbname={make_conninfo(**address)}"]
     ran = subprocess.run(command, env=env, capture_output=True, text=True, check=False)
     if ran.returncode:

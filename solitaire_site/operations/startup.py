@@ -28,7 +28,7 @@ _VIRTUAL_ADAPTERS = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "tun", "
 
 
 def keep_files_private() -> None:
-    """The database and the key let whoever reads them be any player."""
+    """Whoever can read the database or the key can act as any player, so only their owner may."""
     os.umask(0o077)
     for path in exposed_files():
         try:
@@ -112,7 +112,7 @@ def prepare_database() -> None:
 
 
 def join_site() -> None:
-    """Takes on what this process shares with the site's others."""
+    """Loads what all of a site's processes must share: the secret key, translations and the Redis prefix."""
     with _startup_lock():
         kept_files.settle_secret_key()
         kept_files.settle_translations()
@@ -121,7 +121,7 @@ def join_site() -> None:
 
 
 def _database_identity() -> str:
-    """The same by whatever address the database is reached, and another for a copy that was restored beside it."""
+    """Identifies the database, whatever address reaches it. A restored copy has a different identity."""
     if connection.vendor == "sqlite":
         return str(Path(connection.settings_dict["NAME"]).resolve())
     with connection.cursor() as cursor:

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from tests.browser.player import PHONE
 from tests.browser.test_accessibility import audit
-from tests.clients import Browser, Guest
+from tests.clients import Browser, Guest, make_a_move
 from tests.clubs.entrants import sit, start, winning_line
 
 
@@ -73,7 +73,9 @@ def test_a_club_holds_a_live_night(person, server):
     bob.sees("Deal 2 of 2", within="#table-subtitle")  # with no click
     bob.wait_for_cards()
     hers.state("running")
+    make_a_move(hers)
     hers.send("resign")
+    bob.type_moves("1-a")
     bob.resign()
     ann.sees("Cat wins")
     bob.sees("You came 2nd of 2.")
@@ -186,7 +188,8 @@ def test_a_last_day_in_the_past_asks_before_it_closes_a_season(person, server):
     days = {"first_day": str(today - timedelta(9)), "last_day": str(today + timedelta(9))}
     ann.api(f"{club}/seasons", name="Winter", **days)
     api = api_of(ann, server)
-    event = api.post("events", club=club.partition("/")[2], name="Old", game="tuxedo", format="live", starts_at=2**41)
+    terms = {"name": "Old", "game": "tuxedo", "format": "live", "starts_at": (int(time.time()) + 86_400) * 1000}
+    event = api.post("events", club=club.partition("/")[2], **terms)
     api.post(f"events/{event['code']}/join")
     long_ago = (int(time.time()) - 5 * 86_400) * 1000
     server.query(f"UPDATE clubs_event SET starts_at = {long_ago}, status = 'finished' WHERE code = '{event['code']}'")

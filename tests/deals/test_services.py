@@ -63,7 +63,7 @@ def test_a_secret_deal_is_proven_even_with_an_empty_pool(game, band):
 
 def test_an_expert_deal_is_drawn_where_the_game_has_them():
     assert services.draw_secret_deal(TUXEDO, "expert").difficulty == "expert"
-    with pytest.raises(Refused, match="no expert deals"):
+    with pytest.raises(Refused, match="one of this game’s: easy, medium, hard"):
         services.draw_secret_deal(VARIANTS["skippy-cells"], "expert")
 
 

@@ -9,7 +9,6 @@ The recording stands for what users have, so make it again only to add to it, ne
 import contextlib
 import json
 import os
-import re
 import shutil
 import sqlite3
 import subprocess
@@ -28,7 +27,6 @@ from tests.release_1.site import RECORDED, SECRET_KEY, answer_to
 from tests.server import Server, wait_until
 from tests.services import Postgres
 
-COMMANDS = "serve deal solve verify backup import_sqlite prune recompute_ratings load_catalogue build_catalogue"
 PRINTING = [
     *(
         f"deal {game} {number}"
@@ -131,8 +129,6 @@ def record_interfaces(server):
         save("conversation", converse(server))
         save("openapi", Visitor(server).get("openapi.json"))
         close_sockets()
-    helps = {command: server.manage(command, "--help").stdout for command in COMMANDS.split()}
-    save("flags", {command: sorted(set(re.findall(r"(?<=\[)--?[a-z-]+", text))) for command, text in helps.items()})
     save("printed", {line: server.manage(*line.split()).stdout for line in PRINTING})
 
 

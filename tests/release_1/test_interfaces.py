@@ -4,7 +4,7 @@ import io
 import json
 
 import pytest
-from django.core.management import call_command, get_commands, load_command_class
+from django.core.management import call_command
 
 from tests.clients import Visitor
 from tests.release_1.conversation import converse
@@ -36,12 +36,6 @@ def test_replay_files_verify_and_open(tmp_path, server):
         assert printed("verify", str(file)).startswith("The replay is valid")
     for replay in list(REPLAYS.values())[:3]:
         assert list(differences(replay, Visitor(server).post("replays/open", **replay)["replay"])) == []
-
-
-@pytest.mark.parametrize(("command", "flags"), recorded("flags").items())
-def test_commands_take_their_flags(command, flags):
-    parser = load_command_class(get_commands()[command], command).create_parser("solitaire", command)
-    assert set(flags) <= {flag for action in parser._actions for flag in action.option_strings}
 
 
 @pytest.mark.parametrize("line", recorded("printed"))

@@ -109,10 +109,7 @@ def test_a_game_ends_within_the_time_limit(result):
 
     for time_ms in (5000, 900_000):  # a last call ends a game early
         assert open_file(ending_at(time_ms))[0].players[0].ended_ms == time_ms
-    if result == "timeout":  # as release 2 stored it when an event's deal closed late
-        assert open_file(ending_at(900_001))[0].players[0].ended_ms == 900_001
-    else:
-        assert "the game ends at 900001 ms, after the time limit" in fault(ending_at(900_001))
+    assert "the game ends at 900001 ms, after the time limit" in fault(ending_at(900_001))
 
 
 def test_a_race_against_a_ghost_is_placed_in_either_order():

@@ -11,7 +11,8 @@ import { load } from "./lib/storage.js";
 /** @type {Element | null} */
 let pressed = null;
 
-/** The rest of a double tap must not press what took a button's place, such as Start. @param {MouseEvent} event */
+/** Ignore the second half of a double tap, which could press a button that has just appeared.
+ * @param {MouseEvent} event */
 function dropStrayTap(event) {
   if (event.detail > 1 && pressed?.getClientRects().length === 0) {
     event.preventDefault();

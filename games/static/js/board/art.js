@@ -102,7 +102,7 @@ function body(rank, suit, compact) {
   if (rank in COURTS) {
     const panel = '<rect fill-opacity=".1" x="7" y="43" width="86" height="90" rx="5"/>';
     const court = panel + COURTS[rank] + pip(suit, 50, 124, 13, IVORY);
-    // Under the larger index it sits lower, so that none of it peeps out of a fanned pile.
+    // A compact card has a larger index, so its picture sits lower and stays hidden when the card is covered.
     return compact ? `<g transform="translate(5 14.5) scale(.9)">${court}</g>` : court;
   }
   if (compact) return pip(suit, 50, 92, 62);

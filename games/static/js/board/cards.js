@@ -1,5 +1,5 @@
 /** Cards and places, in the notation of the API: `TH` is the ten of hearts; `3`, `a`, `w` and `h` are places.
- * Where cards are hidden, they may share a face or not have one yet, so each also bears a tag: `TH:17`, `??:4`. */
+ * In games with hidden cards, faces can repeat or be unknown, so each card is tagged with a number: `TH:17`, `??:4`. */
 
 /**
  * @typedef {object} Position
@@ -24,12 +24,12 @@ const CELL_NAMES = "abcdefg";
 
 /** @param {string} card */
 export const faceOf = (card) => card.slice(0, 2);
-/** What stays the same when a card's face becomes known. @param {string} card */
+/** A card's identity, which does not change when its face becomes known. @param {string} card */
 export const idOf = (card) => card.slice(3) || card;
 /** @param {string} card */
 export const isUnknown = (card) => card[0] === "?";
 
-/** Number the cards of a position with hidden cards, as they lie. @param {Position} position @returns {Position} */
+/** Give each card of a position its tag, if the game hides cards. @param {Position} position @returns {Position} */
 export function tagged(position) {
   if (!position.down || position.home) return position;
   let count = 0;
@@ -108,5 +108,6 @@ export const cardsHome = (position) => SUITS.reduce((sum, suit) => sum + positio
 const lookOf = (position) =>
   JSON.stringify([position.down, position.waste, placesOf(position).map((place) => faceUpAt(position, place))]);
 
-/** Whether they look the same, whatever is known of their face-down cards. @param {Position} one @param {Position} other */
+/** Whether they look the same, whatever is known of their face-down cards.
+ * @param {Position} one @param {Position} other */
 export const samePosition = (one, other) => one === other || lookOf(one) === lookOf(other);

@@ -1,4 +1,4 @@
-/** The cards on the screen, and how they get from spot to spot. */
+/** The cards on the screen, and their animations. */
 
 import { h } from "../lib/dom.js";
 import { HOME, STOCK, faceOf, idOf } from "./cards.js";
@@ -7,7 +7,7 @@ import { lookOf } from "./faces.js";
 /** @import {Layout, Spot} from "./layout.js" */
 
 const GLIDE_MS = 170;
-// The negative delay has a card well on its way in the very first frame.
+// With the negative delay, a card has visibly moved by the first frame.
 const GLIDE = `transform ${GLIDE_MS + 20}ms ease-out -20ms`;
 // A pile closes up or fans out just after the move's first frame.
 const SHIFT_AFTER_MS = 30;
@@ -18,10 +18,11 @@ const LONGEST_CASCADE_MS = 900;
 export class Deck {
   /** Where each card is, or is going. @type {Map<string, Spot>} */ spots = new Map();
   /** @type {Set<string>} */ held = new Set();
-  /** By id, with the name that each card last had. @type {Map<string, {element: HTMLElement, card: string}>} */
+  /** Each card's element and latest name, by id. @type {Map<string, {element: HTMLElement, card: string}>} */
   #cards = new Map();
   element = h("div", { class: "layer deck" });
-  /** A card that moves goes above all others and stays there, so landing costs no frame. @type {Map<string, number>} */
+  /** Each card's z-index. A card that moves gets the highest and keeps it, so landing needs no repaint.
+   * @type {Map<string, number>} */
   #levels = new Map();
   #topLevel = 0;
   /** @type {string[]} */ #lifted = [];
@@ -83,14 +84,14 @@ export class Deck {
     this.#bury(resting);
   }
 
-  /** Put cards above all others ahead of their move, whose first frame then has nothing to paint.
+  /** Raise cards above all others before they move, so that the move's first frame needs no repaint.
    * @param {string[]} cards the top of a stack */
   lift(cards) {
     this.#lifted = cards;
     for (const card of cards) this.card(card).style.zIndex = String(this.#raise(card));
   }
 
-  /** Send off the cards that still wait on a place, so that it shows what it holds. @param {string} place */
+  /** Start the delayed glides from a place now, so that it shows its true cards. @param {string} place */
   hurry(place) {
     for (const { from, go } of this.#waiting.values()) if (from === place) go();
   }
@@ -156,7 +157,7 @@ export class Deck {
     if (flips) element.animate({ transform: [`${place} scaleX(0.1)`, `${place} scaleX(1)`] }, FLIP_MS);
   }
 
-  /** Each card that shows costs every frame a layer, so hide those that lie squarely under two others.
+  /** Hide cards that lie squarely under two others. Every visible card is a layer to composite in each frame.
    * @param {string[]} resting the cards that are not moving, each stack from the bottom up */
   #bury(resting) {
     const covered = resting.filter((card, index) => {

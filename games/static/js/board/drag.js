@@ -7,13 +7,13 @@ import { distanceTo } from "./layout.js";
 /** @import {Hit} from "./view.js" */
 /** @typedef {{x: number, y: number}} Point */
 
-/** A drag knows its own card, so it means the same whatever is played or picked up while it lasts. */
+/** A drag remembers its card, so other moves that are made meanwhile cannot change what it means. */
 export class Drag {
-  /** Where the cards are held, in card widths, so that it outlasts a resize. @type {Point} */ #grip;
-  /** What was worked out for the latest position. @type {{position: unknown, cards: string[], targets: string[]}} */
+  /** Where the finger holds the cards. It is in card widths, so a resize keeps it right. @type {Point} */ #grip;
+  /** A cache of `#load` for the latest position. @type {{position: unknown, cards: string[], targets: string[]}} */
   #held = { position: null, cards: [], targets: [] };
 
-  /** Null if there is no card to take. A finger where a card has just flown from gets the one that is free now.
+  /** Null if there is no card to take. If the touched card has just left, the one under it is taken.
    * @param {Hand} hand @param {Hit | null} hit @param {Point} from */
   static begin(hand, hit, from) {
     if (!hand.game || !hit?.nearCard || [HOME, STOCK].includes(hit.place)) return null;
@@ -70,7 +70,7 @@ export class Drag {
     );
   }
 
-  /** The cards go back, and whatever was picked up before is still picked up. */
+  /** Put the dragged cards back. Cards that were selected before the drag stay selected. */
   abandon() {
     this.hand.showHeld();
   }

@@ -24,7 +24,7 @@ export function lookOf(compact, fourColour) {
   return look;
 }
 
-/** Build every picture ahead of the move that turns it up, one to a frame. It says nothing of where the cards lie.
+/** Build every face's picture before it is needed, one in each frame. This reveals no card's place.
  * @param {string} look @param {string[]} faces */
 export async function buildAhead(look, faces) {
   if (built.has(look)) return;

@@ -69,7 +69,8 @@ export class Game {
     }
   }
 
-  /** Take in the deal with more of its cards shown, and finish a move that was waiting for one. @param {Position} start */
+  /** Learn newly revealed cards from the server's deal, and finish a move that was waiting for one.
+   * @param {Position} start */
   learn(start) {
     if (!start.down) return;
     const [awaited, atDeal] = [this.awaitsCard, this.position === this.start];
@@ -80,7 +81,7 @@ export class Game {
     if ("position" in again) [this.position, this.last] = [again.position, again];
   }
 
-  /** The move to a target. Into a space, the card that was touched says how many go.
+  /** The move from a source to a target. For an empty pile, the touched card sets how many cards go.
    * @param {string} source @param {string} target @param {string | null} card */
   moveFor(source, target, card = null) {
     const { position, rules } = this;
@@ -93,7 +94,7 @@ export class Game {
     return count === usual || (count < usual && !intoSpace) || (count === 1 && !usual) ? move : `${move}:${count}`;
   }
 
-  /** The legal targets from a place; with a card, only those that it would go to as well.
+  /** The legal targets from a place; with a card, only those whose move would carry it.
    * @param {string} source @param {string | null} card */
   targets(source, card = null) {
     const { position, rules } = this;
@@ -102,21 +103,21 @@ export class Game {
     return rules.targets(position, source).filter(carries);
   }
 
-  /** Where a card is sent: home, else onto a pile, best one that it joins, else to the cheapest free place.
+  /** Where to send a card: home, else a pile (best if it forms a run), else a free cell or an empty pile.
    * @param {string} source @param {string | null} card */
   bestTarget(source, card = null) {
     const { position, rules } = this;
     const { piles } = position;
-    // A space that takes any card is worth more than a cell; one that takes few is there to be used.
+    // Prefer a cell to an empty pile that takes any card, but use up an empty pile that takes only some.
     const spaceCost = rules.data.space_rules.length ? 3 : 5;
     const cost = (/** @type {string} */ target) => {
       if (target === HOME) return 0;
       if (isCell(target)) return 4;
       const [onto, [lead]] = [cardsAt(position, target).at(-1), rules.carried(position, `${source}-${target}`)];
-      // Of equals, the next to the right, so that tapping on takes a card round its choices.
+      // Among equal targets take the next to the right, so that repeated taps cycle through them.
       const steps =
         rules.data.one_tap && isPile(source) ? (slotOf(target) - slotOf(source) + piles.length) % piles.length : 0;
-      // Where the touched card says what moves, a place of its own comes before one for the run that it lies in.
+      // Prefer a move that starts at the touched card to one that takes a longer run.
       const other = card && rules.data.splits_runs && onto && lead !== card;
       return (other ? 2.5 : onto ? (rules.joins(lead, onto) ? 1 : 1.5) : spaceCost) + steps / piles.length / 2;
     };
@@ -138,7 +139,8 @@ export class Game {
   }
 }
 
-/** A position with the faces that another knows. @param {Position} position @param {Position} known @returns {Position} */
+/** A position, with its unknown faces filled in from another.
+ * @param {Position} position @param {Position} known @returns {Position} */
 function withFaces(position, known) {
   if (!position.stock) return position;
   const cards = new Map([...known.piles.flat(), ...(known.stock ?? [])].map((card) => [idOf(card), card]));

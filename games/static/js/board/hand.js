@@ -24,7 +24,7 @@ export class Hand {
     null;
   /** @type {string[]} */ targets = [];
   /** No card can arrive just now, so nothing waits for one. */ offline = false;
-  /** What the player did while a card was awaited, with the cards that each is for.
+  /** Actions that are queued until a turned-up card arrives, each with the cards that it concerns.
    * @type {{action: () => void, cards: string[]}[]} */
   #waiting = [];
 
@@ -70,7 +70,7 @@ export class Hand {
     this.view.mark("queued", { cards: this.#waiting.flatMap(({ cards }) => cards) });
   }
 
-  /** Whether the card that was touched has since left its place or been turned up, so that it is not what was seen.
+  /** Whether the touched card has left its place, or been turned up, since it was touched.
    * @param {Hit} hit */
   hasChanged({ place, card, down }) {
     if (!this.game || !card || place === HOME || place === STOCK) return false;
@@ -118,7 +118,7 @@ export class Hand {
     }
     const { game } = this;
     const run = game && place !== HOME ? game.rules.movableRun(game.position, place) : [];
-    // Where the card that is touched says how many move, only those light up.
+    // In games where part of a run can move, only the touched card and those on it light up.
     const cards = card && game?.rules.data.splits_runs ? run.slice(Math.max(0, run.indexOf(card))) : run;
     if (!game || !cards.length) {
       this.drop();
@@ -161,7 +161,7 @@ export class Hand {
     const isAnother = card && holdsCards && !this.targets.includes(place) && !this.isCovered(place, card);
     // With more taps waiting, the next would put down a card that the player never saw picked up.
     const changedMind = isAnother && !this.#waiting.length;
-    // It may as well be a try at a move, so the player hears why that was not made.
+    // The tap may have been meant as a move, so say why that move was not made.
     if (changedMind && source && source !== place && isPile(place) && card === cardsAt(game.position, place).at(-1))
       toast(this.#whyNot(game, source, place));
     if (!source || source === place || changedMind) this.pick(place, { card });
@@ -187,7 +187,7 @@ export class Hand {
       const tried = rules.play(position, game.moveFor(source, target, card), game.autoplay);
       if ("refusal" in tried) return tried.refusal;
     }
-    // The rules would move, or speak of, another card of the run.
+    // The rules' own message could be about another card of the run than the touched one.
     if (target === HOME) return COVERED;
     if (isCell(target)) return rules.data.refusals.cell_taken;
     return (card && rules.objection(card, cardsAt(position, target).at(-1))) ?? COVERED;
@@ -254,7 +254,7 @@ export class Hand {
     const count = card ? cards.length - cards.indexOf(card) : 1;
     const fits = position.piles.findIndex((pile) => card && count > 1 && !rules.objection(card, pile.at(-1)));
     const tried = fits >= 0 && rules.data.splits_runs && rules.play(position, `${place}-${fits + 1}:${count}`, false);
-    // A run that would fit but for its length is told how many can move.
+    // If the run is only too long, the message says how many cards can move.
     return tried && "refusal" in tried && place !== String(fits + 1)
       ? tried.refusal
       : gettext("That card has nowhere to go");
@@ -264,7 +264,7 @@ export class Hand {
   #refuse(reason) {
     this.drop();
     playSound("refuse");
-    // Whatever is waiting was made in the belief that this move would be.
+    // The queued actions assumed that this move would be played, so they are dropped.
     const dropped = this.#waiting.splice(0).length > 0;
     toast(dropped ? gettext("%(reason)s. Your later moves were not made.", { reason }) : reason);
   }

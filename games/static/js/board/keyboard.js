@@ -21,7 +21,8 @@ export function placeKeys({ piles, cells }, rules) {
   ]);
 }
 
-/** The key's character; its position where the layout has no plain digits or Latin letters. @param {KeyboardEvent} event */
+/** The key's character; its position where the layout has no plain digits or Latin letters.
+ * @param {KeyboardEvent} event */
 export function keyOf({ key, code }) {
   if (key.length > 1 || /[a-z0-9? ]/i.test(key)) return key.toLowerCase();
   return /^(?:Digit|Key)(.)$/.exec(code)?.[1].toLowerCase() ?? key;
@@ -49,7 +50,7 @@ const ARROWS = { arrowleft: [-1, 0], arrowright: [1, 0], arrowup: [0, -1], arrow
 /** @param {Hand} hand */
 export function listenToKeyboard(hand) {
   const { view } = hand;
-  // Only while the player walks the table is the focus drawn, and does Space press the place that has it.
+  // "Walking" is moving by the arrow keys. Only then is the focus drawn, and Space presses the focused place.
   const { classList } = view.element;
   const setWalking = (/** @type {boolean} */ walking) => classList.toggle("walking", walking);
   const placeOf = (/** @type {EventTarget | null} */ target) =>
@@ -75,7 +76,8 @@ export function listenToKeyboard(hand) {
     for (const [key, place] of keys) view.places.get(place)?.setAttribute("data-key", key);
   }
 
-  /** What a key does, if it is ours. @param {string} key @param {boolean} shift @param {Position} shape
+  /** What a key does, if it is one of the table's keys.
+   * @param {string} key @param {boolean} shift @param {Position} shape
    * @returns {(() => void) | undefined} */
   function actionOf(key, shift, shape) {
     const keys = placeKeys(shape, view.rules);

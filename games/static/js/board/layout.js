@@ -43,7 +43,7 @@ function chooseGrid(width, height, position, { data, hasWaste }, tallest) {
   const piles = position.piles.length;
   // The stock and its waste lie where cells would, with room to fan out.
   const cells = position.cells.length + (hasWaste ? 3 : data.stock ? 2 : 0);
-  // Whole suits need not be read, so their places may overlap to keep the board as narrow as its piles.
+  // Finished suits need not be legible, so their places may overlap to keep the board narrow.
   const homes = Math.min(data.suits.length, data.whole_suits ? Math.max(2, piles - cells) : Infinity);
   const coveredCards = tallest ? tallest - 1 : Math.ceil(data.goal / piles) + (data.goal > 52 ? 4 : 2);
   const grids = [1, 2].flatMap((pileRows) => {
@@ -72,7 +72,7 @@ function chooseGrid(width, height, position, { data, hasWaste }, tallest) {
   return sized.reduce((best, grid) => (grid.score > best.score ? grid : best));
 }
 
-/** @param {number} width @param {number} height @param {Position} position only its shape counts
+/** @param {number} width @param {number} height @param {Position} position only its numbers of piles and cells are used
  * @param {Rules} rules @param {number} [tallest] the most cards in a pile, if not a whole game's @returns {Layout} */
 export function layOut(width, height, position, rules, leftHanded = false, tallest = undefined) {
   const [piles, { suits, stock }] = [position.piles.length, rules.data];
@@ -133,7 +133,7 @@ export function layOut(width, height, position, rules, leftHanded = false, talle
     places,
     compact: cardWidth < COMPACT_BELOW,
     strip: cardWidth * stripShare(cardWidth),
-    // Where any card of a run may be tapped, a finger needs more of it.
+    // In games where any card of a run can be tapped, more of each card shows.
     roomyStrip: cardWidth * stripShare(cardWidth) * (rules.data.one_tap && cardWidth < COMPACT_BELOW ? 1.5 : 1.15),
     foundations: homes,
   };
@@ -145,7 +145,7 @@ function spanning(boxes) {
   return { ...first, width: last.x - first.x + last.width, height: last.y - first.y + last.height };
 }
 
-/** Fan a pile within its room. If that would hide indexes, the inside of its built run folds: those ranks are implied.
+/** Fan a pile within its room. If ranks would be hidden, fold the middle of its run, whose ranks can be inferred.
  * @param {Layout} layout @param {string} place @param {number} count @param {number} down @param {number} built
  * @returns {Spot[]} */
 function fan(layout, place, count, down, built) {
@@ -153,7 +153,7 @@ function fan(layout, place, count, down, built) {
   const { strip } = layout;
   const covered = count - down - 1;
   const room = height - layout.cardHeight;
-  // Backs say nothing, so they give way first.
+  // Face-down cards need not be legible, so they are squeezed first.
   const back = Math.max(strip * 0.12, Math.min(strip * BACK_SHARE, (room - covered * strip) / (down || 1)));
   const spare = room - down * back;
   const foldable = Math.max(0, built - 2);
@@ -209,7 +209,8 @@ function spreadOpen(layout, place, count) {
   }));
 }
 
-/** Every card's spot. @param {Layout} layout @param {Rules} rules @param {Position} position @param {string | null} opened */
+/** Every card's spot.
+ * @param {Layout} layout @param {Rules} rules @param {Position} position @param {string | null} opened */
 export function placeCards(layout, rules, position, opened = null) {
   /** @type {Map<string, Spot>} */
   const spots = new Map();
@@ -230,7 +231,7 @@ export function placeCards(layout, rules, position, opened = null) {
   });
   const { stock = [], waste = [] } = position;
   const drawn = rules.data.stock?.cards ?? 0;
-  // A stock that is dealt in rows shows how many are left, and a waste the cards of one draw.
+  // Spider's stock fans out to show how many rows are left. A waste fans out the cards of one draw.
   const rows = stock.map((_, index) => Math.floor(index / drawn) / 5);
   const fanned = waste.map(
     (_, index) => Math.max(0, index - Math.max(0, waste.length - drawn)) / Math.max(1, drawn - 1),
@@ -243,7 +244,7 @@ export function placeCards(layout, rules, position, opened = null) {
   });
   rules.data.suits.forEach((suit, slot) => {
     const { x, y } = layout.foundations[slot];
-    // Whole suits take the places in turn, and each lies on the last where the places overlap.
+    // Finished suits fill the foundations in order, each on top of the one before where they overlap.
     const whole = rules.data.whole_suits && position.home?.slice(slot * 13, slot * 13 + 13);
     (whole || cardsOfSuitHome(position, suit)).forEach((card, height) =>
       spots.set(card, { x, y, z: whole ? slot * 13 + height : height, place: HOME }),

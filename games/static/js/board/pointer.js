@@ -50,7 +50,7 @@ export function listenToPointer(hand) {
     return place && (!hit || !event.width) ? { place, card: null, down: false, nearCard: true, named: true } : hit;
   }
 
-  // Otherwise each tap is followed by mouse events, hovering and focus, all ahead of the frame that shows the move.
+  // Stop the emulated mouse events, hover and focus that follow a tap, since they delay the move's first frame.
   element.addEventListener("touchstart", (event) => event.cancelable && event.preventDefault(), { passive: false });
 
   // These are heard on the whole page, since one finger of a pinch may be off the board.
@@ -69,7 +69,7 @@ export function listenToPointer(hand) {
 
   element.addEventListener("contextmenu", (event) => {
     event.preventDefault();
-    // A long touch is no right click. A Mac's Control-click is one, though it begins as a press.
+    // A long touch fires this event too, and is ignored. A Mac's Control-click counts as a right click.
     if (!gestures.isIdle && (!event.ctrlKey || drag)) return;
     perform(gestures.reset());
     const { x, y } = pointOf(event);

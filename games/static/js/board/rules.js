@@ -55,7 +55,7 @@ const BIT = Object.fromEntries(DECK.map((card, index) => [card, 2 ** index]));
 const NOTATION = /^(?:\d+|[a-hw]|h[cdhs])-(?:\d+|[a-h])(?::[1-9]\d*)?$/;
 const [MOST_PILES, MOST_CARDS] = [52, 104];
 
-/** Division, since bit operators stop at 32 bits. No rule allows a card that is not known.
+/** The first rule that forbids it, as any does for an unknown card. It divides since bit operators stop at 32 bits.
  * @param {BuildRule[]} rules @param {string} card @param {string} onto */
 const broken = (rules, card, onto) =>
   rules.find((rule) => Math.floor(rule.allows[faceOf(card)] / BIT[faceOf(onto)]) % 2 !== 1);
@@ -86,14 +86,16 @@ export class Rules {
     return length;
   }
 
-  /** The longest run that can be lifted. There may not be room to move it. @param {Position} position @param {string} source */
+  /** The longest run that can be lifted. There may not be room to move it.
+   * @param {Position} position @param {string} source */
   movableRun(position, source) {
     const cards = faceUpAt(position, source);
     if (!isPile(source)) return cards.slice(-1);
     return cards.slice(cards.length - Math.min(this.builtLength(cards), this.data.longest_run));
   }
 
-  /** How many cards the target can take, the most first. @param {Position} position @param {string} source @param {string} target */
+  /** How many cards the target can take, the most first.
+   * @param {Position} position @param {string} source @param {string} target */
   counts(position, source, target, run = this.movableRun(position, source)) {
     if (!run.length || source === target) return [];
     if (target === HOME) return this.needed(position).includes(faceOf(run[run.length - 1])) ? [1] : [];

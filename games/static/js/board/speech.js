@@ -50,7 +50,8 @@ export function describeTargets(targets) {
   return [...new Set(names)].join(", ");
 }
 
-/** The free card comes first, since it matters most. @param {Rules} rules @param {Position} position @param {string} place */
+/** The free card comes first, since it matters most.
+ * @param {Rules} rules @param {Position} position @param {string} place */
 export function describePlace(rules, position, place) {
   if (place === HOME) {
     const cards = rules.needed(position).map(cardName).join(", ") || gettext("nothing");

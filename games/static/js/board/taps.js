@@ -22,7 +22,7 @@ export class Taps {
   /** @param {Hit | null} hit @param {number} at */
   tap(hit, at) {
     const { hand } = this;
-    // Someone who taps the stock again while its first tap waits is only impatient.
+    // Ignore a second tap on the stock while the first is still queued.
     if (hit?.place === STOCK && hand.isLastInLine(this.#stockAction)) return;
     const action = () => {
       const moves = hand.game?.log.length;
@@ -46,7 +46,7 @@ export class Taps {
     view.open(null);
     if (!hit) return hand.drop();
     const { place, card } = hit;
-    // People leaf through a stock as fast as they can tap, but nobody deals two rows that way.
+    // Quick taps may draw to a waste again and again, but a double tap must not deal two rows in Spider.
     if (place === STOCK) return isEcho && !view.rules.hasWaste ? undefined : hand.choose(STOCK);
     if (hand.targets.includes(place)) return void hand.put(place);
     const isOneTap = hand.playsOnOneTap && !hand.source && place !== HOME && !isFoundation(place);

@@ -42,7 +42,8 @@ export function draw(rule, position) {
   return { position: { ...position, ...change }, cards };
 }
 
-/** The position, and each other one that drawing onto the waste leads to. @param {Stock} rule @param {Position} position */
+/** The position, and each other one that drawing onto the waste leads to.
+ * @param {Stock} rule @param {Position} position */
 export function passes(rule, position) {
   const met = new Map();
   for (let at = position; !met.has(at.waste?.length); at = draw(rule, at).position) met.set(at.waste?.length, at);

@@ -54,7 +54,8 @@ export class BoardView {
   /** @type {Map<string, HTMLElement>} */ #outlines = new Map();
   /** What each place's label was made from. @type {Map<string, string>} */ #described = new Map();
   /** @type {Record<string, Element[]>} */ #marked = {};
-  /** Marks that wait while a move's first frame is made. @type {Map<string, Element[]> | null} */ #lateMarks = null;
+  /** Highlights that are put off until a move's first frame has been drawn.
+   * @type {Map<string, Element[]> | null} */ #lateMarks = null;
   /** Where the cards lay before the last move. @type {Spot[]} */ #spotsBefore = [];
   #observer = new ResizeObserver(() => this.#resize());
   #onPreferences = () => this.#resize();
@@ -82,7 +83,7 @@ export class BoardView {
    * @param {Position} shown @param {{followers?: string[], animate?: boolean}} [options] */
   show(shown, { followers = [], animate = true } = {}) {
     const position = tagged(shown);
-    // Cards that were tagged only now are not the same from one position to the next.
+    // Cards that came without tags cannot be matched between positions, so they do not glide.
     const glides = animate && position === shown;
     const fresh = position.base !== this.position?.base;
     this.position = position;
@@ -183,7 +184,7 @@ export class BoardView {
     return place ? { place, card: null, down: false, nearCard } : null;
   }
 
-  /** Resolves when the show is over. */
+  /** Resolves when the animation is over. */
   async celebrate() {
     if (this.layout && !reducedMotion()) await this.deck.leap(this.layout);
   }
@@ -216,7 +217,7 @@ export class BoardView {
     this.#marked[className] = elements;
   }
 
-  /** Once cards are gliding the browser keeps them going by itself, so marks painted after that delay nothing. */
+  /** Paint highlights after the cards have begun to glide, so that they do not delay the move. */
   #markAfterFrame() {
     if (this.#lateMarks) return;
     const marks = (this.#lateMarks = new Map());

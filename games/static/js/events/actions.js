@@ -6,7 +6,7 @@ import { gettext } from "../lib/i18n.js";
 import { save } from "../lib/storage.js";
 import { valuesOf } from "./fields.js";
 
-/** What each form that changes something held at first. Someone else may since have changed the fields left alone. */
+/** Each editing form's first values. Only changed fields are sent, so another person's edits are kept. */
 const asOpened = new Map();
 addEventListener("DOMContentLoaded", () => {
   for (const form of document.forms) if (form.dataset.api?.startsWith("PATCH")) asOpened.set(form, valuesOf(form));
@@ -18,7 +18,8 @@ function changedIn(form) {
   return Object.fromEntries(Object.entries(valuesOf(form)).filter(([name, value]) => value !== before[name]));
 }
 
-/** Gives null if the user thinks better of closing a season. @param {string} method @param {string} route @param {object} body */
+/** Asks before a change that would close a season. Null if the user says no.
+ * @param {string} method @param {string} route @param {object} body */
 async function askingFirst(method, route, body) {
   try {
     return await api(method, route, body);
@@ -36,8 +37,9 @@ async function call({ dataset }, body) {
   await api("POST", "session", { name: name?.form?.dataset === dataset ? name.value : "" });
   const answer = await askingFirst(method, route, body);
   if (!answer) return;
-  if (dataset.entering) save("entered", { code: dataset.entering, at: Date.now() }); // so that other tabs call too
-  // A form that has been sent is not a page to go Back to.
+  // The player's other tabs then call them to the event too.
+  if (dataset.entering) save("entered", { code: dataset.entering, at: Date.now() });
+  // Replace the page, so that Back does not return to a form that has been sent.
   if (dataset.then) location.replace(dataset.then === "url" ? new URL(answer.url).pathname : dataset.then);
   else location.reload();
   await new Promise((resolve) => setTimeout(resolve, 10_000)); // the button stays busy until the page has gone

@@ -13,7 +13,7 @@ const TICK_MS = 250;
 
 export class Following {
   /** @type {Frame | undefined} */ frame;
-  /** A crowd goes to the table a few at a time. */ #turn = Math.random();
+  /** A random head start, so that a crowd does not all open the table at once. */ #turn = Math.random();
 
   /** `onNews` also runs as time passes, for countdowns.
    * @param {string} code @param {Record<string, string>} query @param {(frame: Frame, now: number) => void} onNews */

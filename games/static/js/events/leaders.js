@@ -1,4 +1,4 @@
-/** The leaders' boards on the big screen. One that finishes shrinks to its place and time, and the next takes its room. */
+/** The leaders' boards on the big screen. A player who finishes moves to a list, and the next one's board is shown. */
 
 import { BoardView } from "../board/view.js";
 import { byId, fill, h, setText } from "../lib/dom.js";
@@ -14,7 +14,8 @@ const [BOARDS, FINISHERS] = [4, 6];
 const KEPT_WITHIN = 5;
 
 export class Leaders {
-  /** By race. @type {Map<string, {figure: HTMLElement, caption: HTMLElement, view: BoardView, connection: Connection}>} */
+  /** By race.
+   * @type {Map<string, {figure: HTMLElement, caption: HTMLElement, view: BoardView, connection: Connection}>} */
   #boards = new Map();
 
   /** @param {Rules} rules */

@@ -37,7 +37,7 @@ async function refresh() {
   return whole;
 }
 
-/** A page that was left by Back must not send the player straight on again. @param {number} deal */
+/** Go to the table once for each deal, so that Back does not send the player there again. @param {number} deal */
 async function goOnce(deal) {
   if (history.state?.sent === deal || Date.now() < triesAfter) return;
   triesAfter = Infinity;

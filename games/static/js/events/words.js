@@ -60,7 +60,8 @@ export function winnerLine(frame) {
   return first[0].id === you.id ? gettext("You win the event!") : gettext("%(name)s wins", { name: first[0].label });
 }
 
-/** After an outage. @param {{starts_at: number | null}} race @param {Frame} frame @param {number} number */
+/** Whether this deal is being played again because the site was down.
+ * @param {{starts_at: number | null}} race @param {Frame} frame @param {number} number */
 export function isPlayedAgain(race, { event }, number) {
   return (
     event.format !== "window" && event.deal === number && (event.deal_starts_at ?? 0) > (race.starts_at ?? Infinity)

@@ -1,4 +1,4 @@
-/** A playable lesson, in a dialog of its own and on no clock. */
+/** A playable lesson, in a dialog of its own, with no clock. */
 
 import { Game } from "../board/game.js";
 import { Hand } from "../board/hand.js";

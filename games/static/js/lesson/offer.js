@@ -13,7 +13,7 @@ export class LessonOffer {
   /** @param {string} game @param {string[]} family the games that share its lesson; none if it has no lesson */
   constructor(game, family) {
     this.family = family;
-    /** It stays so while the page is open, so that nothing starts by itself under someone who has just learned. */
+    /** Fixed while the page is open, so that finishing the lesson does not start the game by itself. */
     this.isNew = family.length > 0 && !family.some((each) => load(`taught.${each}`, false));
     byId("lesson-offer").hidden = !family.length;
     onRequest(byId("take-lesson"), async () => {

@@ -23,7 +23,7 @@ function keepsCookies() {
   return kept;
 }
 
-/** The server words these two refusals for programmers. */
+/** The server's messages for a lost session are meant for programmers. Players get these. */
 const lostSession = () =>
   keepsCookies()
     ? gettext("This page is out of date. Reload it and try again.")

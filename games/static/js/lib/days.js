@@ -22,7 +22,7 @@ export function showDay() {
     ? gettext("Next daily in %(hours)s h %(minutes)s min.", values)
     : gettext("Next daily in %(minutes)s min.", values);
   for (const element of all("[data-next-deal]")) {
-    const after = element.dataset.nextDeal || localDay(); // a result names the day that it is of
+    const after = element.dataset.nextDeal || localDay(); // a result gives its own day
     setText(element, after < localDay() ? gettext("A newer daily is out.") : text);
   }
 }

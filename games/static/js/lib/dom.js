@@ -18,7 +18,7 @@ export function fill(element, ...children) {
   element.replaceChildren(...children.flatMap((child) => (child ? [child] : [])));
 }
 
-/** An element that the page's template promises. @param {string} id */
+/** An element that must be in the page's template. @param {string} id */
 export function byId(id) {
   const element = document.getElementById(id);
   if (!element) throw new Error(`The page has no #${id}`);
@@ -34,12 +34,13 @@ export const all = (selector, root = document) => /** @type {HTMLElement[]} */ (
 /** The value of a `json_script` tag. @param {string} id */
 export const pageData = (id) => JSON.parse(byId(id).textContent ?? "");
 
-/** Writing the same text again would make a screen reader repeat it. @param {Element} element @param {string} text */
+/** Set text only if it has changed, or a screen reader would repeat it.
+ * @param {Element} element @param {string} text */
 export function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
 
-/** For whatever can wait until the cards are drawn. @param {() => void} action */
+/** Run an action after the next frame has been drawn. @param {() => void} action */
 export const afterFrame = (action) => requestAnimationFrame(() => setTimeout(action));
 
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");

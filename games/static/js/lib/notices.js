@@ -4,7 +4,7 @@ import { all, byId, h } from "./dom.js";
 
 let toastTimer = 0;
 
-/** A short message that never takes a click. Screen readers hear it too. @param {string} text */
+/** A short message that clicks pass through. Screen readers hear it too. @param {string} text */
 export function toast(text) {
   const box = byId("toast");
   box.replaceChildren(h("span", {}, text));
@@ -31,7 +31,7 @@ export function announce(text) {
   if (log.childElementCount > 4) log.firstElementChild?.remove();
 }
 
-// A log that comes back into hearing would be read out again.
+// Clear the logs when a dialog opens or closes, or a screen reader would read old messages again.
 new MutationObserver(() => all(".announcer").forEach((log) => log.replaceChildren())).observe(document.body, {
   subtree: true,
   attributeFilter: ["open"],

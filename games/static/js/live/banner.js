@@ -1,4 +1,4 @@
-/** A message at the foot of the board, with the ways out. */
+/** A message at the foot of the board, with buttons for what to do next. */
 
 import { byId, fill, h } from "../lib/dom.js";
 import { announce } from "../lib/notices.js";

@@ -11,7 +11,7 @@ const CLOSED_TO_PLAYER = 4403;
 const CLOSED_FOR_GOOD = 4410;
 const REFUSING_STATUSES = [401, 403, 404];
 
-/** Null unless the site itself answered: a proxy may give a 404 for a site that is only restarting, but not in JSON.
+/** GET an API route. Null unless the answer is JSON, since a proxy may give its own 404 during a restart.
  * @param {string} route @returns {Promise<{status: number, error?: string, message: string} | null>} */
 async function ask(route) {
   try {
@@ -26,14 +26,14 @@ async function ask(route) {
 export class Connection {
   /** True from a socket's first `state` until it is lost. */
   online = false;
-  /** Why the server will not have this socket, once it has said so. No more tries follow. */
+  /** Why the server refused this socket, if it did. It is then not tried again. */
   refusal = "";
   #apiRoute;
   /** @type {WebSocket | null} */ #socket = null;
   #failures = 0;
   /** How many sockets in a row a working server left waiting in its queue. */ #unanswered = 0;
   #stopped = false;
-  /** What the server last heard of this page being out of view. */ #away = false;
+  /** Whether the server was last told that this page is hidden. */ #away = false;
   #retry = 0;
   #silence = 0;
   /** When each unanswered ping left. @type {number[]} */ #pings = [];
@@ -98,8 +98,8 @@ export class Connection {
       if (!opened) this.#askWhy();
       this.#lose(code === CLOSED_FOR_RATE ? LONGEST_PAUSE_MS : 0);
     };
-    // A server with a queue is only slowed by those who leave it and join again, so each wait is longer than the last.
-    // A server that is away gets no such patience: it takes the moves made meanwhile only just after it is back.
+    // Reconnecting only slows a busy server, so the page waits longer after each socket that got no answer.
+    // If the server is down the wait stays short: moves made in an outage count only if they arrive soon after it.
     const patience = 2 * SILENCE_MS * 2 ** Math.min(this.#unanswered, MOST_DOUBLINGS);
     this.#silence = setTimeout(() => {
       this.#unanswered++;
@@ -132,12 +132,12 @@ export class Connection {
     this.#close();
   }
 
-  /** So that no race starts on someone who cannot see it. @param {boolean} away */
+  /** Tell the server whether the page is hidden, so that no race starts unseen. @param {boolean} away */
   #sayAway(away) {
     if (away !== this.#away && this.send({ type: "away", away })) this.#away = away;
   }
 
-  /** A dead network closes nothing, so silence has to count as a loss. */
+  /** A dead network does not close the socket, so a ping with no answer counts as a lost connection. */
   #expectAnswer() {
     this.#silence ||= setTimeout(() => this.#lose(), SILENCE_MS);
   }
@@ -178,7 +178,7 @@ export class Connection {
 
   #lose(leastPause = 0) {
     this.#close();
-    // The jitter keeps a restarted server from meeting everyone at once.
+    // The jitter keeps everyone from reconnecting at once after a restart.
     const pause = Math.min(LONGEST_PAUSE_MS, 250 * 2 ** this.#failures++) * (0.5 + Math.random() / 2);
     this.#retry = setTimeout(() => this.reconnect(), Math.max(leastPause, pause));
     this.onLost();

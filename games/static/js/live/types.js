@@ -1,4 +1,4 @@
-/** The shapes of docs/api.md. */
+/** Types for the JSON that docs/api.md describes. */
 
 /** @import {Position} from "../board/cards.js" */
 /**

@@ -61,9 +61,6 @@ export const limitName = (seconds) =>
     ? ngettext("%(count)s second", "%(count)s seconds", seconds)
     : ngettext("%(count)s minute", "%(count)s minutes", seconds / 60);
 
-/** @param {{label: string}} player */
-export const playerName = ({ label }) => label;
-
 /** The time of a solved deal, another result, or the progress so far. @param {Player} player */
 export function standing({ result, outcome, time_ms: time, progress }) {
   if (result === "won") return formatTime(time ?? 0, { tenths: true });

@@ -1,4 +1,4 @@
-/** The home page's word on today's deals. */
+/** Shows on the home page which of today's deals the player has played. */
 
 import { api } from "../lib/api.js";
 import { localDay } from "../lib/days.js";

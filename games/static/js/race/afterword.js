@@ -1,4 +1,4 @@
-/** Fills in the result card's notes and its standing on a daily deal, which the server words. */
+/** Fills in the result card's notes and a daily deal's rank, which the server renders. */
 
 import { showDay } from "../lib/days.js";
 import { byId } from "../lib/dom.js";
@@ -9,7 +9,7 @@ let [asked, shown] = [false, ""];
 
 /** @param {string} code */
 async function refresh(code) {
-  const response = await fetch(`/r/${code}/afterword`).catch(() => null); // the result stands without it
+  const response = await fetch(`/r/${code}/afterword`).catch(() => null); // the result card works without it
   const content = response?.ok ? await response.text().catch(() => shown) : shown;
   if (content === shown) return;
   byId("afterword").innerHTML = shown = content;
@@ -22,6 +22,6 @@ export function showAfterword({ race, me }) {
   asked = true;
   refresh(race.code);
   addEventListener("online", () => refresh(race.code));
-  // Someone who comes back from sharing it may have been passed meanwhile.
+  // The player's rank may have changed while they were in another app.
   if (race.day) document.addEventListener("visibilitychange", () => document.hidden || refresh(race.code));
 }

@@ -69,7 +69,7 @@ export class Lanes {
     lane.item.classList.toggle("away", !present);
     const title = present ? gettext("Connected") : gettext("Not connected");
     if (lane.dot.title !== title) lane.dot.title = title;
-    // A long name is cut short, but not the mark at its end that tells it from another.
+    // A long name is cut short, but not the "(2)" that tells namesakes apart.
     const [, name, mark] = /^(.*?)( \(\d+\))?$/su.exec(player.label) ?? [];
     setText(lane.name, `${player.rank ? `${player.rank}. ` : ""}${mine ? gettext("You") : name}`);
     setText(lane.mark, mine ? "" : (mark ?? ""));

@@ -2,7 +2,6 @@
 
 import { BoardView } from "../board/view.js";
 import { byId, h } from "../lib/dom.js";
-import { playerName } from "../live/words.js";
 
 /** @import {Position} from "../board/cards.js" */
 /** @import {Rules} from "../board/rules.js" */
@@ -18,7 +17,7 @@ export class LiveBoards {
     if (!view) {
       const board = h("div");
       byId("live-boards").append(
-        h("figure", { class: "live-board", tabindex: 0 }, h("figcaption", {}, h("bdi", {}, playerName(player))), board),
+        h("figure", { class: "live-board", tabindex: 0 }, h("figcaption", {}, h("bdi", {}, player.label)), board),
       );
       byId("table").classList.add("watching");
       view = new BoardView(board, rules);

@@ -4,7 +4,7 @@ import { gettext } from "../lib/i18n.js";
 import { announce, flagTab, toast } from "../lib/notices.js";
 import { playSound } from "../lib/sound.js";
 import { hideBanner, showBanner } from "../live/banner.js";
-import { limitName, playerName, standing } from "../live/words.js";
+import { limitName, standing } from "../live/words.js";
 
 /** @import {Race, Scene} from "../live/types.js" */
 
@@ -12,7 +12,7 @@ import { limitName, playerName, standing } from "../live/words.js";
 export function reportNews(before, { race, me }, resign) {
   for (const player of race.players.filter((each) => each !== me)) {
     const earlier = before.race.players.find(({ id }) => id === player.id);
-    const name = playerName(player);
+    const name = player.label;
     if (!earlier) {
       const text = gettext("%(name)s has joined", { name });
       playSound("arrive");

@@ -48,7 +48,7 @@ const connection = new Connection(
   },
 );
 const room = new Room(code, send, (id) => {
-  if (id === myId) return; // a new socket would only lose a quick tap on Ready
+  if (id === myId) return; // reconnecting could lose a quick tap on Ready
   myId = id;
   reconnect();
 });
@@ -119,7 +119,7 @@ const FRAMES = {
       table?.run.refuse(seq);
       toast(message);
     }
-    // Later moves may be on their way. A new socket is the one way to a state that none of them can follow.
+    // Later moves may still be in flight on this socket. A new socket gives a state that they cannot change.
     reconnect();
   },
   progress({ player, seq, home, progress }) {
@@ -229,7 +229,7 @@ function showTable(shown) {
   }
   const wasCounting = !byId("countdown").hidden;
   byId("countdown").hidden = race.status !== "countdown";
-  // The room has just gone, and the focus with it.
+  // The waiting room has just been hidden, and it had the focus.
   if (race.status === "countdown" && !wasCounting) byId("countdown-title").focus({ preventScroll: true });
   setText(byId("countdown-note"), ratedNote(race));
 

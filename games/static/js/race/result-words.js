@@ -1,4 +1,4 @@
-/** What the result card says. Who won is the server's word: `outcome`, and the room's `winners`. */
+/** What the result card says. The server decides who won: `outcome`, and the room's `winners`. */
 
 import { formatPlace, formatTime } from "../lib/format.js";
 import { gettext, ngettext } from "../lib/i18n.js";
@@ -31,7 +31,7 @@ export function headline({ race, me, myId }) {
   return ends[/** @type {keyof ends} */ (me.result)];
 }
 
-/** What the places do not say by themselves. @param {Scene} scene */
+/** A line that explains a result which could surprise. @param {Scene} scene */
 export function explanation({ race, me }) {
   if (me?.under_review)
     return gettext("Your time was unusually fast, so it is held off the boards unless the site’s host clears it.");
@@ -93,7 +93,8 @@ export function newTerms(race, next, gameNames) {
   return [...terms(next).filter((term) => !before.includes(term)), ...(next.secret ? [] : [dealName(next)])];
 }
 
-/** Whether someone from outside could sit down at the room's next deal. @param {Race} race @param {Race | undefined} next */
+/** Whether someone from outside could sit down at the room's next deal.
+ * @param {Race} race @param {Race | undefined} next */
 export function hasFreeSeat(race, next) {
   if (next) return next.players.length < next.seats;
   const regulars = race.room.members.filter(({ status }) => status === "in");

@@ -99,7 +99,8 @@ export class Results {
     return Boolean(this.#scene?.race.next) && (!this.#keepsUp || !["waiting", undefined].includes(status));
   }
 
-  /** Nobody is made ready for settings that they have not seen. The card may be behind, so this asks. @param {Race} race */
+  /** Asks the server if the next deal's settings changed, so that nobody gets ready without seeing them.
+   * @param {Race} race */
   async #hasNewTerms(race) {
     const next = race.next ? await api("GET", `races/${race.next}`) : undefined;
     return newTerms(race, next, this.gameNames).length > 0;
@@ -181,7 +182,7 @@ export class Results {
 /** @param {string} code @param {number} player @param {string} game */
 async function showRating(code, player, game, retryMs = 1000) {
   /** @type {{items: {id: number, rating: number, change: number, provisional: boolean}[]}} */
-  const { items } = await api("GET", `races/${code}/ratings`).catch(() => ({ items: [] })); // the result stands without it
+  const { items } = await api("GET", `races/${code}/ratings`).catch(() => ({ items: [] })); // the card works without it
   const mine = items.find(({ id }) => id === player);
   // A race that finishes while the host is correcting old ones is rated a moment later.
   if (!items.length && retryMs < LONGEST_RATING_WAIT_MS)

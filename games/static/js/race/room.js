@@ -21,7 +21,7 @@ const NOT_SEATED = {
   out: gettext("Your seat was given up while you were away."),
 };
 
-/** A room's address stays the same, so going on to its next deal leaves nothing for Back to return to.
+/** Every deal of a room has the same address, so this replaces the entry in the history.
  * @param {Race} race */
 export const goToRoom = (race) => location.replace(`/r/${race.room.code}`);
 
@@ -32,7 +32,8 @@ export async function enterRoom(race, ready) {
   goToRoom(race);
 }
 
-/** Where others play on, leaving gives something away, so the player is asked first. @param {Scene} scene */
+/** If others are staying, ask first: the player gives up their seat, and perhaps the host's role.
+ * @param {Scene} scene */
 export async function leaveRoom({ race, myId }) {
   const othersStay = race.room.members.some((member) => member.id !== myId && member.status === "in");
   const question =
@@ -109,7 +110,7 @@ export class Room {
     standing.hidden = !standing.textContent;
 
     byId("invite").hidden = !race.allows.hosting || (race.seats < 2 && !race.open_boards) || !(me || isHosting(scene));
-    // It leads only while the room is waiting for its first guests.
+    // The invite comes first on the page only until the first guest arrives.
     byId("invite").classList.toggle("later", race.players.length > 1 || !byId("room-past").hidden);
     byId("local-only").hidden = !["localhost", "127.0.0.1", "[::1]"].includes(new URL(race.url).hostname);
     this.#showSeats(scene);
@@ -203,7 +204,7 @@ export class Room {
     if (!this.#scene?.race.allows.pairing) return;
     const { race, me, myId } = this.#scene;
     const waits = me && race.status === "waiting" && race.players.length < race.seats;
-    // Turning from the page gives the seat to someone else, and coming back takes up the search again.
+    // A player who hid the page has lost their seat. When they come back, the search resumes.
     const isBack = !me && this.#wasSeated && !document.hidden && statusOf(race.room, myId) === "out";
     if (!waits && !isBack) return;
     // A failed poll needs no message: the next one follows, and the page says when it is offline.

@@ -46,7 +46,7 @@ export class Run {
   /** Each tab stores under a key of its own, so that none writes over another's moves. */ #ownKey;
   /** @type {Game | null} */ game = null;
   /** How much of the log is committed. */ acked = 0;
-  /** How much of it has left on the present socket. */ #sent = 0;
+  /** How much of it has been sent on the present socket. */ #sent = 0;
   /** From this entry on, the server has refused the log. */ #refusedAt = Infinity;
   /** When each entry of the log was made. @type {Line["times"]} */ #times = [];
   /** A resignation is kept, like a move, until the server has confirmed it. @type {number | null} */ #resignedMs =
@@ -79,8 +79,8 @@ export class Run {
     return { moves: this.game?.log ?? [], times: this.#times, resignedMs: this.#resignedMs };
   }
 
-  /** Join the committed log to what this browser's tabs have played. Of the lines that carry on from the server's,
-   * the longest stands, and the player is told of any other.
+  /** Merge the server's log with what this browser's tabs have played. Of the lines that continue the server's,
+   * the longest is kept, and the player is told if another is dropped.
    * @param {Rules} rules @param {Race} race @param {You} you @param {boolean} over no more moves will be taken
    * @returns {number} how many moves had to go because the game was over */
   sync(rules, race, you, over) {
@@ -89,7 +89,7 @@ export class Run {
     const lines = [this.#line, ...this.#takeStored()].map((line) =>
       refused && beginsWith(line.moves, refused) ? { ...line, moves: line.moves.slice(0, this.#refusedAt) } : line,
     );
-    // Moves that have left on this socket cannot be called back.
+    // Moves already sent on this socket cannot be taken back.
     const onTheirWay = lines[0].moves.slice(0, this.#sent);
     const standing = lines.filter(
       ({ moves }) => !over && beginsWith(moves, you.moves) && beginsWith(moves, onTheirWay),
@@ -118,7 +118,7 @@ export class Run {
     this.#resignedMs = resignedMs;
   }
 
-  /** Every tab's stored line, closed or open. What still stands is stored again by `flush`. */
+  /** Remove and return the lines that all tabs have stored. `flush` stores the one that is kept. */
   #takeStored() {
     // The first release kept one log for all tabs, under the bare key.
     const keys = [this.key, ...keysFrom(`${this.key}.`)];
@@ -144,7 +144,7 @@ export class Run {
     const { moves, times, resignedMs } = this.#line;
     for (; this.#sent < moves.length; this.#sent++) {
       const [seq, move, atMs] = [this.#sent + 1, moves[this.#sent], times[this.#sent] ?? undefined];
-      // The page leaves a socket at its first rejection, so it wants no move taken after one.
+      // The page reconnects at a rejection, so on this socket it has always seen none.
       if (!this.send({ type: "move", seq, move, at_ms: atMs, rejections_seen: 0 })) return;
     }
     if (resignedMs !== null && !this.#resignationSent)

@@ -39,7 +39,7 @@ export class Table {
     byId("restart-now").addEventListener("click", () => this.hand.play("restart"));
   }
 
-  /** Ahead of the server's figures while moves are on their way. */
+  /** Cards home and progress, including moves that the server has not acked yet. */
   get standing() {
     const { game } = this.run;
     return game ? { home: cardsHome(game.position), progress: game.progress } : {};

@@ -7,7 +7,7 @@ export class Playback extends EventTarget {
   speed = 1;
   playing = false;
   /** The track that stepping follows. */ followed = 0;
-  /** Its entry, kept apart from the time because several entries can share a millisecond. */ seq = 0;
+  /** That track's current entry. The time is not enough, since several entries can share a millisecond. */ seq = 0;
   /** A move to point out on its board, until the next change. @type {string | null} */ hint = null;
   #frame = 0;
 

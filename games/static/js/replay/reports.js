@@ -14,7 +14,7 @@ import { showTurningPoint } from "./turning-point.js";
 /** @import {Replay, ReplayPlayer, RunStudy, Study} from "./types.js" */
 
 const LISTED_LEADS = 12;
-// As in games/replays/study.py, whose thinks all end in a move.
+// The same as in games/replays/study.py, which lists only the pauses that end in a move.
 const [LISTED_THINKS, SHORTEST_THINK_MS] = [3, 2000];
 
 /** @param {ReplayPlayer} player */
@@ -29,7 +29,7 @@ function outcome({ result, times_ms: times, moves }) {
   return [results[result], ...counts].join(" · ");
 }
 
-/** The pause that ended a game competes with those before a move.
+/** A run's longest pauses, counting the one between its last move and its end.
  * @param {Playback} playback @param {number} index @param {ReplayPlayer} player @param {RunStudy} run */
 function longestThinks(playback, index, { moves, times_ms: times, ended_ms: ended, result }, run) {
   const last = { seq: moves.length + 1, duration_ms: (ended ?? 0) - (times.at(-1) ?? 0) };
