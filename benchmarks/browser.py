@@ -2,15 +2,16 @@
 
 import math
 import os
-import sys
 import tempfile
 import time
+from argparse import ArgumentParser
 from itertools import pairwise
 from statistics import median, quantiles
 
 import psutil
 from playwright.sync_api import Browser, CDPSession, sync_playwright
 
+from benchmarks.options import parse_with_server
 from games.rules import VARIANTS
 from tests.browser.player import CHROMIUM_FLAGS, PHONE, Person, by_hand, find_chromium, gesture
 from tests.fixtures import winning_line
@@ -143,11 +144,14 @@ def give_way_to_the_browser() -> None:
 
 
 def main() -> None:
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("games", nargs="*", metavar="GAME")
+    games = parse_with_server(parser).games
     with tempfile.TemporaryDirectory() as folder, Server(folder) as server, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=find_chromium(), args=CHROMIUM_FLAGS)
         give_way_to_the_browser()
         print(f"Chromium {browser.version}, CPU slowed {CPU_SLOWDOWN}×")
-        for game in sys.argv[1:] or VARIANTS:
+        for game in games or VARIANTS:
             for delay_ms in (0, DELAY_MS):
                 measure_moves(browser, server.url, game, delay_ms)
             measure_drag(browser, server.url, game)

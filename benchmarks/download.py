@@ -5,6 +5,7 @@ import os
 import sys
 import tempfile
 import time
+from argparse import ArgumentParser
 from pathlib import Path
 
 import django
@@ -16,6 +17,7 @@ django.setup()
 
 from django.db import transaction  # noqa: E402
 
+from benchmarks.options import parse_with_server  # noqa: E402
 from games.deals.models import Deal  # noqa: E402
 from games.players.services import create_guest, issue_token  # noqa: E402
 from games.races.codes import new_race_code  # noqa: E402
@@ -68,4 +70,6 @@ def main(race_count: int) -> None:
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 5000)
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("races", type=int, nargs="?", default=5000)
+    main(parse_with_server(parser).races)

@@ -1,10 +1,9 @@
 """A live event of 500 on one process: `python -m benchmarks.event`."""
 
 import asyncio
-import gc
 import random
-import resource
 import time
+from argparse import ArgumentParser
 from typing import Any
 
 import msgspec
@@ -13,6 +12,7 @@ from picows import WSFrame, WSListener, WSMsgType, WSTransport, ws_connect
 from benchmarks.load.client import GAME, Client
 from benchmarks.load.rig import Rig, play_at_pace, postgres_and_redis, running, spread
 from benchmarks.load.sites import until
+from benchmarks.options import parse_with_server, prepare_for_load
 from games.clock import now_ms
 from games.clubs.limits import ENTRANTS
 from games.rules import Position
@@ -105,6 +105,6 @@ async def main() -> None:
 
 
 if __name__ == "__main__":
-    resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
-    gc.disable()  # the generator's own pauses would count as the server's
+    parse_with_server(ArgumentParser(description=__doc__))
+    prepare_for_load()
     asyncio.run(main())

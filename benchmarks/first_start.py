@@ -7,9 +7,11 @@ import statistics
 import sys
 import tempfile
 import time
+from argparse import ArgumentParser
 from pathlib import Path
 
-from benchmarks.load.whole_race import release_1
+from benchmarks.load.release import release_2
+from benchmarks.options import parse_with_server
 from games.rules import VARIANTS
 from tests.clients import Guest
 from tests.server import ROOT, Server
@@ -18,10 +20,11 @@ STARTS, DRAWS = 3, 7
 
 
 def seconds_to_first_page(root: Path) -> float:
+    on = None if root == ROOT else "daphne"
     with tempfile.TemporaryDirectory() as folder:
         began = time.monotonic()
         with Server(
-            folder, [sys.executable, str(root / "manage.py")], empty=True, waits="refill=1", PYTHONPATH=str(root)
+            folder, [sys.executable, str(root / "manage.py")], empty=True, waits="refill=1", on=on, PYTHONPATH=str(root)
         ) as server:
             Guest(server).open("/").raise_for_status()
             return time.monotonic() - began
@@ -42,11 +45,12 @@ def waits_for_deals() -> None:
 
 
 def main() -> None:
-    with release_1() as old:
+    parse_with_server(ArgumentParser(description=__doc__))
+    with release_2() as old:
         # The first round, which compiles the code, is not counted.
         rounds = [[seconds_to_first_page(root) for root in (old, ROOT)] for _ in range(STARTS + 1)][1:]
     then, now = map(statistics.median, zip(*rounds, strict=True))
-    print(f"first page: {now:.2f} s; release 1: {then:.2f} s", flush=True)
+    print(f"first page: {now:.2f} s; release 2: {then:.2f} s", flush=True)
     waits_for_deals()
 
 

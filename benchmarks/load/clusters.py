@@ -21,11 +21,11 @@ async def three_thousand() -> None:
         urls, players = [server.url for server in running.servers], []
         await one_race(urls, running.lines)
         for _step in range(3):
-            players += await _steady_players(urls, 500)
-            print(f"  {len(players):,} players: {await _with_turnover(running, urls, players)}", flush=True)
+            players += await steady_players(urls, 500)
+            print(f"  {len(players):,} players: {await with_turnover(running, urls, players)}", flush=True)
 
 
-async def _with_turnover(running: Site, urls: Sequence[str], players: list[Client]) -> str:
+async def with_turnover(running: Site, urls: Sequence[str], players: list[Client]) -> str:
     races = round(len(players) / 2 * SECONDS / RACE_S)
 
     async def come_and_go(number: int) -> None:
@@ -33,8 +33,8 @@ async def _with_turnover(running: Site, urls: Sequence[str], players: list[Clien
         await one_race(urls[:: 1 if number % 2 else -1], running.lines)
 
     def sample() -> list[float]:
-        machine = psutil.cpu_times()
-        return [time.monotonic(), running.cpu_s(0) + running.cpu_s(1), time.process_time(), sum(machine) - machine.idle]
+        machine, servers_s = psutil.cpu_times(), sum(map(running.cpu_s, range(len(urls))))
+        return [time.monotonic(), servers_s, time.process_time(), sum(machine) - machine.idle]
 
     earlier, before = [len(player.sent_at) for player in players], sample()
     turnover = asyncio.gather(*map(come_and_go, range(races)))
@@ -50,16 +50,16 @@ async def news() -> None:
     """Four processes. What the first hears and spends with 200 players' races, as the other two fill up."""
     with site(postgres=True, processes=4, SOLITAIRE_METRICS="on") as running:
         urls = [server.url for server in running.servers]
-        own, elsewhere = await _steady_players(urls[:2], 100), []
+        own, elsewhere = await steady_players(urls[:2], 100), []
         for more in (0, 100, 300):
-            elsewhere += await _steady_players(urls[2:], more)
+            elsewhere += await steady_players(urls[2:], more)
             heard, cpu_s = await _news_heard(urls[0]), running.cpu_s()
             await play_at_pace([*own, *elsewhere], 1, SECONDS / 2)
             cpu_s, heard = running.cpu_s() - cpu_s, await _news_heard(urls[0]) - heard
             print(f"  {len(elsewhere)} players elsewhere: {heard:,.0f} items heard, {cpu_s:.2f} s of CPU")
 
 
-async def _steady_players(urls: Sequence[str], races: int) -> list[Client]:
+async def steady_players(urls: Sequence[str], races: int) -> list[Client]:
     players = [player for pair in await seat_many(urls, {}, races, deal=1) for player in pair.players]
     for player in players:
         player.log = long_game(1)

@@ -8,7 +8,7 @@ import tempfile
 import time
 from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import httpx
 import psutil
@@ -116,6 +116,31 @@ async def play_at_pace(players: list[Client], per_second: float, seconds: float)
     await asyncio.sleep(seconds + 0.1)
     async with asyncio.timeout(60):
         await until(lambda: all(len(player.ack_delays) == len(player.sent_at) for player in players))
+
+
+class Pace(NamedTuple):
+    per_second: float
+    cpu_us: float  # the server's, for each move
+    generator_share: float  # of a core
+
+
+async def flat_out(rig: Rig, players: list[Client], seconds: float) -> Pace:
+    """Each player moves again as soon as their last move is acked."""
+
+    def sample() -> tuple[float, ...]:
+        return sum(len(player.ack_delays) for player in players), time.monotonic(), rig.cpu_s(), time.process_time()
+
+    for player in players:
+        player.on_ack = player.move
+        player.move()
+    await asyncio.sleep(seconds / 4)
+    before = sample()
+    await asyncio.sleep(seconds)
+    moves, took_s, server_s, own_s = (late - early for late, early in zip(sample(), before, strict=True))
+    for player in players:
+        player.on_ack = None
+    await until(lambda: all(len(player.ack_delays) == len(player.sent_at) for player in players))
+    return Pace(moves / took_s, server_s / moves * 1e6, own_s / took_s)
 
 
 def spread(delays: list[float]) -> str:

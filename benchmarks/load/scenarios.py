@@ -1,14 +1,12 @@
 import asyncio
 import statistics
-import time
 from collections import Counter
 from collections.abc import Callable
 
 from benchmarks.load.client import GAME, Client, winning_line
 from benchmarks.load.clusters import news, three_thousand
 from benchmarks.load.crowds import club_views, finishes, one_link, reconnects, sign_ups
-from benchmarks.load.rig import Rig, play_at_pace, postgres_and_redis, running, spread
-from benchmarks.load.whole_race import whole_race, whole_race_postgres
+from benchmarks.load.rig import Pace, Rig, flat_out, play_at_pace, postgres_and_redis, running, spread
 
 SECONDS = 8
 
@@ -113,32 +111,15 @@ async def finished_races() -> None:
 
 async def _compare(env: Callable[[], dict[str, str]]) -> None:
     """Three rounds in turn, since the machine's speed drifts. The usual ways are far enough behind to need only one."""
-    rounds: dict[str, list[tuple[float, float, float]]] = {"relay": [], "usual": [], "usual-kept": [], "site": []}
+    rounds: dict[str, list[Pace]] = {"relay": [], "usual": [], "usual-kept": [], "site": []}
     for kind in [*rounds, "relay", "site", "relay", "site"]:
-        async with running(kind, env()) as rig:
-            rounds[kind].append(await _flat_out(rig))
+        async with running(kind, env()) as rig, rig.players(200) as players:
+            rounds[kind].append(await flat_out(rig, players, SECONDS))
     rates = {}
     for kind, results in rounds.items():
         rates[kind], cpu_us, own_share = map(statistics.median, zip(*results, strict=True))
         print(f"  {kind}: {rates[kind]:,.0f} moves/s, {cpu_us:.0f} µs of server CPU each; generator at {own_share:.0%}")
     print("  site:", ", ".join(f"{rates['site'] / rate:.2f}× {kind}" for kind, rate in rates.items() if kind != "site"))
-
-
-async def _flat_out(rig: Rig) -> tuple[float, float, float]:
-    """Moves a second, the server's µs of CPU for each, and the share of a core that the generator used."""
-
-    def sample() -> tuple[float, ...]:
-        return sum(len(player.ack_delays) for player in players), time.monotonic(), rig.cpu_s(), time.process_time()
-
-    async with rig.players(200) as players:
-        for player in players:
-            player.on_ack = player.move
-            player.move()
-        await asyncio.sleep(2)
-        before = sample()
-        await asyncio.sleep(SECONDS)
-        moves, seconds, server_s, own_s = (late - early for late, early in zip(sample(), before, strict=True))
-    return moves / seconds, server_s / moves * 1e6, own_s / seconds
 
 
 async def _practice(rig: Rig) -> tuple[str, str]:
@@ -160,5 +141,5 @@ def _ack_spread(players: list[Client]) -> str:
 
 
 SCENARIOS = [throughput, throughput_postgres, latency, long_logs, watchers, hint_flood, finished_races]
-SCENARIOS += [whole_race, whole_race_postgres, one_link, sign_ups, club_views, reconnects, finishes]
+SCENARIOS += [one_link, sign_ups, club_views, reconnects, finishes]
 SCENARIOS += [three_thousand, news]

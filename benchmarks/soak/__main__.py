@@ -5,6 +5,7 @@ import sys
 from collections import Counter
 
 from benchmarks.load.sites import Site, site
+from benchmarks.options import parse_with_server
 from benchmarks.soak.audit import audit, won_during
 from benchmarks.soak.faults import Saboteur
 from benchmarks.soak.league import League
@@ -49,4 +50,5 @@ async def main(seed: int, faults: int) -> int:
 parser = argparse.ArgumentParser(description="Soak two sites that this starts: SQLite, and PostgreSQL with Redis.")
 parser.add_argument("--seed", type=int, default=1, help="fixes the faults and their order, but not what they hit")
 parser.add_argument("--faults", type=int, default=1000, help="in all (default %(default)s)")
-sys.exit(asyncio.run(main(**vars(parser.parse_args()))))
+options = parse_with_server(parser)
+sys.exit(asyncio.run(main(options.seed, options.faults)))
