@@ -8,6 +8,8 @@ from tests import clients
 from tests.server import ASGI_SERVERS, Server
 from tests.services import Postgres, Redis
 
+pytest_plugins = ["tests.selection"]
+
 _SLOWEST = ("tests/faults/", "tests/browser/", "tests/site/", "tests/release_")
 
 # Every run tries the same examples, and none fails because the machine is busy.

@@ -20,3 +20,4 @@ from solitaire_site.settings import *  # noqa: E402, F403
 DATABASES["default"]["TEST"] = {"NAME": DATA_DIR / "test.sqlite3"}  # noqa: F405
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 RATE_LIMITS = False
+WHITENOISE_AUTOREFRESH = True  # or every test client would begin by reading the whole static folder

@@ -218,4 +218,4 @@ def test_someone_who_is_removed_from_a_club_is_told_on_its_events_page(person, s
     bob.visit(f"/e/{code}")
     expect(bob.page.locator("#event-clock")).to_contain_text("in ")
     ann.post(f"clubs/{club['code']}/remove", player=bob_id)
-    expect(bob.page.locator("#event-clock")).to_contain_text(re.compile("member|no longer available"))
+    bob.sees("For a club’s members")
