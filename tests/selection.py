@@ -4,7 +4,7 @@ import inspect
 
 import pytest
 
-_FIXTURES = {"server", "servers", "cluster", "postgres", "browser"}
+_FIXTURES = {"server", "servers", "cluster", "postgres", "redis", "own_server", "own_postgres", "browser"}
 _CLASSES = {"Server", "Redis", "Postgres"}
 
 
@@ -28,7 +28,7 @@ def pytest_collection_modifyitems(config, items):
 
 
 def _names_a_server(functions):
-    """Whether these functions, or the tests' helpers that they call, refer to a class that starts a server."""
+    """Whether these functions, or the tests' helpers that they call, refer to a class or a fixture that starts a server."""
     seen = set()
     while functions:
         found = inspect.unwrap(functions.pop())
@@ -36,6 +36,13 @@ def _names_a_server(functions):
             if _CLASSES & {base.__name__ for base in found.__mro__}:
                 return True
         elif inspect.isfunction(found) and found.__module__.startswith("tests.") and found not in seen:
+            if "getfixturevalue" in found.__code__.co_names and _FIXTURES & set(found.__code__.co_consts):
+                return True
             seen.add(found)
-            functions += [found.__globals__.get(name) for name in found.__code__.co_names]
+            functions += [found.__globals__.get(name) for name in _global_names(found.__code__)]
     return False
+
+
+def _global_names(code):
+    inner = [each for each in code.co_consts if inspect.iscode(each)]  # of lambdas and comprehensions
+    return [*code.co_names, *(name for each in inner for name in _global_names(each))]

@@ -18,8 +18,29 @@ def stored_moves(server, code):
     return [player["seq"] for player in Visitor(server).get(f"races/{code}")["players"]]
 
 
-@pytest.mark.parametrize("game", ["tuxedo", "skippy", "skippy-cells", "freecell"])
-def test_from_the_home_page_to_a_rematch(person, game):
+@pytest.mark.parametrize("game", ["skippy", "skippy-cells", "freecell"])
+def test_a_game_is_picked_at_home_and_won_by_dragging_and_by_tapping(person, game):
+    deal, line = winning_line(game)
+    moves = list(by_hand(game, deal, line))
+    ann, bob = person(), person(PHONE)
+    ann.visit("/")
+    ann.pick_game(game)
+    ann.click("Race a friend")
+    ann.click("Settings")
+    ann.page.get_by_label("Deal number").fill(str(deal))
+    ann.click("Save")
+    ann.sees("Unrated: the deal was chosen")
+    bob.join(ann.page.url)
+    get_ready(ann, bob)
+    ann.drag(*moves)
+    ann.sees("You won!")
+    bob.tap(*moves)
+    bob.sees("You finished 2nd")
+    expect(bob.page.locator("#standings td:last-child")).to_have_text([str(len(moves))] * 2)
+
+
+def test_from_the_home_page_to_a_rematch(person):
+    game = "tuxedo"
     deal, line = winning_line(game)
     moves = list(by_hand(game, deal, line))
     ann, bob = person(moving=True), person(PHONE, moving=True)

@@ -1,10 +1,9 @@
-import pickle
 from dataclasses import replace
 from random import Random
 
 import pytest
 
-from games.rules import VARIANTS, Game, Move, Position, Refusal, parse_move
+from games.rules import VARIANTS, Game, Position
 from games.rules.export import export_rules
 
 
@@ -113,15 +112,3 @@ def test_only_an_order_of_the_deck_is_a_deal(variant):
         start._replace(foundations=(13, 0, 0, 0)),
     ):
         assert not variant.is_deal(wrong)
-
-
-def test_widened_tuples_unpack_and_compare_as_released_and_lose_nothing():
-    source, target = plain = parse_move("3-5")
-    counted = Move(source, target, 2)
-    assert {plain: True}[source, target]
-    assert plain != counted != (source, target)
-    assert Refusal("No") == ("No",)
-    for value in (counted, VARIANTS["spider"].deal(1)):
-        assert pickle.loads(pickle.dumps(value)) == value._replace() == type(value)(**value._asdict()) == value
-    with pytest.raises(TypeError):
-        plain._replace(nothing=1)

@@ -22,7 +22,7 @@ def games(draw):
 @seeded
 @given(games())
 def test_every_card_is_always_there(game):
-    _, _, foundations, base = game.position
+    foundations, base = game.position.foundations, game.position.base
     home = [(base + height) % 13 * 4 + suit for suit, count in enumerate(foundations) for height in range(count)]
     assert sorted(home + game.position.in_play) == sorted(game.variant.deck)
     assert Position.from_json(game.position.to_json()) == game.position

@@ -46,4 +46,4 @@ def test_harder_bands_have_longer_solutions(variant):
 
 
 def test_a_lost_deal_has_no_band():
-    assert assess(TUXEDO, TUXEDO.deal(16)) == ("unwinnable", (), None)
+    assert assess(TUXEDO, TUXEDO.deal(16)) == ("unwinnable", (), None, ())

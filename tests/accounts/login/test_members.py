@@ -46,7 +46,7 @@ def test_a_stranger_reaches_only_the_ways_in(ann):
     assert reached == {
         *("/invitation", "/account/login", "/account/logout", "/account/forgot", "/account/reset", "/privacy"),
         *("/admin", "/admin/logout/", "/healthz", "/metrics", "/manifest.webmanifest", "/favicon.ico"),
-        "/translations.js",
+        *("/admin/login/", "/admin/password_change/", "/translations.js"),
     }
     assert stranger.post("/api/v1/session").json()["error"] == "members_only"
     assert client_of(ann).post("/api/v1/guests", {}, "application/json").json()["error"] == "members_only"
@@ -68,9 +68,9 @@ def test_a_socket_is_for_members_too(ann):
     route = {"kwargs": {"code": seated([guest()]).code}}
     scope = {"type": "websocket", "path": "/", "url_route": route, "headers": [(b"host", b"localhost")]}
     with pytest.raises(Refused, match="members"):
-        identify(scope)
+        identify(scope, lambda *_: 1)
     scope["headers"].append((b"authorization", f"Bearer {issue_token(ann)}".encode()))
-    assert identify(scope).player_id == ann.pk
+    assert identify(scope, lambda *_: 1).player_id == ann.pk
 
 
 def test_an_invitation_lets_in_as_many_as_it_has_places(ann, admin_client):
