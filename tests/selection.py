@@ -28,7 +28,7 @@ def pytest_collection_modifyitems(config, items):
 
 
 def _names_a_server(functions):
-    """Whether these functions, or the tests' helpers that they call, refer to a class or a fixture that starts a server."""
+    """Whether these functions, or the helpers that they call, refer to a class or a fixture that starts a server."""
     seen = set()
     while functions:
         found = inspect.unwrap(functions.pop())
