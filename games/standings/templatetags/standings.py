@@ -1,11 +1,9 @@
 from django import template
 
-from games.clock import day_of
 from games.players.labels import label_names
 from games.standings.history import Opponent
 
 register = template.Library()
-register.filter(day_of)
 
 
 @register.filter
