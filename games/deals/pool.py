@@ -6,10 +6,8 @@ import threading
 from collections import Counter
 
 from django.db import transaction
-from django.db.models import QuerySet
 
 from games import solver
-from games.common.prepared import prepared
 from games.deals import workers
 from games.deals.models import PooledDeal
 from games.rules import MAX_DEAL, VARIANTS, Position, Variant
@@ -75,13 +73,8 @@ def refill_pool() -> None:
 
 
 def _short(shelves: list[tuple[Variant, str]]) -> list[tuple[Variant, str]]:
-    held = Counter(_holdings())
+    held = Counter(PooledDeal.objects.values_list("game", "difficulty"))
     return [(variant, band) for variant, band in shelves if held[variant.key, band] < POOL_SIZE]
-
-
-@prepared
-def _holdings() -> QuerySet[PooledDeal, tuple[str, str]]:
-    return PooledDeal.objects.values_list("game", "difficulty")
 
 
 def _urgency(shelf: tuple[Variant, str]) -> int:

@@ -14,7 +14,6 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from games.common.errors import Refused
-from games.common.prepared import prepared
 
 MAX_NAME_LENGTH = 32
 # These are stored as names, so they are not translated.
@@ -83,11 +82,10 @@ def refuse_forbidden_words(name: str) -> None:
         raise Refused("name_forbidden", _("This site does not allow that name. Choose another."), 422)
 
 
-@prepared
-def forbidden_words() -> QuerySet[Any, tuple[str, bool]]:
+def forbidden_words() -> list[tuple[str, bool]]:
     """The host's list: each word, and whether it counts inside other words."""
     words: QuerySet[Any] = apps.get_model("players", "ForbiddenWord").objects.all()  # whose module imports this one
-    return words.values_list("word", "anywhere")
+    return list(words.values_list("word", "anywhere"))
 
 
 def has_forbidden_word(name: str, words: Iterable[tuple[str, bool]]) -> bool:

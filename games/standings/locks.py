@@ -8,23 +8,20 @@ import zlib
 
 from django.db import connection
 
-from games.common.prepared import prepared_sql
-
 _LADDERS, _PLAYERS = 7101, 7102
 # Merged guests too: a run counts for one player's records and may count for another's rating.
-_lock_people = prepared_sql(f"""
+_LOCK_PEOPLE = f"""
     SELECT pg_advisory_xact_lock({_PLAYERS}, key) FROM (
         SELECT DISTINCT (person & 2147483647)::integer AS key
         FROM races_entry JOIN players_player ON players_player.id = player_id,
             unnest(ARRAY[player_id, played_as_id]) AS person
         WHERE race_id = %s AND kind = 'human' AND person IS NOT NULL ORDER BY key
     ) AS people
-""")
+"""
 
 
 def lock_people_of(race_id: int) -> None:
-    if connection.vendor == "postgresql":
-        _lock_people(race_id)
+    _ask(_LOCK_PEOPLE, race_id)
 
 
 def wait_for_ladder(game: str, *, alone: bool) -> None:

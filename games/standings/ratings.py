@@ -8,8 +8,7 @@ import logging
 import math
 import threading
 import time
-from collections.abc import Callable, Iterable
-from functools import cache
+from collections.abc import Iterable
 from itertools import groupby
 from typing import Any
 
@@ -53,7 +52,7 @@ def mark_stale(ladder: Ladder, moment: int) -> None:
 
 def rate_from(game: str, moment: int, batch: int) -> int | None:
     """Rate about `batch` runs that finished at or after the moment. Gives the moment to go on from, if any are left."""
-    runs, resume_at = _first_runs(batch)(game, moment), None
+    runs, resume_at = list(_rated_runs(game, moment, _FOR_EVER)[:batch]), None
     if len(runs) == batch:
         # Stop between two milliseconds, so that no race is cut in half.
         resume_at = runs[-1].finished_at + 1
@@ -161,14 +160,6 @@ def _rated_runs(game: str, since: int, before: int) -> QuerySet[Finish, Any]:
     runs = Finish.objects.filter(rated=True, game=game, finished_at__gte=since, finished_at__lt=before)
     facts = ("rated_as_id", "rated_as__created_at", "place", "result", "idle", "ceiling", "finished_at")
     return runs.order_by("finished_at", "race_id").values_list("pk", "race_id", *facts, named=True)
-
-
-@cache
-def _first_runs(batch: int) -> Callable[[str, int], list[Any]]:
-    def query(game: str, since: int) -> QuerySet[Finish, Any]:
-        return _rated_runs(game, since, _FOR_EVER)[:batch]
-
-    return prepared(query)
 
 
 @prepared

@@ -5,7 +5,6 @@ from collections.abc import Collection
 from django.db import connection
 from django.db.models import Q
 
-from games.common.prepared import prepared_sql
 from games.standings.models import Rivalry
 
 _ADD_MEETINGS = """
@@ -18,11 +17,11 @@ _ADD_MEETINGS = """
     ON CONFLICT (player_id, rival_id) DO UPDATE SET races = standings_rivalry.races + excluded.races,
         wins = standings_rivalry.wins + excluded.wins, losses = standings_rivalry.losses + excluded.losses
 """
-_add_race = prepared_sql(_ADD_MEETINGS.format(condition="own.race_id = %s"))
 
 
 def add_meetings(race_id: int) -> None:
-    _add_race(race_id)
+    with connection.cursor() as cursor:
+        cursor.execute(_ADD_MEETINGS.format(condition="own.race_id = %s"), [race_id])
 
 
 def rebuild_rivalries(player_ids: Collection[int]) -> None:

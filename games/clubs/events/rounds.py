@@ -112,12 +112,13 @@ def _waiting_step(event: Event, round_: Round, now: int) -> Step | None:
     return partial(_shut, round_, now) if not came or now >= (round_.gives_up_at or 0) else None
 
 
-@prepared
-def _still_racing(round_id: int) -> QuerySet[Entry, tuple[int, int, int | None, int | None]]:
+def _still_racing(round_id: int) -> list[tuple[int, int, int | None, int | None]]:
     last_move = LoggedMove.objects.filter(entry=OuterRef("pk"), seq=OuterRef("seq")).values("time_ms")
     racing = Entry.objects.filter(race__event_run__round=round_id, race__status=Status.RUNNING)
-    return racing.annotate(moved_ms=Subquery(last_move)).values_list(
-        "race__created_at", "race__attended_at", "moved_ms", "race__outage_until_ms"
+    return list(
+        racing.annotate(moved_ms=Subquery(last_move)).values_list(
+            "race__created_at", "race__attended_at", "moved_ms", "race__outage_until_ms"
+        )
     )
 
 

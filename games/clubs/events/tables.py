@@ -255,19 +255,19 @@ def rounds_of(event_id: int) -> QuerySet[Round]:
     return Round.objects.filter(event=event_id).order_by("number")
 
 
-@prepared
-def _people(event_id: int) -> QuerySet[Entrant, Any]:
+def _people(event_id: int) -> list[Any]:
     own = ("first_round", "left", "struck", "out_after")
     fields = ("pk", "player_id", "player__name", *own, "player__banned", "player__merged_into")
-    return Entrant.objects.filter(event=event_id).order_by("pk").values_list(*fields)
+    return list(Entrant.objects.filter(event=event_id).order_by("pk").values_list(*fields))
 
 
-@prepared
-def _runs(event_id: int) -> QuerySet[Entry, Any]:
+def _runs(event_id: int) -> list[Any]:
     dealt = Entry.objects.filter(race__event_run__round__event=event_id, race__status__in=DEALT)
-    return dealt.values_list(
-        *("race__event_run__round__number", "race__event_run__entrant_id", "race__code"),
-        *("result", "ended_ms", "progress", "home", "seq", "race__attended_at"),
-        *("race__event_run__struck", "race__event_run__abandoned", "race__voided", "review", "first_sight"),
-        *("idle", "race__scoring"),
+    return list(
+        dealt.values_list(
+            *("race__event_run__round__number", "race__event_run__entrant_id", "race__code"),
+            *("result", "ended_ms", "progress", "home", "seq", "race__attended_at"),
+            *("race__event_run__struck", "race__event_run__abandoned", "race__voided", "review", "first_sight"),
+            *("idle", "race__scoring"),
+        )
     )

@@ -3,11 +3,9 @@
 from collections.abc import Mapping
 from functools import lru_cache
 
-from django.db.models import QuerySet
 from django.utils.translation import get_language
 
 from games.clubs.models import Membership
-from games.common.prepared import prepared
 from games.players.labels import label_names
 
 
@@ -23,6 +21,5 @@ def _labels(names: tuple[str, ...], _language: str) -> list[str]:
     return label_names((name, "human") for name in names)
 
 
-@prepared
-def _members(club_id: int) -> QuerySet[Membership, tuple[int, str]]:
-    return Membership.objects.filter(club=club_id).order_by("player_id").values_list("player_id", "player__name")
+def _members(club_id: int) -> list[tuple[int, str]]:
+    return list(Membership.objects.filter(club=club_id).order_by("player_id").values_list("player_id", "player__name"))

@@ -19,7 +19,6 @@ from games.clubs.membership.naming import labels_in
 from games.clubs.models import UNFINISHED, Club, Entrant, Event, Season, SeasonPlace
 from games.clubs.terms import SeasonChanges
 from games.common.errors import Refused
-from games.common.prepared import prepared
 from games.players.models import Player
 
 _FOR_EVER = 2**62
@@ -113,12 +112,11 @@ def podium(season: Season) -> list[SeasonStanding]:
     return [row for row in standings(season) if row["rank"] <= 3][:6]
 
 
-@prepared
-def ready_to_close(now: int) -> QuerySet[Season, int]:
+def ready_to_close(now: int) -> list[int]:
     """The seasons that have ended and whose events are all over."""
     within = {"club": OuterRef("club"), "starts_at__gte": OuterRef("starts_at"), "starts_at__lt": OuterRef("ends_at")}
     unfinished = Event.objects.filter(status__in=UNFINISHED, **within)
-    return Season.objects.filter(~Exists(unfinished), closed=False, ends_at__lte=now).values_list("pk", flat=True)
+    return list(Season.objects.filter(~Exists(unfinished), closed=False, ends_at__lte=now).values_list("pk", flat=True))
 
 
 def close_ended() -> None:

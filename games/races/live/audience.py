@@ -12,7 +12,7 @@ from games.races.visibility.secrecy import number_for_racer
 from games.realtime.sockets import encode
 from games.rules import face_up
 
-_PLAYER_INTERVAL_S = 0.05
+_PLAYER_INTERVAL_S = 0.1  # less than a person takes between moves, so their rivals hear of each one at once
 _WATCHER_INTERVAL_S = 0.25
 
 
@@ -97,30 +97,31 @@ class Audience:
 
 
 class Feed:
-    """Progress for a group of sockets: at once after a quiet spell, and otherwise only the latest, at intervals."""
+    """Each seat's progress, for a group of sockets: at once after a quiet spell, and otherwise only the latest."""
 
     def __init__(self, audience: Audience, interval_s: float) -> None:
         self.sockets: set[RaceSocket] = set()
         self._audience = audience
-        self._interval_s = interval_s
+        self._interval_s = interval_s  # between two frames about one seat
         self._moved: set[Seat] = set()
-        self._quiet_until = 0.0
+        self._quiet_until: dict[int, float] = {}  # by player id
 
     def offer(self, seat: Seat) -> None:
-        if not self.sockets:
-            return
-        if not self._moved:
-            asyncio.get_running_loop().call_at(self._quiet_until, self.flush)
-        self._moved.add(seat)
+        if self.sockets and seat not in self._moved:
+            self._moved.add(seat)
+            asyncio.get_running_loop().call_at(self._quiet_until.get(seat.player_id, 0), self._send, seat)
 
     def flush(self) -> None:
-        moved, self._moved = self._moved, set()
-        if not moved:
+        for seat in list(self._moved):
+            self._send(seat)
+
+    def _send(self, seat: Seat) -> None:
+        if seat not in self._moved:  # it was flushed meanwhile
             return
-        self._quiet_until = asyncio.get_running_loop().time() + self._interval_s
-        for seat in moved:
-            text = encode("progress", player=seat.player_id, **seat.standing())
-            for socket in self.sockets:
-                if socket.player_id != seat.player_id:
-                    socket.post(text)
-        self._audience.send_boards(self.sockets, moved)
+        self._moved.remove(seat)
+        self._quiet_until[seat.player_id] = asyncio.get_running_loop().time() + self._interval_s
+        text = encode("progress", player=seat.player_id, **seat.standing())
+        for socket in self.sockets:
+            if socket.player_id != seat.player_id:
+                socket.post(text)
+        self._audience.send_boards(self.sockets, [seat])

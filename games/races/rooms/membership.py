@@ -42,9 +42,8 @@ def status_of(room_id: int, player_id: int) -> str | None:
     return first(_statuses(room_id, player_id))
 
 
-@prepared
-def _statuses(room_id: int, player_id: int) -> QuerySet[Member, str]:
-    return Member.objects.filter(room=room_id, player=player_id).values_list("status", flat=True)
+def _statuses(room_id: int, player_id: int) -> list[str]:
+    return list(Member.objects.filter(room=room_id, player=player_id).values_list("status", flat=True))
 
 
 @prepared

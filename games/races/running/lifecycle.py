@@ -45,24 +45,13 @@ def settle(race_id: int, stored_until: int | None = None) -> None:
             _finish(locked, now)
 
 
-def deadlines_until(moment: int) -> list[tuple[int, int]]:
+@prepared
+def deadlines_until(moment: int) -> QuerySet[Race, Any]:
     """The earliest deadlines up to this moment, each with its race's id."""
-    return sorted([*_race_deadlines(moment), *_script_deadlines(moment), *_place_deadlines(moment)])
-
-
-@prepared
-def _race_deadlines(moment: int) -> QuerySet[Race, Any]:
-    return Race.objects.filter(due_at__lte=moment).order_by("due_at").values_list("due_at", "pk")[:500]
-
-
-@prepared
-def _script_deadlines(moment: int) -> QuerySet[Script, Any]:
-    return Script.objects.filter(due_at__lte=moment).values_list("due_at", "entry__race_id")[:500]
-
-
-@prepared
-def _place_deadlines(moment: int) -> QuerySet[Race, Any]:
-    return Race.objects.filter(places_due_at__lte=moment).values_list("places_due_at", "pk")[:500]
+    races = Race.objects.filter(due_at__lte=moment).values_list("due_at", "pk")
+    scripts = Script.objects.filter(due_at__lte=moment).values_list("due_at", "entry__race_id")
+    places = Race.objects.filter(places_due_at__lte=moment).values_list("places_due_at", "pk")
+    return races.union(scripts, places, all=True).order_by("due_at")[:1500]
 
 
 def begin_countdown(locked: LockedRace) -> None:

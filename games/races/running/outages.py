@@ -18,7 +18,7 @@ _UNDER_WAY = (Status.COUNTDOWN, Status.RUNNING)
 
 
 def is_beat_needed() -> bool:
-    return bool(_a_race_under_way(0))
+    return bool(_a_race_under_way())
 
 
 def beat(was_away: bool) -> None:
@@ -35,5 +35,5 @@ def beat(was_away: bool) -> None:
 
 
 @prepared
-def _a_race_under_way(after: int) -> QuerySet[Race, int]:
-    return Race.objects.filter(due_at__gt=after, status__in=_UNDER_WAY).values_list("pk", flat=True)[:1]
+def _a_race_under_way() -> QuerySet[Race, int]:
+    return Race.objects.filter(due_at__gt=0, status__in=_UNDER_WAY).values_list("pk", flat=True)[:1]
