@@ -4,7 +4,7 @@ import time
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests import clients
+from tests import clients, prepared
 from tests.server import ASGI_SERVERS, Server
 from tests.services import Postgres, Redis
 
@@ -17,6 +17,10 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=[HealthCheck.too_slow]
 )
 settings.load_profile("seeded")
+
+
+def pytest_configure():
+    prepared.shared_folder()
 
 
 def pytest_collection_finish():

@@ -6,8 +6,9 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from functools import cache
 from pathlib import Path
+
+from filelock import FileLock
 
 
 def prepare(data_dir, database_url=""):
@@ -19,9 +20,18 @@ def prepare(data_dir, database_url=""):
     subprocess.run([sys.executable, "-m", __name__], cwd=Path(__file__).parents[2], env=os.environ | env, check=True)
 
 
-@cache
+def shared_folder():
+    """One for a whole run: workers that start after the first call inherit it."""
+    if "TEST_PREPARED_DIR" not in os.environ:
+        os.environ["TEST_PREPARED_DIR"] = folder = tempfile.mkdtemp(prefix="solitaire-prepared-")
+        atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    return Path(os.environ["TEST_PREPARED_DIR"])
+
+
 def sqlite_file():
-    folder = tempfile.mkdtemp(prefix="solitaire-prepared-")
-    atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    prepare(folder)
-    return Path(folder, "solitaire.sqlite3")
+    folder = shared_folder()
+    with FileLock(folder / "preparing"):
+        if not (folder / "prepared").exists():
+            prepare(folder)
+            (folder / "prepared").touch()
+    return folder / "solitaire.sqlite3"

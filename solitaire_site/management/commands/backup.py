@@ -12,6 +12,7 @@ _KEEP = 7
 
 class Command(BaseCommand):
     help = "Copy the database to a new file, or to a dated one in a folder. The site can go on serving."
+    requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", metavar="FOLDER|FILE", help="end a folder that does not exist yet with /")

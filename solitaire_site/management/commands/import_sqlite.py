@@ -18,6 +18,7 @@ _BATCH = 2000
 
 class Command(BaseCommand):
     help = "Copy a whole SQLite site into the empty PostgreSQL database that DATABASE_URL names."
+    requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path, help="the site's solitaire.sqlite3, or a backup of it")

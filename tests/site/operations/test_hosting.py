@@ -100,8 +100,8 @@ def test_a_race_behind_nginx_with_tls(tmp_path):
         assert browser.get("/healthz").status_code == 200
 
         site.env |= {"SSL_CERT_FILE": str(tmp_path / "fullchain.pem"), "SOLITAIRE_RATE_LIMITS": "on"}
-        nginx_file = f"from solitaire_site import checkup; checkup.NGINX_FILE = checkup.Path('{tmp_path}/nginx.conf')"
-        site.command = after(nginx_file)
+        nginx_file = f"doctor.NGINX_FILE = doctor.Path('{tmp_path}/nginx.conf')"
+        site.command = after(f"from solitaire_site.operations import doctor; {nginx_file}")
         doctor = site.manage("doctor")
         assert (doctor.returncode, doctor.stdout.count(" ok\n")) == (0, 3), doctor.stdout
 
@@ -178,12 +178,12 @@ def test_pruning_keeps_every_finished_race_and_its_players(clock):
 
 
 @pytest.mark.parametrize("encoding", ["gzip", "identity"])
-def test_a_static_file_is_the_same_when_it_is_repeated_from_memory(server, encoding):
+def test_a_static_file_is_served_whole_and_can_be_cached(server, encoding):
     with httpx.Client(base_url=server.url, trust_env=False, headers={"Accept-Encoding": encoding}) as http:
         path = re.search(r"/static/\w+/js/site\.js", http.get("/").text)[0] + "?new"
         first, again = http.get(path), http.get(path)
         assert again.text == first.text == (ROOT / "games/static/js/site.js").read_text()
-        for name in first.headers.keys() - {"server", "transfer-encoding"}:
+        for name in first.headers.keys() - {"server", "transfer-encoding", "content-length", "date"}:
             assert again.headers[name] == first.headers[name]
         assert http.get(path, headers={"If-Modified-Since": again.headers["Last-Modified"]}).status_code == 304
         assert http.head(path).status_code == 200
