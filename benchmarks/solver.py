@@ -14,6 +14,7 @@ from collections import Counter, defaultdict
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 from multiprocessing import get_context
 from pathlib import Path
 from random import Random
@@ -24,7 +25,7 @@ from games.rules import VARIANTS, Game, Position, Variant, card_code, legal_move
 from games.rules.moves import CELL_NAMES
 from games.rules.shuffle import shuffled_deck
 from games.rules.variant import BANDS, BuildRule, SpaceRule
-from games.solver.careless import play_carelessly
+from games.solver.careless import careless_games
 
 TUXEDO, SKIPPY = VARIANTS["tuxedo"], VARIANTS["skippy"]
 VERDICTS = sorted((Path(__file__).parents[1] / "tests" / "fixtures").glob("*-verdicts.jsonl"))
@@ -175,7 +176,7 @@ def bands(variants: list[Variant], count: int) -> None:
                 cpu = time.process_time()
                 band = solver.rate(variant, start)
                 rating.append(time.process_time() - cpu)
-                games = play_carelessly(variant, start, 32)
+                games = list(islice(careless_games(variant, start), 32))
                 careless = mean(not game.cards_left for game in games), mean(game.moves for game in games)
                 rows[band].append(
                     (*careless, len(moves), cells_needed(variant, start), aimless_win(variant, start, number))

@@ -1,7 +1,7 @@
 """A model of a hasty player, who digs for the nearest useful card, never looks ahead and never takes a move back."""
 
 from collections.abc import Iterator
-from itertools import count, islice
+from itertools import count
 from random import Random
 from typing import NamedTuple
 
@@ -32,18 +32,13 @@ class CarelessGame(NamedTuple):
     face_down: int = 0  # of those left in the piles
 
 
-def play_carelessly(variant: Variant, position: Position, games: int) -> list[CarelessGame]:
-    """Play with autoplay on. The same position always gives the same games."""
-    return list(islice(careless_games(variant, position), games))
-
-
-def careless_games(variant: Variant, position: Position, first_seed: int = 0) -> Iterator[CarelessGame]:
-    """One game after another, for as long as they are asked for."""
+def careless_games(variant: Variant, position: Position) -> Iterator[CarelessGame]:
+    """An endless series of games, with autoplay on. The same position always gives the same ones."""
     if fits_table(variant):
         table, start = table_for(variant, position, autoplay=True), state_of(position)
         # Only `random()` is used: it is the one method whose sequence Python promises to keep.
-        return (_play(table, start, Random(seed)) for seed in count(first_seed))
-    games = (play_blind(variant, position, CARELESS, seed) for seed in count(first_seed))
+        return (_play(table, start, Random(seed)) for seed in count())
+    games = (play_blind(variant, position, CARELESS, seed) for seed in count())
     return (CarelessGame(len(line), end.goal - end.home, sum(end.down)) for line, end in games)
 
 
@@ -79,9 +74,10 @@ def _impulses(table: SearchRules, state: State, dice: Random) -> Iterator[Step]:
     def placings(top: int, targets: int) -> Iterator[Step]:
         run = table.run_ending(under, top)
         for card in run:
-            for onto in sorted(cards_in(table.parents[card] & targets), key=lambda _: dice.random()):
-                if table.allows(state, card, onto):
-                    yield card, onto
+            if parents := table.parents[card] & targets:
+                for onto in sorted(cards_in(parents), key=lambda _: dice.random()):
+                    if table.allows(state, card, onto):
+                        yield card, onto
         if spaces:
             yield from ((card, SPACE) for card in run if under[card] != SPACE and table.allows(state, card, SPACE))
 

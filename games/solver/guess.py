@@ -4,7 +4,7 @@ from collections.abc import Collection
 from heapq import heappop, heappush
 from itertools import count
 
-from games.rules import DRAW, Game, Position, Variant, progress
+from games.rules import DRAW, Position, Variant, legal_moves, play_move, progress
 
 POSITIONS_TRIED = 1500
 
@@ -22,18 +22,17 @@ def guess_move(
     frontier: list[tuple[int, int, Position, str | None]] = [(0, next(order), position, None)]
     while frontier and len(seen) - len(visited) < POSITIONS_TRIED:
         _, _, here, first = heappop(frontier)
-        for move in map(str, Game(variant, here, autoplay=autoplay).legal_moves()):
-            game = Game(variant, here, autoplay=autoplay)
-            game.replay([move])
-            if game.position in seen:
+        for move in legal_moves(variant, here, autoplay=autoplay):
+            after = play_move(variant, here, move, autoplay=autoplay)
+            if not isinstance(after, Position) or after in seen:
                 continue
-            seen.add(game.position)
+            seen.add(after)
             if first is None:
-                first_moves.append(move)
-            if move == str(DRAW) and not variant.has_waste:
+                first_moves.append(str(move))
+            if move == DRAW and not variant.has_waste:
                 continue  # a row cannot be taken back, so it is dealt only when nothing else gains
-            gained = progress(variant, start, game.position)
+            gained = progress(variant, start, after)
             if gained > most:
-                best, most = first or move, gained
-            heappush(frontier, (-gained, next(order), game.position, first or move))
+                best, most = first or str(move), gained
+            heappush(frontier, (-gained, next(order), after, first or str(move)))
     return best or (str(DRAW) if str(DRAW) in first_moves else next(iter(first_moves), None))

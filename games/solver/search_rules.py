@@ -4,7 +4,6 @@ Cards are renumbered as `4 * height + suit`, so the card that follows `card` hom
 only what each card lies on, so positions that differ in the order of their piles or cells are one state.
 """
 
-from collections.abc import Iterator
 from functools import lru_cache
 from typing import TypeAlias
 
@@ -21,11 +20,11 @@ State: TypeAlias = tuple[bytes, int, int, int, int]
 Step: TypeAlias = tuple[int, int]
 
 
-def cards_in(mask: int) -> Iterator[int]:
-    while mask:
-        card = mask.bit_length() - 1
-        mask ^= 1 << card
-        yield card
+@lru_cache(maxsize=4096)
+def cards_in(mask: int) -> tuple[int, ...]:
+    """The highest first."""
+    card = mask.bit_length() - 1
+    return (card, *cards_in(mask ^ 1 << card)) if mask else ()
 
 
 def next_home(home: int) -> int:

@@ -1,11 +1,12 @@
 from collections import defaultdict
+from itertools import islice
 from statistics import mean
 
 import pytest
 
 from games.rules import VARIANTS
 from games.solver import assess, first_winnable, wins
-from games.solver.careless import play_carelessly
+from games.solver.careless import careless_games
 from games.solver.difficulty import CALIBRATED, CALIBRATED_EXPERT, calibrate, calibrate_expert
 from tests.solver.variants import KLONDIKE_3, RELEASED, SKIPPY, TUXEDO, named
 
@@ -27,7 +28,7 @@ def test_an_expert_deal_is_a_hard_one_that_beats_the_careless_player(variant):
     start = variant.deal(number)
     assert found.difficulty == "expert"
     assert wins(variant, start, found.moves, autoplay=True)
-    assert sum(not game.cards_left for game in play_carelessly(variant, start, 32)) <= 8
+    assert sum(not game.cards_left for game in islice(careless_games(variant, start), 32)) <= 8
     assert first_winnable(variant, [number], "hard") == (number, found._replace(difficulty="hard"))
 
 
