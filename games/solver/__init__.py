@@ -14,7 +14,7 @@ from games.solver.guess import guess_move
 from games.solver.hints import hint
 from games.solver.lines import wins
 from games.solver.outcome import Verdict
-from games.solver.post_mortem import LosingMove, PostMortem, find_losing_move, standing_line, standing_seqs
+from games.solver.post_mortem import PostMortem, find_losing_move, standing_line, standing_seqs
 from games.solver.shorten_line import shorten_line
 from games.solver.solution import WORK_LIMIT, Solution, solve
 
@@ -23,7 +23,6 @@ __all__ = [
     "EXPERT",
     "WORK_LIMIT",
     "Assessment",
-    "LosingMove",
     "PostMortem",
     "Solution",
     "Verdict",
@@ -39,5 +38,5 @@ __all__ = [
     "solve",
     "standing_line",
     "standing_seqs",
-    "wins",
+    "wins", "LosingMove",
 ]
