@@ -48,7 +48,10 @@ api.add_router("", "games.clubs.events.api.router")
 api.add_router("", "games.daily.api.router")
 api.add_router("", "games.coach.api.router")
 api.add_router("", "games.puzzles.api.router")
+api.add_router("", "games.matches.api.router")
+api.add_router("", "games.notices.api.router")
 api.add_router("", "games.accounts.api.router")
+api.add_router("", "games.accounts.login.api.router")
 
 
 @api.exception_handler(ValidationError)

@@ -114,6 +114,14 @@ def contact_url() -> str:
     return contact if is_page or not contact else f"mailto:{quote(contact, safe='@+')}"
 
 
+def outbound_allow() -> frozenset[str]:
+    """Hosts, or hosts and ports, to which pushes may go even if they are private or take plain HTTP."""
+    listed = text("SOLITAIRE_OUTBOUND_ALLOW").lower().replace(",", " ").split()
+    if any("/" in each for each in listed):
+        raise ImproperlyConfigured("SOLITAIRE_OUTBOUND_ALLOW takes hosts, as in push.internal,10.0.0.5:8080.")
+    return frozenset(each.replace("[", "").replace("]", "") for each in listed)
+
+
 def languages() -> list[tuple[str, str]]:
     """The first is for a browser that asks for none of them."""
     codes = dict.fromkeys(text("SOLITAIRE_LANGUAGES").lower().replace("_", "-").replace(",", " ").split() or ["en"])

@@ -8,12 +8,15 @@ from django.conf import settings
 from django.db import connection
 
 from games.accounts.login import mail
+from games.clubs.events import reminders
 from games.clubs.live.clock import EventClock
 from games.clubs.live.feeds import feeds
 from games.common.jobs import ThreadJob
 from games.common.waits import WAITS
 from games.deals import pool, verdicts
 from games.followups import tasks as followups
+from games.matches import recorded
+from games.notices.push import queue, sending
 from games.races.live.hub import hub
 from games.realtime.switchboard import switchboard
 from games.realtime.tasks import LoopJob
@@ -40,6 +43,10 @@ def all_jobs() -> list[Job]:
         LoopJob(event_clock.advance_events),
         LoopJob(event_clock.close_seasons),
         LoopJob(feeds.update_followers),
+        ThreadJob(reminders.remind_entrants, every_s=WAITS.sweep),
+        # Matches and notices
+        ThreadJob(recorded.lapse_runs, every_s=3 * WAITS.sweep, delay_s=WAITS.sweep),
+        ThreadJob(sending.send_due, every_s=WAITS.sweep, wake=queue.queued),
         # Deals, ratings and accounts
         ThreadJob(pool.refill_pool, every_s=60, wake=pool.drawn_from, delay_s=WAITS.refill),
         ThreadJob(verdicts.find_owed_verdicts, every_s=WAITS.sweep, wake=verdicts.newly_owed),

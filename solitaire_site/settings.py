@@ -35,6 +35,7 @@ LAN_URL = ""  # set by `serve` when it listens on every interface
 LAN_LINKS = config.switch("SOLITAIRE_LAN_LINKS", default=True)
 SITE_NAME = config.site_name()
 CONTACT_URL = config.contact_url()
+OUTBOUND_ALLOW = config.outbound_allow()
 MEMBERS_ONLY = config.switch("SOLITAIRE_MEMBERS_ONLY", default=False)
 RATE_LIMITS = config.switch("SOLITAIRE_RATE_LIMITS", default=True)
 BEHIND_PROXY = config.switch("SOLITAIRE_BEHIND_PROXY", default=False)
@@ -52,12 +53,14 @@ INSTALLED_APPS = [
     "solitaire_site",
     "games.followups",
     "games.players",
+    "games.notices",
     "games.deals",
     "games.races",
     "games.lobby",
     "games.replays",
     "games.standings",
     "games.clubs",
+    "games.matches",
     "games.puzzles",
     "games.accounts",
     "games.pages",

@@ -8,7 +8,7 @@ from tests import clients, prepared
 from tests.server import ASGI_SERVERS, Server
 from tests.services import Postgres, Redis
 
-pytest_plugins = ["tests.selection"]
+pytest_plugins = ["tests.selection", "tests.stocked"]
 
 _SLOWEST = ("tests/faults/", "tests/browser/", "tests/site/", "tests/release_")
 

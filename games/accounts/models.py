@@ -91,6 +91,17 @@ class Report(models.Model):
         return Report.objects.filter(player=self.player_id, entry=None, name=self.name)
 
 
+class DeviceLink(models.Model):
+    """A code that makes one other browser this player. Only its hash is stored."""
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="device_links")
+    digest = models.CharField(max_length=64, unique=True)
+    expires_at = models.BigIntegerField()
+
+    def __str__(self) -> str:
+        return f"Device link {self.pk}"
+
+
 class ResetRequest(models.Model):
     """A password reset link that is yet to be mailed. The link itself is made as it is sent, and never stored."""
 

@@ -14,6 +14,7 @@ from games.accounts.moderation.staff import hand_over_log, require_another_admin
 from games.clubs import upkeep as clubs
 from games.common.errors import Refused
 from games.followups.tasks import task
+from games.notices import services as notices
 from games.players.blocks import forget_blocks
 from games.players.models import Player
 from games.players.names import DELETED_NAME
@@ -47,6 +48,8 @@ def delete_account(player: Player) -> None:
         about_them.update(object_repr=DELETED_NAME)
         player.tokens.all().delete()
         player.admissions.all().delete()
+        player.device_links.all().delete()
+        notices.forget(player)
         player.barred_names.all().delete()
         forget_blocks(player)
         forget_reports(aliases)

@@ -219,6 +219,7 @@ class Entrant(models.Model):
     left = models.BooleanField(default=False)  # set only for someone who had played; otherwise their row is deleted
     struck = models.BooleanField(default=False)
     out_after = models.PositiveSmallIntegerField(null=True, blank=True)  # the deal that knocked them out
+    reminded_of = models.BigIntegerField(null=True, blank=True)  # the start that they were last told is near
 
     # A copy of a finished event's table, for seasons and trophies: see `tables.file_results`.
     season_points = models.PositiveSmallIntegerField(default=0)

@@ -61,7 +61,7 @@ class Insights(BaseModel):
 
 
 def read_insights(player: Player, variant: Variant) -> Insights:
-    finishes = Finish.objects.filter(player=player, game=variant.key, entry__head_start=0)
+    finishes = Finish.own_runs.filter(player=player, game=variant.key, entry__head_start=0)
     fields = ("finished_at", "time_ms", "moves", "solver_moves", "autoplay", "difficulty")
     unaided = finishes.filter(time_ms__isnull=False, assisted=False, held=False)
     wins = sorted(unaided.values_list(*fields), key=itemgetter(0))
@@ -97,7 +97,7 @@ def _span(wins: Sequence[tuple[Any, ...]]) -> Span:
 
 
 def _habits(player: Player, game: str) -> Habits:
-    played = Finish.objects.filter(player=player, game=game, idle=False, entry__head_start=0)
+    played = Finish.own_runs.filter(player=player, game=game, idle=False, entry__head_start=0)
     entries, length = [], 0
     for entry_id, moves in played.order_by("-finished_at", "-race_id").values_list("pk", "moves")[:GAMES_TIMED]:
         if length < _MOST_ENTRIES_READ:

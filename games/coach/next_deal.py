@@ -23,7 +23,7 @@ class Suggestion(NamedTuple):
 
 
 def suggest_deal(player: Player | None, variant: Variant) -> Suggestion:
-    played = Finish.objects.filter(player=player.pk if player else 0, game=variant.key, idle=False)
+    played = Finish.own_runs.filter(player=player.pk if player else 0, game=variant.key, idle=False)
     latest = played.filter(difficulty__in=variant.bands).order_by("-finished_at", "-race_id")
     # Only new deals that were played from the start show what suits the player.
     tests = latest.filter(first_sight=True, entry__head_start=0).values_list("difficulty", "result", "assisted")

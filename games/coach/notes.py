@@ -24,7 +24,7 @@ class Note(BaseModel):
 
 
 def notes_on(race: Race, player: Player) -> list[Note]:
-    finish = Finish.objects.filter(race=race, player=player).first()
+    finish = Finish.own_runs.filter(race=race, player=player).first()
     if finish is None or finish.assisted or finish.held:
         return []
     so_far = Finish.objects.filter(player=player, finished_at__lte=finish.finished_at)
@@ -42,7 +42,7 @@ def _on_time(finish: Finish, earlier: QuerySet[Finish]) -> Iterator[Note]:
     elif best is not None and finish.first_sight and finish.time_ms < best:
         text = _("A personal best at %(game)s. Your last was %(time)s.") % {"game": game, "time": race_time(best)}
         yield Note(kind="personal_best", text=text)
-    others = Finish.objects.filter(race__deal=finish.deal_id, finished_at__lte=finish.finished_at, assisted=False)
+    others = Finish.own_runs.filter(race__deal=finish.deal_id, finished_at__lte=finish.finished_at, assisted=False)
     others = others.filter(autoplay=finish.autoplay, held=False).exclude(player=finish.player_id)
     bests = others.aggregate(all=Min("time_ms"), elsewhere=Min("time_ms", filter=~Q(race=finish.race_id)))
     # A record for the deal needs a time from another race to beat.
@@ -69,7 +69,7 @@ def _on_streak(finish: Finish, so_far: QuerySet[Finish]) -> Iterator[Note]:
             text = ngettext("%(count)d race won in a row.", "%(count)d races won in a row.", races)
             yield Note(kind="streak", text=text % {"count": races})
             return
-    results = latest.values_list("result", "assisted")[:_LONGEST_STREAK]
+    results = latest.filter(by_ghost=False).values_list("result", "assisted")[:_LONGEST_STREAK]
     deals = _run_length(result == Result.WON and not assisted for result, assisted in results)
     if deals >= SHORTEST_STREAK:
         text = ngettext("%(count)d deal solved in a row.", "%(count)d deals solved in a row.", deals)

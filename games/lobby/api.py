@@ -9,12 +9,13 @@ from games.common import limits
 from games.common.links import site_origin
 from games.common.schemas import GameKey, Page, Paging
 from games.deals.queries import catalogue_deals
-from games.lobby.pairing import open_seeks, race_now
+from games.lobby.pairing import open_seeks, race_now, race_without_waiting
 from games.lobby.queries import public_races, races_under_way, won_deals
 from games.players.auth import SIGNED_IN, caller
 from games.players.identity import current_player
 from games.races.options import Band, LastCall
 from games.races.snapshot import RaceJson, public_json, race_json
+from games.races.visibility.sightings import claim_session_sights
 from games.rules import VARIANTS
 from games.standings.queries import rating_of
 
@@ -24,6 +25,7 @@ router = Router(tags=["lobby"])
 class GameChoice(Schema):
     game: GameKey
     last_call_s: LastCall = None
+    recorded: bool = False
 
 
 class CatalogueFilter(Paging):
@@ -45,6 +47,9 @@ class CatalogueDeal(Schema):
 def find_rival(request: HttpRequest, choice: GameChoice) -> RaceJson:
     player = caller(request)
     rating, address = rating_of(player, choice.game), limits.address_of(request)
+    if choice.recorded:
+        claim_session_sights(request, player)
+        return race_json(request, race_without_waiting(player, choice.game, rating, address))
     return race_json(request, race_now(player, choice.game, rating, address, choice.last_call_s))
 
 

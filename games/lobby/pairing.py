@@ -8,6 +8,7 @@ from games.clock import now_ms
 from games.common import limits
 from games.common.errors import Refused
 from games.lobby.models import Seek
+from games.matches.recorded import recorded_race
 from games.players.blocks import kept_apart_from
 from games.players.models import Player
 from games.races.models import Race, Status
@@ -38,6 +39,20 @@ def race_now(player: Player, game: str, rating: float, address: str, last_call_s
             locked.entries[0].ready = True
         Seek.objects.create(race=locked.race, player=player, rating=rating, seen_at=now_ms())
     return locked.race
+
+
+def race_without_waiting(player: Player, game: str, rating: float, address: str) -> Race:
+    """A recorded race. It ends any search of the player's, unless that has just found them a rival."""
+    limits.ROOMS.spend(address)
+    spare_deal = None
+    if searching := _current_race(player, game, now_ms()):
+        with changing(searching.pk) as locked:
+            if len(locked.entries) > 1:
+                return searching
+            if locked.race.status == Status.WAITING:
+                cancel(locked)
+                spare_deal = locked.race.deal
+    return recorded_race(player, game, rating, spare_deal)
 
 
 def open_seeks(now: int) -> QuerySet[Seek]:

@@ -1,5 +1,7 @@
 """The part of a result card that looks beyond the race: what was notable, and the standing on a daily deal."""
 
+from typing import Any
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
@@ -9,11 +11,18 @@ from games.coach.notes import notes_on
 from games.common.links import site_origin
 from games.daily.attempts import daily_attempts
 from games.daily.results import read_result
+from games.matches.describe import is_one_sided
+from games.matches.models import Duel, Match
+from games.matches.queries import matches_of
+from games.pages.matches import standing_in
 from games.players.identity import current_player
+from games.players.labels import labels
+from games.players.models import Player
 from games.races.lookup import find_race
-from games.races.models import Status
+from games.races.models import Race, Status
 from games.races.visibility.secrecy import is_day_open
 from games.rules import VARIANTS
+from games.standings.form import form_of
 
 
 @require_safe
@@ -33,7 +42,40 @@ def afterword(request: HttpRequest, code: str) -> HttpResponse:
         "player": player,
         "notes": notes_on(race, player),
         "daily": daily,
+        **_what_next(request, race, player),
         "day_open": is_day_open(race.deal),
         "tallest": max([1, *(band.count for band in daily.spread)]) if daily else 1,
     }
     return render(request, "races/afterword.html", context)
+
+
+def _what_next(request: HttpRequest, race: Race, player: Player) -> dict[str, Any]:
+    duel = Duel.objects.select_related("match").filter(turns=race.pk).first() if race.allows.duel else None
+    if duel and duel.match:
+        return standing_in(request, duel.match, player)
+    seated = [entry.player for entry in race.entries.select_related("player__ghost_of").order_by("pk")]
+    people = (each.ghost_of or each for each in seated if each.kind != Player.Kind.BOT)
+    rivals = [each for each in people if each != player and each.listed]
+    matches = (matches_of(player) | Match.objects.filter(invited=player)).filter(game=race.game, ended_at=None)
+    going_on = {each.rival_of(player.pk) or each.invited_id: each for each in matches} if rivals else {}
+    is_speed_run = race.allows.recorded or race.allows.pairing
+    return {
+        "race": race,
+        "rivals": [
+            (each.pk, label, going_on.get(each.pk)) for each, label in zip(rivals, labels(rivals).values(), strict=True)
+        ],
+        "run_waits": bool(duel and duel.waits_until),
+        "form": form_of(player, race.game) if is_speed_run else None,
+        "offers_room_handicap": race.room.owner_id == player.pk and _is_room_lopsided(race),
+    }
+
+
+def _is_room_lopsided(race: Race) -> bool:
+    """Its last two deals, of which this is the latest, were level races that the same person won by a long way."""
+    if race.handicap or not race.allows.hosting or race.next_id:
+        return False
+    last_two = race.room.races.filter(status=Status.FINISHED).order_by("-pk").prefetch_related("entries__player")[:2]
+    fields = [[entry for entry in each.entries.all() if entry.human] for each in last_two]
+    winners = {entry.player_id for field in fields for entry in field if entry.place == 1}
+    one_sided = [len(field) > 1 and is_one_sided([entry.time_ms for entry in field]) for field in fields]
+    return len(winners) == 1 and one_sided == [True, True]

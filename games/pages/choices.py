@@ -12,7 +12,7 @@ from games.deals.bands import DIFFICULTIES
 from games.rules import VARIANTS, UnknownGameError, Variant, face_up, get_variant
 from games.rules.export import export_rules
 
-PACES = {"relaxed": _("Relaxed"), "steady": _("Steady"), "fast": _("Fast")}
+PACES = {"relaxed": _("Relaxed"), "steady": _("Steady"), "fast": _("Fast"), "expert": _("Expert")}
 TIME_LIMITS_IN_MINUTES = (2, 5, 10, 15, 30, 60, 120)
 
 _SAMPLE_DEAL = 1

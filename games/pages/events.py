@@ -18,6 +18,7 @@ from games.clubs.lookup import find_club, find_event, visible_event
 from games.clubs.models import Event, Run
 from games.common.errors import Refused
 from games.deals.bands import DIFFICULTIES
+from games.notices.services import note_seen
 from games.pages.choices import board_data, choices
 from games.pages.qr import qr_response
 from games.pages.side_by_side import side_by_side
@@ -57,6 +58,7 @@ def event_page(request: HttpRequest, code: str) -> HttpResponse:
     event, me = find_event(request, code), current_player(request)
     if event.code != code:
         return redirect("event", event.code)
+    note_seen(me, request.path)
     summary = f"{game_and_format(event)} · {zoned_start(event)}"
     context = {"event": event, "heading": event.name, "summary": summary, "url": event_url(request, event)}
     if not access.may_see(event.club, me):  # a chat's preview has no cookie, and needs no names

@@ -13,15 +13,22 @@ from django.views.decorators.http import require_safe
 from games.clubs.lookup import find_club, find_event
 from games.clubs.models import CLUB_CODE_LENGTH, EVENT_CODE_LENGTH
 from games.common.errors import Refused
+from games.matches.models import MATCH_CODE_LENGTH
+from games.matches.queries import find_match
 from games.races.codes import ALPHABET, CHALLENGE_CODE_LENGTH, RACE_CODE_LENGTH, normalize_code
 from games.races.lookup import find_challenge, find_result
 
 _MAX_TYPED = 2000
 # Each wrong guess counts against the visitor's network.
 _MAX_GUESSES = 4
-_ROUTES = {"r": "race", "c": "challenge", "replays": "replay", "e": "event", "clubs": "club"}
-_FINDERS = {"challenge": find_challenge, "event": find_event, "club": find_club}
-_ROUTE_BY_LENGTH = {CHALLENGE_CODE_LENGTH: "challenge", EVENT_CODE_LENGTH: "event", CLUB_CODE_LENGTH: "club"}
+_ROUTES = {"r": "race", "c": "challenge", "m": "match", "replays": "replay", "e": "event", "clubs": "club"}
+_FINDERS = {"match": find_match, "challenge": find_challenge, "event": find_event, "club": find_club}
+_ROUTE_BY_LENGTH = {
+    MATCH_CODE_LENGTH: "match",
+    CHALLENGE_CODE_LENGTH: "challenge",
+    EVENT_CODE_LENGTH: "event",
+    CLUB_CODE_LENGTH: "club",
+}
 _INVITE = re.compile(r"\?invite=[a-z0-9]+", re.IGNORECASE | re.ASCII)
 _LINK = re.compile(rf"/({'|'.join(_ROUTES)})/([a-z0-9][a-z0-9-]*)", re.IGNORECASE | re.ASCII)
 
@@ -73,6 +80,4 @@ def _codes_among_words(typed: str) -> list[str]:
         [*words, *halves, typed], key=lambda word: not word.isalnum() or (word.isalpha() and not word.isupper())
     )
     codes = map(normalize_code, likeliest)
-    return [
-        code for code in codes if RACE_CODE_LENGTH <= len(code) <= CHALLENGE_CODE_LENGTH and set(code) <= set(ALPHABET)
-    ]
+    return [code for code in codes if RACE_CODE_LENGTH <= len(code) <= MATCH_CODE_LENGTH and set(code) <= set(ALPHABET)]

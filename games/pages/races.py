@@ -10,11 +10,14 @@ from django.views.decorators.http import require_safe
 
 from games.common.durations import race_time
 from games.common.links import site_origin
+from games.matches.models import Match
+from games.notices.services import note_seen
 from games.pages.choices import board_data, choices
 from games.pages.events import event_of
 from games.pages.qr import qr_response
 from games.players.identity import current_player
 from games.races.challenges import ChallengeJson, challenge_json
+from games.races.codes import normalize_code
 from games.races.lookup import find_challenge, find_race, find_result
 from games.races.models import Race, Status
 from games.races.snapshot import RaceJson, race_json
@@ -31,6 +34,8 @@ def new_race(request: HttpRequest) -> HttpResponse:
 @never_cache
 def race_page(request: HttpRequest, code: str) -> HttpResponse:
     """A room's code opens the room as it is now, and any other its own race."""
+    if match := Match.objects.filter(code=normalize_code(code)).first():  # the room has become a match
+        return redirect("match", match.code)
     found = find_result(request, code)
     if found.code != code:
         return redirect("race", found.code)
@@ -38,6 +43,8 @@ def race_page(request: HttpRequest, code: str) -> HttpResponse:
         result = race_json(request, found)
         preview = _race_preview(result, _(VARIANTS[found.game].name))
         return render(request, "races/result.html", {"race": result, **preview})
+    if found.finished_at:
+        note_seen(current_player(request), request.path)
     if found.allows.room and found.room.code == code and found.due_at is None:
         found = found.room.latest_race
     race, player, game = race_json(request, found), current_player(request), VARIANTS[found.game]
@@ -81,6 +88,7 @@ def lobby(request: HttpRequest) -> HttpResponse:
 @never_cache
 def challenge_page(request: HttpRequest, code: str) -> HttpResponse:
     challenge, player = challenge_json(request, code), current_player(request)
+    note_seen(player, f"/c/{challenge['code']}")
     game = VARIANTS[challenge["game"]]
     context = {
         "challenge": challenge,

@@ -44,6 +44,8 @@ KINDS = {
     "practice": _("Practice"),
     "event": _("Live event"),
     "window": _("Window event"),
+    "match": _("Match"),
+    "recorded": _("Race now, recorded"),
 }
 RESULTS = {"won": _("Solved"), "blocked": _("Blocked"), "resigned": _("Resigned"), "timeout": _("Out of time")}
 

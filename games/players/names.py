@@ -18,7 +18,7 @@ from games.common.errors import Refused
 MAX_NAME_LENGTH = 32
 # These are stored as names, so they are not translated.
 DELETED_NAME = "Deleted player"
-BOT_NAMES = ("Relaxed bot", "Steady bot", "Fast bot")
+BOT_NAMES = ("Relaxed bot", "Steady bot", "Fast bot", "Expert bot")
 
 # The listed characters are symbols and letters that fonts draw as nothing.
 _UNSEEN = (

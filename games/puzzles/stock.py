@@ -42,7 +42,7 @@ def stock_seeds(game: str) -> None:
 
 def stock_own(player: Player, game: str) -> int:
     """Make puzzles of the losing moves in the player's latest games. Gives how many games are yet to be studied."""
-    finishes = Finish.objects.filter(player=player, game=game, idle=False).order_by("-finished_at", "-race_id")
+    finishes = Finish.own_runs.filter(player=player, game=game, idle=False).order_by("-finished_at", "-race_id")
     latest = list(finishes.values_list("pk", flat=True)[:GAMES_LOOKED_AT])
     entries = Entry.objects.filter(pk__in=latest, puzzles=None).select_related("race__deal", "race__post_mortem")
     unstudied = 0

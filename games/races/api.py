@@ -1,4 +1,3 @@
-from datetime import date
 from typing import Any
 
 from django.http import HttpRequest
@@ -7,7 +6,7 @@ from ninja import Body, Field, Router, Schema
 
 from games.common import limits
 from games.common.costly import waits_for_solver
-from games.common.schemas import GameKey, Id, Page
+from games.common.schemas import Id, Page
 from games.deals.services import prepare_for_bots
 from games.players.auth import SIGNED_IN, caller
 from games.races import challenges, practice
@@ -15,6 +14,7 @@ from games.races.challenges import ChallengeJson, challenge_json
 from games.races.lookup import find_challenge, find_race, find_result
 from games.races.options import OptionChanges, Options, Pace
 from games.races.rooms import editing, hosting, rematches, seating
+from games.races.running.handicaps import LONGEST_PAR_MS, SHORTEST_PAR_MS
 from games.races.snapshot import RaceJson, race_json
 from games.races.visibility.sightings import claim_session_sights
 from games.rules import VARIANTS
@@ -39,11 +39,12 @@ class Arrival(Schema):
     ready: bool = False
 
 
-class DayChoice(Schema):
-    day: date | None = Field(default=None, description="The caller's own date. Today in UTC by default.")
+class Par(Schema):
+    player: Id
+    par_ms: int | None = Field(ge=SHORTEST_PAR_MS, le=LONGEST_PAR_MS)
 
 
-_JUST_SIT, _TODAY = Arrival(), DayChoice()
+_JUST_SIT = Arrival()
 
 
 @router.get("games", response=Page[dict[str, Any]], auth=None)
@@ -67,6 +68,13 @@ def change_options(request: HttpRequest, code: str, changes: OptionChanges, keep
     limits.ROOMS.spend(limits.address_of(request))
     race = find_race(request, code)
     editing.change_options(race, caller(request), changes, keep_score=keep_score)
+    return race_json(request, race)
+
+
+@router.post("races/{code}/par", response=RaceJson)
+def set_par(request: HttpRequest, code: str, par: Par) -> RaceJson:
+    race = find_race(request, code)
+    editing.set_par(race, caller(request), par.player, par.par_ms)
     return race_json(request, race)
 
 
@@ -154,11 +162,3 @@ def accept_challenge(request: HttpRequest, code: str) -> RaceJson:
     challenge, player = find_challenge(request, code), caller(request)
     claim_session_sights(request, player)
     return race_json(request, challenges.accept_challenge(challenge, player))
-
-
-@router.post("daily/{game}", response=RaceJson)
-def enter_daily(request: HttpRequest, game: GameKey, choice: Body[DayChoice] = _TODAY) -> RaceJson:
-    limits.ROOMS.spend(limits.address_of(request))
-    player = caller(request)
-    claim_session_sights(request, player)
-    return race_json(request, hosting.enter_daily(player, game, choice.day))

@@ -20,8 +20,7 @@ from games.races.models import UNFINISHED, Challenge, Entry, Race, Status
 from games.races.options import Options
 from games.races.results.places import places
 from games.races.rooms.hosting import opening_race
-from games.races.rooms.seating import seat
-from games.races.running.opponents import ghost_player, script_ghost
+from games.races.rooms.seating import seat_ghost
 from games.races.storage.locking import one_at_a_time
 from games.races.visibility import secrecy
 from games.races.visibility.sightings import has_met
@@ -117,14 +116,18 @@ def accept_challenge(challenge: Challenge, player: Player) -> Race:
     _refuse_head_start(challenge.entry)
     if not daily:
         secrecy.require(secrecy.cards_withheld(original.deal, player.pk))
-    terms = {"seats": 2, "countdown_s": 3, "last_call_s": None, "series": "open"}
+    terms = {"seats": 2, "countdown_s": 3, "last_call_s": None, "series": "open", "handicap": False}
     options = Options.of(original, practice=False, public=False, open_boards=False, **terms)
     kind = Race.Kind.DAILY if daily else Race.Kind.CHALLENGE
     with one_at_a_time(player):
         if begun := challenge.races.filter(entries__player=player, status__in=UNFINISHED).first():
             return begun
-        with opening_race(player, options, original.deal, kind=kind, challenge=challenge) as locked:
-            script_ghost(locked.race, seat(locked, ghost_player(challenge.entry.player)), challenge.entry)
+        # Someone who had help, or had met the deal, can be raced, but that is no contest between the two people.
+        fair = challenge.entry.first_sight and not challenge.entry.assisted
+        with opening_race(
+            player, options, original.deal, kind=kind, challenge=challenge, against_person=fair
+        ) as locked:
+            seat_ghost(locked, challenge.entry)
     return locked.race
 
 
@@ -196,7 +199,9 @@ def _table(challenge: Challenge, shown: Shown) -> list[Ranked]:
     runs = [sent, *found.order_by("pk")[:_TABLE_ROWS]]
     scoring = max(run.race.scoring for run in runs)
     ranked = [run for run in runs if run is sent or not _unranked_reason(run)]
-    ranks = dict(zip(ranked, places([run.outcome(scoring) for run in ranked], live=False), strict=True))
+    ranks = dict(
+        zip(ranked, places([run.outcome(scoring)._replace(par_ms=None) for run in ranked], live=False), strict=True)
+    )
     label = labels([run.player for run in runs])
     rows = [
         Ranked(

@@ -1,11 +1,18 @@
 """Lets the layers above take part in what happens to a race. Each app adds its own in `AppConfig.ready`."""
 
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from games.common.errors import Refused
 from games.players.models import Player
 from games.races.models import Race
 
+if TYPE_CHECKING:
+    from games.races.storage.locking import LockedRace
+
+# Called under a race's lock as its cards are about to be shown, and as it is about to be placed. They may seat a ghost.
+before_deal: list[Callable[["LockedRace"], None]] = []
+before_finish: list[Callable[["LockedRace"], None]] = []
 # Called in the transaction that finishes a race.
 on_finish: list[Callable[[Race], None]] = []
 # Called in the transaction that changes the moves and results of a finished race.

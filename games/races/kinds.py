@@ -1,6 +1,8 @@
 """What each kind of race allows. Ask this table, never the kind's name; clients get a race's row as `allows`."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
+
+KindName = Literal["race", "quick", "practice", "daily", "challenge", "event", "window", "match", "recorded"]
 
 
 class Allows(NamedTuple):
@@ -14,6 +16,9 @@ class Allows(NamedTuple):
     dated: bool = False  # it is the attempt at one day's deal
     event: bool = False  # it is one player's run in an event; their rivals have races of their own
     scheduled: bool = False  # it starts at a set time, whoever is ready or away
+    records: bool = True  # a win can count among the site's fastest
+    duel: bool = False  # it is one side of a deal that two people play, each when they are free
+    recorded: bool = False  # that other person is a stranger, and the result is rated
 
 
 KINDS = {
@@ -22,8 +27,10 @@ KINDS = {
     "practice": Allows(options=True, hints=True, instant=True),
     "daily": Allows(instant=True, leaving=False, dated=True),
     "challenge": Allows(),
-    "event": Allows(leaving=False, event=True, scheduled=True),
-    "window": Allows(leaving=False, event=True),
+    "event": Allows(leaving=False, event=True, records=False, scheduled=True),
+    "window": Allows(leaving=False, event=True, records=False),
+    "match": Allows(duel=True, records=False),
+    "recorded": Allows(instant=True, duel=True, recorded=True),
 }
 
 

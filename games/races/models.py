@@ -97,6 +97,8 @@ class Race(models.Model):
         CHALLENGE = "challenge"
         EVENT = "event"
         WINDOW = "window"
+        MATCH = "match"
+        RECORDED = "recorded"
 
     code = models.CharField(max_length=8, unique=True)
     kind = models.CharField(max_length=10, choices=Kind, default=Kind.RACE)
@@ -121,6 +123,9 @@ class Race(models.Model):
     last_call_s = models.PositiveSmallIntegerField(null=True, blank=True)
     public = models.BooleanField(default=False)
     open_boards = models.BooleanField(default=False)
+    handicap = models.BooleanField(
+        default=False, db_default=False
+    )  # winners are placed by their time against their par
     series = models.CharField(max_length=8, choices=Series, default=Series.OPEN)
     length = models.PositiveSmallIntegerField(null=True, blank=True)
 
@@ -128,11 +133,14 @@ class Race(models.Model):
     version = models.PositiveIntegerField(default=1)
     voided = models.BooleanField(default=False)
     fresh = models.BooleanField(default=True)  # nobody had met the deal when the cards were shown
+    # The result counts between the player and the ghost's person, as if they had raced. Set before the ghost sits down.
+    against_person = models.BooleanField(default=False, db_default=False)
     scoring = models.PositiveSmallIntegerField(choices=Scoring, default=Scoring.THIRD)
     created_at = models.BigIntegerField(default=now_ms)
     attended_at = models.BigIntegerField(default=now_ms)  # of a public or scheduled race: when a player was last in
     starts_at = models.BigIntegerField(null=True, blank=True)
     last_call_ms = models.PositiveIntegerField(null=True, blank=True)  # when a last call runs out, on the race's clock
+    extended_ms = models.PositiveIntegerField(null=True, blank=True)  # how long a handicap keeps the race open
     finished_at = models.BigIntegerField(null=True, blank=True)
     due_at = models.BigIntegerField(null=True, blank=True, db_index=True)  # when the present status runs out
     places_due_at = models.BigIntegerField(null=True, blank=True)  # when a winner's place becomes certain
@@ -159,9 +167,14 @@ class Race(models.Model):
         return self.time_limit_s * 1000
 
     @property
+    def called_ms(self) -> int:
+        """When the last call runs out, or else the time limit."""
+        return self.time_limit_ms if self.last_call_ms is None else self.last_call_ms
+
+    @property
     def closes_ms(self) -> int:
         """The last instant on the race's clock at which a move counts."""
-        return self.time_limit_ms if self.last_call_ms is None else self.last_call_ms
+        return max(self.called_ms, self.extended_ms or 0)
 
     @property
     def allows(self) -> Allows:
@@ -186,6 +199,9 @@ class Entry(models.Model):
     away = models.BooleanField(default=False)  # their page is closed or hidden, so the race must not begin
     # The guest who played this run before logging in. Their rating, and not the account's, rests on it.
     played_as = models.ForeignKey(Player, models.PROTECT, null=True, blank=True, related_name="+")
+    original = models.ForeignKey("self", models.PROTECT, null=True, blank=True, related_name="ghosts")  # a ghost's run
+    par_ms = models.PositiveIntegerField(null=True, blank=True)  # with a handicap: their usual time
+    par_chosen = models.BooleanField(default=False, db_default=False)  # by the host
     seq = models.PositiveIntegerField(default=0)
     home = models.PositiveSmallIntegerField(default=0)
     progress = models.PositiveSmallIntegerField(default=0)
@@ -216,7 +232,8 @@ class Entry(models.Model):
         return bool(self.review)
 
     def outcome(self, scoring: int) -> Outcome:
-        return Outcome(self.result, self.ended_ms or 0, self.home, self.progress if scoring >= Scoring.THIRD else None)
+        progress = self.progress if scoring >= Scoring.THIRD else None
+        return Outcome(self.result, self.ended_ms or 0, self.home, progress, self.par_ms)
 
     @property
     def human(self) -> bool:

@@ -19,8 +19,8 @@ def _read_number(value: Any) -> Any:
     return value
 
 
-Pace = Annotated[Literal["relaxed", "steady", "fast"], Folded]
 Band = Annotated[variant.Band | None, Folded]
+Pace = Annotated[Literal["relaxed", "steady", "fast", "expert"], Folded]
 LastCall = Annotated[int, Field(ge=5, le=3600)] | None
 DealNumber = Annotated[Annotated[int, Field(ge=1, le=MAX_DEAL)] | None, BeforeValidator(_read_number)]
 
@@ -42,6 +42,7 @@ class OptionChanges(BaseModel):
     last_call_s: LastCall = None
     public: bool = False
     open_boards: bool = False
+    handicap: bool = False
     series: Literal["open", "best_of", "points"] = "open"
     length: int | None = Field(default=None, ge=2, le=20)
 
@@ -69,6 +70,7 @@ class Options(OptionChanges):
             self.start = dict(read_layout(VARIANTS[self.game], self.start).to_json())
         if self.practice:
             self.seats, self.undo, self.countdown_s, self.time_limit_s = 1, True, 1, 7200
+            self.handicap = False
         return self
 
     @classmethod

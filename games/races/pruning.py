@@ -17,6 +17,7 @@ _BATCH = 200  # small, since live races need SQLite's write lock too
 _DISPOSABLE = {
     *("players.Token", "players.Block", "players.BarredName", "lobby.Seek"),
     *("races.Sighting", "races.Member", "races.Room", "races.Race"),
+    *("notices.Notice", "notices.Mute", "notices.Subscription", "accounts.DeviceLink"),
 }
 
 

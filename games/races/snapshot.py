@@ -40,6 +40,7 @@ class PlayerJson(TypedDict):
     head_start: int
     first_sight: bool
     under_review: bool
+    par_ms: int | None
     profile_url: str | None
 
 
@@ -67,6 +68,9 @@ class RaceJson(TypedDict):
     time_limit_s: int
     last_call_s: int | None
     last_call_ms: int | None
+    closes_ms: int
+    handicap: bool
+    against_person: bool
     public: bool
     open_boards: bool
     series: str
@@ -134,7 +138,10 @@ def public_json(race: Race, entries: Sequence[Entry], origin: str = "") -> RaceJ
         "countdown_s": race.countdown_s,
         "time_limit_s": race.time_limit_s,
         "last_call_s": race.last_call_s,
-        "last_call_ms": race.last_call_ms,
+        "last_call_ms": None if race.last_call_ms is None else race.closes_ms,
+        "closes_ms": race.closes_ms,
+        "handicap": race.handicap,
+        "against_person": race.against_person,
         "public": race.public,
         "open_boards": race.open_boards,
         "series": race.series,
@@ -200,6 +207,7 @@ def _players_json(race: Race, entries: Sequence[Entry], labels: dict[int, str]) 
             "head_start": entry.head_start,
             "first_sight": entry.first_sight,
             "under_review": entry.under_review,
+            "par_ms": entry.par_ms,
             "profile_url": f"/players/{entry.player_id}" if entry.human and not entry.player.deleted else None,
         }
         for entry, outcome in zip(entries, outcomes, strict=True)

@@ -50,6 +50,7 @@ class ReplayPlayer(BaseModel):
     ended_ms: Milliseconds | None = None
     kind: str = Field(default="human", max_length=20)
     assisted: bool = False
+    par_ms: Annotated[int, Field(ge=1, lt=2**40)] | None = Field(default=None, exclude_if=lambda par: par is None)
 
 
 class Replay(BaseModel):

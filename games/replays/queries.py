@@ -1,3 +1,5 @@
+import math
+
 from django.db.models import Exists, OuterRef, Prefetch, QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
@@ -30,7 +32,7 @@ def find_replayable(request: HttpRequest, code: str) -> Race:
 
 
 def replay_of(race: Race) -> Replay:
-    players = []
+    players, limit_s = [], math.ceil(max(race.time_limit_ms, race.extended_ms or 0) / 1000)
     for entry in race.entries.select_related("player").order_by("pk"):
         log = read_log(entry.pk)
         players.append(
@@ -41,7 +43,8 @@ def replay_of(race: Race) -> Replay:
                 "moves": [move for move, _time in log],
                 "times_ms": [time_ms for _move, time_ms in log],
                 # Some stored timeouts lie a little past the limit, where an event's deal closed late.
-                "ended_ms": min(entry.ended_ms or 0, race.time_limit_ms),
+                "ended_ms": min(entry.ended_ms or 0, limit_s * 1000),
+                "par_ms": entry.par_ms,
                 "kind": entry.player.kind,
                 "assisted": entry.assisted,
             }
@@ -50,7 +53,7 @@ def replay_of(race: Race) -> Replay:
         "game": race.deal.variant.key,
         "autoplay": race.autoplay,
         "undo": race.undo,
-        "time_limit_s": race.time_limit_s,
+        "time_limit_s": limit_s,
         "placed_by": "progress" if race.scoring >= Scoring.THIRD else None,
     }
     number = race.deal.number

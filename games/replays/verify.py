@@ -19,6 +19,8 @@ _REORDERING = ("LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI")
 
 def check_replay(replay: Replay) -> None:
     """Raise ReplayError at the first move, time, result or place that cannot be right."""
+    if len({player.par_ms is None for player in replay.players}) > 1:
+        raise ReplayError(_("Either every player has a par_ms, or none has."))
     outcomes = []
     for number, player in enumerate(replay.players, 1):
         try:
@@ -76,7 +78,8 @@ def _check_run(replay: Replay, player: ReplayPlayer) -> Outcome:
         message = _("the game ends at %(end)d ms, but its last move is at %(last)d ms")
         raise ReplayError(message, end=player.ended_ms, last=last_ms)
     done = progress(game.variant, game.start, game.position) if replay.placed_by else None
-    return Outcome(player.result, last_ms if player.ended_ms is None else player.ended_ms, game.position.home, done)
+    ended_ms = last_ms if player.ended_ms is None else player.ended_ms
+    return Outcome(player.result, ended_ms, game.position.home, done, player.par_ms)
 
 
 def _check_times(replay: Replay, player: ReplayPlayer) -> None:

@@ -5,10 +5,12 @@ from ninja import Query, Router
 from pydantic import BaseModel
 
 from games.common.schemas import GameKey, Id, Page, Paging
+from games.players.auth import SIGNED_IN, caller
 from games.players.identity import current_player
 from games.races.lookup import find_result
 from games.standings.boards import Board, read_board
 from games.standings.filters import BoardFilter, RaceFilter
+from games.standings.form import Form, form_of
 from games.standings.history import PastRace, read_history
 from games.standings.models import Finish
 from games.standings.profiles import Profile, Rival, find_person, read_profile, read_rivals
@@ -51,6 +53,11 @@ def list_rating_history(request: HttpRequest, player_id: Id, game: GameKey, pagi
     """The earliest first."""
     history = rating_history(find_person(player_id), game)
     return {"items": [_change(finish) for finish in history[paging.window]], "count": history.count()}
+
+
+@router.get("me/form/{game}", response=Form, auth=SIGNED_IN)
+def get_form(request: HttpRequest, game: GameKey) -> Form:
+    return form_of(caller(request), game)
 
 
 @router.get("races/{code}/ratings", response=Page[RatingChange])

@@ -101,7 +101,8 @@ def refile(race_ids: Iterable[int], player_ids: Iterable[int] = ()) -> None:
     """Make the standings follow a change to these races or players. Call it once the change is committed."""
     changed = set(player_ids)
     for batch in in_turns(sorted(race_ids), _RACES_AT_ONCE):
-        changed |= _refile_races(batch)
+        of_ghosts = Entry.objects.filter(original__race__in=batch, race__against_person=True)
+        changed |= _refile_races({*batch, *of_ghosts.values_list("race_id", flat=True)})
     for batch in in_turns(sorted(changed), _PLAYERS_AT_ONCE):
         with transaction.atomic():
             ratings.lock_ladders(VARIANTS)
@@ -182,17 +183,22 @@ def _finishes(race: Race, entries: Sequence[Entry]) -> list[Finish]:
         return []
     counts, runs = verdict.worth(race, entries), verdict.counted(entries)
     standings = dict(zip(runs, verdict.standings(runs, race.scoring), strict=True))
-    has_rivals = sum(entry.human for entry in runs) > 1
+    # By seat: the run that was made by a person. For a ghost that counts, it is in another race.
+    people = {entry: entry if entry.human else verdict.stands_for(race, entry, entries) for entry in entries}
+    has_rivals = sum(bool(people[entry]) for entry in runs) > 1
     finishes = []
     # A seat stays with a merged guest only if their account sat in the same race, and the account's run counts instead.
-    for entry in (entry for entry in entries if entry.human and entry.player.merged_into_id is None):
+    for entry, own in people.items():
+        if own is None or own.player.merged_into_id or not (entry.human or has_rivals):
+            continue
         standing = standings.get(entry) or verdict.Placement(entry.place or len(entries), None, 0)
         contested = has_rivals and standing.outcome is not None
         finishes.append(
             Finish(
                 entry_id=entry.pk,
                 race_id=race.pk,
-                player=entry.player,
+                player=own.player,
+                by_ghost=not entry.human,
                 deal_id=race.deal_id,
                 game=race.game,
                 kind=race.kind,
@@ -211,11 +217,11 @@ def _finishes(race: Race, entries: Sequence[Entry]) -> list[Finish]:
                 won=contested and verdict.is_profile_win(standing, entry.result, race.scoring),
                 first_sight=entry.first_sight,
                 assisted=entry.assisted,
-                held=entry.under_review,
+                held=own.under_review,
                 ranked=counts.fastest,
                 rated=counts.rating and contested,
                 day=counts.day if entry.first_sight else None,
-                rated_as=entry.played_as or entry.player,
+                rated_as=own.played_as or own.player,
                 idle=entry.idle,
                 ceiling=_ceiling(race, entry),
             )

@@ -7,6 +7,7 @@ from ninja import Field
 from pydantic import model_validator
 
 from games.common.schemas import Folded, GameKey, Id, Paging
+from games.races.kinds import KindName
 from games.races.options import Band, DealNumber
 
 
@@ -44,7 +45,7 @@ class BoardFilter(Paging):
 
 class RaceFilter(Paging):
     game: GameKey | None = None
-    kind: Annotated[Literal["race", "quick", "practice", "daily", "challenge", "event", "window"] | None, Folded] = None
+    kind: Annotated[KindName | None, Folded] = None
     result: Annotated[Literal["won", "blocked", "resigned", "timeout"] | None, Folded] = None
     rated: bool | None = None
     rival: Id | None = None

@@ -37,6 +37,7 @@ class PastRace(BaseModel):
     moves: int
     home: int
     progress: int | None
+    by_ghost: bool = Field(description="Someone raced the ghost of the player's run, which is also listed by itself.")
     assisted: bool
     held: bool = Field(description="Kept off the boards as faster than hands can move.")
     rating_change: int | None
@@ -66,25 +67,27 @@ def read_history(player: Player, viewer: Player | None, asked: RaceFilter) -> Pa
 
     listed, items = listings(seated.keys(), viewer), []
     for finish in shown:
-        took_part = viewer is not None and any(each.player_id == viewer.pk for each in seated[finish.race_id])
+        took_part = viewer is not None and any(
+            viewer.pk in (each.player_id, each.player.ghost_of_id) for each in seated[finish.race_id]
+        )
         listing = listed[finish.race_id] if took_part or finish.public or finish.on_board else Listing(None, None)
         items.append(
             PastRace(
                 race=listing.code,
                 replay_url=listing.replay_url,
                 rating_change=finish.change if finish.rated and finish.rated_as_id == player.pk else None,
-                opponents=_opponents(player, seated[finish.race_id]),
+                opponents=_opponents(finish, seated[finish.race_id]),
                 **{name: getattr(finish, name) for name in _OWN_FIELDS},
             )
         )
     return Page(items=items, count=finishes.count())
 
 
-def _opponents(player: Player, entries: list[Entry]) -> list[Opponent]:
+def _opponents(finish: Finish, entries: list[Entry]) -> list[Opponent]:
     """Those whose runs count, the best first."""
     runs = sorted(counted(entries), key=lambda entry: (entry.place or 0, entry.pk))
     return [
         Opponent(id=each.pk, name=each.name, kind=each.kind, deleted=each.deleted, place=standing.place)
         for run, standing in zip(runs, standings(runs), strict=True)
-        if (each := run.player) != player
+        if (each := run.player) and run.pk != finish.pk
     ]

@@ -13,9 +13,13 @@ _LADDERS, _PLAYERS = 7101, 7102
 _LOCK_PEOPLE = f"""
     SELECT pg_advisory_xact_lock({_PLAYERS}, key) FROM (
         SELECT DISTINCT (person & 2147483647)::integer AS key
-        FROM races_entry JOIN players_player ON players_player.id = player_id,
-            unnest(ARRAY[player_id, played_as_id]) AS person
-        WHERE race_id = %s AND kind = 'human' AND person IS NOT NULL ORDER BY key
+        FROM races_entry AS seat JOIN players_player ON players_player.id = seat.player_id
+            LEFT JOIN races_entry AS original ON original.id = seat.original_id,
+            unnest(ARRAY[
+                CASE WHEN kind = 'human' THEN seat.player_id END, seat.played_as_id,
+                original.player_id, original.played_as_id
+            ]) AS person
+        WHERE seat.race_id = %s AND person IS NOT NULL ORDER BY key
     ) AS people
 """
 

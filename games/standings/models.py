@@ -25,6 +25,13 @@ class Unfiled(models.Model):
         return f"Unfiled race {self.pk}"
 
 
+class _OwnRuns(models.Manager["Finish"]):
+    """For anything that counts deals played, and not races between people."""
+
+    def get_queryset(self) -> models.QuerySet["Finish"]:
+        return super().get_queryset().filter(by_ghost=False)
+
+
 class Finish(models.Model):
     """A person's run in a finished race that was not voided, and what it counts for."""
 
@@ -40,6 +47,8 @@ class Finish(models.Model):
     difficulty = models.CharField(max_length=8, blank=True, db_default="")  # the deal's
     solver_moves = models.PositiveIntegerField(db_default=0)  # in the deal's solution, if it has one
 
+    # Their ghost raced someone. The run itself has a row of its own, so this one counts only as a race between two.
+    by_ghost = models.BooleanField(default=False, db_default=False)
     result = models.CharField(max_length=10, choices=Result)
     place = models.PositiveSmallIntegerField()
     home = models.PositiveSmallIntegerField()
@@ -65,6 +74,9 @@ class Finish(models.Model):
     rating = models.FloatField(default=NEWCOMER.rating)
     deviation = models.FloatField(default=NEWCOMER.deviation)
     rated_races = models.PositiveIntegerField(default=0)
+
+    objects = models.Manager["Finish"]()
+    own_runs = _OwnRuns()
 
     class Meta:
         verbose_name_plural = "finishes"

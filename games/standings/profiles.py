@@ -85,7 +85,7 @@ def read_profile(player: Player) -> Profile:
     finishes = Finish.objects.filter(player=player)
     ratings = Record.objects.filter(player=player, board__in=[rating_board(game) for game in VARIANTS])
     latest = {record.finish.game: record.finish for record in ratings.select_related("finish")}
-    tallies = finishes.values_list("game").annotate(played=Count("*"), solved=Count("time_ms"))
+    tallies = finishes.filter(by_ghost=False).values_list("game").annotate(played=Count("*"), solved=Count("time_ms"))
     played = {game: counts for game, *counts in tallies}
     races = finishes.filter(contested=True).order_by("finished_at", "race_id")
     outcomes = list(races.values_list("game", "won"))

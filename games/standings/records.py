@@ -71,7 +71,7 @@ def rebuild_records(player_ids: Collection[int]) -> None:
 
 
 def _claims(finish: Finish) -> Iterator[Row]:
-    if finish.assisted or finish.held:
+    if finish.assisted or finish.held or finish.by_ghost:
         return
     scores = {}
     if finish.day:

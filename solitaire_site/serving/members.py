@@ -16,7 +16,8 @@ from solitaire_site.serving.middleware import answer_to, is_api
 
 _OPEN_TO_ALL = {
     *("invitation", "log-in", "log-out", "ask-for-reset", "reset-password", "privacy"),
-    *("healthz", "metrics", "manifest", "favicon", "js-catalog"),
+    *("healthz", "metrics", "manifest", "favicon", "js-catalog", "service-worker"),
+    *("device", "api:check_device_link", "api:use_device_link"),
 }
 # A ban takes away the site, but not a person's say over their own data.
 _OPEN_TO_THE_BANNED = {"account", "download-data", "delete-account", "api:download_data", "api:delete_me"}

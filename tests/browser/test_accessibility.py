@@ -11,7 +11,7 @@ from tests.server import ROOT
 
 AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
 PAGES = ["/", "/new", "/join?code=nope", "/lobby", "/daily", "/practice", "/rules/skippy", "/r/nope", "/nowhere"]
-PAGES += ["/daily/tuxedo", "/puzzles"]
+PAGES += ["/daily/tuxedo", "/puzzles", "/matches", "/notices", "/device"]
 PAGES += ["/account", "/account/forgot", "/account/reset", "/leaderboards?by=time", "/privacy", "/clubs", "/e/new"]
 
 _AUDIT = """async (options) => {

@@ -108,7 +108,11 @@ def test_race_now_pairs_two_people_and_offers_a_third_a_bot(person):
     cy.page.clock.install()
     for each in (ann, bob, cy):
         each.visit("/")
-        each.click("Race now")
+        if each is bob:
+            each.click("Race now")
+        else:  # as the lobby's “Wait for a person” does
+            each.api("session")
+            each.visit(each.api("quick", game="tuxedo")["url"])
         each.page.wait_for_url(re.compile("/r/"))
     cy.sees("Looking for a rival")
     cy.page.clock.fast_forward(8000)

@@ -54,7 +54,7 @@ def test_the_steps_of_a_race(clock):
         "new guest": 3,
         "me": 2,
         "new room": 18,
-        "room page": 6,
+        "room page": 7,
         "join": 14,
         "snapshot": 2,
         "ready": 5,

@@ -112,12 +112,12 @@ def test_an_inhuman_run_is_held_until_the_host_clears_it(clock):
     assert column("rank", by="time") == [("Bob", 1)]
 
 
-def test_a_ghost_is_not_a_person(clock):
+def test_a_ghost_stands_for_its_person_and_moves_no_rating(clock):
     ann, bob = guest("Ann"), guest("Bob")
     challenge = issue_challenge(win(run(clock, seated([ann])), ann, 60_000), ann)
     race = win(run(clock, accept_challenge(challenge, bob)), bob, 70_000)
     assert [row["id"] for row in board(race=race.code)["items"]] == [ann.pk, bob.pk]
-    assert board()["count"] == get(f"players/{bob.pk}/rivals")["count"] == 0
+    assert (board()["count"], [each["id"] for each in get(f"players/{bob.pk}/rivals")["items"]]) == (0, [ann.pk])
     assert client_of().get(f"/players/{ann.ghost.pk}").url == f"/players/{ann.pk}"
 
 

@@ -47,7 +47,7 @@ def offer_of(guest: Player, owner: Player) -> Offer:
     later |= Finish.objects.filter(entry__in=runs_no_longer_first(owner, guest))
     dailies = later.filter(day__isnull=False).order_by("-day").values_list("game", "day", "result")
     return Offer(
-        played=guest.finishes.count(),
+        played=guest.finishes.filter(by_ghost=False).count(),
         ratings_kept=_names(guests_games - owners_games),
         ratings_dropped=_names(guests_games & owners_games),
         dailies=[Daily(_(VARIANTS[game].name), day, result == "won") for game, day, result in dailies if day],

@@ -8,6 +8,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from games.clubs import upkeep as clubs
 from games.common.errors import Refused
 from games.followups.tasks import task
+from games.matches import upkeep as matches
 from games.players.blocks import drop_blocks_that_would_repeat
 from games.players.models import Player
 from games.players.references import references_to_players
@@ -44,6 +45,9 @@ def _merge(guest_id: int, owner_id: int) -> None:
     guest, owner = Player.objects.get(pk=guest_id), Player.objects.get(pk=owner_id)
     # A token that someone left on a shared computer's guest must not become a key to the account.
     guest.tokens.all().delete()
+    guest.subscriptions.all().delete()  # this browser subscribes again by itself, and the guest's others must not
+    guest.device_links.all().delete()
+    matches.end_shared_matches(guest, owner)
     clubs.merge(guest, owner)
     _merge_sightings(guest, owner)
     _revise_waiting_seats(guest, owner)
@@ -58,11 +62,13 @@ def _merge(guest_id: int, owner_id: int) -> None:
         for field in references_to_players():
             if str(field) not in NOT_SIMPLY_MOVED:
                 field.model._base_manager.filter(**{field.name: guest}).update(**{field.name: owner})
-        Player.objects.filter(pk=guest.pk).update(merged_into=owner)
+        Player.objects.filter(Q(pk=guest.pk) | Q(merged_into=guest)).update(merged_into=owner)
         rename_player(owner, owner.name)
     # What has changed is read from the rows, since an earlier try may have done part of the work.
     no_longer_first = Q(player=owner, first_sight=False, finish__first_sight=True)
-    changed = Entry.objects.filter(Q(player=guest) | Q(played_as=guest) | Q(finish__rated_as=guest) | no_longer_first)
+    changed = Entry.objects.filter(
+        Q(player=guest) | Q(played_as=guest) | Q(finish__rated_as=guest) | Q(finish__player=guest) | no_longer_first
+    )
     clubs.follow_merge(guest)
     refile(set(changed.values_list("race_id", flat=True)), [guest.pk, owner.pk])
 

@@ -3,7 +3,9 @@
 from django.contrib.auth.models import User
 from django.utils.translation import gettext as _
 
+from games.accounts.models import DeviceLink
 from games.common.errors import Refused
+from games.notices.models import Subscription
 from games.players.identity import refuse_if_banned
 from games.players.models import Player, Token
 from games.players.names import clean_name
@@ -26,10 +28,11 @@ def revoke_token(player: Player, token_id: int) -> None:
 
 
 class RevokeWithPassword:
-    """Whoever knew the old password may have made a token. Django tells its validators of every change of password."""
+    """Whoever knew the old password may have left a way in. Django tells its validators of every change of password."""
 
     def password_changed(self, password: str, user: User | None = None) -> None:
-        Token.objects.filter(player__user=user, player__user__isnull=False).delete()
+        for model in (Token, DeviceLink, Subscription):
+            model.objects.filter(player__user=user, player__user__isnull=False).delete()
 
     def validate(self, password: str, user: User | None = None) -> None:
         pass

@@ -3,9 +3,13 @@
 import contextlib
 from collections.abc import Collection
 
+from django.db import transaction
+
 from games.clubs import upkeep as clubs
 from games.common.errors import Refused
 from games.followups.tasks import task
+from games.matches import upkeep as matches
+from games.notices.services import notify
 from games.players.models import Player
 from games.players.names import random_name
 from games.players.services import rename_player
@@ -20,6 +24,7 @@ from games.standings.models import Finish, Flag
 from games.standings.pace import pace_of
 
 _ON_THE_RUN = {Flag.Review.PENDING: Review.HELD, Flag.Review.CLEARED: "", Flag.Review.REJECTED: Review.REJECTED}
+_TOLD = {Flag.Review.CLEARED: "run_cleared", Flag.Review.REJECTED: "run_rejected"}
 
 
 def set_banned(player: Player, banned: bool) -> None:
@@ -27,6 +32,7 @@ def set_banned(player: Player, banned: bool) -> None:
     with _follow_ban.after(player.pk):
         player.banned = banned
         player.save(update_fields=["banned"])
+        notify(player.pk, "banned" if banned else "unbanned", "/account")
 
 
 @task("follow_ban")
@@ -36,12 +42,19 @@ def _follow_ban(player_id: int) -> None:
     if player.banned:
         withdraw_from_races(player)
     shared = Finish.objects.filter(race__entries__player=player).exclude(player=player)
-    refile(set(shared.values_list("race_id", flat=True)), [player.pk])
+    by_ghost = Entry.objects.filter(original__player=player, race__against_person=True)
+    against_ghosts = player.entries.filter(race__against_person=True)
+    refile(
+        {pk for rows in (shared, by_ghost, against_ghosts) for pk in rows.values_list("race_id", flat=True)},
+        [player.pk],
+    )
 
 
 def set_voided(race_ids: Collection[int], voided: bool) -> None:
     for race_id in race_ids:
         with _follow_race.after(race_id), lock_race(race_id) as locked:
+            for entry in locked.humans if voided and not locked.race.voided else ():
+                notify(entry.player_id, "race_voided", f"/r/{locked.race.code}", game=locked.race.game)
             locked.race.voided = voided
 
 
@@ -50,7 +63,10 @@ def review_flags(entry_ids: Collection[int], review: Flag.Review) -> None:
     for entry_id, race_id in list(Entry.objects.filter(flag__in=entry_ids).values_list("pk", "race_id")):
         with _follow_race.after(race_id), lock_race(race_id) as locked:
             Flag.objects.filter(pk=entry_id).update(review=review)
-            next(entry for entry in locked.entries if entry.pk == entry_id).review = _ON_THE_RUN[review]
+            entry = next(entry for entry in locked.entries if entry.pk == entry_id)
+            if review in _TOLD and entry.review != _ON_THE_RUN[review]:
+                notify(entry.player_id, _TOLD[review], f"/r/{locked.race.code}", game=locked.race.game)
+            entry.review = _ON_THE_RUN[review]
 
 
 @task("follow_race")
@@ -67,13 +83,16 @@ def reject_runs(entry_ids: Collection[int]) -> None:
         review_flags(entry_ids, Flag.Review.REJECTED)
 
 
+@transaction.atomic
 def replace_name(player: Player) -> None:
+    notify(player.pk, "name_replaced", "/account")
     player.name = random_name()
     rename_player(player, player.name)
 
 
 def withdraw_from_races(player: Player) -> None:
     """Take a banned or deleted player out of their races, so that nobody waits for them."""
+    matches.withdraw(player)
     seats = Entry.objects.filter(player=player, result="", race__status__in=UNFINISHED)
     for race_id in list(seats.values_list("race_id", flat=True)):
         try:

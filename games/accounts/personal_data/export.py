@@ -3,12 +3,15 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
+from urllib.parse import urlsplit
 
 from django.db.models import Q
 from pydantic import BaseModel, Field
 
 from games.accounts.login.throttling import DOWNLOADS
 from games.clubs.export import ExportedClub, ExportedEvent, ExportedSeason, clubs_of, events_of, seasons_of
+from games.matches.queries import matches_of
+from games.notices.api import NoticeJson, notice_json
 from games.players.blocks import blocked_by
 from games.players.models import Player
 from games.races.models import Entry, LoggedMove, Status
@@ -78,6 +81,21 @@ class ExportedAttempt(BaseModel):
     rating: int | None = Field(description="After the attempt, if it was rated.")
 
 
+class ExportedMatch(BaseModel):
+    code: str
+    game: str
+    rival: int | None
+    handicap: bool
+    created_at: int
+    ended_at: int | None
+
+
+class ExportedBrowser(BaseModel):
+    service: str = Field(description="The push service's host. The whole address is a secret.")
+    language: str
+    created_at: int
+
+
 class Export(BaseModel):
     format: int
     account: Account
@@ -91,6 +109,10 @@ class Export(BaseModel):
     seasons: list[ExportedSeason] = []
     puzzles: list[ExportedAttempt] = []
     barred_names: list[str] = Field(default=[], description="Those that the host took from the player.")
+    matches: list[ExportedMatch] = []
+    notices: list[NoticeJson] = []
+    push_browsers: list[ExportedBrowser] = []
+    muted_pushes: list[str] = []
     seen_at: int | None = None
     invited_at: int | None = None
 
@@ -177,9 +199,23 @@ def _without_races(player: Player) -> Export:
     export.blocks, export.reports, export.seen_at = blocks_of(player), _reports_by(player), player.seen_at
     export.clubs, export.events, export.seasons = clubs_of(player), events_of(player), seasons_of(player)
     export.barred_names = list(player.barred_names.order_by("pk").values_list("name", flat=True))
-    export.puzzles = _puzzles_of(player)
+    export.puzzles, export.matches = _puzzles_of(player), _matches_of(player)
+    export.notices = [notice_json(notice, "") for notice in player.notices.select_related("actor").order_by("pk")]
+    export.muted_pushes = list(player.mutes.order_by("kind").values_list("kind", flat=True))
+    export.push_browsers = [
+        ExportedBrowser(service=urlsplit(each.endpoint).netloc, language=each.language, created_at=each.created_at)
+        for each in player.subscriptions.order_by("pk")
+    ]
     export.invited_at = player.admissions.order_by("pk").values_list("created_at", flat=True).first()
     return export
+
+
+def _matches_of(player: Player) -> list[ExportedMatch]:
+    fields = ExportedMatch.model_fields.keys() - {"rival"}
+    return [
+        ExportedMatch(rival=match.rival_of(player.pk), **{name: getattr(match, name) for name in fields})
+        for match in matches_of(player).order_by("pk")
+    ]
 
 
 def _puzzles_of(player: Player) -> list[ExportedAttempt]:

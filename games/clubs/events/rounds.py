@@ -7,6 +7,7 @@ from django.db.models import OuterRef, QuerySet, Subquery
 
 from games.clock import now_ms
 from games.clubs.events import repeats, scoring
+from games.clubs.events.reminders import tell_results
 from games.clubs.events.tables import Field, file_results
 from games.clubs.locking import locked_event
 from games.clubs.membership import seasons
@@ -220,4 +221,5 @@ def _wind_up(event: Event, status: Event.Status) -> None:
     Deal.objects.filter(pk__in=event.rounds.values("deal")).update(sealed=False)
     if status == Event.Status.FINISHED:
         file_results(event)
+        tell_results(event)
         seasons.follow(event)

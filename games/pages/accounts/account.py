@@ -23,6 +23,7 @@ from games.accounts.personal_data.export import tokens_of
 from games.accounts.services import delete_account
 from games.common.costly import hashes_password
 from games.common.errors import Refused
+from games.notices.services import note_seen
 from games.pages.accounts.login import account_button, form_page
 from games.players.blocks import blocked_by
 from games.players.identity import current_player, refuse_if_banned
@@ -33,7 +34,8 @@ from games.players.services import rename_player
 @require_safe
 @never_cache
 def account(request: HttpRequest) -> HttpResponse:
-    return _account_page(request, current_player(request))
+    note_seen(player := current_player(request), request.path)
+    return _account_page(request, player)
 
 
 @account_button

@@ -64,7 +64,7 @@ class Attendance:
                 self._change(seating.stand_in_as_host, self._looking)
         elif race.status == Status.RUNNING and race.last_call_s and race.last_call_ms is None:
             racing = {player["id"] for player in self._people if not player["result"]}
-            shortens = race.clock_at(now_ms()) + race.last_call_s * 1000 < race.closes_ms
+            shortens = race.clock_at(now_ms()) + race.last_call_s * 1000 < race.called_ms
             if racing <= gone and self._looking and shortens:
                 self._change(lifecycle.call_last)
 

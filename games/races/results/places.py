@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
+from fractions import Fraction
 from typing import NamedTuple
 
 # Merits are stored on the boards, so these are fixed.
@@ -16,6 +17,7 @@ class Outcome(NamedTuple):
     ended_ms: int
     home: int
     progress: int | None = None  # None for a run from when unfinished runs were placed by cards home alone
+    par_ms: int | None = None  # with a handicap, the player's usual time
 
 
 def merit(outcome: Outcome, *, live: bool) -> int:
@@ -31,7 +33,14 @@ def merit(outcome: Outcome, *, live: bool) -> int:
 
 
 def places(outcomes: Sequence[Outcome], *, live: bool) -> list[int]:
-    """Each outcome's place, in the order given. Equals share one: 1, 1, 3."""
-    merits = [merit(outcome, live=live) for outcome in outcomes]
+    """Each outcome's place, in the order given. Equals share one: 1, 1, 3.
+
+    If they all have a par, winners are placed by their time as a share of it.
+    """
+    handicap = all(outcome.par_ms for outcome in outcomes)
+    merits = [
+        Fraction(merit(outcome, live=live), outcome.par_ms if handicap and outcome.result == "won" else 1)
+        for outcome in outcomes
+    ]
     ordered = sorted(merits)
     return [1 + bisect_left(ordered, each) for each in merits]

@@ -72,6 +72,17 @@ def counted(entries: Sequence[Entry]) -> list[Entry]:
     return [entry for entry in standing if not (entry.human and (entry.player.banned or entry.player.merged_into_id))]
 
 
+def stands_for(race: Race, ghost: Entry, entries: Sequence[Entry]) -> Entry | None:
+    """The run of the person for whom a ghost's result counts, if it counts for anyone."""
+    original = ghost.original if race.against_person else None
+    if original is None or original.race.voided or not counted([original]):
+        return None
+    (challenger,) = (entry for entry in entries if entry.human)
+    # A held win is rated like any other, but a challenge has no other guard against a line that was copied.
+    fair = challenger.first_sight and (race.allows.duel or not challenger.under_review)
+    return original if fair and challenger.player_id != original.player_id else None
+
+
 def is_live(entries: Sequence[Entry]) -> bool:
     """Whether the runs were made at the same time. A ghost's was not, so who gave up later says nothing."""
     return all(entry.player.kind != Player.Kind.GHOST for entry in entries)
@@ -87,8 +98,13 @@ def worth(race: Race, entries: Sequence[Entry]) -> Worth:
     reason = unranked_reason(race, entries)
     # While the race waits, an empty seat may yet take a person.
     empty_seats = race.seats - len(entries) if race.status == Status.WAITING else 0
-    people = sum(entry.human for entry in entries) + empty_seats
-    return Worth(reason, rating=not reason and people > 1, fastest=not reason and race.fresh, day=_day_named(race))
+    people = sum(entry.human for entry in entries) + empty_seats + (race.allows.recorded and race.against_person)
+    return Worth(
+        reason,
+        rating=not reason and people > 1 and (race.allows.recorded or not race.allows.duel),
+        fastest=not reason and race.fresh,
+        day=_day_named(race),
+    )
 
 
 def unranked_reason(race: Race, entries: Sequence[Entry]) -> str | None:
@@ -99,6 +115,7 @@ def unranked_reason(race: Race, entries: Sequence[Entry]) -> str | None:
         "chosen": not race.secret,
         "bot": any(entry.player.kind == Player.Kind.BOT for entry in entries),
         "open_boards": race.open_boards,
+        "handicap": race.handicap,
         "assisted": any(entry.assisted for entry in humans),
         "seen": not all(entry.first_sight for entry in humans),
         "outage": race.ended_in_outage,

@@ -17,6 +17,7 @@ from games.races.rooms.hosting import choose_deal
 from games.races.rooms.membership import require_host
 from games.races.rooms.scores import room_json
 from games.races.rooms.seating import require_waiting
+from games.races.running.handicaps import give_par
 from games.races.running.lifecycle import changing
 from games.races.running.opponents import script_bot
 from games.races.storage.locking import LockedRace
@@ -49,6 +50,20 @@ def change_options(race: Race, host: Player, changes: OptionChanges, *, keep_sco
         drawn[_dealing(options)] = deal = choose_deal(options)
         if has_bots:
             prepare_for_bots(deal)
+
+
+def set_par(race: Race, host: Player, player_id: int, par_ms: int | None) -> None:
+    """None gives the player their usual one back. The others must get ready again, as for any other change."""
+    with changing(race.pk) as locked:
+        _require_editable(locked, host)
+        if not locked.race.handicap:
+            raise Refused("no_handicap", _("Turn the handicap on first."))
+        if (entry := locked.entry_of(player_id)) is None:
+            raise Refused("not_found", _("That player has no seat in this race."), 404)
+        before, entry.par_ms, entry.par_chosen = entry.par_ms, par_ms, par_ms is not None
+        give_par(locked.race, entry)
+        for each in locked.humans if entry.par_ms != before else ():
+            each.ready = False
 
 
 def _dealing(options: Options) -> tuple[object, ...]:
@@ -86,6 +101,8 @@ def _apply_options(locked: LockedRace, host: Player, options: Options, deal: Dea
     require(choice_withheld(deal, host.pk))
     if any(entry.player_id != host.pk and cards_withheld(deal, entry.player_id) for entry in locked.humans):
         raise Refused("daily_hidden", _("That daily deal is still open, and someone here has not played it."), 403)
+    for entry in locked.entries:
+        entry.par_chosen &= options.game == race.game
     race.deal = deal
     for name, value in options.race_fields().items():
         setattr(race, name, value)
@@ -95,6 +112,7 @@ def _apply_options(locked: LockedRace, host: Player, options: Options, deal: Dea
 
 
 def _reconsider(race: Race, entry: Entry) -> None:
+    give_par(race, entry)
     if entry.human:
         entry.ready = False
         entry.first_sight = not has_met(entry.player_id, race.deal_id)

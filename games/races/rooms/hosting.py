@@ -1,6 +1,6 @@
 """Making a race."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import date
 from typing import Any
@@ -16,11 +16,12 @@ from games.deals.models import Deal
 from games.deals.services import daily_deal, draw_secret_deal, laid_out_deal, numbered_deal, prepare_for_bots
 from games.players.models import Player
 from games.races.codes import new_race_code
-from games.races.models import UNFINISHED, Race, Room
+from games.races.kinds import KINDS
+from games.races.models import UNFINISHED, Entry, Race, Room
 from games.races.options import Options
 from games.races.results.daily_runs import attempts_of
-from games.races.rooms.seating import seat, seat_bot
-from games.races.running.lifecycle import WAITING_LIMIT_MS
+from games.races.rooms.seating import seat, seat_bot, seat_ghost
+from games.races.running.lifecycle import waiting_limit_ms
 from games.races.running.opponents import bot_player, checked_steps
 from games.races.storage.locking import LockedRace, lock_race, one_at_a_time
 from games.races.storage.log import append_locked
@@ -43,7 +44,9 @@ def create_race(host: Player, options: Options) -> Race:
     return locked.race
 
 
-def enter_daily(player: Player, game: str, day: date | None = None) -> Race:
+def enter_daily(
+    player: Player, game: str, day: date | None = None, find_ghost: Callable[[Player, Deal], Entry | None] | None = None
+) -> Race:
     """The player's attempt at a day's deal: the one they began, or a new one. Once the day has closed, practice."""
     deal = daily_deal(VARIANTS[game], day).deal
     if day is not None and not secrecy.is_day_open(deal):
@@ -55,6 +58,8 @@ def enter_daily(player: Player, game: str, day: date | None = None) -> Race:
         # Dated within the deal's day, even if midnight passed while it was being drawn.
         taken_up = min(now_ms(), deal.hidden_until - 1)
         with opening_race(player, options, deal, kind=Race.Kind.DAILY, created_at=taken_up) as locked:
+            if find_ghost and (original := find_ghost(player, deal)):
+                seat_ghost(locked, original)
             return locked.race
 
 
@@ -85,7 +90,8 @@ def opening_race(host: Player, options: Options, deal: Deal, **fields: Any) -> I
 @contextmanager
 def opening_empty_race(options: Options, deal: Deal, **fields: Any) -> Iterator[LockedRace]:
     """Make and lock a race with nobody seated. It gets a room of its own unless it is given one."""
-    fields = {**options.race_fields(), "deal": deal, "due_at": now_ms() + WAITING_LIMIT_MS, **fields}
+    due_at = now_ms() + waiting_limit_ms(KINDS[fields.get("kind", Race.Kind.RACE)])
+    fields = {**options.race_fields(), "deal": deal, "due_at": due_at, **fields}
     with transaction.atomic(), lock_race(_insert_race(fields).pk) as locked:
         yield locked
 

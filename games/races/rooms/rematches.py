@@ -49,6 +49,7 @@ def enter_room(room: Room, player: Player, *, ready: bool) -> Race:
 def _go_on(room: Room, asker: Player, *, rematch: bool) -> Race:
     last = room.latest_race
     options = Options.of(last, deal=None, start=None, seats=last.seats if last.allows.room else 1)
+    options.handicap &= last.allows.room
     deal = choose_deal(options)  # which cannot be done under the lock
     with membership.changing_room(room) as over:
         if over.race.status in UNFINISHED or over.race.next:
@@ -78,5 +79,8 @@ def _hold_seats(over: LockedRace, locked: LockedRace, asker: Player) -> None:
             seat(locked, player, held=True)
         for bot in bots:
             seat_bot(locked, bot)
+    for entry in locked.entries:
+        if (before := over.entry_of(entry.player_id)) and before.par_chosen:
+            entry.par_ms, entry.par_chosen = before.par_ms, True
     seated = [entry.player_id for entry in locked.humans]
     locked.race.host_id = next(pk for pk in (locked.race.room.owner_id, asker.pk, *seated) if pk in seated)

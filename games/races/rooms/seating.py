@@ -13,8 +13,9 @@ from games.players.models import Player
 from games.races.models import Entry, Member, Race, Status
 from games.races.rooms import membership
 from games.races.rooms.membership import changing_room, require_host
+from games.races.running.handicaps import give_par
 from games.races.running.lifecycle import begin_countdown, call_off_countdown, cancel, changing
-from games.races.running.opponents import bot_player, script_bot
+from games.races.running.opponents import bot_player, ghost_player, script_bot, script_ghost
 from games.races.storage.announcements import announce_change
 from games.races.storage.locking import LockedRace
 from games.races.visibility import secrecy
@@ -27,6 +28,8 @@ def join_race(race_id: int, player: Player, *, ready: bool = False, away: bool =
         entry = locked.entry_of(player.pk)
         if entry is None:
             require_waiting(locked)
+            if locked.race.allows.duel:
+                raise _full()
             membership.refuse_if_removed(locked.race.room_id, player)
             secrecy.require(secrecy.cards_withheld(locked.race.deal, player.pk))  # a seat shows the cards
             entry = seat(locked, player)
@@ -52,7 +55,8 @@ def note_away(race_id: int, player_id: int, on_purpose: bool) -> None:
     """Record that the player has no page in view. Hiding the page stops a countdown, but a lost connection does not."""
     with changing(race_id) as locked:
         entry = None if locked.race.allows.scheduled else locked.entry_of(player_id)
-        if entry is not None and on_purpose and locked.race.status == Status.COUNTDOWN:
+        stops = on_purpose or locked.race.allows.recorded  # whose run goes back if its player walks away
+        if entry is not None and stops and locked.race.status == Status.COUNTDOWN:
             call_off_countdown(locked)
         if entry is None or locked.race.status != Status.WAITING:
             return
@@ -79,7 +83,7 @@ def give_up_on(race_id: int, player_ids: Collection[int], seat_wanted: bool = Fa
         for entry in [entry for entry in locked.humans if entry.player_id in player_ids]:
             entry.away = True
             in_the_way = seat_wanted and len(locked.entries) == locked.race.seats
-            if (entry.held or in_the_way) and len(locked.humans) > 1:
+            if (entry.held or in_the_way) and len(locked.humans) > 1 and not locked.race.allows.duel:
                 _leave_out(locked, entry)
         _start_if_all_ready(locked)
 
@@ -92,6 +96,8 @@ def start_race(race_id: int, player_id: int | None) -> None:
         if locked.race.allows.scheduled:
             raise Refused("scheduled", _("This race starts by itself, with the rest of its event."))
         locked.require_entry(player_id)
+        if locked.race.allows.duel and len(locked.humans) > 1:
+            raise Refused("not_ready", _("This race starts when you are both ready."))
         for entry in [entry for entry in locked.entries if (entry.held or entry.away) and entry.player_id != player_id]:
             _leave_out(locked, entry)
         begin_countdown(locked)
@@ -112,7 +118,7 @@ def leave_race(race_id: int, player: Player) -> None:
         if entry is not None and not entry.result and race.status != Status.CANCELLED:
             require_waiting(locked)
             _unseat(locked, entry)
-            if race.allows.pairing:
+            if race.allows.pairing or race.allows.duel:
                 cancel(locked)
         if membership.status_of(race.room_id, player.pk) in (Member.Status.IN, Member.Status.OUT):
             membership.note_departure(locked, player.pk)
@@ -150,10 +156,12 @@ def stand_in_as_host(race_id: int, present: Collection[int]) -> None:
 def seat(locked: LockedRace, player: Player, *, held: bool = False) -> Entry:
     race = locked.race
     if len(locked.entries) >= race.seats:
-        raise Refused("full", _("Every seat is taken. You can still watch."))
+        raise _full()
     human = player.kind == Player.Kind.HUMAN
     first_sight = human and not has_met(player.pk, race.deal_id)
-    insert(entry := Entry(race=race, player=player, ready=not human, held=held, first_sight=first_sight))
+    entry = Entry(race=race, player=player, ready=not human, held=held, first_sight=first_sight)
+    give_par(race, entry)
+    insert(entry)
     locked.entries.append(entry)
     if human:
         membership.set_status(locked, player.pk, Member.Status.IN)
@@ -166,11 +174,21 @@ def seat_bot(locked: LockedRace, bot: Player) -> None:
     script_bot(locked.race, seat(locked, bot))
 
 
+def seat_ghost(locked: LockedRace, original: Entry) -> None:
+    """Add a seat for the ghost of a finished run on the same deal."""
+    locked.race.seats = len(locked.entries) + 1
+    script_ghost(locked.race, seat(locked, ghost_player(original.player)), original)
+
+
 def require_waiting(locked: LockedRace) -> None:
     if locked.race.status == Status.CANCELLED:
         raise Refused("cancelled", _("This race was cancelled before it started."))
     if locked.race.status != Status.WAITING:
         raise Refused("started", _("This race has already started."))
+
+
+def _full() -> Refused:
+    return Refused("full", _("Every seat is taken. You can still watch."))
 
 
 def _accept(locked: LockedRace, entry: Entry, *, ready: bool) -> None:

@@ -10,10 +10,13 @@ from django.utils.translation import gettext as _
 from games.clock import now_ms
 from games.common.errors import Refused
 from games.common.prepared import prepared
+from games.common.waits import WAITS
+from games.races import hooks
+from games.races.kinds import Allows
 from games.races.models import Entry, Race, Result, Script, Status
 from games.races.results.places import places
 from games.races.results.verdict import is_live
-from games.races.running import timing
+from games.races.running import handicaps, timing
 from games.races.storage.locking import LockedRace, lock_race
 from games.races.storage.log import Addition, Step, append_locked
 from games.races.visibility.sightings import is_fresh, note_sight
@@ -64,8 +67,13 @@ def call_off_countdown(locked: LockedRace) -> None:
     race = locked.race
     # A daily attempt does not get a new hour to wait, or it could be kept until the deal's solution is public.
     since = race.created_at if race.allows.dated else now_ms()
-    race.status, race.starts_at, race.due_at = Status.WAITING, None, since + WAITING_LIMIT_MS
+    race.status, race.starts_at, race.due_at = Status.WAITING, None, since + waiting_limit_ms(race.allows)
     race.outage_from_ms = race.outage_until_ms = None
+
+
+def waiting_limit_ms(allows: Allows) -> int:
+    """How long a race may wait for its start. One in "Race now" may be keeping a recorded run from others."""
+    return round(2 * WAITS.host_away * 1000) if allows.recorded else WAITING_LIMIT_MS
 
 
 def cancel(locked: LockedRace) -> None:
@@ -129,7 +137,7 @@ def call_last(race_id: int) -> None:
 
 
 def _call_last(race: Race, from_ms: int) -> None:
-    if race.last_call_s and from_ms + race.last_call_s * 1000 < race.closes_ms:
+    if race.last_call_s and from_ms + race.last_call_s * 1000 < race.called_ms:
         race.last_call_ms = from_ms + race.last_call_s * 1000
         race.due_at = timing.closes_at(race)
 
@@ -146,16 +154,30 @@ def _catch_up(locked: LockedRace, now: int) -> None:
         _finish(locked, now)
     else:
         _play_scripts(locked, min(race.clock_at(now), race.closes_ms))
+        _keep_open_for_handicap(locked, now)
         _place_winners(locked, now)
 
 
+def _keep_open_for_handicap(locked: LockedRace, now: int) -> None:
+    race = locked.race
+    if race.handicap:
+        # It is never moved back to before a move that may have been taken already.
+        so_far_ms = min(race.clock_at(now), race.extended_ms or 0)
+        until_ms = max(handicaps.open_until_ms(race, locked.entries), so_far_ms)
+        if until_ms != race.extended_ms:
+            race.extended_ms = until_ms
+            race.due_at = timing.closes_at(race)
+
+
 def _place_winners(locked: LockedRace, now: int) -> None:
-    """While others race on, a winner gets a place once no earlier win can arrive."""
+    """While others race on, a winner gets a place once no better win can arrive."""
     race = locked.race
     assert race.starts_at is not None
     winners = [entry for entry in locked.entries if entry.result == Result.WON]
+    racing = [entry for entry in locked.entries if not entry.result]
+    beatable_ms = {each: max((handicaps.time_to_beat(each, rival) for rival in racing), default=0) for each in winners}
     certain_at = {
-        entry: race.starts_at + timing.unbeatable_ms(race, entry.ended_ms or 0) + timing.COMMIT_MS for entry in winners
+        entry: race.starts_at + timing.unbeatable_ms(race, beatable_ms[entry]) + timing.COMMIT_MS for entry in winners
     }
     _assign_places(race, [entry for entry in winners if entry.place or certain_at[entry] <= now], winners)
     race.places_due_at = min((certain_at[entry] for entry in winners if not entry.place), default=None)
@@ -166,7 +188,11 @@ def _finish(locked: LockedRace, now: int) -> None:
     assert race.starts_at is not None
     # A last call only hurries people. If they have all finished, bots and ghosts get the whole time limit.
     unhurried = all(entry.result for entry in locked.humans)
-    closes_ms = race.time_limit_ms if unhurried else race.closes_ms
+    for hook in hooks.before_finish:
+        hook(locked)
+    if race.handicap and unhurried:
+        race.extended_ms = max(race.extended_ms or 0, handicaps.open_until_ms(race, locked.entries))
+    closes_ms = max(race.time_limit_ms, race.closes_ms) if unhurried else race.closes_ms
     _play_scripts(locked, closes_ms)
     if not unhurried and timing.is_in_outage(race, closes_ms):
         race.ended_in_outage |= not any(entry.result == Result.WON for entry in locked.humans)
@@ -200,9 +226,11 @@ def _is_due(race: Race, now: int) -> bool:
 
 def _show_cards(locked: LockedRace) -> None:
     race = locked.race
+    for hook in hooks.before_deal:
+        hook(locked)
     race.status = Status.RUNNING
     race.due_at = timing.closes_at(race)
-    race.fresh = is_fresh(race) and not race.allows.event
+    race.fresh = is_fresh(race) and race.allows.records
     game = race.new_game()
     for entry in locked.entries:
         if entry.human:

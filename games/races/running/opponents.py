@@ -20,7 +20,12 @@ class Bot(NamedTuple):
     pause_ms: int  # the median pause before an ordinary move
 
 
-BOTS = {"relaxed": Bot("Relaxed bot", 4200), "steady": Bot("Steady bot", 2400), "fast": Bot("Fast bot", 1200)}
+BOTS = {
+    "relaxed": Bot("Relaxed bot", 4200),
+    "steady": Bot("Steady bot", 2400),
+    "fast": Bot("Fast bot", 1200),
+    "expert": Bot("Expert bot", 550),
+}
 _QUICKEST_MS = 350
 
 
@@ -47,7 +52,8 @@ def script_bot(race: Race, entry: Entry) -> None:
 
 
 def script_ghost(race: Race, entry: Entry, original: Entry) -> None:
-    entry.assisted = original.assisted
+    entry.original, entry.assisted = original, original.assisted
+    entry.par_ms = original.par_ms if race.handicap else None
     timed_out = original.result == Result.TIMEOUT
     Script.objects.create(
         entry=entry,

@@ -3,7 +3,8 @@
 from collections.abc import Collection, Sequence
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import BigIntegerField, F
+from django.db.models.functions import Coalesce
 
 from games.clock import now_ms
 from games.players.models import Player
@@ -23,7 +24,9 @@ def note_attended(race_ids: Sequence[int]) -> None:
 def give_runs(entry_ids: Collection[int], guest: Player, owner: Player) -> None:
     """Make a guest's seats in races that are over the owner's. Their ratings stay with the guest."""
     Race.objects.filter(entries__in=entry_ids).update(version=F("version") + 1)
-    Entry.objects.filter(pk__in=entry_ids).update(player=owner, played_as=guest)
+    Entry.objects.filter(pk__in=entry_ids).update(
+        player=owner, played_as=Coalesce("played_as", guest.pk, output_field=BigIntegerField())
+    )
 
 
 def give_ratings(guest: Player, games: Collection[str]) -> None:

@@ -17,7 +17,15 @@ from games.races.running.timing import COMMIT_MS, closes_at, outage_arrivals_end
 from games.races.storage.announcements import announce_change
 
 _UNDEALT = (Status.WAITING, Status.COUNTDOWN)
-_CLOCK_FIELDS = ("status", "starts_at", "time_limit_s", "last_call_ms", "outage_from_ms", "outage_until_ms")
+_CLOCK_FIELDS = (
+    "status",
+    "starts_at",
+    "time_limit_s",
+    "last_call_ms",
+    "extended_ms",
+    "outage_from_ms",
+    "outage_until_ms",
+)
 
 
 def revise(races: QuerySet[Race], **fields: Any) -> None:

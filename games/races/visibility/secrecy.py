@@ -20,7 +20,7 @@ class Facts(NamedTuple):
     day_open: bool = False  # it is a daily deal whose day is not over everywhere
     attempts_left: bool = False  # its day is over, but attempts that count for it are not
     contested: bool = False  # the race that was first to meet it is still running
-    sealed: bool = False  # it is an event's, and has not closed for everyone
+    sealed: bool = False  # it is an event's or a duel's, and not everyone who is to play it has finished
     # Of the viewer
     met: bool = False
     racing: bool = False  # they have an unfinished run on it, other than practice by number
@@ -114,8 +114,8 @@ def choice_withheld(deal: Deal, player_id: int | None) -> Withheld | None:
 
 
 def number_for_racer(race: Race, *, finished: bool) -> int | None:
-    """The deal's number as a seated player is told it. An event's is kept back, or they could give it to a solver."""
-    return None if race.allows.event and race.deal.sealed and not finished else race.deal.number
+    """The deal's number as a seated player is told it. A sealed one is kept back, or they could give it to a solver."""
+    return None if race.deal.sealed and not finished else race.deal.number
 
 
 def _has_finished(viewer_id: int | None, deal: Deal) -> bool:

@@ -73,3 +73,4 @@ if (calls) {
   addEventListener("storage", ({ key }) => key?.endsWith(".entered") && awaitCall(load("entered", {}).code));
 }
 if (document.querySelector("time[data-local]")) import("./events/times.js").then((times) => times.showLocalTimes());
+if (load("push", {}).id) import("./lib/push.js").then((push) => push.renewPush());

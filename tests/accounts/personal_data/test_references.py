@@ -9,6 +9,7 @@ from games.accounts.services import delete_account
 from games.clock import now_ms
 from games.clubs.models import Season
 from games.lobby.pairing import race_now
+from games.matches.playing import create_match, join
 from games.players.blocks import block
 from games.players.models import Player
 from games.players.references import references_to_players
@@ -42,6 +43,14 @@ IN_THE_DOWNLOAD = {
     "races.Entry.player": "races",
     "races.Entry.played_as": "races",
     "races.Sighting.player": "would give away secret deals",
+    "accounts.DeviceLink.player": "lasts ten minutes",
+    "matches.Match.starter": "matches",
+    "matches.Match.joiner": "matches",
+    "matches.Match.invited": "notices",
+    "notices.Notice.player": "notices",
+    "notices.Notice.actor": "belongs to whoever was told",
+    "notices.Mute.player": "muted_pushes",
+    "notices.Subscription.player": "push_browsers",
     "lobby.Seek.player": "lasts a few seconds",
     "puzzles.Attempt.player": "puzzles",
     "standings.Finish.player": "races",
@@ -63,6 +72,11 @@ def busy_guest(db, clock):
     player.barred_names.create(name="Unmistakable too")
     race = play(clock, {player: 60, (rival := guest()): 70})
     Admission.objects.create(player=player)
+    player.device_links.create(digest="0", expires_at=0)
+    player.mutes.create(kind="rated")
+    player.subscriptions.create(endpoint="https://push.invalid/")
+    join(create_match(rival, "tuxedo", player).pk, player)
+    create_match(player, "tuxedo", rival)
     for one, other in [(player, rival), (rival, player)]:
         block(one, other)
         report(one, "", other, note="Unmistakable")

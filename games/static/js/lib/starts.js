@@ -9,11 +9,31 @@ import { load, save } from "./storage.js";
 
 /** For rooms that are made from the pages. */
 const LAST_CALL_S = 120;
+/** So that two people who press “Race now” together meet each other. */
+const WAIT_FOR_A_PERSON_MS = 1200;
 
-/** @type {Record<string, (details: DOMStringMap) => Promise<{code: string}>>} */
+/** @type {Record<string, (details: DOMStringMap) => Promise<any>>} */
 const STARTS = {
   friend: ({ game, limit }) => api("POST", "races", { game, time_limit_s: limit, last_call_s: LAST_CALL_S }),
-  quick: ({ game }) => api("POST", "quick", { game, last_call_s: LAST_CALL_S }),
+  person: ({ game }) => api("POST", "quick", { game, last_call_s: LAST_CALL_S }),
+  async quick({ game }) {
+    const race = await STARTS.person({ game });
+    if (race.players.length > 1) return race;
+    await new Promise((resolve) => setTimeout(resolve, WAIT_FOR_A_PERSON_MS));
+    return api("POST", "quick", { game, recorded: true });
+  },
+  async match({ code }) {
+    await api("POST", `matches/${code}/join`);
+    return api("POST", `matches/${code}/play`);
+  },
+  live: ({ code }) => api("POST", `matches/${code}/live`),
+  first: async ({ code }) => STARTS.match(await api("POST", `races/${code}/match`)),
+  rival: async ({ game, rival }) => STARTS.match(await api("POST", "matches", { game, rival: Number(rival) })),
+  handicap: ({ code }) => api("PATCH", `matches/${code}`, { handicap: true }),
+  async "room-handicap"({ code }) {
+    const next = await api("POST", `rooms/${code}/join`);
+    return api("PATCH", `races/${next.code}`, { handicap: true });
+  },
   daily: ({ game, day }) => api("POST", `daily/${game}`, { day: day ?? localDay() }),
   bot: ({ game, limit, pace }) => api("POST", "races", { game, time_limit_s: limit, bot: pace }),
   challenge: ({ code }) => api("POST", `challenges/${code}/accept`),
@@ -27,17 +47,17 @@ const STARTS = {
     }),
 };
 
-/** @param {{code: string}} race */
-export const goToRace = ({ code }) => location.assign(`/r/${code}`);
+/** @param {{url: string}} race or a match */
+export const goToRace = ({ url }) => location.assign(new URL(url).pathname);
 
 /** A deal usually comes from the pool at once. When one has to be proven first, say so until it comes.
- * @template T @param {Promise<T>} request */
-export function whileShuffling(request) {
+ * @template T @param {Promise<T>} request @param {number} [quietMs] how much longer than usual it is meant to take */
+export function whileShuffling(request, quietMs = 0) {
   const say = () => {
     toast(gettext("Shuffling, until a deal is proven winnable…"));
     timer = setTimeout(say, 3000);
   };
-  let timer = setTimeout(say, 700);
+  let timer = setTimeout(say, 700 + quietMs);
   return request.finally(() => clearTimeout(timer));
 }
 
@@ -45,7 +65,8 @@ export function whileShuffling(request) {
 export async function start(details) {
   const name = document.getElementById("player-name");
   await api("POST", "session", { name: name instanceof HTMLInputElement ? name.value : "" });
-  goToRace(await whileShuffling(STARTS[details.start ?? ""](details)));
+  const quietMs = details.start === "quick" ? WAIT_FOR_A_PERSON_MS : 0;
+  goToRace(await whileShuffling(STARTS[details.start ?? ""](details), quietMs));
 }
 
 /** Check the game that was picked last time, and remember the next pick. @param {HTMLFormElement} form */

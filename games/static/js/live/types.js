@@ -22,6 +22,8 @@
  * @property {boolean} assisted
  * @property {boolean} under_review
  * @property {number} head_start
+ * @property {number | null} par_ms
+ * @property {string | null} profile_url
  * @property {number} [rank] in an event, as the deal stands
  */
 /**
@@ -45,7 +47,7 @@
  * @property {string} game
  * @property {number} goal
  * @property {"waiting" | "countdown" | "running" | "finished" | "cancelled"} status
- * @property {Record<"room" | "hosting" | "options" | "pairing" | "hints" | "instant" | "leaving" | "dated" | "event" | "scheduled", boolean>} allows
+ * @property {Record<"room" | "hosting" | "options" | "pairing" | "hints" | "instant" | "leaving" | "dated" | "event" | "scheduled" | "duel" | "recorded", boolean>} allows
  * @property {number} version
  * @property {number | null} deal
  * @property {boolean} secret
@@ -59,6 +61,9 @@
  * @property {number} time_limit_s
  * @property {number | null} last_call_s
  * @property {number | null} last_call_ms
+ * @property {number} closes_ms
+ * @property {boolean} handicap
+ * @property {boolean} against_person
  * @property {number | null} starts_at
  * @property {number | null} finished_at
  * @property {number | null} host

@@ -12,6 +12,7 @@ const UNRANKED = {
   open_boards: gettext("Unrated: watchers can see every board live."),
   assisted: gettext("Unrated: this game has had help."),
   seen: gettext("Unrated: a player has met this deal before."),
+  handicap: gettext("Handicap: each races their own usual time. Unrated."),
   outage: gettext("Unrated: a run ended while the site was down."),
   unplayed: gettext("Nobody moved a card, so this race counts for nothing."),
   voided: gettext("Unrated: the site’s host has voided this race."),
@@ -22,6 +23,7 @@ export const RESULTS = { blocked: gettext("Blocked"), resigned: gettext("Resigne
 /** @param {Race} race */
 export function ratedNote(race) {
   if (race.allows.event) return gettext("Counts for the event.");
+  if (race.allows.duel && race.ranked) return duelNote(race);
   if (race.rated) return gettext("Rated: this race counts for ratings and fastest wins.");
   if (race.ranked && race.day) return gettext("Counts for the daily board of %(day)s.", { day: dayName(race.day) });
   if (race.fastest && race.allows.hints) return gettext("Counts for fastest wins, unless you take a hint.");
@@ -30,6 +32,25 @@ export function ratedNote(race) {
   // Of all the reasons, this is the one that players must not miss.
   if (race.open_boards && race.status !== "finished") return UNRANKED.open_boards;
   return UNRANKED[race.unranked_reason ?? ""] ?? gettext("Unrated.");
+}
+
+/** @param {Race} race */
+function duelNote({ allows, against_person: hasRival, status, players }) {
+  if (!allows.recorded)
+    return hasRival || players.length > 1
+      ? gettext("Counts for your match.")
+      : gettext("You set the run to beat in your match.");
+  if (hasRival) return gettext("Rated: you race a run that another player has left.");
+  return status === "finished" ? "" : gettext("Nobody’s run is waiting, so you set the time for the next comer.");
+}
+
+/** With a handicap, the time that would put a player who is still racing first, once someone has won.
+ * @param {Race} race @param {Player} player */
+export function timeToBeat({ players }, { par_ms: par }) {
+  const shares = players.flatMap(({ time_ms: time, par_ms: theirs }) =>
+    time !== null && theirs ? [time / theirs] : [],
+  );
+  return par && shares.length ? Math.min(...shares) * par : null;
 }
 
 /** Empty for a room with only a running score. @param {Race} race */
@@ -77,6 +98,7 @@ export const termsOf = (race, hasAutoplay) =>
       gettext("Last call: %(time)s", { time: limitName(race.last_call_s) }),
     hasAutoplay && (race.autoplay ? gettext("Autoplay") : gettext("No autoplay")),
     race.undo ? gettext("Undo") : gettext("No undo"),
+    race.handicap && gettext("Handicap"),
     race.public && gettext("Public"),
     race.open_boards && gettext("Open boards"),
   ].filter((term) => term !== false);

@@ -1,7 +1,8 @@
 /** Fills in the result card's notes and a daily deal's rank, which the server renders. */
 
 import { showDay } from "../lib/days.js";
-import { byId } from "../lib/dom.js";
+import { all, byId } from "../lib/dom.js";
+import { offerLink } from "../lib/sharing.js";
 
 /** @import {Scene} from "../live/types.js" */
 
@@ -14,6 +15,8 @@ async function refresh(code) {
   if (content === shown) return;
   byId("afterword").innerHTML = shown = content;
   showDay();
+  all("[data-link]", byId("afterword")).forEach(offerLink);
+  if (content.includes("data-push-offer")) (await import("../lib/push.js")).offerPush();
 }
 
 /** @param {Scene} scene */

@@ -15,7 +15,7 @@ let warned = false;
 /** @param {Scene} scene @param {number} now @param {number} [endedMs] when the run ended on this page */
 export function showClock({ race, me }, now, endedMs) {
   if (!race.starts_at) return;
-  const limit = race.last_call_ms ?? race.time_limit_s * 1000;
+  const limit = race.last_call_ms ?? race.closes_ms;
   const elapsed = Math.min(limit, me?.ended_ms ?? endedMs ?? (race.finished_at ?? now) - race.starts_at);
   setText(byId("clock"), formatTime(elapsed));
 

@@ -1,11 +1,11 @@
 /** Each player's progress, presence and reactions. */
 
 import { byId, fill, h, setText } from "../lib/dom.js";
-import { formatPlace } from "../lib/format.js";
+import { formatPlace, formatTime } from "../lib/format.js";
 import { gettext } from "../lib/i18n.js";
-import { standing } from "../live/words.js";
+import { standing, timeToBeat } from "../live/words.js";
 
-/** @import {Player, Scene} from "../live/types.js" */
+/** @import {Player, Race, Scene} from "../live/types.js" */
 
 const BUBBLE_MS = 3500;
 
@@ -30,6 +30,15 @@ function makeLane() {
   };
 }
 
+/** With a handicap: the player's time to beat, or until there is one their par. @param {Race} race @param {Player} player */
+function target(race, player) {
+  if (!player.par_ms || player.result) return "";
+  const time = timeToBeat(race, player);
+  return time === null
+    ? gettext("par %(time)s", { time: formatTime(player.par_ms) })
+    : gettext("beat %(time)s", { time: formatTime(time) });
+}
+
 export class Lanes {
   /** @type {Map<number, ReturnType<makeLane>>} */
   #lanes = new Map();
@@ -48,6 +57,7 @@ export class Lanes {
         mine,
         connected.includes(player.id) || race.status === "finished",
         players.length > 1,
+        target(race, player),
       );
     }
   }
@@ -61,8 +71,9 @@ export class Lanes {
     setTimeout(() => bubble.remove(), BUBBLE_MS);
   }
 
-  /** @param {Player} player @param {boolean} mine @param {boolean} present @param {boolean} hasRivals */
-  #showLane(player, mine, present, hasRivals) {
+  /** @param {Player} player @param {boolean} mine @param {boolean} present @param {boolean} hasRivals
+   * @param {string} aim */
+  #showLane(player, mine, present, hasRivals, aim) {
     const lane = this.#lanes.get(player.id);
     if (!lane) return;
     lane.item.classList.toggle("mine", mine);
@@ -78,7 +89,7 @@ export class Lanes {
     // A run that was blocked or ran out of time is placed by its progress, so that stays in view.
     const byProgress = player.result === "blocked" || player.result === "timeout";
     const parts = byProgress ? [place || standing(player), `${player.progress}%`] : [place, standing(player)];
-    setText(lane.score, parts.filter(Boolean).join(" · "));
+    setText(lane.score, [...parts, aim].filter(Boolean).join(" · "));
     setText(lane.brief, place || (player.result === "resigned" ? "✕" : `${parts[1]}${byProgress ? " ✕" : ""}`));
     lane.bar.style.transform = `scaleX(${player.progress / 100})`;
   }

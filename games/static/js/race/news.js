@@ -30,7 +30,14 @@ export function reportNews(before, { race, me }, resign) {
       flagTab(gettext("%(name)s is ready", { name }));
     }
   }
-  if (race.last_call_s && race.last_call_ms !== null && before.race.last_call_ms === null && me && !me.result) {
+  if (
+    race.last_call_s &&
+    race.last_call_ms !== null &&
+    before.race.last_call_ms === null &&
+    me &&
+    !me.result &&
+    !race.handicap
+  ) {
     const winner = race.players.find(({ result }) => result === "won");
     const values = { name: winner?.label ?? "", time: limitName(race.last_call_s) };
     toast(

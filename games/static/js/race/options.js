@@ -7,7 +7,7 @@ import { limitName } from "../live/words.js";
 
 /** @import {Race} from "../live/types.js" */
 
-const SWITCHES = /** @type {const} */ (["autoplay", "undo", "public", "open_boards"]);
+const SWITCHES = /** @type {const} */ (["autoplay", "undo", "handicap", "public", "open_boards"]);
 
 export class OptionsForm {
   form = /** @type {HTMLFormElement} */ (byId("options"));

@@ -9,6 +9,7 @@ import { preferences } from "../lib/preferences.js";
 import { keepAwake } from "../lib/wake-lock.js";
 import { showClock } from "./clock.js";
 import { Connection } from "../live/connection.js";
+import { Gap } from "./gap.js";
 import { showHelp } from "./help.js";
 import { Lanes } from "./lanes.js";
 import { LiveBoards } from "./live-boards.js";
@@ -36,6 +37,7 @@ const rules = new Rules(board.rules);
 let table;
 /** @type {import("../events/at-table.js").AtTable | undefined} */
 let atEvent;
+const gap = new Gap();
 let lost = false;
 let freshSocket = true;
 
@@ -100,7 +102,13 @@ const FRAMES = {
       const late = run.sync(rules, race, you, Boolean(me.result));
       if (late) reportLate(late);
     }
-    if (race.allows.instant && !lesson.isNew && race.status === "waiting" && me && !me.ready) send({ type: "ready" });
+    // The host may have played first, which makes this room's link a match's.
+    if (race.status === "cancelled" && before?.race.status === "waiting" && race.allows.hosting && !me)
+      return location.reload();
+    const isOwnTurn =
+      race.allows.duel && race.players.every((/** @type {any} */ each) => each === me || each.kind !== "human");
+    if ((race.allows.instant || isOwnTurn) && !lesson.isNew && race.status === "waiting" && me && !me.ready)
+      send({ type: "ready" });
     lesson.withdraw(race.status !== "waiting");
     if (me?.result && me.seq) lesson.graduate();
     lost = freshSocket = false;
@@ -243,6 +251,7 @@ function showTable(shown) {
 
 function showTime() {
   if (scene) showClock(withEvent(scene), connection.now(), table?.run.ending?.ms);
+  if (scene) gap.show(scene, table?.standing?.progress, raceClock());
   results.showWait(connection.now());
 }
 

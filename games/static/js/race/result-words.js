@@ -4,7 +4,7 @@ import { formatPlace, formatTime } from "../lib/format.js";
 import { gettext, ngettext } from "../lib/i18n.js";
 import { dealName, namesOf, ratedNote, seriesName, termsOf } from "../live/words.js";
 
-/** @import {Race, Room, Scene} from "../live/types.js" */
+/** @import {Player, Race, Room, Scene} from "../live/types.js" */
 
 /** @param {Scene} scene */
 export function headline({ race, me, myId }) {
@@ -33,8 +33,14 @@ export function headline({ race, me, myId }) {
 
 /** A line that explains a result which could surprise. @param {Scene} scene */
 export function explanation({ race, me }) {
-  if (me?.under_review)
-    return gettext("Your time was unusually fast, so it is held off the boards unless the site’s host clears it.");
+  const held = gettext("Your time was unusually fast, so it is held off the boards unless the site’s host clears it.");
+  return `${whyPlacedSo(race)} ${me?.under_review ? held : ""}`.trim();
+}
+
+/** @param {Race} race */
+function whyPlacedSo(race) {
+  const solved = race.players.filter(({ time_ms: time }) => time !== null);
+  if (race.handicap && race.status === "finished" && solved.length > 1) return handicapResult(solved);
   const contested = race.players.some(({ outcome }) => outcome);
   if (!contested || race.players.some(({ result }) => result === "won")) return "";
   const outlasted = race.players.every(
@@ -43,6 +49,16 @@ export function explanation({ race, me }) {
   return outlasted
     ? gettext("Nobody solved the deal. The last to stay in came first.")
     : gettext("Nobody solved the deal, so places go by progress.");
+}
+
+/** Both things: who was quicker, and who won. @param {Player[]} solved */
+function handicapResult(solved) {
+  const least = Math.min(...solved.map(({ time_ms: time }) => time ?? 0));
+  const quicker = namesOf(solved.filter(({ time_ms: time }) => time === least));
+  const winner = namesOf(solved.filter(({ place }) => place === 1));
+  return quicker === winner
+    ? gettext("%(quicker)s was quicker, and also did better against their usual time.", { quicker })
+    : gettext("%(quicker)s was quicker, but %(winner)s did better against their usual time.", { quicker, winner });
 }
 
 /** @param {Scene} scene */
@@ -72,7 +88,7 @@ export function note({ race, me, myId, connected }) {
 /** How long a running race can still take. @param {Race} race @param {number} now */
 export function longestWait(race, now) {
   if (race.status !== "running") return "";
-  const left = (race.starts_at ?? now) + (race.last_call_ms ?? race.time_limit_s * 1000) - now;
+  const left = (race.starts_at ?? now) + race.closes_ms - now;
   if (left <= 0) return gettext("Time is up. Waiting for moves that are still on their way…");
   const time = formatTime(left + 999);
   return race.last_call_ms === null

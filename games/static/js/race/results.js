@@ -1,7 +1,7 @@
 /** The card shown to watchers, and to players once their game is over. */
 
 import { api, onRequest } from "../lib/api.js";
-import { byId, fill, h, setText } from "../lib/dom.js";
+import { all, byId, fill, h, setText } from "../lib/dom.js";
 import { formatPlace } from "../lib/format.js";
 import { gettext } from "../lib/i18n.js";
 import { announce, flagTab, toast } from "../lib/notices.js";
@@ -24,7 +24,6 @@ import { standing } from "../live/words.js";
 
 /** @import {Player, Race, Scene} from "../live/types.js" */
 
-const DELETED_NAME = "Deleted player"; // no one else may take it, and it is not translated
 const WATCHERS_FOLLOW_AFTER_MS = 4000;
 const LONGEST_RATING_WAIT_MS = 10_000;
 
@@ -43,9 +42,16 @@ export class Results {
     onRequest(byId("rematch"), async () => {
       const race = this.#scene?.race;
       if (!race) return;
-      if (!race.allows.room) await start({ start: "practice", game: race.game, difficulty: race.difficulty ?? "" });
+      if (race.allows.recorded) await start({ start: "quick", game: race.game });
+      else if (!race.allows.room)
+        await start({ start: "practice", game: race.game, difficulty: race.difficulty ?? "" });
       else if (this.#hasMovedOn) goToRoom(race);
       else await this.#enter(race, Boolean(this.#scene?.me) && !(await this.#hasNewTerms(race)));
+    });
+    addEventListener("keydown", ({ key, target, ctrlKey, metaKey, altKey, repeat }) => {
+      const isTyping = target instanceof HTMLInputElement || document.querySelector("dialog[open]");
+      if (key.toLowerCase() !== "n" || ctrlKey || metaKey || altKey || repeat || isTyping) return;
+      if (this.#scene?.race.status === "finished") all("#rematch:not([hidden]), [data-next-key]")[0]?.click();
     });
     onRequest(byId("to-room"), async () => this.#scene && this.#enter(this.#scene.race, false));
     onRequest(byId("challenge"), async () => location.assign(`/c/${(await api("POST", `${route}/challenge`)).code}`));
@@ -83,9 +89,9 @@ export class Results {
     this.#showRoom(scene);
     this.#showActions(scene);
     showAfterword(scene);
-    if (finished && race.rated && me && !this.#askedForRating) {
+    if (finished && race.rated && scene.myId && !this.#askedForRating) {
       this.#askedForRating = true;
-      showRating(race.code, me.id, this.gameNames[race.game]);
+      showRating(race.code, scene.myId, this.gameNames[race.game]);
     }
   }
 
@@ -160,13 +166,14 @@ export class Results {
     const finished = race.status === "finished";
     const next = this.#next.known?.race;
     const status = statusOf((next ?? race).room, myId);
-    const goesOn = finished && (race.allows.room ? status !== "removed" : me);
+    const goesOn =
+      finished && (race.allows.room ? status !== "removed" : me && (race.allows.recorded || !race.allows.duel));
     const offered = {
       rematch: goesOn,
       "to-room": goesOn && me && race.allows.room && !this.#hasMovedOn,
       "to-replay": race.replay_url,
-      challenge: finished && me && !me.head_start,
-      records: finished && race.ranked,
+      challenge: finished && me && !me.head_start && !race.allows.duel,
+      records: finished && race.ranked && !race.allows.duel,
       "leave-room": me && (finished ? status === "in" && race.room.members.length > 1 : true),
     };
     for (const [id, wanted] of Object.entries(offered)) byId(id).hidden = !wanted;
@@ -200,6 +207,7 @@ async function showRating(code, player, game, retryMs = 1000) {
 
 /** @param {Race} race @param {Player | undefined} me @param {number | null} myId @param {Race | undefined} next */
 function goOnLabel(race, me, myId, next) {
+  if (race.allows.recorded) return gettext("Race again");
   if (!race.allows.room) return gettext("Practise another deal");
   if (!me) {
     const maySit = statusOf((next ?? race).room, myId) === "in" || hasFreeSeat(race, next);
@@ -232,19 +240,25 @@ function byStanding(one, other) {
 /** @param {Player} player @param {boolean} mine @param {number} goal */
 function standingRow(player, mine, goal) {
   const name = h("bdi", {}, player.label);
-  const hasProfile = player.kind === "human" && player.name !== DELETED_NAME;
   const placed = (player.outcome || player.result === "won") && player.place;
   const stoppedShort = player.result && player.result !== "won";
   return h(
     "tr",
     { class: mine && "mine" },
     h("td", {}, placed ? badge(formatPlace(placed), placed === 1 ? "gold" : "") : "–"),
-    h("th", { scope: "row" }, hasProfile ? h("a", { href: `/players/${player.id}` }, name) : name),
+    h("th", { scope: "row" }, player.profile_url ? h("a", { href: player.profile_url }, name) : name),
     h(
       "td",
       { class: "number" },
       standing(player),
       stoppedShort && h("span", { class: "muted small" }, ` ${player.progress}% · ${player.home}/${goal}`),
+      player.time_ms !== null &&
+        player.par_ms !== null &&
+        h(
+          "span",
+          { class: "muted small" },
+          ` ${gettext("%(share)s% of par", { share: Math.round((100 * player.time_ms) / player.par_ms) })}`,
+        ),
       player.under_review && h("span", { class: "muted small" }, ` ${gettext("Held as too fast")}`),
     ),
     h("td", { class: "number" }, String(player.seq)),

@@ -1,7 +1,8 @@
 /** The waiting room: invite, seats, settings and getting ready. */
 
-import { api, attempt, onRequest } from "../lib/api.js";
+import { ApiError, api, attempt, onRequest } from "../lib/api.js";
 import { all, byId, dialogById, fill, h, pageData, setText } from "../lib/dom.js";
+import { formatTime } from "../lib/format.js";
 import { gettext } from "../lib/i18n.js";
 import { whileShuffling } from "../lib/starts.js";
 import { statusOf } from "./result-words.js";
@@ -112,6 +113,8 @@ export class Room {
     byId("invite").hidden = !race.allows.hosting || (race.seats < 2 && !race.open_boards) || !(me || isHosting(scene));
     // The invite comes first on the page only until the first guest arrives.
     byId("invite").classList.toggle("later", race.players.length > 1 || !byId("room-past").hidden);
+    const isNewAndEmpty = race.code === race.room.code && race.players.length === 1 && race.seats === 2;
+    byId("play-first").hidden = !(isNewAndEmpty && race.secret && me && isHosting(scene));
     byId("local-only").hidden = !["localhost", "127.0.0.1", "[::1]"].includes(new URL(race.url).hostname);
     this.#showSeats(scene);
     showScoreboard(byId("room-score"), scene, race.room.members);
@@ -149,7 +152,8 @@ export class Room {
 
     const absent = others.filter(({ held, away }) => held || away);
     const start = byId("start");
-    start.hidden = !hosting || !me || alone || absent.length === others.length || !(vacant || me.ready);
+    start.hidden =
+      !hosting || race.allows.duel || !me || alone || absent.length === others.length || !(vacant || me.ready);
     start.classList.toggle("primary", Boolean(me?.ready) && others.every((player) => player.ready && !player.away));
     setText(
       start,
@@ -195,9 +199,32 @@ export class Room {
         " ",
         h("span", { class: "muted small" }, roles.join(", ")),
       ),
+      player.par_ms !== null && this.#par(player, scene),
       player.ready ? badge(gettext("Ready"), "good") : badge(gettext("Not ready")),
       removable && remove,
     );
+  }
+
+  /** @param {Player} player @param {Scene} scene */
+  #par(player, scene) {
+    const time = formatTime(player.par_ms ?? 0);
+    if (!isHosting(scene) || !scene.race.allows.options) return badge(gettext("par %(time)s", { time }));
+    const button = h("button", { class: "small" }, gettext("par %(time)s", { time }));
+    onRequest(button, async () => {
+      const question = gettext(
+        "The usual time of %(name)s, as minutes:seconds. Leave it empty to go by their last wins.",
+        { name: player.label },
+      );
+      const typed = prompt(question, time)?.trim();
+      if (typed === undefined) return;
+      const [, minutes, seconds = 0] = /^(\d+)(?:[:.,' ]\s*([0-5]?\d))?$/.exec(typed) ?? [];
+      if (typed && !minutes) throw new ApiError("invalid", gettext("Write it as minutes and seconds, such as 4:30."));
+      await api("POST", `${this.route}/par`, {
+        player: player.id,
+        par_ms: typed ? (Number(minutes) * 60 + Number(seconds)) * 1000 : null,
+      });
+    });
+    return button;
   }
 
   async #seekRival() {
@@ -237,7 +264,8 @@ function status(scene) {
 function title({ race, me }, game) {
   const host = race.players.find(({ id }) => id === race.host);
   if (race.day) return gettext("%(game)s: the daily deal of %(day)s", { game, day: dayName(race.day) });
-  if (race.allows.pairing) return gettext("Race now: %(game)s", { game });
+  if (race.allows.pairing || race.allows.recorded) return gettext("Race now: %(game)s", { game });
+  if (race.allows.duel) return gettext("Your match at %(game)s", { game });
   if (race.room.round > 1) return gettext("%(game)s, round %(round)s", { game, round: race.room.round });
   if (!me && host) return gettext("%(name)s invites you to race at %(game)s", { name: host.label, game });
   return race.seats === 1 ? gettext("A solo game of %(game)s", { game }) : gettext("A race at %(game)s", { game });

@@ -1,3 +1,5 @@
+"""The `site` fixture."""
+
 from pathlib import Path
 
 import pytest

@@ -1,0 +1,32 @@
+"""Tells entrants that their event is about to start, and how it ended."""
+
+from django.db import transaction
+from django.db.models import F
+
+from games.clock import now_ms
+from games.clubs.events.tables import Field
+from games.clubs.models import Entrant, Event
+from games.notices.services import notify, notify_each
+
+NOTICE_MS = 10 * 60_000
+
+
+def remind_entrants() -> None:
+    near = Entrant.objects.filter(
+        Entrant.IS_IN, event__status=Event.Status.SCHEDULED, event__due_at__lte=now_ms() + NOTICE_MS
+    )
+    # A start that was brought forward, or put back a little, needs no second reminder.
+    for entrant in near.exclude(reminded_of__gte=F("event__starts_at") - NOTICE_MS).select_related("event"):
+        event = entrant.event
+        with transaction.atomic():
+            if Entrant.objects.filter(pk=entrant.pk, reminded_of=entrant.reminded_of).update(
+                reminded_of=event.starts_at
+            ):
+                notify(entrant.player_id, "event_soon", f"/e/{event.code}", event=event.name)
+
+
+def tell_results(event: Event) -> None:
+    """Call in the transaction that finishes the event."""
+    rows = [row for row in Field(event).rows if row.played]
+    details = {row.player: {"event": event.name, "rank": row.rank, "count": len(rows)} for row in rows}
+    notify_each(details, "event_result", f"/e/{event.code}")

@@ -1,0 +1,1 @@
+"""Delivering notices to browsers, by Web Push."""
