@@ -82,7 +82,7 @@ def _insertion(model: type[Model], *, with_key: bool) -> tuple[list[Any], str]:
     return fields, f"INSERT INTO {model._meta.db_table} ({columns}) VALUES ({', '.join(['%s'] * len(fields))})"
 
 
-def _values_to_save(row: Model, fields: Iterable[Any], *, adding: bool) -> list[object]:
+def _values_to_save(row: Model, fields: Iterable[Any], *, adding: bool) -> list[Any]:
     database, values = connections[DEFAULT_DB_ALIAS], []
     for field in fields:
         value = field.pre_save(row, adding)
@@ -121,7 +121,7 @@ class _Compiled:
         self._compiler: Any = rows.query.get_compiler(DEFAULT_DB_ALIAS)
         sql, values = self._compiler.as_sql()
 
-        self._constants: dict[str, object] = {}
+        self._constants: dict[str, Any] = {}
         self._argument_names = [f"argument{index}" for index in range(len(marks))]
         name_of_mark, names = dict(zip(map(str, marks), self._argument_names, strict=True)), []
         for index, value in enumerate(values):

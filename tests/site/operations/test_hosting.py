@@ -40,6 +40,7 @@ def nginx(folder, port, plain_port, upstream):
         "/etc/letsencrypt/live/solitaire.example.org": str(folder),
         "solitaire.example.org": "localhost",
         "/var/log/nginx": str(folder),
+        "/var/lib/nginx": str(folder),
         "listen 80;": f"listen 127.0.0.1:{plain_port};",
         "listen 443": f"listen 127.0.0.1:{port}",
         # The test's machine may have no IPv6, so these are given other ports on IPv4.
@@ -79,6 +80,8 @@ def test_a_race_behind_nginx_with_tls(tmp_path):
         assert home.headers["Strict-Transport-Security"] == "max-age=2592000"
         assert "unsafe" not in home.headers["Content-Security-Policy"]
         assert browser.get("/metrics").status_code == 404
+        style = re.search(r'"(/static/[^"]+\.css)"', home.text)[1]
+        assert browser.get(style).status_code == 200
         headers = {"X-CSRFToken": browser.cookies["csrftoken"], "Origin": public}
         assert "Secure" in browser.post("/api/v1/session", json={}, headers=headers).headers["Set-Cookie"]
         options = {"game": "tuxedo", "deal": 1, "seats": 1, "countdown_s": 1}
@@ -112,6 +115,8 @@ def test_a_race_behind_nginx_with_tls(tmp_path):
                 watcher.connect(("127.0.0.1", port))
                 watcher.sendall(upgrade_request(f"/ws/races/{race['code']}"))
                 assert watcher.recv(12) == b"HTTP/1.1 101"
+        site.kill()
+        assert [browser.get(path).status_code for path in (style, "/")] == [200, 502]  # nginx has kept the first
     assert [log.name for log in tmp_path.glob("*.log") if race["code"] in log.read_text()] == []
 
 
