@@ -12,14 +12,14 @@ from games.common.waits import LOCK_WAIT, WAITS
 
 
 class _Errors(DatabaseErrorWrapper):
-    """Counts as outages the errors that psycopg calls internal."""
+    """Treats a session that the server has ended, or a read-only database, as an outage (`OperationalError`)."""
 
     wrapper: base.DatabaseWrapper
 
     def __exit__(
         self, kind: type[BaseException] | None, error: BaseException | None, traceback: TracebackType | None
     ) -> None:
-        # psycopg raises the bare one when the server's word that it ended the session arrives with a COMMIT's answer.
+        # psycopg raises a plain InternalError if it learns that the session has ended while it commits.
         ended = type(error) is InternalError or isinstance(error, errors.IdleInTransactionSessionTimeout)
         if error and (ended or isinstance(error, errors.ReadOnlySqlTransaction)):
             self.wrapper.errors_occurred = True
@@ -35,7 +35,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
         return _Errors(self)
 
     def prepare_database(self) -> None:
-        """`migrate` calls this first. It may have to wait for a table, and to think between statements."""
+        """`migrate` calls this first. A migration may wait long for a table, so it gets no timeouts."""
         super().prepare_database()
         self._migrating = True
 

@@ -58,7 +58,7 @@ class Database:
                 return await self._retry(change, *args)
 
     async def write_first(self, change: Callable[[*Args], Answer], *args: *Args) -> Answer:
-        """As `write`, but waits for one other change at most. For the journal."""
+        """For batches of moves. Unlike `write`, it skips the queue, and waits only for the change under way."""
         return await self._run(self._journal, change, *args)
 
     async def _retry(self, change: Callable[[*Args], Answer], *args: *Args) -> Answer:

@@ -29,7 +29,7 @@ class Switchboard:
         self._handshakes = asyncio.Semaphore(_HANDSHAKES)
 
     def count(self) -> int:
-        """Any thread may ask."""
+        """The number of open sockets. It is safe to call from any thread."""
         return sum(list(self._open_sockets.values()))
 
     async def accept(
@@ -59,7 +59,7 @@ class Switchboard:
 
     @contextmanager
     def counting(self, socket: Socket, visitor: Visitor, among: str) -> Iterator[int]:
-        """Gives how many such sockets its caller has open. Meanwhile it is closed if its login ends."""
+        """Registers an open socket, to be closed if its login ends. Gives how many of the kind its visitor has."""
         caller = f"{among} of {visitor.player_id or visitor.address}"
         self._open_sockets[caller] += 1
         if visitor.player_id:

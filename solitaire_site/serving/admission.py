@@ -53,7 +53,7 @@ class Admission:
         """Calls `respond` in a thread, in its turn. Raises `Busy` if too many requests wait for the solver."""
         if cost is Cost.PASSWORD:
             async with self._hashes:  # those that queue here hold no thread, lock or database connection
-                return await self._in_turn(respond)  # unwatched, since a hash burns CPU without the GIL
+                return await self._in_turn(respond)  # its CPU isn't measured, since a hash doesn't hold the GIL
         if cost is Cost.SOLVER:
             if self._solver_requests.locked():
                 await asyncio.sleep(_BUSY_PAUSE_S)

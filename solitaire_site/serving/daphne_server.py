@@ -149,6 +149,7 @@ class _Server(daphne.server.Server):  # type: ignore[misc]  # daphne has no type
         self._on_ready = on_ready
 
     def _take_over(self) -> None:
+        """daphne calls this once it has made its factories, which then get our protocols and our socket."""
         build = self.http_factory.buildProtocol
 
         def build_bounded(address: Any) -> Any:

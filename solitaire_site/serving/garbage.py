@@ -13,7 +13,7 @@ def pause_collector() -> None:
 
 
 def tune_collector() -> None:
-    """Leaves what start-up made out of all later collections, and all but ends the automatic full ones."""
+    """Excludes start-up's objects from later collections, and makes automatic full collections very rare."""
     gc.freeze()
     gc.set_threshold(5000, 2, 1000)
     gc.enable()

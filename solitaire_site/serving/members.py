@@ -1,4 +1,4 @@
-"""The door of a site that is for members only. Whatever is not named here is behind it."""
+"""On a site for members only, refuses everyone else every route that is not listed here."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""Forgives a page's address its case and its stray slashes."""
+"""Redirects a page's address that has the wrong case or stray slashes."""
 
 from collections.abc import Callable, Iterator
 
@@ -17,7 +17,7 @@ def forgive_paths(get_response: Handler) -> Handler:
         tried = request.resolver_match.func if request.resolver_match else None
         for path in _spellings(request.path_info):
             found = is_valid_path(path)
-            # The same view would only say no again, and a program is better told of its mistake.
+            # The same view would give another 404. API clients get the 404, so that they mend their code.
             if found and found.func != tried and not path.startswith("/api/"):
                 query = iri_to_uri(request.META.get("QUERY_STRING", ""))
                 return HttpResponseRedirect(escape_uri_path(path) + (f"?{query}" if query else ""))
@@ -27,7 +27,7 @@ def forgive_paths(get_response: Handler) -> Handler:
 
 
 def _spellings(path: str) -> Iterator[str]:
-    """The first leaves alone what may be a code."""
+    """The first changes the case of only the first part, since a later part may be a case-sensitive code."""
     first, *rest = [part for part in path.split("/") if part] or [""]
     tidy = "/".join(["", first.lower(), *rest])
     yield tidy

@@ -13,6 +13,6 @@ def as_seen_from_outside(scope: dict[str, Any]) -> dict[str, Any]:
     elif settings.BEHIND_PROXY and scheme == "https":
         scope = {**scope, "scheme": "https"}
     if settings.BEHIND_PROXY and b"x-forwarded-for" in forwarded:
-        # Only the last address is the proxy's own word. daphne's option takes the first, which a client can forge.
+        # The proxy adds the last address. A client can forge the earlier ones, which daphne's own option believes.
         scope = {**scope, "client": (forwarded[b"x-forwarded-for"].rpartition(",")[2].strip(), 0)}
     return scope

@@ -15,7 +15,7 @@ from games.common.waits import WAITS
 from games.realtime.sockets import MAX_FRAME_BYTES
 from solitaire_site.serving.lifespan import lifespan
 
-_IDLE_S = 60  # as on daphne, and longer than a proxy keeps a spare connection
+_IDLE_S = 60  # as on daphne
 _MOST_HEAD_BYTES = 64 * 1024
 _MOST_UNSENT_BYTES = 1024 * 1024
 
@@ -29,7 +29,7 @@ def serve(application: Any, listener: socket.socket, on_ready: Callable[[], None
         ws_max_size=MAX_FRAME_BYTES,
         ws_ping_interval=WAITS.ping_interval,
         ws_ping_timeout=WAITS.ping_timeout,
-        ws_per_message_deflate=False,  # frames are small, and each socket's compressor takes more memory than it does
+        ws_per_message_deflate=False,  # frames are small, and each socket's compressor would take much memory
         proxy_headers=False,  # see proxy.py
         timeout_keep_alive=_IDLE_S,
         timeout_graceful_shutdown=5,

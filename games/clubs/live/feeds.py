@@ -1,4 +1,4 @@
-"""Keeps the sockets that follow events up to date, by reading each event at a pace that its size allows."""
+"""Keeps the sockets that follow events up to date. An event that takes longer to read is read less often."""
 
 import asyncio
 import time
@@ -65,7 +65,7 @@ class Feeds:
         await asyncio.sleep(_TURN_S)
 
     async def _tell(self, event_id: int, feed: _Feed) -> None:
-        began, followers = time.monotonic(), list(feed.followers.items())  # later ones need a later reading
+        began, followers = time.monotonic(), list(feed.followers.items())  # newcomers wait for the next reading
         feed.picture = picture = await self._database.read(Picture, event_id)
         feed.rests_until = began + min(_LONGEST_PAUSE_S, (time.monotonic() - began) / _SHARE_OF_TIME)
         for count, (socket, follower) in enumerate(followers, 1):

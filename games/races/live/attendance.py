@@ -1,4 +1,4 @@
-"""Keeps the seats in step with who really has a race open, so that nobody is started unawares or awaited in vain."""
+"""Tracks who has a race open, so that it neither starts without a player nor waits for one who has left."""
 
 import time
 from collections.abc import Callable
@@ -34,7 +34,7 @@ class Attendance:
             self._change(seating.note_away, socket.player_id, on_purpose)
 
     def note_returns(self) -> None:
-        """Any process with a page in view overrules one that saw the same player's other page go."""
+        """Mark as present everyone who has the race in view here, even if another process saw them leave."""
         looking = self._looking
         if self._is_scheduled and not self._has_come and self._audience.players.sockets:
             self._has_come = True  # an event does not wait for those who have not come, so it must hear at once
@@ -46,7 +46,7 @@ class Attendance:
                 self._change(seating.note_back, player["id"])
 
     def stop_waiting_for_the_gone(self, *, hears_all: bool) -> None:
-        """Call at intervals. While other processes cannot be heard, their players only seem to be gone."""
+        """Call at intervals. `hears_all` is false while Redis is away, when players elsewhere only seem gone."""
         now, view, connected = time.monotonic(), self._audience.view, self._audience.connected
         absent = [player["id"] for player in self._people if player["id"] not in connected or player["away"]]
         self._absent_since = {pk: self._absent_since.get(pk, now) for pk in absent if hears_all}

@@ -98,14 +98,14 @@ class Hub:
     async def meet_deadlines(self) -> None:
         now = now_ms()
         deadlines = await self.database.read(deadlines_until, now + 1000)
-        # A race is left to the processes that follow it, unless they let it wait.
+        # Leave a race to the processes that have its sockets, unless its deadline is overdue.
         own = [
             (at, pk) for at, pk in deadlines if pk in self.races or not self.relay.enabled or at < now - _ORPHANED_MS
         ]
         due, next_at = dict.fromkeys(pk for at, pk in own if at <= now), next((at for at, _ in own if at > now), None)
         for race_id in due:
             race = self.races.get(race_id)
-            # Moves that came in time are stored before time is called.
+            # Moves that arrived in time must be stored before the race is ended.
             if not self.stopping and race_id not in self._settling and (race is None or not race.holds_moves):
                 self._settling.add(race_id)
                 await asyncio.wait([spawn(self._settle(race_id, stored_until=now_ms()))], timeout=_SETTLE_TURN_S)
@@ -124,7 +124,7 @@ class Hub:
             self._settling.remove(race_id)
 
     async def sweep(self) -> None:
-        """Make up for lost news, and let go of races that nobody here follows."""
+        """Reload races whose pub/sub messages were lost, and forget those that have no socket here."""
         await asyncio.sleep(WAITS.sweep)
         self.relay.forget_silent_processes()
         for race_id, race in list(self.races.items()):

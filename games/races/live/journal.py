@@ -80,7 +80,7 @@ class Journal:
                 self._conclude(seat, owner, addition, stored)
             elif stored is None:  # its race is locked, which must delay no other
                 asyncio.get_running_loop().call_later(_HELD_RETRY_S, self._release, seat, owner)
-            else:  # perhaps only because another process has called time meanwhile
+            else:  # perhaps another process has just timed the race out; these moves may still amend that
                 spawn(self._commit_last(seat, owner, addition, Result.TIMEOUT))
 
     def _take_batch(self) -> list[tuple[Seat, Owner, Addition]]:
@@ -102,7 +102,7 @@ class Journal:
         return batch
 
     async def _commit_last(self, seat: Seat, owner: Owner, addition: Addition, result: str) -> None:
-        """A result needs the race's lock, so it takes its own transaction and holds up no batch."""
+        """Store moves that end a run. That needs the race's lock, so it is done apart from any batch."""
         try:
             stored = await persistently(lambda: self._database.write(commit_ending, owner.race_id, addition, result))
         except Exception:

@@ -1,4 +1,4 @@
-"""This process's part in `outages`: it beats, and knows when it has not."""
+"""Keeps the site's heartbeat fresh (see `running/outages.py`), and notices when this process has missed beats."""
 
 import asyncio
 import math

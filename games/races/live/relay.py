@@ -1,4 +1,4 @@
-"""News between server processes, over the channel layer. Any of it may be lost; the hub's sweep makes up for that."""
+"""Pub/sub messages ("news") between server processes. Any may be lost, and `Hub.sweep` makes up for that."""
 
 import asyncio
 import logging
@@ -112,7 +112,7 @@ class Relay:
         return await self._followers.exchange(self._process, races)
 
     def _welcome(self, joining: dict[int, asyncio.Future[None]], followers: list[Follower]) -> None:
-        """A race's new follower has missed the news of who is connected."""
+        """Learn who is connected elsewhere to the races that this process has just begun to follow."""
         for race_id, process, lapses_in_s, present in followers:
             if race_id in joining:
                 report = (time.monotonic() + lapses_in_s, [int(player) for player in present.split()])

@@ -55,7 +55,7 @@ class Seat:
         return self.game is None or len(self.game.log) < self.seq
 
     def report(self, seq: int, home: int, progress: int) -> bool:
-        """Take in a committed state. True if it is news."""
+        """Take in a committed state. True if it is later than the one held."""
         if seq < self.seq:
             return False
         news = seq > self.seq
@@ -63,7 +63,7 @@ class Seat:
         return news
 
     def load(self, after: int, entries: Sequence[tuple[str, int]]) -> None:
-        """Take in the stored log from entry `after` on. Moves in flight will meet it in the journal instead."""
+        """Take in the stored log from entry `after` on. If moves are pending, the journal finds any conflict."""
         assert self.game is not None
         if self.pending or after > self.loaded:
             return

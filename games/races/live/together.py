@@ -22,7 +22,7 @@ class Together:
         self._reading = False
 
     async def load(self, asked: Asked) -> Loaded:
-        """A race that the shared read did not bring is read alone, and meets its own errors there."""
+        """If the shared query fails or misses this race, the race is read alone, which raises any error."""
         answer: asyncio.Future[Loaded | None] = asyncio.get_running_loop().create_future()
         self._waiting.append((asked, answer))
         if not self._reading:
