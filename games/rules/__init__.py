@@ -1,9 +1,9 @@
 """The rules of every game. Pure: no Django, no database, no I/O."""
 
 from games.rules.cards import UNKNOWN, Card, card_code, parse_card
-from games.rules.game import MAX_LOG_LENGTH, RESTART, UNDO, Game, IllegalLogError, Status, normalize_entry
+from games.rules.game import MAX_LOG_LENGTH, RESTART, UNDO, Game, IllegalLogError, normalize_entry
 from games.rules.moves import DRAW, Move, Place, Refusal, parse_move
-from games.rules.play import apply_move, autoplay_moves, is_blocked, legal_moves, play_move
+from games.rules.play import apply_move, autoplay_moves, legal_moves, play_move
 from games.rules.position import Position
 from games.rules.progress import progress
 from games.rules.registry import VARIANTS, UnknownGameError, get_variant
@@ -41,5 +41,5 @@ __all__ = [
     "parse_card",
     "parse_move",
     "play_move",
-    "progress", "Status", "is_blocked",
+    "progress",
 ]

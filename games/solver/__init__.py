@@ -38,5 +38,5 @@ __all__ = [
     "solve",
     "standing_line",
     "standing_seqs",
-    "wins", "LosingMove",
+    "wins",
 ]
