@@ -49,7 +49,7 @@ def measure_draws(variant: Variant, count: int) -> None:
                 found = solver.first_fair(variant, starts, band, limit=DRAW_LIMIT)
             waits.append(time.process_time() - cpu)
             start, assessment = starts[found[0]], found[1]
-            fresh = islice(careless_games(variant, start, first_seed=difficulty.GAMES), FRESH_CARELESS_GAMES)
+            fresh = islice(careless_games(variant, start), difficulty.GAMES, difficulty.GAMES + FRESH_CARELESS_GAMES)
             careless += [not game.cards_left for game in fresh]
             lengths.append(len(assessment.bot_line or assessment.moves))
             if variant.hides_cards:

@@ -8,8 +8,6 @@ import games.races.codes
 
 
 class Migration(migrations.Migration):
-    initial = True
-
     replaces = [
         ("races", "0001_initial"),
         ("races", "0002_room_fields"),
@@ -22,9 +20,152 @@ class Migration(migrations.Migration):
         ("races", "0009_plainer_names"),
     ]
 
-    dependencies = [("deals", "0003_sealed_deals"), ("players", "0003_blocks_and_words")]
+    initial = True
+
+    dependencies = [
+        ("deals", "0003_sealed_deals"),
+        ("players", "0003_blocks_and_words"),
+    ]
 
     operations = [
+        migrations.CreateModel(
+            name="Heartbeat",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("at", models.BigIntegerField(default=games.clock.now_ms)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Room",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("code", models.CharField(default=games.races.codes.new_race_code, max_length=8, unique=True)),
+                ("heirs_up_to", models.BigIntegerField(blank=True, null=True)),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="+", to="players.player"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Race",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("code", models.CharField(max_length=8, unique=True)),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("race", "Race"),
+                            ("quick", "Quick"),
+                            ("practice", "Practice"),
+                            ("daily", "Daily"),
+                            ("challenge", "Challenge"),
+                            ("event", "Event"),
+                            ("window", "Window"),
+                        ],
+                        default="race",
+                        max_length=10,
+                    ),
+                ),
+                ("series_number", models.PositiveIntegerField(db_column="match", default=1)),
+                ("round", models.PositiveIntegerField(default=1)),
+                ("rematch", models.BooleanField(default=False)),
+                ("game", models.CharField(max_length=32)),
+                ("secret", models.BooleanField(default=True)),
+                ("difficulty", models.CharField(blank=True, max_length=8)),
+                ("seats", models.PositiveSmallIntegerField(default=2)),
+                ("autoplay", models.BooleanField(default=True)),
+                ("undo", models.BooleanField(default=True)),
+                ("countdown_s", models.PositiveSmallIntegerField(default=3)),
+                ("time_limit_s", models.PositiveSmallIntegerField(default=900)),
+                ("last_call_s", models.PositiveSmallIntegerField(blank=True, null=True)),
+                ("public", models.BooleanField(default=False)),
+                ("open_boards", models.BooleanField(default=False)),
+                (
+                    "series",
+                    models.CharField(
+                        choices=[("open", "Open"), ("best_of", "Best Of"), ("points", "Points")],
+                        default="open",
+                        max_length=8,
+                    ),
+                ),
+                ("length", models.PositiveSmallIntegerField(blank=True, null=True)),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("waiting", "Waiting"),
+                            ("countdown", "Countdown"),
+                            ("running", "Running"),
+                            ("finished", "Finished"),
+                            ("cancelled", "Cancelled"),
+                        ],
+                        default="waiting",
+                        max_length=10,
+                    ),
+                ),
+                ("version", models.PositiveIntegerField(default=1)),
+                ("voided", models.BooleanField(default=False)),
+                ("fresh", models.BooleanField(default=True)),
+                (
+                    "scoring",
+                    models.PositiveSmallIntegerField(choices=[(1, "First"), (2, "Second"), (3, "Third")], default=3),
+                ),
+                ("created_at", models.BigIntegerField(default=games.clock.now_ms)),
+                ("attended_at", models.BigIntegerField(default=games.clock.now_ms)),
+                ("starts_at", models.BigIntegerField(blank=True, null=True)),
+                ("last_call_ms", models.PositiveIntegerField(blank=True, null=True)),
+                ("finished_at", models.BigIntegerField(blank=True, null=True)),
+                ("due_at", models.BigIntegerField(blank=True, db_index=True, null=True)),
+                ("places_due_at", models.BigIntegerField(blank=True, null=True)),
+                ("outage_from_ms", models.IntegerField(blank=True, null=True)),
+                ("outage_until_ms", models.IntegerField(blank=True, null=True)),
+                ("ended_in_outage", models.BooleanField(db_default=False, default=False)),
+                (
+                    "deal",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="races", to="deals.deal"
+                    ),
+                ),
+                (
+                    "host",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="+", to="players.player"
+                    ),
+                ),
+                (
+                    "next",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="races.race",
+                    ),
+                ),
+                (
+                    "room",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="races", to="races.room"
+                    ),
+                ),
+            ],
+            options={
+                "indexes": [
+                    models.Index(
+                        condition=models.Q(("public", True)), fields=["-finished_at"], name="recent_public_races"
+                    ),
+                    models.Index(
+                        condition=models.Q(("places_due_at__isnull", False)),
+                        fields=["places_due_at"],
+                        name="places_due",
+                    ),
+                ],
+            },
+        ),
         migrations.CreateModel(
             name="Entry",
             fields=[
@@ -80,17 +221,23 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.PROTECT, related_name="entries", to="players.player"
                     ),
                 ),
+                (
+                    "race",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="entries",
+                        to="races.race",
+                    ),
+                ),
             ],
             options={
                 "verbose_name_plural": "entries",
+                "indexes": [
+                    models.Index(condition=models.Q(("result", "")), fields=["player"], name="unfinished_runs")
+                ],
+                "constraints": [models.UniqueConstraint(fields=("race", "player"), name="one_seat_per_player")],
             },
-        ),
-        migrations.CreateModel(
-            name="Heartbeat",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("at", models.BigIntegerField(default=games.clock.now_ms)),
-            ],
         ),
         migrations.CreateModel(
             name="HintLine",
@@ -181,141 +328,6 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
-            name="Race",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("code", models.CharField(max_length=8, unique=True)),
-                (
-                    "kind",
-                    models.CharField(
-                        choices=[
-                            ("race", "Race"),
-                            ("quick", "Quick"),
-                            ("practice", "Practice"),
-                            ("daily", "Daily"),
-                            ("challenge", "Challenge"),
-                            ("event", "Event"),
-                            ("window", "Window"),
-                        ],
-                        default="race",
-                        max_length=10,
-                    ),
-                ),
-                ("series_number", models.PositiveIntegerField(db_column="match", default=1)),
-                ("round", models.PositiveIntegerField(default=1)),
-                ("rematch", models.BooleanField(default=False)),
-                ("game", models.CharField(max_length=32)),
-                ("secret", models.BooleanField(default=True)),
-                ("difficulty", models.CharField(blank=True, max_length=8)),
-                ("seats", models.PositiveSmallIntegerField(default=2)),
-                ("autoplay", models.BooleanField(default=True)),
-                ("undo", models.BooleanField(default=True)),
-                ("countdown_s", models.PositiveSmallIntegerField(default=3)),
-                ("time_limit_s", models.PositiveSmallIntegerField(default=900)),
-                ("last_call_s", models.PositiveSmallIntegerField(blank=True, null=True)),
-                ("public", models.BooleanField(default=False)),
-                ("open_boards", models.BooleanField(default=False)),
-                (
-                    "series",
-                    models.CharField(
-                        choices=[("open", "Open"), ("best_of", "Best Of"), ("points", "Points")],
-                        default="open",
-                        max_length=8,
-                    ),
-                ),
-                ("length", models.PositiveSmallIntegerField(blank=True, null=True)),
-                (
-                    "status",
-                    models.CharField(
-                        choices=[
-                            ("waiting", "Waiting"),
-                            ("countdown", "Countdown"),
-                            ("running", "Running"),
-                            ("finished", "Finished"),
-                            ("cancelled", "Cancelled"),
-                        ],
-                        default="waiting",
-                        max_length=10,
-                    ),
-                ),
-                ("version", models.PositiveIntegerField(default=1)),
-                ("voided", models.BooleanField(default=False)),
-                ("fresh", models.BooleanField(default=True)),
-                (
-                    "scoring",
-                    models.PositiveSmallIntegerField(choices=[(1, "First"), (2, "Second"), (3, "Third")], default=3),
-                ),
-                ("created_at", models.BigIntegerField(default=games.clock.now_ms)),
-                ("attended_at", models.BigIntegerField(default=games.clock.now_ms)),
-                ("starts_at", models.BigIntegerField(blank=True, null=True)),
-                ("last_call_ms", models.PositiveIntegerField(blank=True, null=True)),
-                ("finished_at", models.BigIntegerField(blank=True, null=True)),
-                ("due_at", models.BigIntegerField(blank=True, db_index=True, null=True)),
-                ("places_due_at", models.BigIntegerField(blank=True, null=True)),
-                ("outage_from_ms", models.IntegerField(blank=True, null=True)),
-                ("outage_until_ms", models.IntegerField(blank=True, null=True)),
-                ("ended_in_outage", models.BooleanField(db_default=False, default=False)),
-                (
-                    "challenge",
-                    models.ForeignKey(
-                        blank=True,
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="races",
-                        to="races.challenge",
-                    ),
-                ),
-                (
-                    "deal",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT, related_name="races", to="deals.deal"
-                    ),
-                ),
-                (
-                    "host",
-                    models.ForeignKey(
-                        null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="+", to="players.player"
-                    ),
-                ),
-                (
-                    "next",
-                    models.ForeignKey(
-                        blank=True,
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="+",
-                        to="races.race",
-                    ),
-                ),
-            ],
-        ),
-        migrations.AddField(
-            model_name="entry",
-            name="race",
-            field=models.ForeignKey(
-                db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name="entries", to="races.race"
-            ),
-        ),
-        migrations.CreateModel(
-            name="Room",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("code", models.CharField(default=games.races.codes.new_race_code, max_length=8, unique=True)),
-                ("heirs_up_to", models.BigIntegerField(blank=True, null=True)),
-                (
-                    "owner",
-                    models.ForeignKey(
-                        null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="+", to="players.player"
-                    ),
-                ),
-            ],
-        ),
-        migrations.AddField(
-            model_name="race",
-            name="room",
-            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name="races", to="races.room"),
-        ),
-        migrations.CreateModel(
             name="Member",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -344,6 +356,9 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+            options={
+                "constraints": [models.UniqueConstraint(fields=("room", "player"), name="one_membership_per_room")],
+            },
         ),
         migrations.CreateModel(
             name="Sighting",
@@ -363,33 +378,19 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+            options={
+                "constraints": [models.UniqueConstraint(fields=("player", "deal"), name="one_sighting_per_deal")],
+            },
         ),
-        migrations.AddIndex(
-            model_name="entry",
-            index=models.Index(condition=models.Q(("result", "")), fields=["player"], name="unfinished_runs"),
-        ),
-        migrations.AddConstraint(
-            model_name="entry",
-            constraint=models.UniqueConstraint(fields=("race", "player"), name="one_seat_per_player"),
-        ),
-        migrations.AddIndex(
+        migrations.AddField(
             model_name="race",
-            index=models.Index(
-                condition=models.Q(("public", True)), fields=["-finished_at"], name="recent_public_races"
+            name="challenge",
+            field=models.ForeignKey(
+                blank=True,
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="races",
+                to="races.challenge",
             ),
-        ),
-        migrations.AddIndex(
-            model_name="race",
-            index=models.Index(
-                condition=models.Q(("places_due_at__isnull", False)), fields=["places_due_at"], name="places_due"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="member",
-            constraint=models.UniqueConstraint(fields=("room", "player"), name="one_membership_per_room"),
-        ),
-        migrations.AddConstraint(
-            model_name="sighting",
-            constraint=models.UniqueConstraint(fields=("player", "deal"), name="one_sighting_per_deal"),
         ),
     ]

@@ -5,8 +5,6 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-    initial = True
-
     replaces = [
         ("standings", "0001_initial"),
         ("standings", "0002_verdict_fields"),
@@ -20,7 +18,11 @@ class Migration(migrations.Migration):
         ("standings", "0010_held_runs"),
     ]
 
-    dependencies = [("races", "0001_squashed_0009")]
+    initial = True
+
+    dependencies = [
+        ("races", "0001_squashed_0009"),
+    ]
 
     operations = [
         migrations.CreateModel(
@@ -175,6 +177,25 @@ class Migration(migrations.Migration):
             ],
             options={
                 "verbose_name_plural": "finishes",
+                "indexes": [
+                    models.Index(fields=["race", "player", "place"], name="finishes_of_race"),
+                    models.Index(
+                        fields=["player", "finished_at", "race", "game", "kind", "result", "won", "contested", "rated"],
+                        name="finishes_of_player",
+                    ),
+                    models.Index(
+                        fields=["player", "game", "autoplay", "time_ms", "first_sight", "assisted", "held", "day"],
+                        name="times_of_player",
+                    ),
+                    models.Index(
+                        condition=models.Q(("rated", True)), fields=["game", "finished_at", "race"], name="rating_order"
+                    ),
+                    models.Index(
+                        condition=models.Q(("rated", True)),
+                        fields=["rated_as", "game", "finished_at", "race", "rated_races", "rating", "rated"],
+                        name="rating_history",
+                    ),
+                ],
             },
         ),
         migrations.CreateModel(
@@ -201,6 +222,12 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+            options={
+                "indexes": [
+                    models.Index(fields=["board", "score", "until", "player", "since"], name="board_order"),
+                    models.Index(fields=["player", "board", "until", "since", "score"], name="records_of_player"),
+                ],
+            },
         ),
         migrations.CreateModel(
             name="Rivalry",
@@ -227,54 +254,8 @@ class Migration(migrations.Migration):
             ],
             options={
                 "verbose_name_plural": "rivalries",
+                "indexes": [models.Index(fields=["player", "-races", "rival"], name="closest_rivals")],
+                "constraints": [models.UniqueConstraint(fields=("player", "rival"), name="one_score_per_rival")],
             },
-        ),
-        migrations.AddIndex(
-            model_name="finish",
-            index=models.Index(fields=["race", "player", "place"], name="finishes_of_race"),
-        ),
-        migrations.AddIndex(
-            model_name="finish",
-            index=models.Index(
-                fields=["player", "finished_at", "race", "game", "kind", "result", "won", "contested", "rated"],
-                name="finishes_of_player",
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="finish",
-            index=models.Index(
-                fields=["player", "game", "autoplay", "time_ms", "first_sight", "assisted", "held", "day"],
-                name="times_of_player",
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="finish",
-            index=models.Index(
-                condition=models.Q(("rated", True)), fields=["game", "finished_at", "race"], name="rating_order"
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="finish",
-            index=models.Index(
-                condition=models.Q(("rated", True)),
-                fields=["rated_as", "game", "finished_at", "race", "rated_races", "rating", "rated"],
-                name="rating_history",
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="record",
-            index=models.Index(fields=["board", "score", "until", "player", "since"], name="board_order"),
-        ),
-        migrations.AddIndex(
-            model_name="record",
-            index=models.Index(fields=["player", "board", "until", "since", "score"], name="records_of_player"),
-        ),
-        migrations.AddIndex(
-            model_name="rivalry",
-            index=models.Index(fields=["player", "-races", "rival"], name="closest_rivals"),
-        ),
-        migrations.AddConstraint(
-            model_name="rivalry",
-            constraint=models.UniqueConstraint(fields=("player", "rival"), name="one_score_per_rival"),
         ),
     ]
