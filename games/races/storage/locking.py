@@ -52,8 +52,8 @@ def lock_race(race_id: int) -> Iterator[LockedRace]:
 
         changed = set(_differences(race, race_before))
         for entry in locked.entries:
-            if entry.pk not in entries_before:
-                entry.save()
+            if entry.pk not in entries_before:  # `seating.seat` has inserted it, and it may have changed since
+                update_columns(entry, [name for name in _values(entry) if name != "id"])
             elif fields := _differences(entry, entries_before[entry.pk]):
                 update_columns(entry, fields)
                 changed.update(fields)
