@@ -19,7 +19,6 @@ from games.races.rooms.rematches import accept_rematch, enter_room
 from games.races.rooms.seating import join_race, leave_race
 from games.races.visibility.result_codes import race_id_in, result_code
 from tests.clients import Browser, Guest, start_race
-from tests.clubs.conftest import site  # noqa: F401
 from tests.clubs.shortcuts import call, held, new_club, people
 from tests.races.shortcuts import finish, guest, run, win
 from tests.standings.shortcuts import board, client_of, get
@@ -59,7 +58,7 @@ def play_an_evening(clock, chance, players):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_no_chain_of_codes_leads_a_stranger_in(site, settings, seed):  # noqa: F811
+def test_no_chain_of_codes_leads_a_stranger_in(site, settings, seed):
     settings.RATE_LIMITS = False
     chance, (ann, bob, cy, removed, stranger) = random.Random(seed), people("Ann Bob Cy Dee Eve")
     private = [race for players in ([ann, bob], [cy, ann, bob]) for race in play_an_evening(site, chance, players)]
@@ -84,7 +83,7 @@ def test_no_chain_of_codes_leads_a_stranger_in(site, settings, seed):  # noqa: F
     assert {client_of(viewer).get(path).status_code for path in old_links} == {403}
 
 
-def test_a_boards_code_opens_the_result_and_the_replay(site):  # noqa: F811
+def test_a_boards_code_opens_the_result_and_the_replay(site):
     ann, bob = people("Ann Bob")
     first, *_later = play_an_evening(site, random.Random(1), [ann, bob])
     (row,) = board(by="time")["items"]
