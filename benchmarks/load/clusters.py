@@ -11,7 +11,7 @@ from benchmarks.load.rig import play_at_pace, spread
 from benchmarks.load.sites import Site, one_race, seat_many, site
 from benchmarks.load.visitor import Visitor
 
-SECONDS = 20
+SECONDS = 15
 RACE_S = 240  # so each second, one race in this many ends and another begins
 
 

@@ -1,4 +1,4 @@
-"""Commits checked moves in groups: whatever gathered while the last transaction ran, with no timer."""
+"""Commits checked moves in groups: at once after a quiet spell, and otherwise whatever gathered meanwhile."""
 
 import asyncio
 import logging
@@ -21,6 +21,7 @@ MAX_PENDING_PER_SEAT = 1000
 MAX_PENDING = 50_000
 _BATCH_MOVES = 3000  # with one more seat's worth, still within SQLite's limit on parameters
 _HELD_RETRY_S = 0.02
+_COMMIT_EVERY_S = 0.005  # at most, since a commit costs as much CPU as several moves
 
 
 class Owner(Protocol):
@@ -64,7 +65,7 @@ class Journal:
         if not batch:
             return
         additions = [addition for _, _, addition in batch]
-        self._committing_since = time.monotonic()
+        began = self._committing_since = time.monotonic()
         try:
             with metrics.COMMIT_TIME.time():
                 outcomes = await persistently(lambda: self._database.write_first(append, additions))
@@ -82,6 +83,7 @@ class Journal:
                 asyncio.get_running_loop().call_later(_HELD_RETRY_S, self._release, seat, owner)
             else:  # perhaps another process has just timed the race out; these moves may still amend that
                 spawn(self._commit_last(seat, owner, addition, Result.TIMEOUT))
+        await asyncio.sleep(began + _COMMIT_EVERY_S - time.monotonic())
 
     def _take_batch(self) -> list[tuple[Seat, Owner, Addition]]:
         batch: list[tuple[Seat, Owner, Addition]] = []
