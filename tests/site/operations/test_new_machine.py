@@ -15,7 +15,7 @@ from tests.services import Redis
 GERMAN = 'msgid ""\nmsgstr "Content-Type: text/plain; charset=UTF-8\\n"\n\nmsgid "Log in"\nmsgstr "Hereinspaziert"\n'
 
 
-def test_one_backup_file_brings_the_key_the_translations_and_the_hosts_catalogue(tmp_path):
+def test_one_backup_file_brings_the_keys_the_translations_and_the_hosts_catalogue(tmp_path):
     msgfmt = require_program("msgfmt", install="install gettext")
     old, new = (Server(tmp_path / name, SOLITAIRE_LANGUAGES="de") for name in ("old", "new"))
     (messages := old.data_dir / "locale/de/LC_MESSAGES").mkdir(parents=True)
@@ -23,12 +23,13 @@ def test_one_backup_file_brings_the_key_the_translations_and_the_hosts_catalogue
     (catalogue := tmp_path / "own.jsonl").write_text((ROOT / "seeds/catalogue.jsonl").read_text().splitlines()[0])
     with old:
         browser = Browser(old).as_guest()
+        push_key = browser.get("push/key")
         assert old.manage("load_catalogue", str(catalogue)).returncode == 0
         assert old.manage("backup", file := str(tmp_path / "backup")).returncode == 0
     assert new.manage("restore", file).returncode == 0
     with new:
         browser.server = new
-        assert browser.get("me")["id"] == browser.id
+        assert (browser.get("me")["id"], browser.get("push/key")) == (browser.id, push_key)
         assert "Hereinspaziert" in Visitor(new).open("/account/login").text
         assert new.query("SELECT count(*) FROM deals_deal WHERE in_catalogue") == [(1,)]
 
