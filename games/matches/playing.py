@@ -42,9 +42,14 @@ def create_match(player: Player, game: str, rival: Player | None = None, *, hand
         raise Refused(
             "not_a_rival", _("You can invite someone whom you have raced, or who shares a club with you."), 403
         )
+    terms = {"game": game, "handicap": handicap}
+    # After a race both may ask to keep it going, and they mean the same match.
+    if crossing := Match.objects.filter(starter=rival, invited=player, joiner=None, ended_at=None, **terms).first():
+        join(crossing.pk, player)
+        return crossing
     with one_at_a_time(player):
         _require_room_for(player)
-        match = Match.objects.create(game=game, starter=player, invited=rival, handicap=handicap)
+        match = Match.objects.create(starter=player, invited=rival, **terms)
         if rival is not None:
             notify(rival.pk, "match_invite", match.path, player.pk, game=game)
     return match

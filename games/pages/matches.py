@@ -28,12 +28,12 @@ def match_page(request: HttpRequest, code: str) -> HttpResponse:
     note_seen(me, found.path)
     context = standing_in(request, found, me)
     names = {"name": context["match"]["players"][0]["label"], "game": _(VARIANTS[found.game].name)}
+    is_open = not (found.joiner_id or found.ended_at)
     context |= {
         "join_refusal": None if context["is_playing"] else playing.join_refusal(found, me),
         "invited": found.invited,
         "live_race": queries.live_races().filter(turn__duel__match=found).first() if context["is_playing"] else None,
-        "heading": (_("A match of %(game)s") if found.joiner_id else _("%(name)s invites you to a match of %(game)s"))
-        % names,
+        "heading": (_("%(name)s invites you to a match of %(game)s") if is_open else _("A match of %(game)s")) % names,
         "summary": _("You both play the same deals, each whenever you are free. No sign-up."),
     }
     return render(request, "matches/match.html", context)

@@ -12,6 +12,7 @@ from games.races.results.verdict import counted, standings
 from games.races.visibility.result_codes import Listing, listings
 from games.standings.filters import RaceFilter
 from games.standings.models import Finish, Record
+from games.standings.profiles import without_undecided
 from games.standings.records import OPEN_BOARDS
 
 
@@ -51,6 +52,8 @@ def read_history(player: Player, viewer: Player | None, asked: RaceFilter) -> Pa
     """The latest first."""
     wanted = asked.model_dump(include={"game", "kind", "result", "rated"}, exclude_none=True)
     finishes = Finish.objects.filter(player=player, **wanted)
+    if viewer != player:
+        finishes = without_undecided(finishes)
     if asked.rival:
         finishes = finishes.filter(Exists(Finish.objects.filter(race=OuterRef("race"), player=asked.rival)))
     newest_first = ("-finished_at", "-race_id")

@@ -16,6 +16,7 @@ from games.common.schemas import Page, Paging
 from games.deals.days import earliest_open_day
 from games.players.labels import label_people
 from games.players.models import Player
+from games.races.kinds import KINDS
 from games.rules import VARIANTS
 from games.standings.models import Finish, Record, Rivalry
 from games.standings.records import rating_board
@@ -81,6 +82,15 @@ def find_person(player_id: int) -> Player:
     return player
 
 
+def without_undecided(finishes: QuerySet[Finish]) -> QuerySet[Finish]:
+    """Leaves out runs in a match that the rival has yet to answer, and so must not learn the result of."""
+    in_match = [kind for kind, allows in KINDS.items() if allows.duel and not allows.recorded]
+    # Asked apart, so that with none the caller's query is still answered from an index alone.
+    return finishes.exclude(
+        pk__in=list(finishes.filter(kind__in=in_match, deal__sealed=True).values_list("pk", flat=True))
+    )
+
+
 def read_profile(player: Player) -> Profile:
     finishes = Finish.objects.filter(player=player)
     ratings = Record.objects.filter(player=player, board__in=[rating_board(game) for game in VARIANTS])
@@ -89,7 +99,7 @@ def read_profile(player: Player) -> Profile:
     played = {game: counts for game, *counts in tallies}
     races = finishes.filter(contested=True).order_by("finished_at", "race_id")
     outcomes = list(races.values_list("game", "won"))
-    tally, times = Counter(outcomes), _times(finishes)
+    tally, times = Counter(outcomes), _times(without_undecided(finishes))
     games = []
     for game in VARIANTS:
         wins, losses = tally[game, True], tally[game, False]

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from games.clock import DAY_MS
 from tests.browser.player import DESKTOP, PHONE
 from tests.browser.test_accessibility import audit
+from tests.clients import Guest
 from tests.clocked import Clock
 from tests.server import Server
 
@@ -112,6 +113,26 @@ def test_race_now_sets_a_time_and_the_next_comer_races_it(person, quiet):
     bob.wait_for_cards()
     ann.visit("/")
     ann.sees("Bob raced your run at Tuxedo, and won.")
+
+
+def test_open_pages_keep_up_with_what_the_rival_does(person, server):
+    ann, bob = person(PHONE, taught=False), Guest(server, "Bob")
+    code = bob.post("matches", game="tuxedo")["code"]
+    ann.visit(f"/m/{code}")
+    ann.click("Join and play")
+    ann.click("Learn it in a minute")
+    table, ann.page = ann.page, ann.new_tab()
+    ann.visit(f"/m/{code}")
+
+    bob.request("PATCH", f"matches/{code}", json={"handicap": True})
+    ann.page.dispatch_event("body", "visibilitychange")
+    expect(ann.page.locator("#handicap")).to_be_checked()
+
+    bob.post(f"matches/{code}/leave")
+    ann.page.dispatch_event("body", "visibilitychange")
+    expect(ann.button("End the match")).to_be_hidden()
+    expect(table.locator("#cancelled")).to_be_visible()
+    expect(table.locator("#lesson")).to_be_visible()
 
 
 def test_continuing_on_another_device(person):

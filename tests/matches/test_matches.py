@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -257,3 +258,39 @@ def test_the_number_of_matches_is_limited(site):
     Match.objects.bulk_create(Match(game="tuxedo", starter=ann) for _ in range(playing.MOST_MATCHES))
     assert call(ann, "POST", "matches", game="tuxedo") == (409, "too_many_matches")
     assert call(ann, "POST", f"matches/{new_match(guest())}/join") == (409, "too_many_matches")
+
+
+def test_two_who_invite_each_other_share_one_match(site):
+    ann, bob = people("Ann Bob")
+    play(site, {ann: 60, bob: 70})
+    code = new_match(ann, rival=bob.pk)
+    assert (new_match(bob, rival=ann.pk), score(code), notices(bob, "read")) == (code, [0, 0], [(True,)])
+
+
+def test_a_declined_invitation_invites_no_more(site):
+    ann, bob = people("Ann Bob")
+    play(site, {ann: 60, bob: 70})
+    code = new_match(ann, rival=bob.pk)
+    assert "invites you" in client_of(bob).get(f"/m/{code}").text
+    assert post(bob, f"matches/{code}/leave")["ended"]
+    assert "invites you" not in client_of(bob).get(f"/m/{code}").text
+
+
+def test_a_rival_cannot_be_removed_from_a_live_race(pair):
+    ann, bob, code = pair
+    race = post(ann, f"matches/{code}/live")["code"]
+    assert call(ann, "POST", f"races/{race}/remove", player=bob.pk) == (409, "not_removable")
+
+
+def test_a_profile_keeps_back_the_result_of_an_undecided_deal(site, pair):
+    ann, bob, code = pair
+    take_turn(site, code, ann, 61.234)
+
+    def shows_time(viewer):
+        paths = [f"/api/v1/players/{ann.pk}", f"/api/v1/players/{ann.pk}/races", f"/players/{ann.pk}"]
+        return [path for path in paths if re.search(r"\b61234\b|1:01\.2", client_of(viewer).get(path).text)]
+
+    assert (shows_time(bob), shows_time(None)) == ([], [])
+    assert shows_time(ann)
+    take_turn(site, code, bob, 70.0)
+    assert shows_time(bob)

@@ -63,6 +63,6 @@ def test_the_steps_of_a_race(clock):
         "ratings": 2,
         "lobby": 2,
         "leaderboard": 9,
-        "profile": 21,
+        "profile": 22,
         "replay": 14,
     }

@@ -135,7 +135,7 @@ def remove_player(race_id: int, host: Player, player_id: int) -> None:
         entry = locked.entry_of(player_id) if race.status == Status.WAITING else None
         is_member = membership.status_of(race.room_id, player_id) is not None
         is_bot = entry is not None and entry.player.kind == Player.Kind.BOT
-        if player_id in (host.pk, race.room.owner_id) or not (is_member or is_bot):
+        if race.allows.duel or player_id in (host.pk, race.room.owner_id) or not (is_member or is_bot):
             raise Refused("not_removable", _("You can only remove another player of this room, and not its host."))
         if is_member:
             membership.set_status(locked, player_id, Member.Status.REMOVED)

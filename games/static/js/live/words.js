@@ -36,6 +36,7 @@ export function ratedNote(race) {
 
 /** @param {Race} race */
 function duelNote({ allows, against_person: hasRival, status, players }) {
+  if (!allows.recorded && status === "finished") return ""; // the match's score says how it counted, if it did
   if (!allows.recorded)
     return hasRival || players.length > 1
       ? gettext("Counts for your match.")
@@ -83,9 +84,9 @@ export const limitName = (seconds) =>
     : ngettext("%(count)s minute", "%(count)s minutes", seconds / 60);
 
 /** The time of a solved deal, another result, or the progress so far. @param {Player} player */
-export function standing({ result, outcome, time_ms: time, progress }) {
+export function standing({ kind, result, outcome, time_ms: time, progress }) {
   if (result === "won") return formatTime(time ?? 0, { tenths: true });
-  if (result === "resigned" && outcome === "won") return gettext("Ended the race");
+  if (result === "resigned" && outcome === "won" && kind !== "ghost") return gettext("Ended the race");
   return result ? RESULTS[result] : `${progress}%`;
 }
 

@@ -5,6 +5,7 @@ import { all, byId } from "../lib/dom.js";
 import { offerPush } from "../lib/push.js";
 
 const REFRESH_MS = 5000;
+const handicap = document.getElementById("handicap");
 const shown = new Map(all("[data-live]").map((part) => [part.id, part.outerHTML]));
 
 async function refresh() {
@@ -12,6 +13,11 @@ async function refresh() {
   const response = await fetch(location.pathname).catch(() => null); // the next refresh tries again
   if (!response?.ok) return;
   const page = new DOMParser().parseFromString(await response.text().catch(() => ""), "text/html");
+  if (handicap instanceof HTMLInputElement) {
+    const setting = page.getElementById("handicap");
+    if (!setting) return location.reload(); // the rival has ended the match
+    handicap.checked = setting.hasAttribute("checked");
+  }
   for (const [id, before] of shown) {
     const part = page.getElementById(id);
     if (!part || part.outerHTML === before) continue;
@@ -20,7 +26,6 @@ async function refresh() {
   }
 }
 
-const handicap = document.getElementById("handicap");
 if (handicap instanceof HTMLInputElement)
   handicap.addEventListener("change", () =>
     attempt(null, async () => {

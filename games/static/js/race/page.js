@@ -109,7 +109,7 @@ const FRAMES = {
       race.allows.duel && race.players.every((/** @type {any} */ each) => each === me || each.kind !== "human");
     if ((race.allows.instant || isOwnTurn) && !lesson.isNew && race.status === "waiting" && me && !me.ready)
       send({ type: "ready" });
-    lesson.withdraw(race.status !== "waiting");
+    lesson.withdraw(race.status !== "waiting" && race.status !== "cancelled");
     if (me?.result && me.seq) lesson.graduate();
     lost = freshSocket = false;
     show();

@@ -174,7 +174,7 @@ export class Results {
       "to-replay": race.replay_url,
       challenge: finished && me && !me.head_start && !race.allows.duel,
       records: finished && race.ranked && !race.allows.duel,
-      "leave-room": me && (finished ? status === "in" && race.room.members.length > 1 : true),
+      "leave-room": me && !race.allows.duel && (finished ? status === "in" && race.room.members.length > 1 : true),
     };
     for (const [id, wanted] of Object.entries(offered)) byId(id).hidden = !wanted;
     const changed = me && newTerms(race, next, this.gameNames).length > 0;

@@ -252,6 +252,7 @@ function status(scene) {
   const unready = race.players.filter(({ ready }) => !ready);
   const away = race.players.filter((player) => player.away && player !== me);
   if (vacant && watched && isHosting(scene)) return gettext("Someone has opened the link, and may take a seat.");
+  if (!me.ready && race.allows.duel) return gettext("The race starts when you are both ready.");
   if (!me.ready) return gettext("The race starts when every seat is taken and ready, or when the host starts it.");
   if (unready.length) return gettext("Waiting for %(names)s…", { names: namesOf(unready) });
   if (away.length) return gettext("Waiting for %(names)s to come back to the page…", { names: namesOf(away) });
