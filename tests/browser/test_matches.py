@@ -135,6 +135,21 @@ def test_open_pages_keep_up_with_what_the_rival_does(person, server):
     expect(table.locator("#lesson")).to_be_visible()
 
 
+def test_playing_first_takes_the_rooms_other_tabs_to_the_match(person):
+    ann, held = person(PHONE), []
+    code = ann.host(deal=None)
+    other_tab = ann.new_tab()
+    other_tab.goto(ann.page.url)
+    expect(other_tab.locator("#play-first")).to_be_visible()
+    ann.page.route("**/matches/*/play", lambda route: held.append(route))
+    with ann.page.expect_request("**/matches/*/play"):
+        ann.click("Play first")
+    expect(other_tab).to_have_url(re.compile(f"/m/{code}$"))
+    expect(ann.page.locator("#cancelled")).to_be_hidden()
+    held[0].continue_()
+    ann.wait_for_cards()
+
+
 def test_continuing_on_another_device(person):
     phone, laptop = person(PHONE), person()
     for each, name in ((phone, "Ann"), (laptop, "Chat app")):

@@ -90,6 +90,11 @@ const FRAMES = {
     const me = race.players.find((/** @type {{id: number}} */ { id }) => id === myId);
     // The cookie now belongs to someone else: the player joined, or logged in or out, from another tab.
     if (you ? !me : table) return location.reload();
+    // The host may have played first, which makes this room's link a match's. The tab that asked goes on by itself.
+    const hasClosed = race.status === "cancelled" && before?.race.status === "waiting" && race.allows.hosting;
+    const hasLeft = before?.me && !me;
+    if (hasClosed && document.querySelector("#play-first [aria-busy]")) return;
+    if (hasClosed && !hasLeft) return location.reload();
     scene = { race, myId, me, connected, watched };
     if (race.status === "cancelled" && race.next) return goToRoom(race); // it was opened again
     // Whichever code led here, the one to share and to come back to is the room's.
@@ -102,9 +107,6 @@ const FRAMES = {
       const late = run.sync(rules, race, you, Boolean(me.result));
       if (late) reportLate(late);
     }
-    // The host may have played first, which makes this room's link a match's.
-    if (race.status === "cancelled" && before?.race.status === "waiting" && race.allows.hosting && !me)
-      return location.reload();
     const isOwnTurn =
       race.allows.duel && race.players.every((/** @type {any} */ each) => each === me || each.kind !== "human");
     if ((race.allows.instant || isOwnTurn) && !lesson.isNew && race.status === "waiting" && me && !me.ready)
