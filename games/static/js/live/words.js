@@ -42,7 +42,9 @@ function duelNote({ allows, against_person: hasRival, status, players }) {
       ? gettext("Counts for your match.")
       : gettext("You set the run to beat in your match.");
   if (hasRival) return gettext("Rated: you race a run that another player has left.");
-  return status === "finished" ? "" : gettext("Nobody’s run is waiting, so you set the time for the next comer.");
+  return status === "finished"
+    ? ""
+    : gettext("No rival’s run is waiting, so you set a time. Up to five of yours can wait for the next comers.");
 }
 
 /** With a handicap, the time that would put a player who is still racing first, once someone has won.
