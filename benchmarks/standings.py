@@ -91,7 +91,8 @@ def populate(race_count: int, player_count: int) -> None:
 def _outcome(chance: random.Random, talent: float) -> Outcome:
     result = chance.choices(["won", "resigned", "timeout"], [70, 20, 10])[0]
     ended_ms = round(200_000 * talent * chance.lognormvariate(0, 0.3))
-    return Outcome(result, ended_ms, 52 if result == "won" else chance.randrange(40))
+    home = 52 if result == "won" else chance.randrange(40)
+    return Outcome(result, ended_ms, home, 100 * home // 52)
 
 
 def use(site: Path) -> None:

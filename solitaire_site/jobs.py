@@ -11,6 +11,9 @@ from games.accounts.login import mail
 from games.clubs.events import reminders
 from games.clubs.live.clock import EventClock
 from games.clubs.live.feeds import feeds
+from games.clubs.posts import news
+from games.clubs.posts.sending import send_due_posts
+from games.clubs.weeks import keeping
 from games.common.jobs import ThreadJob
 from games.common.waits import WAITS
 from games.deals import pool, verdicts
@@ -44,6 +47,9 @@ def all_jobs() -> list[Job]:
         LoopJob(event_clock.close_seasons),
         LoopJob(feeds.update_followers),
         ThreadJob(reminders.remind_entrants, every_s=WAITS.sweep),
+        ThreadJob(keeping.finish_weeks, every_s=3 * WAITS.sweep, delay_s=WAITS.sweep),
+        ThreadJob(news.post_mornings, every_s=10 * WAITS.sweep, delay_s=WAITS.sweep),
+        ThreadJob(send_due_posts, every_s=WAITS.sweep, wake=news.queued),
         # Matches and notices
         ThreadJob(recorded.lapse_runs, every_s=3 * WAITS.sweep, delay_s=WAITS.sweep),
         ThreadJob(sending.send_due, every_s=WAITS.sweep, wake=queue.queued),

@@ -1,4 +1,6 @@
-"""Who may see and who may run a club or an event. A deal's own secrets are `races.secrecy`'s to decide."""
+"""Who may see and who may run a club or an event. A deal's own secrets are decided in `races`."""
+
+import secrets
 
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
@@ -6,7 +8,7 @@ from django.utils.translation import gettext as _
 from games.clubs.models import Club, Event, Membership, Role
 from games.common.errors import Refused
 from games.players.models import Player
-from games.races.models import Race
+from games.races.models import Race, Status
 
 INSIDE = (Role.OWNER, Role.ORGANISER, Role.MEMBER)
 ORGANISING = (Role.OWNER, Role.ORGANISER)
@@ -38,15 +40,22 @@ def may_see(club: Club | None, player: Player | None) -> bool:
     return club is None or is_open_to_all(club) or role_in(club.pk, player) in INSIDE
 
 
-def run_refusal(race: Race, viewer: Player | None) -> Refused | None:
+def opens_screen(event: Event, key: str) -> bool:
+    """Whether this is the key of the link that an organiser made for a TV."""
+    return bool(event.screen_key) and secrets.compare_digest(key.encode(), event.screen_key.encode())
+
+
+def run_refusal(race: Race, viewer: Player | None, key: str) -> Refused | None:
     """A run in a private club's event is for its members and its player.
 
-    If its deal was played again, only its player.
+    If its deal was played again, only its player. The big screen's `key` opens it while its board is on show.
     """
     if not race.allows.event or (viewer and race.entries.filter(player=viewer).exists()):
         return None
     event = Event.objects.filter(rounds__runs=race.pk).select_related("club").first()
-    return None if event and may_see(event.club, viewer) else _not_a_member()
+    if event and race.open_boards and race.status == Status.RUNNING and opens_screen(event, key):
+        return None
+    return None if event and may_see(event.club, viewer) else not_a_member()
 
 
 def may_enter(event: Event, player: Player | None) -> bool:
@@ -61,12 +70,12 @@ def organises(event: Event, player: Player | None) -> bool:
 
 def require_sight(club: Club | None, player: Player | None) -> None:
     if not may_see(club, player):
-        raise _not_a_member()
+        raise not_a_member()
 
 
 def require_entry(event: Event, player: Player | None) -> None:
     if not may_enter(event, player):
-        raise _not_a_member()
+        raise not_a_member()
 
 
 def require_organiser(of: Club | Event, player: Player | None) -> None:
@@ -79,5 +88,5 @@ def require_owner(club: Club, player: Player) -> None:
         raise Refused("not_owner", _("Only the club’s owner can do that."), 403)
 
 
-def _not_a_member() -> Refused:
+def not_a_member() -> Refused:
     return Refused("not_member", _("This is for the club’s members. Ask an organiser for an invite."), 403)

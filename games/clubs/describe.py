@@ -8,6 +8,7 @@ from django.urls import reverse
 from typing_extensions import TypedDict
 
 from games.clubs import access
+from games.clubs.membership.calendar_keys import key_of
 from games.clubs.membership.naming import labels_in
 from games.clubs.models import Club, Entrant, Event, Role, Season
 from games.common.links import site_origin
@@ -24,6 +25,8 @@ class ClubJson(TypedDict):
     role: str | None
     invite: str | None
     invite_url: str | None
+    daily_game: str | None
+    calendar_url: str | None
 
 
 class MemberJson(TypedDict):
@@ -74,23 +77,30 @@ class EventJson(EventSummary):
     deal_starts_at: int | None
     entered: bool
     organising: bool
+    screen_url: str | None
 
 
 def club_url(request: HttpRequest, club: Club) -> str:
-    return site_origin(request) + reverse("club", args=[club.code])
+    return site_origin(request) + club.path
 
 
 def invite_url(request: HttpRequest, club: Club) -> str:
-    return f"{club_url(request, club)}?invite={club.invite}"
+    return site_origin(request) + club.invite_path
 
 
 def event_url(request: HttpRequest, event: Event) -> str:
     return site_origin(request) + reverse("event", args=[event.code])
 
 
+def screen_url(request: HttpRequest, event: Event) -> str | None:
+    return f"{event_url(request, event)}/screen?key={event.screen_key}" if event.screen_key else None
+
+
 def club_json(request: HttpRequest, club: Club) -> ClubJson:
-    role = access.role_in(club.pk, current_player(request))
+    viewer = current_player(request)
+    role = access.role_in(club.pk, viewer)
     organising = role in access.ORGANISING
+    own = club.memberships.filter(player=viewer).first() if viewer and role in access.INSIDE else None
     return ClubJson(
         code=club.code,
         url=club_url(request, club),
@@ -101,6 +111,8 @@ def club_json(request: HttpRequest, club: Club) -> ClubJson:
         role=role,
         invite=club.invite if organising else None,
         invite_url=invite_url(request, club) if organising else None,
+        daily_game=club.daily_game or None,
+        calendar_url=site_origin(request) + reverse("club-calendar", args=[key_of(own)]) if own else None,
     )
 
 
@@ -164,5 +176,6 @@ def event_json(request: HttpRequest, event_id: int) -> EventJson:
         deal=event.round if together else None,
         deal_starts_at=event.due_at if together else None,
         entered=bool(counts["own"]),
-        organising=access.organises(event, viewer),
+        organising=(organising := access.organises(event, viewer)),
+        screen_url=screen_url(request, event) if organising else None,
     )

@@ -1,5 +1,7 @@
 """A player's clubs and events, for the download of their data."""
 
+from datetime import date
+
 from pydantic import BaseModel, Field
 
 from games.clubs.models import Event
@@ -30,6 +32,19 @@ class ExportedSeason(BaseModel):
     name: str
     rank: int
     points: int
+
+
+class ExportedWeek(BaseModel):
+    club: str
+    monday: date
+    rank: int
+    points: int
+
+
+def weeks_of(player: Player) -> list[ExportedWeek]:
+    played = player.week_places.filter(days__gt=0).order_by("week__monday")
+    rows = played.values_list("week__club__code", "week__monday", "rank", "points")
+    return [ExportedWeek(club=club, monday=monday, rank=rank, points=points) for club, monday, rank, points in rows]
 
 
 def clubs_of(player: Player) -> list[ExportedClub]:

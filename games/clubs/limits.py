@@ -13,6 +13,7 @@ SEASONS = 200
 ENTRANTS = 500
 COMING_EVENTS = 50  # for a club, or for one organiser outside clubs
 DEALS = 20
+WEBHOOKS = 5
 FURTHEST_MS = 730 * DAY_MS
 LONGEST_WINDOW_MS = 92 * DAY_MS
 

@@ -8,15 +8,20 @@ from contextlib import contextmanager
 
 from django.db import transaction
 from django.db.models import QuerySet
+from django.utils.translation import gettext as _
 
 from games.clubs.models import Club, Event
+from games.common.errors import Refused
 from games.common.prepared import first, prepared, update_columns
 
 
 @contextmanager
 def locked_club(club_id: int) -> Iterator[Club]:
     with transaction.atomic():
-        yield Club.objects.select_for_update(no_key=True).get(pk=club_id)
+        club = Club.objects.select_for_update(no_key=True).filter(pk=club_id).first()
+        if club is None:
+            raise Refused("not_found", _("This club has been deleted."), 404)
+        yield club
 
 
 @contextmanager

@@ -48,5 +48,14 @@ def visible_event(request: HttpRequest, code: str) -> Event:
     return event
 
 
+def screened_event(request: HttpRequest, code: str) -> Event:
+    """For the big screen, which a key opens too."""
+    event, key = find_event(request, code), request.GET.get("key", "")
+    if not access.opens_screen(event, key):
+        limits.WRONG_CODES.spend(limits.address_of(request), cost=int(bool(key)))
+        access.require_sight(event.club, current_player(request))
+    return event
+
+
 def member_ids(request: HttpRequest, code: str) -> QuerySet[Any, Any]:
     return access.members(visible_club(request, code).pk).values("player")

@@ -1,4 +1,7 @@
-from datetime import date, datetime
+import secrets
+from base64 import b64encode
+from datetime import date, datetime, timedelta
+from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
 from django.db import models
@@ -6,9 +9,10 @@ from django.db import models
 from games.clock import now_ms
 from games.clubs.limits import NAME_LENGTH
 from games.deals.models import Deal
+from games.outbound.deliveries import Delivery
 from games.players.models import Player
 from games.races.codes import new_code
-from games.races.models import Race
+from games.races.models import Race, Room
 
 # Each kind of code has its own length, so that a typed one says what it is for.
 EVENT_CODE_LENGTH, CLUB_CODE_LENGTH, INVITE_LENGTH = 9, 8, 12
@@ -26,6 +30,10 @@ def new_invite() -> str:
     return new_code(INVITE_LENGTH)
 
 
+def new_webhook_secret() -> str:
+    return "whsec_" + b64encode(secrets.token_bytes(24)).decode()
+
+
 class Club(models.Model):
     """Change one, its members or its seasons only inside `locking.locked_club`."""
 
@@ -35,9 +43,20 @@ class Club(models.Model):
     invite = models.CharField(max_length=INVITE_LENGTH, default=new_invite)
     public = models.BooleanField(default=False)
     created_at = models.BigIntegerField(default=now_ms)
+    daily_game = models.CharField(max_length=32, blank=True)  # change it with `weeks.keeping.set_game`
+    posted_day = models.DateField(null=True, blank=True)  # the last on which its morning's post was due
+    room = models.ForeignKey(Room, models.SET_NULL, null=True, blank=True, related_name="+")  # that it grew out of
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def path(self) -> str:
+        return f"/clubs/{self.code}"
+
+    @property
+    def invite_path(self) -> str:
+        return f"{self.path}?invite={self.invite}"
 
     def day_of(self, moment: int) -> date:
         """The date on the club's clocks."""
@@ -58,6 +77,7 @@ class Membership(models.Model):
     player = models.ForeignKey(Player, models.CASCADE, related_name="club_memberships")
     role = models.CharField(max_length=10, choices=Role, default=Role.MEMBER)
     joined_at = models.BigIntegerField(default=now_ms)
+    calendar_number = models.PositiveIntegerField(default=0)  # rises when they replace their calendar's address
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["club", "player"], name="one_membership_per_club")]
@@ -67,7 +87,7 @@ class Membership(models.Model):
 
 
 class Season(models.Model):
-    """It holds the club's events that start from `starts_at` and before `ends_at`."""
+    """It holds the club's events and weeks that start from `starts_at` and before `ends_at`."""
 
     club = models.ForeignKey(Club, models.CASCADE, related_name="seasons")
     name = models.CharField(max_length=NAME_LENGTH)
@@ -102,6 +122,86 @@ class SeasonPlace(models.Model):
 
     def __str__(self) -> str:
         return f"Place {self.pk}"
+
+
+class Week(models.Model):
+    """Seven daily deals of one game. Change one only inside `locking.locked_club`."""
+
+    club = models.ForeignKey(Club, models.CASCADE, related_name="weeks", db_index=False)
+    monday = models.DateField()
+    game = models.CharField(max_length=32)
+    starts_at = models.BigIntegerField()  # which decides its season
+    due_at = models.BigIntegerField()  # when Sunday's deal closes
+    closed = models.BooleanField(default=False)
+    version = models.PositiveIntegerField(default=1)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["club", "monday"], name="one_week_per_monday")]
+        indexes = [models.Index(fields=["due_at"], condition=models.Q(closed=False), name="open_weeks")]
+
+    def __str__(self) -> str:
+        return f"Week of {self.monday}"
+
+    @property
+    def days(self) -> list[date]:
+        return [self.monday + timedelta(number) for number in range(7)]
+
+    @property
+    def path(self) -> str:
+        return f"{self.club.path}/week?day={self.monday}"
+
+
+class WeekPlace(models.Model):
+    """A member's row in a finished week. It stays when they leave the club, and is hidden if no day counts."""
+
+    week = models.ForeignKey(Week, models.CASCADE, related_name="places")
+    player = models.ForeignKey(Player, models.CASCADE, related_name="week_places")
+    scores = models.JSONField()  # by day, from the daily boards. The other rows are ranked again from these.
+    par_share = models.FloatField(null=True, blank=True)  # their winning times as a share of their par
+    rank = models.PositiveSmallIntegerField()
+    points = models.PositiveIntegerField()
+    days = models.PositiveSmallIntegerField()
+    season_points = models.PositiveSmallIntegerField()
+
+    def __str__(self) -> str:
+        return f"Place {self.pk}"
+
+
+class Webhook(models.Model):
+    club = models.ForeignKey(Club, models.CASCADE, related_name="webhooks")
+    url = models.CharField(max_length=2000)  # a secret: whoever has it can post to the chat
+    format = models.CharField(max_length=8)
+    secret = models.CharField(max_length=40, default=new_webhook_secret)
+    muted = models.JSONField(default=list)  # of `day`, `week`, `season` and `event`
+    active = models.BooleanField(default=True)
+    # A post is not an answer to a request, so these are kept from the request that added the webhook.
+    language = models.CharField(max_length=20)
+    origin = models.CharField(max_length=300)
+    last_status = models.PositiveSmallIntegerField(null=True, blank=True)
+    last_at = models.BigIntegerField(null=True, blank=True)
+
+    def __str__(self) -> str:
+        return f"Webhook {self.pk}"
+
+    @property
+    def host(self) -> str:
+        return urlsplit(self.url).hostname or ""
+
+    @property
+    def is_chat(self) -> bool:
+        return self.format != "json"
+
+
+class Post(Delivery):
+    """News that has yet to reach one webhook."""
+
+    webhook = models.ForeignKey(Webhook, models.CASCADE, related_name="posts")
+    type = models.CharField(max_length=20)
+    data = models.JSONField()
+    created_at = models.BigIntegerField(default=now_ms)
+
+    def __str__(self) -> str:
+        return f"Post {self.pk}"
 
 
 class Format(models.TextChoices):
@@ -146,6 +246,14 @@ class Event(models.Model):
     local_start = models.CharField(max_length=32, blank=True)
     local_end = models.CharField(max_length=32, blank=True)
     next = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="+")
+    usual_terms = models.JSONField(
+        default=dict, blank=True
+    )  # what its repeats go back to, if this one was changed alone
+    # Of a repeat: the code of the first, and how many turns later it comes. Calendars know it by these.
+    series = models.CharField(max_length=EVENT_CODE_LENGTH, blank=True)
+    turn = models.PositiveIntegerField(default=0)
+    screen_key = models.CharField(max_length=INVITE_LENGTH, blank=True)  # opens its big screen to a stranger
+    announced_start = models.BigIntegerField(null=True, blank=True)  # that the club's webhooks were last told is near
 
     status = models.CharField(max_length=10, choices=Status, default=Status.SCHEDULED)
     reason = models.CharField(max_length=10, choices=Reason, blank=True)  # why it was cancelled
@@ -220,6 +328,8 @@ class Entrant(models.Model):
     struck = models.BooleanField(default=False)
     out_after = models.PositiveSmallIntegerField(null=True, blank=True)  # the deal that knocked them out
     reminded_of = models.BigIntegerField(null=True, blank=True)  # the start that they were last told is near
+    entered_at = models.BigIntegerField(default=now_ms)  # 0 if they were carried over from the last of a series
+    missed = models.PositiveSmallIntegerField(default=0)  # how many of its series in a row, before this one
 
     # A copy of a finished event's table, for seasons and trophies: see `tables.file_results`.
     season_points = models.PositiveSmallIntegerField(default=0)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
 
+from games.clock import now_ms
 from games.clubs import access
 from games.clubs.models import UNFINISHED, Club, Entrant, Event, Format
 from games.common.prepared import prepared
@@ -33,10 +34,11 @@ def events_ahead(player: Player) -> QuerySet[Event]:
     return coming(Event.objects.filter(theirs), player)
 
 
-def coming(events: QuerySet[Event], viewer: Player | None) -> QuerySet[Event]:
+def coming(events: QuerySet[Event], viewer: Player | None, *, called_off: bool = False) -> QuerySet[Event]:
     """Of these events, those to come or under way, the soonest first. Each says whether the viewer has `entered`."""
     entry = Entrant.objects.filter(Entrant.IS_IN, player=viewer, event=OuterRef("pk"))
-    unfinished = events.filter(due_at__isnull=False).annotate(entered=Exists(entry))
+    would_be_coming = Q(status=Event.Status.CANCELLED, starts_at__gt=now_ms()) if called_off else Q()
+    unfinished = events.filter(Q(due_at__isnull=False) | would_be_coming).annotate(entered=Exists(entry))
     return unfinished.select_related("club").order_by("starts_at", "pk")
 
 

@@ -60,6 +60,7 @@ class ClubChanges(BaseModel):
     name: Name = ""
     time_zone: Zone = "UTC"
     public: bool = False
+    daily_game: Annotated[GameKey | None, BeforeValidator(lambda typed: typed or None)] = None
 
 
 class NewClub(ClubChanges):
@@ -104,7 +105,7 @@ class EventChanges(BaseModel):
 
 
 class EventEdit(EventChanges):
-    later_too: bool = Field(default=False, description="A repeating event's new times hold for its repeats too.")
+    later_too: bool = Field(default=False, description="The changes to a repeating event hold for its repeats too.")
 
 
 class Terms(EventChanges):
@@ -119,9 +120,9 @@ class Terms(EventChanges):
         self.time_limit_s = self.time_limit_s or usual_limit_s(self.game)
         if self.format != "window":
             self.ends_at = None
-        elif self.ends_at is None or self.ends_at <= self.starts_at:
+        elif not (self.repeat if self.ends_at is None else self.ends_at > self.starts_at):
             raise ValueError("A window needs an end that is after its start")
-        elif self.ends_at - self.starts_at > limits.LONGEST_WINDOW_MS:
+        elif (self.ends_at or 0) - self.starts_at > limits.LONGEST_WINDOW_MS:
             raise ValueError(f"A window can be open for at most {limits.LONGEST_WINDOW_MS // DAY_MS} days")
         elif self.open_boards:
             raise ValueError("A window cannot have open boards, which would show its deals to those yet to play")

@@ -10,9 +10,10 @@ from games.clubs.events.organising import refile
 from games.clubs.locking import locked_club, locked_event
 from games.clubs.membership import members
 from games.clubs.models import UNFINISHED, Club, Entrant, Event, Role, Run
+from games.clubs.weeks import keeping
 from games.followups.tasks import task
 from games.players.models import Player
-from games.races.models import DEALT, Race, Status
+from games.races.models import DEALT, Entry, Race, Status
 
 
 def merge(guest: Player, owner: Player) -> None:
@@ -35,10 +36,12 @@ def merge(guest: Player, owner: Player) -> None:
             _merge_entrants(event, guest, owner)
     guest.season_places.filter(season__in=owner.season_places.values("season")).delete()
     guest.season_places.update(player=owner)
+    guest.week_places.exclude(week__in=owner.week_places.values("week")).update(player=owner)
 
 
-def follow_merge(guest: Player) -> None:
-    """Call once the guest's runs have moved."""
+def follow_merge(guest: Player, owner: Player) -> None:
+    """Call once the guest's runs have moved, and the boards have followed."""
+    keeping.follow_players([guest.pk, owner.pk])
     runs = Run.objects.filter(Q(race__entries__player=guest) | Q(race__entries__finish__rated_as=guest))
     refile([*runs.values_list("round__event", flat=True), *guest.event_entries.values_list("event", flat=True)])
 
@@ -83,6 +86,9 @@ def forget(player: Player) -> None:
 
 
 def follow_races(race_ids: Collection[int]) -> None:
+    """Call once the boards have followed."""
+    dailies = Entry.objects.filter(race__in=race_ids, race__deal__daily__isnull=False)
+    keeping.follow_players(list(dailies.values_list("player", flat=True)))
     refile(Run.objects.filter(race__in=race_ids).values_list("round__event", flat=True))
 
 
@@ -101,6 +107,7 @@ def prune(before: int) -> None:
     """Delete events that were called off unplayed, and clubs with neither members nor a past."""
     played = Run.objects.filter(round__event=OuterRef("pk")).exclude(race__status=Status.CANCELLED)
     unplayed = Event.objects.filter(~Exists(played), status=Event.Status.CANCELLED, finished_at__lt=before)
+    unplayed = unplayed.filter(Q(club=None) | Q(starts_at__lt=before))  # a club lists it as called off until then
     for event_id, next_id in list(unplayed.exclude(next=None).order_by("pk").values_list("pk", "next")):
         Event.objects.filter(next=event_id).update(next=next_id)  # so that a series stays joined up
     unplayed.delete()

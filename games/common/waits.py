@@ -20,13 +20,14 @@ class Waits:
     host_away: float = 60  # before a room stops waiting for its host, or for any player who has gone
     idle: float = 120  # without a move, before a live event stops waiting for a player
     job: float = 60  # for one job of the solver, before its process is killed
+    nobody: float = 300  # that a live event whose start finds nobody there waits for someone
     outage: float = 5  # that a process which is frozen, or has no database, is away before it counts as down
-    outbound: float = 12  # for a push service to be reached and to answer
+    outbound: float = 12  # for a push service or a webhook to be reached and to answer
     ping_interval: float = 10
     ping_timeout: float = 15
     presence: float = 7  # how long another process's word on who is connected holds; several sweeps
     refill: float = 1  # before a server that has started begins to fill its pool of deals
-    retry: float = 5  # before a push that failed is tried again; each further wait is four times as long
+    retry: float = 5  # before a push or a post that failed is tried again; each further wait is four times as long
     solver: float = 30
     store: float = 8  # for held moves to be stored, before their socket is closed
     stuck: float = 10  # before PostgreSQL ends a transaction whose process has gone quiet

@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field
 
 from games.clubs import access
 from games.clubs.models import Club
+from games.clubs.weeks import tables
 from games.common.errors import Refused
 from games.daily.attempts import daily_attempts
 from games.daily.share import share_text
@@ -42,9 +43,16 @@ class Circle(BaseModel):
     items: list[Placed] = Field(description="The first few, and the caller.")
 
 
+class InWeek(BaseModel):
+    rank: int
+    count: int
+    points: int
+
+
 class ClubCircle(Circle):
     code: str
     name: str
+    week: InWeek | None = Field(description="The caller in that day's week, if the club runs on this game.")
 
 
 class DailyResult(BaseModel):
@@ -94,13 +102,16 @@ def read_result(player: Player, game: str, day: date, origin: str) -> DailyResul
         spread=spread(times, entry.time_ms if rank else None),
         unsolved=len(scores) - len(times),
         rivals=_circle(board.filter(player__in=circle_of(player)), player),
-        clubs=[_club_circle(board, club, player) for club in access.clubs_of(player)],
+        clubs=[_club_circle(board, club, player, game, day) for club in access.clubs_of(player)],
     )
 
 
-def _club_circle(board: QuerySet[Record], club: Club, player: Player) -> ClubCircle:
+def _club_circle(board: QuerySet[Record], club: Club, player: Player, game: str, day: date) -> ClubCircle:
     circle = _circle(board.filter(player__in=access.members(club.pk).values("player")), player)
-    return ClubCircle(code=club.code, name=club.name, count=circle.count, items=circle.items)
+    week = tables.week_of(club, day)
+    rows = tables.rows_of(week) if week and week.game == game else []
+    own = (InWeek(rank=row.rank, count=len(rows), points=row.points) for row in rows if row.player == player.pk)
+    return ClubCircle(code=club.code, name=club.name, count=circle.count, items=circle.items, week=next(own, None))
 
 
 def _circle(records: QuerySet[Record], player: Player) -> Circle:

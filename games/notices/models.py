@@ -1,6 +1,7 @@
 from django.db import models
 
 from games.clock import now_ms
+from games.outbound.deliveries import Delivery
 from games.players.models import Player
 
 
@@ -12,6 +13,7 @@ class Kind(models.TextChoices):
     EVENT_SOON = "event_soon"
     EVENT_RESULT = "event_result"
     MODERATION = "moderation"
+    CLUB = "club"
 
 
 class Notice(models.Model):
@@ -64,13 +66,11 @@ class Subscription(models.Model):
         return f"Subscription {self.pk}"
 
 
-class Push(models.Model):
+class Push(Delivery):
     """A notice that has yet to reach one browser."""
 
     notice = models.ForeignKey(Notice, models.CASCADE, related_name="+")
     subscription = models.ForeignKey(Subscription, models.CASCADE, related_name="+")
-    due_at = models.BigIntegerField(default=now_ms, db_index=True)
-    tries = models.PositiveSmallIntegerField(default=0)
 
     def __str__(self) -> str:
         return f"Push {self.pk}"

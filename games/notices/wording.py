@@ -11,6 +11,8 @@ from games.rules import VARIANTS
 WORDINGS: dict[str, tuple[Kind, Promise]] = {
     "match_invite": (Kind.INVITED, _("%(name)s invites you to a match of %(game)s.")),
     "live_invite": (Kind.INVITED, _("%(name)s wants to race you live at %(game)s.")),
+    "club_invite": (Kind.INVITED, _("%(name)s invites you to the club “%(club)s”.")),
+    "webhook_gone": (Kind.CLUB, _("A chat of “%(club)s” no longer takes its posts, so they have been turned off.")),
     "match_turn": (Kind.YOUR_TURN, _("%(name)s has played a deal of %(game)s. Your turn.")),
     "match_held": (Kind.YOUR_TURN, _("%(name)s did not beat your run at %(game)s. Play the next deal.")),
     "run_beaten": (Kind.BEATEN, _("%(name)s beat your run at %(game)s.")),
@@ -34,6 +36,7 @@ KIND_NAMES = {
     Kind.RATED: _("Your run in “Race now” is raced"),
     Kind.EVENT_SOON: _("An event is about to start"),
     Kind.EVENT_RESULT: _("An event has finished"),
+    Kind.CLUB: _("A club that you organise needs you"),
     Kind.MODERATION: _("The site’s host has ruled on something of yours"),
 }
 

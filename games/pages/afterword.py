@@ -7,6 +7,8 @@ from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from games.clubs.access import INSIDE, clubs_of, role_in
+from games.clubs.models import Club
 from games.coach.notes import notes_on
 from games.common.links import site_origin
 from games.daily.attempts import daily_attempts
@@ -64,10 +66,23 @@ def _what_next(request: HttpRequest, race: Race, player: Player) -> dict[str, An
         "rivals": [
             (each.pk, label, going_on.get(each.pk)) for each, label in zip(rivals, labels(rivals).values(), strict=True)
         ],
+        "match_ended": race.allows.duel and not race.allows.recorded,
         "run_waits": bool(duel and duel.waits_until),
         "form": form_of(player, race.game) if is_speed_run else None,
+        **_club_offer(race, player, rivals),
         "offers_room_handicap": race.room.owner_id == player.pk and _is_room_lopsided(race),
     }
+
+
+def _club_offer(race: Race, player: Player, rivals: list[Player]) -> dict[str, Any]:
+    """After two deals with other people in a friends' room, unless they are all in a club together already."""
+    if not (race.allows.hosting and rivals and race.room.races.filter(status=Status.FINISHED).count() > 1):
+        return {}
+    if club := Club.objects.filter(room=race.room_id).first():
+        invited = player.notices.filter(path=club.invite_path).exists() or role_in(club.pk, player) in INSIDE
+        return {"rooms_club": club if invited else None}
+    shared = set(clubs_of(player)).intersection(*(clubs_of(each) for each in rivals))
+    return {"offers_club": not shared}
 
 
 def _is_room_lopsided(race: Race) -> bool:

@@ -1,25 +1,34 @@
 """Pages of clubs. They only read: every change goes through the API."""
 
+from collections.abc import Mapping, Sequence
 from datetime import date
 from typing import Any
 
 from django.core.paginator import Paginator
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
+from pydantic import ValidationError
 
 from games.clock import now_ms
 from games.clubs import access, limits
 from games.clubs.describe import club_json, invite_url, members_json
 from games.clubs.lookup import find_club, visible_club
-from games.clubs.membership import members, seasons
-from games.clubs.models import Club, Event, Role
+from games.clubs.membership import calendar_keys, members, seasons
+from games.clubs.models import Club, Event, Role, Week
 from games.clubs.queries import coming, events_ahead
+from games.clubs.spreadsheets import download
 from games.clubs.terms import time_zones
+from games.clubs.weeks import tables
+from games.clubs.weeks.api import WeekFilter
 from games.common import limits as rates
+from games.common.links import site_origin
+from games.common.schemas import invalid
+from games.daily.attempts import daily_attempts
+from games.notices.services import note_seen
 from games.pages.qr import qr_response
 from games.players.identity import current_player
 from games.players.models import Player
@@ -37,7 +46,7 @@ _TABLE_ROWS, _PAST_EVENTS, _MEMBERS, _PAGE = 20, 5, 30, 50
 def own_clubs(request: HttpRequest) -> HttpResponse:
     me = current_player(request)
     context = {"clubs": access.clubs_of(me), "events": events_ahead(me)[:_PAGE] if me else [], "limits": limits}
-    return render(request, "clubs/index.html", {**context, "zones": time_zones().values()})
+    return render(request, "clubs/index.html", {**context, "games": VARIANTS.values()})
 
 
 @require_safe
@@ -56,9 +65,9 @@ def club_page(request: HttpRequest, code: str) -> HttpResponse:
         "club": club_json(request, club),
         "heading": club.name,
         "organising": role in access.ORGANISING,
-        "coming": coming(club.events.all(), me),
+        "coming": coming(club.events.all(), me, called_off=True),
         "season": season,
-        "table": [row for index, row in enumerate(table) if index < _TABLE_ROWS or (me and row["id"] == me.pk)],
+        "table": _top_and_own(table, me),
         "table_count": len(table),
         "podiums": [(each, seasons.podium(each)) for each in club.seasons.filter(closed=True).order_by("-ends_at")[:3]],
         "past": past[:_PAST_EVENTS],
@@ -66,9 +75,52 @@ def club_page(request: HttpRequest, code: str) -> HttpResponse:
         "members": members[:_MEMBERS],
         "today": today.isoformat(),
         "day": today,
-        "dailies": _dailies(request, club, me, today),
+        **(_daily_play(club, me, today) if club.daily_game else {"dailies": _dailies(request, club, me, today)}),
     }
     return render(request, "clubs/club.html", context)
+
+
+@require_safe
+@never_cache
+def today_page(request: HttpRequest, code: str) -> HttpResponse:
+    """Where a chat's post leads. The page itself asks for the deal, so that a link's preview starts no attempt."""
+    club, me = find_club(request, code), current_player(request)
+    role = access.role_in(club.pk, me)
+    if role not in access.INSIDE:
+        return _door(request, club, "", role)
+    if not club.daily_game:
+        return redirect("club", club.code)
+    return render(request, "clubs/today.html", {"club": club, "today": club.day_of(now_ms()).isoformat()})
+
+
+@require_safe
+@never_cache
+def week_page(request: HttpRequest, code: str) -> HttpResponse:
+    club = visible_club(request, code)
+    try:
+        day = WeekFilter.model_validate({"day": request.GET.get("day")}).day or club.day_of(now_ms())
+    except ValidationError as error:
+        raise invalid(error) from None
+    week, monday = tables.week_of(club, day), tables.monday_of(day)
+    rows = tables.standings(week)
+    context = {
+        "club": club,
+        "week": week,
+        "monday": monday,
+        **_honours(week),
+        "page": Paginator(rows, _PAGE).get_page(request.GET.get("page")),
+        "earlier": club.weeks.filter(monday__lt=monday).order_by("-monday").first(),
+        "later": club.weeks.filter(monday__gt=monday).order_by("monday").first(),
+    }
+    return render(request, "clubs/week.html", context)
+
+
+@require_safe
+def calendar_feed(request: HttpRequest, key: str) -> HttpResponse:
+    from games.clubs.events.calendars import club_feed  # its library takes a fifth of a second to load
+
+    club = calendar_keys.club_of(key)
+    return download(club_feed(club, site_origin(request)), "text/calendar; charset=utf-8", f"club-{club.code}.ics")
 
 
 @require_safe
@@ -87,8 +139,12 @@ def members_page(request: HttpRequest, code: str) -> HttpResponse:
 def settings_page(request: HttpRequest, code: str) -> HttpResponse:
     club = find_club(request, code)
     access.require_organiser(club, current_player(request))
+    note_seen(current_player(request), request.path)
     context = {
         "club": club_json(request, club),
+        "games": VARIANTS.values(),
+        "webhooks": club.webhooks.order_by("pk"),
+        "topics": {"day": _("Each day"), "week": _("Each week"), "season": _("Each season"), "event": _("Events")},
         "zones": time_zones().values(),
         "seasons": seasons.changeable(club).order_by("starts_at"),
         "limits": limits,
@@ -132,14 +188,43 @@ def _door(request: HttpRequest, club: Club, invite: str, role: str | None) -> Ht
     invited = members.is_invite(club, invite)
     rates.WRONG_CODES.spend(rates.address_of(request), cost=int(bool(invite) and not invited))
     context: dict[str, Any] = {"code": club.code, "invite": invite, "removed": role == Role.REMOVED}
+    context["is_public"] = club.public
     if invited:
         context |= {"club": club, "heading": _("Join %(club)s") % {"club": club.name}}
-        context["summary"] = _("A solitaire club, with events and a season’s table. No sign-up.")
+        context["summary"] = _("A solitaire club, where everyone plays the same deals. No sign-up.")
     return render(request, "clubs/door.html", context, status=200 if invited else 403)
 
 
 def _past_events(club: Club) -> QuerySet[Event]:
-    return club.events.filter(status=Event.Status.FINISHED).order_by("-finished_at")
+    called_off = Q(status=Event.Status.CANCELLED, starts_at__lte=now_ms())
+    return club.events.filter(Q(status=Event.Status.FINISHED) | called_off).order_by("-starts_at")
+
+
+def _top_and_own(table: Sequence[Mapping[str, Any]], me: Player | None) -> list[Mapping[str, Any]]:
+    return [row for index, row in enumerate(table) if index < _TABLE_ROWS or (me and row["id"] == me.pk)]
+
+
+def _daily_play(club: Club, me: Player | None, today: date) -> dict[str, Any]:
+    """Today, this week and the last one."""
+    played, attempt = tables.day_standings(club, club.daily_game, today), daily_attempts(me, today).get(club.daily_game)
+    last_week = club.weeks.filter(monday__lt=tables.monday_of(today)).order_by("-monday").first()
+    has_played = bool(attempt and attempt.result)
+    return {
+        "has_played": has_played,
+        "has_begun": attempt is not None,
+        "played_count": len(played),
+        # Until the viewer has played, not even the order says how anyone did.
+        "played": _top_and_own(played if has_played else sorted(played, key=lambda row: row["label"].casefold()), me),
+        "week_table": _top_and_own(tables.standings(tables.week_of(club, today)), me),
+        "last_week": last_week,
+        **_honours(last_week),
+    }
+
+
+def _honours(week: Week | None) -> dict[str, Any]:
+    if week is None or not week.closed:
+        return {}
+    return {"week_podium": tables.podium(week), "improver": tables.most_improved(week)}
 
 
 def _dailies(request: HttpRequest, club: Club, me: Player | None, day: date) -> list[tuple[str, Any]]:

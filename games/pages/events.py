@@ -9,12 +9,13 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from games.clock import now_ms
 from games.clubs import access, limits
-from games.clubs.describe import event_summary, event_url
+from games.clubs.describe import event_summary, event_url, screen_url
 from games.clubs.events import entering, scoring
 from games.clubs.events.tables import Field
 from games.clubs.events.wording import game_and_format, zoned_start
-from games.clubs.lookup import find_club, find_event, visible_event
+from games.clubs.lookup import find_club, find_event, screened_event, visible_event
 from games.clubs.models import Event, Run
 from games.common.errors import Refused
 from games.deals.bands import DIFFICULTIES
@@ -30,6 +31,7 @@ from games.races.visibility import secrecy
 from games.rules import VARIANTS
 
 _PAGE = 50
+_SCREEN_MOVES_ON_MS = 3_600_000
 
 
 @require_safe
@@ -70,6 +72,7 @@ def event_page(request: HttpRequest, code: str) -> HttpResponse:
     context |= {
         "difficulty": DIFFICULTIES.get(event.difficulty),
         "organising": access.organises(event, me),
+        "screen_url": screen_url(request, event),
         "person": person,
         "entered": field.is_entered(me_id),
         "next_deal": field.next_deal(me_id),
@@ -89,7 +92,13 @@ def event_page(request: HttpRequest, code: str) -> HttpResponse:
 @require_safe
 @never_cache
 def big_screen(request: HttpRequest, code: str) -> HttpResponse:
-    event = visible_event(request, code)
+    event, key = screened_event(request, code), request.GET.get("key", "")
+    following = event.next if event.is_over else None
+    # A TV's link moves on to the next of a series as that draws near.
+    while following and key and following.screen_key == key and following.starts_at - now_ms() < _SCREEN_MOVES_ON_MS:
+        if not following.is_over or following.next is None:
+            return redirect(screen_url(request, following) or "")
+        following = following.next
     context = {"event": event, "url": event_url(request, event), "board": board_data(VARIANTS[event.game])}
     return render(request, "events/screen.html", context)
 

@@ -19,9 +19,9 @@ on_finish: list[Callable[[Race], None]] = []
 on_amend: list[Callable[[Race], None]] = []
 # Called with a time, to delete what is spent and older.
 on_prune: list[Callable[[int], None]] = []
-# Each gives the reason, if any, why a viewer may not see an event's race.
-sight_refusals: list[Callable[[Race, Player | None], Refused | None]] = []
+# Each gives the reason, if any, why a viewer may not see an event's race. The text is a key that they have shown.
+sight_refusals: list[Callable[[Race, Player | None, str], Refused | None]] = []
 
 
-def sight_refusal(race: Race, viewer: Player | None) -> Refused | None:
-    return next(filter(None, (refusal(race, viewer) for refusal in sight_refusals)), None)
+def sight_refusal(race: Race, viewer: Player | None, key: str = "") -> Refused | None:
+    return next(filter(None, (refusal(race, viewer, key) for refusal in sight_refusals)), None)

@@ -30,7 +30,9 @@ def find_race(request: HttpRequest, code: str, *, settled: bool = True) -> Race:
         # A guesser on the same network must not lock players out of their own race.
         if not race.entries.filter(player=current_player(request)).exists():
             raise
-    if race.allows.event and (refusal := hooks.sight_refusal(race, current_player(request))):
+    if race.allows.event and (
+        refusal := hooks.sight_refusal(race, current_player(request), request.GET.get("key", ""))
+    ):
         raise refusal
     if settled and not announcements.listeners and race.due_at is not None and race.due_at <= now_ms():
         settle(race.pk)

@@ -23,6 +23,7 @@ __all__ = [
     "EXPERT",
     "WORK_LIMIT",
     "Assessment",
+    "LosingMove",
     "PostMortem",
     "Solution",
     "Verdict",

@@ -22,6 +22,7 @@ def win(socket):
 
 
 def set_up_event(organiser, name, format, **fields):
+    organiser.page.evaluate("document.getElementById('more').open = true")
     organiser.page.get_by_label("The event’s name").fill(name)
     organiser.page.get_by_role("radio", name=format).check()
     for label, value in fields.items():
@@ -46,7 +47,7 @@ def test_a_club_holds_a_live_night(person, server):
     cat.post(f"clubs/{club}/join", invite=invite)
 
     ann.follow("New event")
-    code = set_up_event(ann, "Friday night", "Live Everyone", Deals=2, Break=0)
+    code = set_up_event(ann, "Friday night", "A live night", Deals=2, Break=0)
     route = f"events/{code}"
     bob.visit(f"/e/{code}")
     bob.sees(re.compile(r":30.*GMT\+5:30"))
@@ -101,7 +102,7 @@ def test_a_club_holds_a_live_night(person, server):
 def test_a_window_is_played_from_a_bare_link(person, server):
     ann = person(PHONE)
     ann.visit("/e/new")
-    code = set_up_event(ann, "This week", "Window", Deals=2)
+    code = set_up_event(ann, "This week", "A week to play", Deals=2)
     ann.page.on("dialog", lambda dialog: dialog.accept())
     ann.click("Enter")
     ann.sees("You are entered")
@@ -121,8 +122,9 @@ def test_a_window_is_played_from_a_bare_link(person, server):
 def test_a_knockout_is_followed_on_the_big_screen(person, server):
     ann, bob = person(), person(PHONE)
     ann.visit("/e/new")
+    ann.page.get_by_text("Name, game and more").click()
     ann.page.get_by_label("Open boards").check()
-    code = set_up_event(ann, "The cup", "Knockout", Break=0)
+    code = set_up_event(ann, "The cup", "A knockout", Break=0)
     route = f"events/{code}"
     bob.visit(f"/e/{code}")
     bob.page.get_by_label("Your name").fill("Bob")
@@ -173,9 +175,10 @@ def test_a_change_to_a_weekly_event_sends_only_what_was_changed(person, server):
     ann.page.get_by_label("The event’s name").fill("Late Friday")
     elsewhere = api_of(ann, server)
     assert elsewhere.request("PATCH", route, json={"starts_at": starts_at + hour}).status_code == 200
+    ann.page.get_by_label("This one", exact=True).check()
     with ann.page.expect_request(lambda request: request.method == "PATCH") as saving:
         ann.click("Save")
-    assert saving.value.post_data_json == {"name": "Late Friday"}
+    assert saving.value.post_data_json == {"name": "Late Friday", "later_too": "false"}
     expect(ann.page.locator("h1")).to_have_text("Late Friday")
     assert elsewhere.get(route)["starts_at"] == starts_at + hour
 

@@ -26,7 +26,7 @@ def quiet(tmp_path_factory):
 def solve(person, server, seconds):
     """Win the deal on the table, over the page's own socket, after about this long by the server's clock."""
     person.wait_for_cards()
-    code = person.page.url.rpartition("/")[2]
+    code = person.page.url.rpartition("/")[2].partition("#")[0]
     ((line,),) = server.query(
         f"SELECT solution FROM deals_deal AS d JOIN races_race AS r ON r.deal_id = d.id WHERE r.code = '{code}'"
     )

@@ -8,6 +8,7 @@ from games.clubs.events.tables import Field
 from games.clubs.membership import members, seasons
 from games.clubs.models import Event
 from games.clubs.terms import NewClub, Terms
+from games.clubs.weeks import keeping
 from games.races.models import Race
 from games.races.rooms.seating import set_ready
 from games.races.running.lifecycle import resign, settle
@@ -45,6 +46,7 @@ def tick(clock, milliseconds=0):
         for event in rounds.coming_due(now_ms()):
             if rounds.needs_advancing(event):
                 rounds.advance(event.pk)
+    keeping.finish_weeks()
     seasons.close_ended()
 
 

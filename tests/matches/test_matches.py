@@ -149,8 +149,9 @@ def test_leaving_resigns_the_run_in_play_and_drops_half_played_deals(site, pair)
 def test_leaving_cannot_make_the_other_lose_a_deal_in_play(site, pair):
     ann, bob, code = pair
     take_turn(site, code, ann, 600.0)
-    deal_cards(site, post(bob, f"matches/{code}/play"), bob)
+    race = deal_cards(site, post(bob, f"matches/{code}/play"), bob)
     post(ann, f"matches/{code}/leave")
+    assert "The match has been ended" in client_of(bob).get(f"/r/{race.code}/afterword").text
     assert (score(code), record(bob)) == ([0, 0], {})
 
 

@@ -14,17 +14,21 @@ class Posted(NamedTuple):
 
 
 class StandIn:
-    """`answers` has a list for a path, used up in order: a status, a status with headers, or HANG. Then it says 201."""
+    """`answers` has a list for a path, used up in order: a status, a status with headers, or HANG. Then it says 201.
 
-    def __init__(self):
+    `check` is given each request, and may give a status with which to refuse it.
+    """
+
+    def __init__(self, check=lambda posted: None):
         self.posted, self.answers, self.closing = [], {}, threading.Event()
         service = self
 
         class Handler(BaseHTTPRequestHandler):
             def do_POST(self):
                 body = self.rfile.read(int(self.headers["Content-Length"]))
-                answer = (service.answers.get(self.path) or [201]).pop(0)
-                service.posted.append(Posted(self.path, {k.lower(): v for k, v in self.headers.items()}, body))
+                posted = Posted(self.path, {name.lower(): value for name, value in self.headers.items()}, body)
+                answer = check(posted) or (service.answers.get(self.path) or [201]).pop(0)
+                service.posted.append(posted)
                 if answer == HANG:
                     service.closing.wait()
                     return

@@ -3,6 +3,7 @@ from statistics import mean
 
 import pytest
 
+from games.deals.services import draw_secret_deal
 from games.races.models import Race
 from games.races.results.places import Outcome, places
 from games.races.running.handicaps import par_of
@@ -14,7 +15,7 @@ from tests.standings.shortcuts import get, play, seated
 
 
 def with_pars(clock, pars, **options):
-    race = seated(list(pars), handicap=True, **options)
+    race = seated(list(pars), draw_secret_deal(VARIANTS["tuxedo"], None), handicap=True, **options)
     for player, seconds in pars.items():
         post(race.host, f"races/{race.code}/par", player=player.pk, par_ms=seconds * 1000)
     return run(clock, race)
@@ -50,7 +51,7 @@ def test_no_last_call_or_limit_ends_a_run_that_could_come_first(site):
     assert (column(race, "place"), get(f"races/{race.code}", quick)["rated"]) == ([2, 1], False)
     replay = get(f"races/{race.code}/replay", quick)
     assert [each["par_ms"] for each in replay["players"]] == [60_000, 180_000]
-    assert call(None, "POST", "replays/open", **replay)[0] == 200
+    assert post(None, "replays/open", **replay)["replay"]
     replay["players"][1]["par_ms"] = 60_000
     assert call(None, "POST", "replays/open", **replay)[0] == 422
 

@@ -27,7 +27,7 @@ NOT_SIMPLY_MOVED = {
     *("races.Entry.player", "races.Entry.played_as", "races.Sighting.player"),
     *("standings.Finish.player", "standings.Finish.rated_as", "standings.Record.player"),
     *("standings.Rivalry.player", "standings.Rivalry.rival"),
-    *("clubs.Membership.player", "clubs.Entrant.player", "clubs.SeasonPlace.player"),
+    *("clubs.Membership.player", "clubs.Entrant.player", "clubs.SeasonPlace.player", "clubs.WeekPlace.player"),
 }
 
 
@@ -69,8 +69,8 @@ def _merge(guest_id: int, owner_id: int) -> None:
     changed = Entry.objects.filter(
         Q(player=guest) | Q(played_as=guest) | Q(finish__rated_as=guest) | Q(finish__player=guest) | no_longer_first
     )
-    clubs.follow_merge(guest)
     refile(set(changed.values_list("race_id", flat=True)), [guest.pk, owner.pk])
+    clubs.follow_merge(guest, owner)
 
 
 def _apart(player: Player, other: Player) -> QuerySet[Entry]:

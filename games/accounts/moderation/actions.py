@@ -6,6 +6,7 @@ from collections.abc import Collection
 from django.db import transaction
 
 from games.clubs import upkeep as clubs
+from games.clubs.weeks import keeping as weeks
 from games.common.errors import Refused
 from games.followups.tasks import task
 from games.matches import upkeep as matches
@@ -48,6 +49,7 @@ def _follow_ban(player_id: int) -> None:
         {pk for rows in (shared, by_ghost, against_ghosts) for pk in rows.values_list("race_id", flat=True)},
         [player.pk],
     )
+    weeks.follow_players([player.pk])
 
 
 def set_voided(race_ids: Collection[int], voided: bool) -> None:

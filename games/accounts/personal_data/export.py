@@ -9,7 +9,16 @@ from django.db.models import Q
 from pydantic import BaseModel, Field
 
 from games.accounts.login.throttling import DOWNLOADS
-from games.clubs.export import ExportedClub, ExportedEvent, ExportedSeason, clubs_of, events_of, seasons_of
+from games.clubs.export import (
+    ExportedClub,
+    ExportedEvent,
+    ExportedSeason,
+    ExportedWeek,
+    clubs_of,
+    events_of,
+    seasons_of,
+    weeks_of,
+)
 from games.matches.queries import matches_of
 from games.notices.api import NoticeJson, notice_json
 from games.players.blocks import blocked_by
@@ -107,6 +116,7 @@ class Export(BaseModel):
     clubs: list[ExportedClub] = []
     events: list[ExportedEvent] = []
     seasons: list[ExportedSeason] = []
+    weeks: list[ExportedWeek] = []
     puzzles: list[ExportedAttempt] = []
     barred_names: list[str] = Field(default=[], description="Those that the host took from the player.")
     matches: list[ExportedMatch] = []
@@ -198,6 +208,7 @@ def _without_races(player: Player) -> Export:
     export = Export(format=1, account=account_of(player), tokens=tokens_of(player), races=[], rooms=rooms)
     export.blocks, export.reports, export.seen_at = blocks_of(player), _reports_by(player), player.seen_at
     export.clubs, export.events, export.seasons = clubs_of(player), events_of(player), seasons_of(player)
+    export.weeks = weeks_of(player)
     export.barred_names = list(player.barred_names.order_by("pk").values_list("name", flat=True))
     export.puzzles, export.matches = _puzzles_of(player), _matches_of(player)
     export.notices = [notice_json(notice, "") for notice in player.notices.select_related("actor").order_by("pk")]

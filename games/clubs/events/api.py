@@ -78,6 +78,27 @@ def cancel_event(request: HttpRequest, code: str, how: Body[CallingOff] = _THIS_
     return event_json(request, event.pk)
 
 
+@router.post("events/{code}/finish", response=EventJson)
+def finish_early(request: HttpRequest, code: str) -> EventJson:
+    event = find_event(request, code)
+    organising.finish_early(event.pk, caller(request))
+    return event_json(request, event.pk)
+
+
+@router.post("events/{code}/screen", response=EventJson)
+def make_screen_link(request: HttpRequest, code: str) -> EventJson:
+    event = find_event(request, code)
+    organising.set_screen_link(event.pk, caller(request), wanted=True)
+    return event_json(request, event.pk)
+
+
+@router.delete("events/{code}/screen", response=EventJson)
+def withdraw_screen_link(request: HttpRequest, code: str) -> EventJson:
+    event = find_event(request, code)
+    organising.set_screen_link(event.pk, caller(request), wanted=False)
+    return event_json(request, event.pk)
+
+
 @router.post("events/{code}/strike", response=EventJson)
 def strike(request: HttpRequest, code: str, asked: Strike) -> EventJson:
     event = find_event(request, code)

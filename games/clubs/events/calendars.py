@@ -1,17 +1,19 @@
-"""An event as a calendar file."""
+"""Events as calendar files."""
 
 from datetime import UTC, datetime, timedelta
+from itertools import islice
 from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
 import icalendar
 from django.utils.translation import gettext as _
 
-from games.clock import now_ms
+from games.clock import DAY_MS, now_ms
 from games.clubs.events import repeats
-from games.clubs.models import Event
+from games.clubs.models import Club, Event
 from games.rules import VARIANTS
 
+_PAST_MS, _TURNS_AHEAD = 92 * DAY_MS, 12
 _ESCAPES = str.maketrans({"\\": "\\\\", ";": "\\;", ",": "\\,", "\n": "\\n"})
 
 
@@ -22,10 +24,31 @@ class _Text(icalendar.vText):
         return self.translate(_ESCAPES).encode()
 
 
-def calendar_file(event: Event, url: str) -> bytes:
+def _new_calendar() -> icalendar.Calendar:
     calendar = icalendar.Calendar()
     calendar.add("version", "2.0")
     calendar.add("prodid", "-//Solitaire Race//EN")
+    return calendar
+
+
+def club_feed(club: Club, origin: str) -> bytes:
+    """Some calendars fetch a feed only once a day, so repeats are listed ahead, under the ids that they will have."""
+    calendar = _new_calendar()
+    calendar.add("x-wr-calname", _Text(club.name))
+    calendar.add("x-published-ttl", "PT1H")
+    for event in club.events.filter(starts_at__gt=now_ms() - _PAST_MS).order_by("starts_at", "pk"):
+        later = repeats.later_turns(event, now_ms()) if event.status == Event.Status.SCHEDULED else ()
+        for each in (event, *islice(later, _TURNS_AHEAD)):
+            url = f"{origin}/e/{each.code}" if each.pk else origin + club.path
+            name = f"{each.series}-{each.turn}" if each.series else each.code
+            calendar.add_component(
+                _entry(each, url, name, _utc(each.starts_at), _utc(each.ends_at) if each.ends_at else None)
+            )
+    return bytes(calendar.to_ical())
+
+
+def calendar_file(event: Event, url: str) -> bytes:
+    calendar = _new_calendar()
     start, end = _utc(event.starts_at), _utc(event.ends_at) if event.ends_at else None
     if not (event.repeat and event.club and event.status != Event.Status.CANCELLED):
         calendar.add_component(_entry(event, url, event.code, start, end))

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from games.clock import now_ms
 from games.clubs import access, limits
-from games.clubs.events import rounds, turns
+from games.clubs.events import regulars, rounds, turns
 from games.clubs.events.tables import rounds_of
 from games.clubs.locking import locked_event
 from games.clubs.models import Entrant, Event, Round, Run
@@ -45,6 +45,7 @@ def join(event_id: int, player: Player) -> None:
             raise Refused("full", _("An event holds at most %(count)d players.") % {"count": limits.ENTRANTS})
         else:
             Entrant.objects.create(event=event, player=player, first_round=first_round)
+        regulars.carry_latecomer(event, player.pk, limits.ENTRANTS)
 
 
 def first_round_for(event: Event, *, returning: bool = False) -> int:
@@ -61,10 +62,12 @@ def first_round_for(event: Event, *, returning: bool = False) -> int:
 
 
 def leave(event_id: int, player: Player) -> None:
-    """Runs that they played stay in the table."""
+    """Runs that they played stay in the table. They leave its repeats too."""
     with locked_event(event_id) as event:
         if not event.is_over and (entrant := first(_entrants(event.pk, player.pk))):
             withdraw(entrant)
+            if event.next_id:
+                leave(event.next_id, player)
 
 
 def withdraw(entrant: Entrant) -> None:

@@ -10,10 +10,11 @@ from pydantic import ValidationError
 from games.clock import DAY_MS, now_ms
 from games.clubs import access, limits
 from games.clubs.events import entering, repeats, rounds
-from games.clubs.events.tables import file_results
+from games.clubs.events.tables import Field, file_results
 from games.clubs.locking import locked_club, locked_event
 from games.clubs.membership import seasons
-from games.clubs.models import UNFINISHED, Club, Entrant, Event, Round, Run
+from games.clubs.models import UNFINISHED, Club, Entrant, Event, Round, Run, new_invite
+from games.clubs.posts import news
 from games.clubs.terms import EventChanges, EventEdit, Terms
 from games.common.errors import Refused
 from games.common.schemas import invalid
@@ -40,28 +41,82 @@ def create_event(organiser: Player, terms: Terms, club: Club | None = None) -> E
         _apply(event, terms)
         event.save()
         Round.objects.create(event=event, number=1, starts_at=event.starts_at)
+        news.event_news(event, "scheduled")
     return event
 
 
 def change_event(event_id: int, organiser: Player, changes: EventEdit) -> None:
     with locked_event(event_id) as event:
+        asked = changes.model_dump(exclude_unset=True, exclude={"later_too"})
+        if asked.keys() == {"name"}:
+            access.require_organiser(event, organiser)
+            _rename(event, limits.title(changes.name), later_too=changes.later_too)
+            return
         _require_scheduled(event, organiser)
         before = {name: getattr(event, name) for name in EventChanges.model_fields}
         try:
-            terms = Terms.model_validate(before | changes.model_dump(exclude_unset=True))
+            terms = Terms.model_validate(before | asked)
         except ValidationError as error:
             raise invalid(error) from None
-        # A window repeats with its end, so a change to or from one sets the repeats' times afresh.
-        same_series = event.repeat and event.is_window == (terms.format == "window")
-        _apply(event, terms, this_one_only=bool(same_series) and not changes.later_too)
+        this_one_only = bool(event.repeat and terms.repeat) and not changes.later_too
+        _apply(event, terms, this_one_only=this_one_only)
+        changed = {name: value for name, value in before.items() if getattr(event, name) != value}
+        usual = {name: value for name, value in changed.items() if name not in ("starts_at", "ends_at", "repeat")}
+        event.usual_terms = usual | event.usual_terms if this_one_only else {}
+        if changed.keys() & {"game", "format", "starts_at", "ends_at"}:
+            news.event_news(event, "changed")
         first = event.rounds.get(number=1)
-        if any(getattr(event, name) != before[name] for name in ("game", "format", "difficulty")):
+        if changed.keys() & {"game", "format", "difficulty"}:
             crowd.cancel(first.races)
             first.runs.all().delete()
             Deal.objects.filter(pk=first.deal_id or 0).update(sealed=False)
             Round.objects.filter(pk=first.pk).update(deal=None)
         crowd.revise(first.races, **entering.race_options(event).race_fields())
         rounds.schedule(event, first, event.starts_at)
+
+
+def _rename(event: Event, name: str, *, later_too: bool) -> None:
+    """A name can be mended at any time."""
+    if later_too:
+        event.usual_terms = {term: value for term, value in event.usual_terms.items() if term != "name"}
+    elif event.repeat:
+        event.usual_terms = {"name": event.name} | event.usual_terms
+    event.name, following_id = name, event.next_id if later_too else None
+    while following_id:
+        with locked_event(following_id) as following:
+            following.name, following_id = name, following.next_id
+            following.usual_terms = {term: value for term, value in following.usual_terms.items() if term != "name"}
+
+
+def finish_early(event_id: int, organiser: Player) -> None:
+    with locked_event(event_id) as event:
+        access.require_organiser(event, organiser)
+        if event.status == Event.Status.FINISHED:
+            return
+        if event.status != Event.Status.RUNNING:
+            raise Refused("not_running", _("Only an event that is under way can be ended."))
+        if not has_results(Field(event)):
+            raise Refused(
+                "no_results", _("No deal has a result yet, so there is nothing to keep. Call it off instead.")
+            )
+        rounds.finish_now(event)
+    rounds.advance(event_id)
+
+
+def has_results(field: Field) -> bool:
+    return any(row.played for row in field.rows)
+
+
+def set_screen_link(event_id: int, organiser: Player, *, wanted: bool) -> None:
+    """Its repeats share the link, so that a TV is set up once. Withdrawing it closes the screens that have it."""
+    with locked_event(event_id) as event:
+        access.require_organiser(event, organiser)
+        old = event.screen_key
+        event.screen_key = (old or new_invite()) if wanted else ""
+    sharing = Event.objects.filter(club=event.club_id, screen_key=old) if old and not wanted else Event.objects.none()
+    for other_id in list(sharing.values_list("pk", flat=True)):
+        with locked_event(other_id) as other:
+            other.screen_key = ""
 
 
 def start_early(event_id: int, organiser: Player) -> None:
@@ -149,6 +204,10 @@ def _apply(event: Event, terms: Terms, *, this_one_only: bool = False) -> None:
         raise Refused("invalid", _("That time has passed. Choose one that is still to come."), 422)
     for name, value in (terms.event_fields() | {"name": limits.title(terms.name)}).items():
         setattr(event, name, value)
-    if not this_one_only:
+    if this_one_only:
+        repeats.end_before_next(event)
+    else:
         repeats.note_local_times(event)
+    if event.ends_at and event.ends_at <= event.starts_at:
+        raise Refused("invalid", _("By then the next one will have begun. Move the later ones too."), 422)
     event.starts_at = event.due_at = max(event.starts_at, now)

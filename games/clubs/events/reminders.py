@@ -6,6 +6,7 @@ from django.db.models import F
 from games.clock import now_ms
 from games.clubs.events.tables import Field
 from games.clubs.models import Entrant, Event
+from games.clubs.posts import news
 from games.notices.services import notify, notify_each
 
 NOTICE_MS = 10 * 60_000
@@ -23,6 +24,12 @@ def remind_entrants() -> None:
                 reminded_of=event.starts_at
             ):
                 notify(entrant.player_id, "event_soon", f"/e/{event.code}", event=event.name)
+    soon = Event.objects.filter(status=Event.Status.SCHEDULED, due_at__lte=now_ms() + NOTICE_MS, club__isnull=False)
+    for event in soon.exclude(announced_start__gte=F("starts_at") - NOTICE_MS):
+        with transaction.atomic():
+            unannounced = Event.objects.filter(pk=event.pk, announced_start=event.announced_start)
+            if unannounced.update(announced_start=event.starts_at):
+                news.event_news(event, "soon")
 
 
 def tell_results(event: Event) -> None:

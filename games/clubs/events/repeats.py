@@ -1,5 +1,6 @@
 """An event that comes round again, at the same time on the club's clocks."""
 
+from collections.abc import Iterator
 from datetime import datetime, timedelta
 from itertools import count
 from zoneinfo import ZoneInfo
@@ -22,6 +23,7 @@ def moment_of(local: datetime, zone: str) -> int:
 def note_local_times(event: Event) -> None:
     if event.club:
         event.local_start = local_time(event.starts_at, event.club.time_zone).isoformat()
+        end_before_next(event)
         event.local_end = local_time(event.ends_at, event.club.time_zone).isoformat() if event.ends_at else ""
 
 
@@ -33,19 +35,38 @@ def change_zone(event: Event, old: str, new: str) -> None:
     )
 
 
-def schedule_next(event: Event, now: int) -> None:
-    """Call it once, as the event stops being scheduled. Turns that passed while the site was down are skipped."""
+def later_turns(event: Event, after: int) -> Iterator[Event]:
+    """Its repeats that start after this moment, unsaved and without end."""
     if not event.repeat or event.club is None:
         return
-    zone, start = event.club.time_zone, datetime.fromisoformat(event.local_start)
-    shifts = (turns * STEPS[event.repeat] for turns in count(1))
-    shift = next(each for each in shifts if moment_of(start + each, zone) > now)
-    end = datetime.fromisoformat(event.local_end) + shift if event.local_end else None
-    following = Event(**{name: getattr(event, name) for name in EventChanges.model_fields})
-    following.club, following.organiser_id = event.club, event.organiser_id
-    following.local_start, following.local_end = (start + shift).isoformat(), end.isoformat() if end else ""
-    following.starts_at = following.due_at = moment_of(start + shift, zone)
-    following.ends_at = max(moment_of(end, zone), following.starts_at + 1) if end else None
-    following.save()
-    Round.objects.create(event=following, number=1, starts_at=following.starts_at)
-    event.next = following
+    zone, step, first = event.club.time_zone, STEPS[event.repeat], datetime.fromisoformat(event.local_start)
+    terms = {name: getattr(event, name) for name in EventChanges.model_fields} | event.usual_terms
+    for turns in count(1):
+        start = first + turns * step
+        if moment_of(start, zone) > after:
+            following = Event(**terms, club=event.club, organiser_id=event.organiser_id, screen_key=event.screen_key)
+            following.series, following.turn = event.series or event.code, event.turn + turns
+            following.local_start, following.ends_at = start.isoformat(), None
+            following.starts_at = following.due_at = moment_of(start, zone)
+            if following.is_window:
+                end = min(datetime.fromisoformat(event.local_end) + turns * step, start + step)
+                following.local_end = end.isoformat()
+                following.ends_at = max(moment_of(end, zone), following.starts_at + 1)
+            yield following
+
+
+def end_before_next(event: Event) -> None:
+    """A repeating window ends when the next begins, if not before."""
+    if event.is_window and event.repeat and event.club:
+        following = datetime.fromisoformat(event.local_start) + STEPS[event.repeat]
+        next_at = moment_of(following, event.club.time_zone)
+        event.ends_at = min(event.ends_at or next_at, next_at)
+
+
+def schedule_next(event: Event, now: int) -> Event | None:
+    """Call it once, as the event stops being scheduled. Turns that passed while the site was down are skipped."""
+    if following := next(later_turns(event, now), None):
+        following.save()
+        Round.objects.create(event=following, number=1, starts_at=following.starts_at)
+        event.next = following
+    return following

@@ -6,12 +6,13 @@ from functools import partial
 from django.db.models import OuterRef, QuerySet, Subquery
 
 from games.clock import now_ms
-from games.clubs.events import repeats, scoring
+from games.clubs.events import regulars, repeats, scoring
 from games.clubs.events.reminders import tell_results
 from games.clubs.events.tables import Field, file_results
 from games.clubs.locking import locked_event
 from games.clubs.membership import seasons
-from games.clubs.models import Event, Round
+from games.clubs.models import Entrant, Event, Round
+from games.clubs.posts import news
 from games.common.prepared import prepared
 from games.common.waits import WAITS
 from games.deals.models import Deal
@@ -20,8 +21,8 @@ from games.races.storage import crowd
 
 Step = Callable[[], None]
 
-# If a start is noticed this late, the site was down. It is announced again, so that no clock runs before anyone has
-# cards.
+# A start that is this late, because the site was down or nobody was there, is announced again. Then no clock runs
+# before anyone has cards.
 MISSED_MS = 5000
 NOTICE_MS = 10_000
 CALLED_OFF_MS = 15 * 60_000
@@ -54,9 +55,23 @@ def schedule(event: Event, round_: Round, starts_at: int) -> None:
 
 def call_off(event: Event, reason: Event.Reason) -> None:
     if event.status == Event.Status.SCHEDULED:
-        repeats.schedule_next(event, now_ms())
+        _make_next(event)
     event.reason = reason
     _wind_up(event, Event.Status.CANCELLED)
+
+
+def finish_now(event: Event) -> None:
+    """Only a live event's closed deals count. In a window, runs that are in play stop where they are."""
+    if event.is_window:
+        event.ends_at = event.due_at = min(event.ends_at or 0, now_ms())
+        return
+    unclosed = event.rounds.exclude(status=Round.Status.CLOSED)
+    for round_ in unclosed:
+        crowd.cancel(round_.races)
+        crowd.call_time(round_.races, now_ms())
+        round_.runs.all().delete()
+    event.deals = event.deals if event.is_knockout else event.rounds.count() - unclosed.count()
+    _wind_up(event, Event.Status.FINISHED)
 
 
 def races_of(event: Event) -> QuerySet[Race]:
@@ -77,12 +92,19 @@ def _next_step(event: Event, now: int) -> Step | None:
     return _waiting_step(event, round_, now)
 
 
-def _start_step(event: Event, round_: Round, now: int) -> Step:
+def _start_step(event: Event, round_: Round, now: int) -> Step | None:
     late_ms = now - (round_.starts_at or now)
-    if event.status == Event.Status.SCHEDULED and not event.entrants.exists():
-        return partial(call_off, event, Event.Reason.NOBODY)
-    if event.status == Event.Status.SCHEDULED and late_ms > CALLED_OFF_MS:
-        return partial(call_off, event, Event.Reason.OUTAGE)
+    if event.status == Event.Status.SCHEDULED:
+        just_entered = event.entrants.filter(Entrant.IS_IN, entered_at__gt=now - round(WAITS.nobody * 1000))
+        deserted = not (round_.runs.exists() or just_entered.exists())
+        if deserted and late_ms < WAITS.nobody * 1000:
+            return None
+        if not event.entrants.exists():
+            return partial(call_off, event, Event.Reason.NOBODY)
+        if late_ms > CALLED_OFF_MS:
+            return partial(call_off, event, Event.Reason.OUTAGE)
+        if deserted:
+            return partial(_start_late, event, round_)
     if late_ms > MISSED_MS:
         return partial(schedule, event, round_, now + NOTICE_MS)
     return partial(_begin, event, round_)
@@ -137,7 +159,19 @@ def _give_up_at(round_: Round, moment: int | None) -> None:
 def _start(event: Event) -> None:
     if event.status == Event.Status.SCHEDULED:
         event.status = Event.Status.RUNNING
-        repeats.schedule_next(event, now_ms())
+        _make_next(event)
+
+
+def _make_next(event: Event) -> None:
+    if following := repeats.schedule_next(event, now_ms()):
+        regulars.carry_all(event, following)
+        news.event_news(following, "scheduled", routine=True)
+
+
+def _start_late(event: Event, round_: Round) -> None:
+    """Its entrants have been waited for. They can still come while the first deal is open."""
+    _start(event)
+    schedule(event, round_, now_ms() + NOTICE_MS)
 
 
 def _begin(event: Event, round_: Round) -> None:
@@ -220,6 +254,11 @@ def _wind_up(event: Event, status: Event.Status) -> None:
     crowd.call_time(races_of(event), now_ms())
     Deal.objects.filter(pk__in=event.rounds.values("deal")).update(sealed=False)
     if status == Event.Status.FINISHED:
+        event.save(update_fields=["status"])  # since a season reads which of its events have finished
         file_results(event)
         tell_results(event)
         seasons.follow(event)
+    nobody_came = event.reason == Event.Reason.NOBODY
+    if status == Event.Status.FINISHED or nobody_came:
+        regulars.count_misses(event)
+    news.event_news(event, status, routine=nobody_came)

@@ -1,10 +1,13 @@
-"""How runs become places, points, cuts and seasons. Pure; players are ids."""
+"""How runs become places, points, cuts, weeks and seasons. Pure; players are ids."""
 
 from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from games.races.results.places import Outcome, merit
+
+DAYS_THAT_COUNT = 5
 
 Marks = Mapping[int, Outcome]  # a deal's runs. Whoever is missing did not play it.
 Merit = tuple[int, ...]  # less is better
@@ -94,6 +97,24 @@ def season_table(totals: Mapping[int, SeasonTotal]) -> list[SeasonRow]:
     placings = place({player: (-total.points,) for player, total in totals.items()})
     rows = [SeasonRow(player, placings[player].rank, *total) for player, total in totals.items()]
     return sorted(rows, key=lambda row: (row.rank, row.player))
+
+
+def week_table(scores: Mapping[int, Mapping[str, int]]) -> list[SeasonRow]:
+    """From each player's score on each day that they played, where less is better. `events` are then days.
+
+    A day gives a point for playing and one for each player placed below, and the best five days count.
+    """
+    by_day = defaultdict(list)
+    for own in scores.values():
+        for day, score in own.items():
+            by_day[day].append(score)
+    for field in by_day.values():
+        field.sort()
+    points = {
+        player: [1 + len(by_day[day]) - bisect_right(by_day[day], score) for day, score in own.items()]
+        for player, own in scores.items()
+    }
+    return season_table({player: season_total(own, DAYS_THAT_COUNT) for player, own in points.items() if own})
 
 
 def _merit(mark: Outcome | None) -> Merit:

@@ -11,7 +11,7 @@ from django.http import HttpRequest
 from games.clock import now_ms
 from games.clubs.live.feeds import feeds
 from games.clubs.live.picture import Interest
-from games.clubs.lookup import visible_event
+from games.clubs.lookup import screened_event
 from games.common.limits import CROWD, Bucket
 from games.realtime.handshake import Visitor
 from games.realtime.sockets import TOO_LARGE, TOO_MUCH, Receive, Send, Socket, encode, is_too_large
@@ -41,13 +41,14 @@ async def follow_event(scope: dict[str, Any], receive: Receive, send: Send) -> N
 
 
 def _event_id(request: HttpRequest, code: str) -> int:
-    return visible_event(request, code).pk
+    return screened_event(request, code).pk
 
 
 def _interest(scope: dict[str, Any], visitor: Visitor) -> Interest:
     asked = {name: values[0] for name, values in parse_qs(scope["query_string"].decode("latin-1")).items()}
     deal = asked.get("deal", "")[:4]
-    return Interest(visitor.player_id, asked.get("view", "page"), int(deal) if deal.isdecimal() else None)
+    number = int(deal) if deal.isdecimal() else None
+    return Interest(visitor.player_id, asked.get("view", "page"), number, asked.get("key", ""))
 
 
 async def _answer_pings(socket: Socket, receive: Receive) -> None:

@@ -69,7 +69,7 @@ class Feeds:
         feed.picture = picture = await self._database.read(Picture, event_id)
         feed.rests_until = began + min(_LONGEST_PAUSE_S, (time.monotonic() - began) / _SHARE_OF_TIME)
         for count, (socket, follower) in enumerate(followers, 1):
-            if not picture.admits(socket.player_id):
+            if not picture.admits(follower.interest):
                 socket.close(NOT_ALLOWED)
             elif (frame := picture.frame(follower.interest)) != follower.told:
                 follower.told = frame

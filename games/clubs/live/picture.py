@@ -32,6 +32,7 @@ class Interest(NamedTuple):
     player_id: int | None
     view: str  # `page`, `table`, `screen` or `call`
     deal: int | None  # by default, the latest that has begun
+    key: str = ""  # of a link for a TV
 
 
 class Picture:
@@ -55,8 +56,9 @@ class Picture:
             return any(not run.result for runs in self._field.runs.values() for run in runs.values())
         return self.event.status == Event.Status.RUNNING and self._round.status != Round.Status.WAITING
 
-    def admits(self, player_id: int | None) -> bool:
-        return self._audience is None or player_id in self._audience
+    def admits(self, interest: Interest) -> bool:
+        is_member = self._audience is None or interest.player_id in self._audience
+        return is_member or access.opens_screen(self.event, interest.key)
 
     def frame(self, interest: Interest) -> dict[str, Any]:
         player_id, view = interest.player_id, interest.view
@@ -94,6 +96,7 @@ class Picture:
             "time_limit_s": event.time_limit_s,
             "open_boards": event.open_boards,
             "winners": [row.player for row in field.podium if row.rank == 1][:ON_SCREEN] if event.is_over else [],
+            "podium": [row.player for row in field.podium][:ON_SCREEN] if event.status == Event.Status.FINISHED else [],
             "entrants": sum(field.contends(each, round_.number) for each in field.people),
         }
 

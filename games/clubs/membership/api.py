@@ -16,7 +16,7 @@ from games.clubs.describe import (
     season_json,
 )
 from games.clubs.lookup import find_club, visible_club
-from games.clubs.membership import members, seasons
+from games.clubs.membership import founding, members, seasons
 from games.clubs.membership.seasons import SeasonStanding
 from games.clubs.models import Club
 from games.clubs.spreadsheets import csv_response
@@ -26,6 +26,7 @@ from games.common.errors import Refused
 from games.common.schemas import Folded, Id, Page, Paging, page_of
 from games.players.auth import SIGNED_IN, caller
 from games.players.identity import current_player
+from games.races.lookup import find_race
 
 router = Router(tags=["clubs"], auth=SIGNED_IN)
 
@@ -67,6 +68,12 @@ def create_club(request: HttpRequest, terms: NewClub) -> ClubJson:
     return club_json(request, members.create_club(caller(request), terms))
 
 
+@router.post("rooms/{code}/club", response=ClubJson)
+def make_club_of_room(request: HttpRequest, code: str, terms: NewClub) -> ClubJson:
+    limits.ROOMS.spend(limits.address_of(request))
+    return club_json(request, founding.club_from_room(find_race(request, code), caller(request), terms))
+
+
 @router.get("clubs", response=Page[ClubJson])
 def list_own_clubs(request: HttpRequest, paging: Query[Paging]) -> dict[str, Any]:
     return page_of([club_json(request, club) for club in access.clubs_of(caller(request))], paging)
@@ -82,6 +89,22 @@ def change_club(request: HttpRequest, code: str, changes: ClubChanges) -> ClubJs
     club = find_club(request, code)
     members.change_club(club.pk, caller(request), changes)
     return _now(request, club)
+
+
+@router.delete("clubs/{code}", response=ClubJson)
+def delete_club(request: HttpRequest, code: str) -> ClubJson:
+    """Gives the club as it was."""
+    club = find_club(request, code)
+    last_seen = club_json(request, club)
+    founding.delete_club(club.pk, caller(request))
+    return last_seen
+
+
+@router.post("clubs/{code}/calendar", response=ClubJson)
+def replace_calendar(request: HttpRequest, code: str) -> ClubJson:
+    club = find_club(request, code)
+    members.replace_calendar(club.pk, caller(request))
+    return club_json(request, club)
 
 
 @router.post("clubs/{code}/join", response=ClubJson)

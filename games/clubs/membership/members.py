@@ -1,8 +1,10 @@
 """Making a club, and who is in it."""
 
 import secrets
+from typing import Any
 from urllib.parse import parse_qs, urlsplit
 
+from django.db.models import F
 from django.utils.translation import gettext as _
 
 from games.clock import now_ms
@@ -11,27 +13,36 @@ from games.clubs.events import entering, repeats, rounds
 from games.clubs.locking import locked_club, locked_event
 from games.clubs.models import UNFINISHED, Club, Event, Membership, Role, new_invite
 from games.clubs.terms import ClubChanges, NewClub
+from games.clubs.weeks import keeping
 from games.common.errors import Refused
+from games.notices.services import note_seen
 from games.players.models import Player
 from games.races.codes import normalize_code
 from games.races.storage.locking import one_at_a_time
 
 
-def create_club(owner: Player, terms: NewClub) -> Club:
+def create_club(owner: Player, terms: NewClub, room_id: int | None = None) -> Club:
     with one_at_a_time(owner):
         _require_room_for(owner)
-        club = Club.objects.create(**terms.model_dump() | {"name": limits.title(terms.name)})
+        club = Club.objects.create(room_id=room_id)
+        _apply(club, terms.model_dump())
         Membership.objects.create(club=club, player=owner, role=Role.OWNER)
     return club
+
+
+def _apply(club: Club, changes: dict[str, Any]) -> None:
+    for name in changes.keys() - {"daily_game"}:
+        setattr(club, name, limits.title(changes[name]) if name == "name" else changes[name])
+    if "daily_game" in changes:
+        keeping.set_game(club, changes["daily_game"] or "")
+    club.save()
 
 
 def change_club(club_id: int, organiser: Player, changes: ClubChanges) -> None:
     with locked_club(club_id) as club:
         access.require_organiser(club, organiser)
         zone = club.time_zone
-        for name, value in changes.model_dump(exclude_unset=True).items():
-            setattr(club, name, limits.title(value) if name == "name" else value)
-        club.save()
+        _apply(club, changes.model_dump(exclude_unset=True))
         for event_id in _coming_events(club):
             with locked_event(event_id) as event:  # the new version makes open sockets check their access again
                 if club.time_zone != zone and event.starts_at > now_ms():
@@ -43,6 +54,11 @@ def replace_invite(club_id: int, organiser: Player) -> None:
         access.require_organiser(club, organiser)
         club.invite = new_invite()
         club.save(update_fields=["invite"])
+
+
+def replace_calendar(club_id: int, player: Player) -> None:
+    if not access.members(club_id).filter(player=player).update(calendar_number=F("calendar_number") + 1):
+        raise access.not_a_member()
 
 
 def is_invite(club: Club, typed: str) -> bool:
@@ -66,6 +82,7 @@ def join(club_id: int, player: Player, invite: str) -> None:
             raise Refused("full", _("A club holds at most %(count)d members.") % {"count": limits.MEMBERS})
         _require_room_for(player)
         Membership.objects.create(club=club, player=player)
+        note_seen(player, club.invite_path)
         if not count:  # its owner is banned, and had nobody to pass it to
             keep_owned(club)
 
@@ -115,7 +132,8 @@ def part_with(club: Club, player: Player) -> None:
     keep_owned(club)
     leave_events(club, player)
     if not club.memberships.filter(role__in=access.INSIDE).exists():
-        Club.objects.filter(pk=club.pk).update(invite=new_invite())
+        club.webhooks.all().delete()
+        _apply(club, {"invite": new_invite(), "daily_game": None})
         for event_id in _coming_events(club):
             with locked_event(event_id) as event:
                 event.repeat = ""

@@ -16,12 +16,14 @@ from games.clubs.events.repeats import moment_of
 from games.clubs.events.scoring import SeasonRow, SeasonTotal
 from games.clubs.locking import locked_club
 from games.clubs.membership.naming import labels_in
-from games.clubs.models import UNFINISHED, Club, Entrant, Event, Season, SeasonPlace
+from games.clubs.models import UNFINISHED, Club, Entrant, Event, Season, SeasonPlace, Week, WeekPlace
+from games.clubs.posts import news
 from games.clubs.terms import SeasonChanges
 from games.common.errors import Refused
 from games.players.models import Player
 
 _FOR_EVER = 2**62
+Versions = tuple[tuple[int, int], ...]  # ids, each with its version
 
 
 class SeasonStanding(TypedDict):
@@ -113,10 +115,12 @@ def podium(season: Season) -> list[SeasonStanding]:
 
 
 def ready_to_close(now: int) -> list[int]:
-    """The seasons that have ended and whose events are all over."""
+    """The seasons that have ended and whose events and weeks are all over."""
     within = {"club": OuterRef("club"), "starts_at__gte": OuterRef("starts_at"), "starts_at__lt": OuterRef("ends_at")}
     unfinished = Event.objects.filter(status__in=UNFINISHED, **within)
-    return list(Season.objects.filter(~Exists(unfinished), closed=False, ends_at__lte=now).values_list("pk", flat=True))
+    open_weeks = Week.objects.filter(closed=False, **within)
+    ended = Season.objects.filter(closed=False, ends_at__lte=now)
+    return list(ended.filter(~Exists(unfinished), ~Exists(open_weeks)).values_list("pk", flat=True))
 
 
 def close_ended() -> None:
@@ -126,10 +130,11 @@ def close_ended() -> None:
                 season = Season.objects.get(pk=season_id)
                 inside = season.club.memberships.filter(role__in=access.INSIDE)
                 _store(season, list(inside.values_list("player", flat=True)))
+                news.season_finished(season, standings(season))
 
 
-def follow(event: Event) -> None:
-    """A closed season changes only with the results of its events, and not as members come and go."""
+def follow(event: Event | Week) -> None:
+    """A closed season changes only with the results of its events and weeks, and not as members come and go."""
     closed = Season.objects.filter(club=event.club_id or 0, closed=True).select_for_update(no_key=True)
     for season in closed.filter(starts_at__lte=event.starts_at, ends_at__gt=event.starts_at):
         _store(season, list(season.places.values_list("player", flat=True)))
@@ -144,7 +149,7 @@ def _find_changeable(club: Club, season_id: int) -> Season:
 
 def _store(season: Season, player_ids: list[int]) -> None:
     """Store a closed season's table. Members with no event get an empty row, in case a run of theirs is restored."""
-    rows = _table(_totals(_events(season), season.best_of), set(player_ids))
+    rows = _table(_sum_up(*_parts(season), season.best_of), set(player_ids))
     rows += [SeasonRow(pk, 0, 0, 0) for pk in set(player_ids) - {row.player for row in rows}]
     season.places.all().delete()
     SeasonPlace.objects.bulk_create(
@@ -154,26 +159,31 @@ def _store(season: Season, player_ids: list[int]) -> None:
 
 
 def _present_table(season: Season) -> list[SeasonRow]:
-    finished = _events(season).filter(status=Event.Status.FINISHED).order_by("pk")
-    totals = _remembered_totals(tuple(finished.values_list("code", "version")), season.best_of)
+    totals = _remembered_totals(season.club.code, *_parts(season), season.best_of)
     return _table(totals, set(access.members(season.club_id).values_list("player", flat=True)))
 
 
+def _parts(season: Season) -> tuple[Versions, Versions]:
+    """Its events and its weeks."""
+    within = Q(club=season.club_id, starts_at__gte=season.starts_at, starts_at__lt=season.ends_at)
+    events = Event.objects.filter(within, status=Event.Status.FINISHED).order_by("pk")
+    weeks = Week.objects.filter(within, closed=True).order_by("pk")
+    return tuple(events.values_list("pk", "version")), tuple(weeks.values_list("pk", "version"))
+
+
 @lru_cache(maxsize=64)
-def _remembered_totals(events: tuple[tuple[str, int], ...], best_of: int | None) -> dict[int, SeasonTotal]:
-    """`events` are codes and versions. A version rises with any change, so the answer for the same ones still holds."""
-    return _totals(Event.objects.filter(code__in=[code for code, _version in events]), best_of)
+def _remembered_totals(_club: str, events: Versions, weeks: Versions, best_of: int | None) -> dict[int, SeasonTotal]:
+    """A version rises with any change, so the answer for the same ones still holds."""
+    return _sum_up(events, weeks, best_of)
 
 
-def _events(season: Season) -> QuerySet[Event]:
-    return season.club.events.filter(starts_at__gte=season.starts_at, starts_at__lt=season.ends_at)
-
-
-def _totals(events: QuerySet[Event], best_of: int | None) -> dict[int, SeasonTotal]:
+def _sum_up(events: Versions, weeks: Versions, best_of: int | None) -> dict[int, SeasonTotal]:
     points = defaultdict(list)
-    played = Entrant.objects.filter(event__in=events, season_points__gt=0)
-    for player_id, earned in played.values_list("player_id", "season_points"):
-        points[player_id].append(earned)
+    entrants = Entrant.objects.filter(event__in=[pk for pk, _version in events])
+    places = WeekPlace.objects.filter(week__in=[pk for pk, _version in weeks])
+    for rows in (entrants, places):
+        for player_id, earned in rows.filter(season_points__gt=0).values_list("player_id", "season_points"):
+            points[player_id].append(earned)
     return {player: scoring.season_total(earned, best_of) for player, earned in points.items()}
 
 

@@ -1,4 +1,6 @@
+from collections.abc import Mapping
 from datetime import UTC, datetime
+from typing import Any
 
 from django import template
 from django.urls import reverse
@@ -7,9 +9,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from games.clubs import access, queries
-from games.clubs.events.tables import EventStanding
 from games.clubs.events.wording import format_name
-from games.clubs.membership.seasons import SeasonStanding
 from games.clubs.models import Club
 from games.players.models import Player
 from games.players.names import DELETED_NAME
@@ -28,7 +28,7 @@ def local(moment: int, style: str = "moment") -> SafeString:
 
 
 @register.filter
-def linked(row: EventStanding | SeasonStanding) -> SafeString:
+def linked(row: Mapping[str, Any]) -> SafeString:
     """A deleted player keeps their row in a table, and has no profile."""
     label = format_html("<bdi>{}</bdi>", row["label"])
     if row["name"] == DELETED_NAME:

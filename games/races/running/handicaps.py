@@ -4,6 +4,8 @@ import math
 from collections.abc import Sequence
 from statistics import median
 
+from django.db.models import QuerySet
+
 from games.races.models import Entry, Race, Result, Status
 from games.rules import VARIANTS
 
@@ -18,10 +20,15 @@ def par_of(latest_wins_ms: Sequence[int], game: str) -> int:
     return max(1, round(usual))
 
 
-def usual_par(player_id: int, game: str) -> int:
+def wins_for_par(player_id: int, game: str) -> QuerySet[Entry]:
+    """The latest first."""
     wins = Entry.objects.filter(player=player_id, result=Result.WON, first_sight=True, assisted=False)
     wins = wins.filter(race__game=game, race__status=Status.FINISHED, race__voided=False).exclude(review="rejected")
-    latest = wins.order_by("-race__finished_at", "-pk").values_list("ended_ms", flat=True)[:WINS_IN_A_PAR]
+    return wins.order_by("-race__finished_at", "-pk")
+
+
+def usual_par(player_id: int, game: str) -> int:
+    latest = wins_for_par(player_id, game).values_list("ended_ms", flat=True)[:WINS_IN_A_PAR]
     return par_of([time_ms or 0 for time_ms in latest], game)
 
 

@@ -35,6 +35,7 @@ IN_THE_DOWNLOAD = {
     "accounts.Report.player": "would give away who reported them",
     "clubs.Membership.player": "clubs",
     "clubs.SeasonPlace.player": "seasons",
+    "clubs.WeekPlace.player": "weeks",
     "clubs.Event.organiser": "events",
     "clubs.Entrant.player": "events",
     "races.Room.owner": "rooms",
@@ -84,6 +85,8 @@ def busy_guest(db, clock):
     club = new_club(player, rival)
     season = Season.objects.create(club=club, name="Spring", starts_at=0, ends_at=1, closed=True)
     season.places.create(player=player, rank=1, points=2, events=1)
+    week = club.weeks.create(monday="2026-01-05", game="tuxedo", starts_at=0, due_at=1, closed=True)
+    week.places.create(player=player, scores={}, rank=1, points=2, days=1, season_points=1)
     new_event(player, player, club=club)
     stock_seeds("tuxedo")
     set_puzzle(player, "tuxedo")

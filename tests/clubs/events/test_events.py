@@ -10,7 +10,7 @@ from games.clubs.events import entering, organising
 from games.clubs.events.tables import Field
 from games.clubs.live.picture import Interest, Picture
 from games.clubs.models import Run
-from games.clubs.terms import EventChanges
+from games.clubs.terms import EventEdit
 from games.common.errors import Refused
 from games.deals.catalogue_file import FILE_NAME, read_entries
 from games.deals.models import PooledDeal
@@ -236,6 +236,7 @@ def test_one_entrant_or_none_or_everyone_leaving(site, format):
     alone = held(site, guest(), {guest("Ann"): 40.0}, format=format)
     assert (alone.status, standings(alone, "rank")) == ("finished", [("Ann", 1)])
     to_start(site, empty := new_event(guest(), format=format))
+    tick(site, 5 * MINUTE)
     assert (now(empty).status, now(empty).reason) == ("cancelled", "nobody")
     deserted = new_event(guest(), *(players := people("Ann Bob")), format=format, deals=3)
     to_start(site, deserted)
@@ -296,15 +297,15 @@ def test_an_organisers_changes_reach_races_that_were_handed_out(site):
     event = new_event(host := guest(), ann := guest(), starts_at=now_ms() + 90 * DAY_MS)
     race = table_of(event, ann)
     tick(site, DAY_MS)
-    organising.change_event(event.pk, host, EventChanges(undo=False))
+    organising.change_event(event.pk, host, EventEdit(undo=False))
     organising.start_early(event.pk, host)
     same = table_of(event, ann)
     assert (same.pk, same.undo, same.starts_at) == (race.pk, False, now_ms() + 10_000)
-    organising.change_event(event.pk, host, EventChanges(game="skippy"))
+    organising.change_event(event.pk, host, EventEdit(game="skippy"))
     race.refresh_from_db()
     assert (race.status, table_of(event, ann).game) == ("cancelled", "skippy")
     to_start(site, event)
-    assert refusal(organising.change_event, event.pk, host, EventChanges(name="Late")) == "started"
+    assert refusal(organising.change_event, event.pk, host, EventEdit(undo=True)) == "started"
     assert refusal(organising.cancel, event.pk, ann) == "not_organiser"
     running = table_of(event, ann)
     organising.cancel(event.pk, host)

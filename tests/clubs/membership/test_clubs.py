@@ -165,6 +165,8 @@ def test_a_repeat_keeps_its_local_time(site, zone, first, repeat, following):
     event = new_event(ann, ann, club=club, starts_at=starts_at, repeat=repeat)
     organising.start_early(event.pk, ann)
     for expected in following:
+        entering.join(event.pk, ann)
+        table_of(event, ann)
         to_start(site, event)
         event = club.events.get(status="scheduled")
         assert f"{datetime.fromtimestamp(event.starts_at // 1000, ZoneInfo(zone)):%m-%d %H:%M %z}" == expected
@@ -281,7 +283,7 @@ def test_repeats_can_be_stopped_once_skipped_turns_have_been_pruned(site):
     to_start(site, event)
     for _ in range(2):
         organising.cancel(club.events.get(status="scheduled").pk, ann)
-    tick(site, DAY_MS)
+    site.advance(15 * DAY_MS)
     prune(now_ms())
     organising.cancel(event.pk, ann, stop_repeating=True)
     assert list(club.events.values_list("status", flat=True)) == ["cancelled"] * 2

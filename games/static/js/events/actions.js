@@ -1,10 +1,12 @@
 /** Buttons and forms that call the API. `data-api` has the method and the route, and `data-then` where to go. */
 
 import { ApiError, api, attempt } from "../lib/api.js";
+import { ownZone } from "../lib/days.js";
 import { all } from "../lib/dom.js";
 import { gettext } from "../lib/i18n.js";
 import { save } from "../lib/storage.js";
 import { valuesOf } from "./fields.js";
+import { tableOf } from "./following.js";
 
 /** Each editing form's first values. Only changed fields are sent, so another person's edits are kept. */
 const asOpened = new Map();
@@ -40,7 +42,8 @@ async function call({ dataset }, body) {
   // The player's other tabs then call them to the event too.
   if (dataset.entering) save("entered", { code: dataset.entering, at: Date.now() });
   // Replace the page, so that Back does not return to a form that has been sent.
-  if (dataset.then) location.replace(dataset.then === "url" ? new URL(answer.url).pathname : dataset.then);
+  if (dataset.then === "table") location.assign(`${await tableOf(answer.code)}#start`);
+  else if (dataset.then) location.replace(dataset.then === "url" ? new URL(answer.url).pathname : dataset.then);
   else location.reload();
   await new Promise((resolve) => setTimeout(resolve, 10_000)); // the button stays busy until the page has gone
 }
@@ -60,5 +63,4 @@ document.addEventListener("submit", (event) => {
 // Back would show a page as it was, with its buttons busy.
 addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 
-for (const input of /** @type {HTMLInputElement[]} */ (all("input[data-own-zone]")))
-  input.value = Intl.DateTimeFormat().resolvedOptions().timeZone?.replace("Etc/Unknown", "") || "UTC";
+for (const input of /** @type {HTMLInputElement[]} */ (all("input[data-own-zone]"))) input.value = ownZone();

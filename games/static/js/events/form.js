@@ -25,21 +25,39 @@ if (terms) {
   }
 } else {
   rememberGame(form);
+  const clubsGame = byId("more").dataset.game;
+  if (clubsGame) field("game").value = clubsGame;
   limit.value = String(usualLimit(showPicked(form)));
 }
 
 let game = showPicked(form);
+/** What the organiser has typed in. The name and the end follow the other choices until then. */
+const typedIn = new Set(terms ? ["name", "ends_at"] : []);
 
 function showRelevant() {
   if (Number(limit.value) === usualLimit(game)) limit.value = String(usualLimit(showPicked(form)));
   game = showPicked(form);
   showSuited(game, field("autoplay"), field("difficulty"));
   for (const part of all("[data-formats]", form)) {
-    part.hidden = !part.dataset.formats?.includes(field("format").value);
+    // A new repeating window ends when the next begins.
+    const isImplied = !terms && part.contains(field("ends_at")) && Boolean(field("repeat")?.value);
+    part.hidden = isImplied || !part.dataset.formats?.includes(field("format").value);
     part.querySelector("input")?.toggleAttribute("disabled", part.hidden);
   }
+  if (!typedIn.has("name")) field("name").value = all("[name=format]:checked", form)[0].dataset.name ?? "";
+  const start = new Date(field("starts_at").value).getTime();
+  if (!typedIn.has("ends_at") && start) showMoment(field("ends_at"), start + WEEK_MS);
 }
 
 workPicker(form);
-form.addEventListener("input", showRelevant);
+form.addEventListener("input", ({ target }) => {
+  typedIn.add(/** @type {HTMLInputElement} */ (target).name);
+  showRelevant();
+});
+// A browser cannot point at a wrong field that is folded away.
+form.addEventListener(
+  "invalid",
+  ({ target }) => /** @type {Element} */ (target).closest("details")?.setAttribute("open", ""),
+  { capture: true },
+);
 showRelevant();

@@ -18,8 +18,9 @@ export class Leaders {
    * @type {Map<string, {figure: HTMLElement, caption: HTMLElement, view: BoardView, connection: Connection}>} */
   #boards = new Map();
 
-  /** @param {Rules} rules */
-  constructor(rules) {
+  /** @param {Rules} rules @param {Record<string, string>} [query] for each board's socket */
+  constructor(rules, query) {
+    this.query = query;
     this.rules = rules;
   }
 
@@ -46,7 +47,9 @@ export class Leaders {
     const figure = h("figure", {}, caption, board);
     byId("screen-playing").append(figure);
     const view = new BoardView(board, this.rules);
-    const connection = new Connection(race, (frame) => frame.type === "board" && view.show(frame.position), Boolean);
+    const connection = new Connection(race, (frame) => frame.type === "board" && view.show(frame.position), Boolean, {
+      query: this.query,
+    });
     this.#boards.set(race, { figure, caption, view, connection });
   }
 

@@ -1,7 +1,7 @@
 /** The big screen: an event for a room or a stream to watch. */
 
 import { Rules } from "../board/rules.js";
-import { byId, pageData, setText } from "../lib/dom.js";
+import { byId, fill, h, pageData, setText } from "../lib/dom.js";
 import { gettext, ngettext } from "../lib/i18n.js";
 import { keepAwake } from "../lib/wake-lock.js";
 import { Following } from "./following.js";
@@ -13,8 +13,9 @@ import { clockLine, dealTitle, hasScores, isBetweenDeals, runResult, score, winn
 
 const ROWS = 16;
 const { code = "", game } = byId("screen").dataset;
+const key = new URLSearchParams(location.search).get("key") ?? "";
 const [lanes, scores] = [new Ladder(byId("screen-lanes")), new Ladder(byId("screen-score"))];
-const leaders = new Leaders(new Rules(pageData("rules")));
+const leaders = new Leaders(new Rules(pageData("rules")), key ? { key } : undefined);
 /** @type {Frame | undefined} */
 let drawn;
 
@@ -32,6 +33,14 @@ function draw(frame) {
   byId("screen-table").hidden = !table.count || (!scored && !byId("screen-deal").hidden);
   byId("screen").classList.toggle("with-boards", boards);
   leaders.show(boards ? deal.rows : []);
+  const podium = table.rows.filter(({ id }) => event.podium.includes(id)).slice(0, 5);
+  byId("screen-podium").hidden = !podium.length;
+  fill(
+    byId("screen-steps"),
+    ...podium.map(({ rank, label }) =>
+      h("li", { class: `step-${rank}` }, h("bdi", {}, label), h("span", {}, `${rank}`)),
+    ),
+  );
 
   const racing = ngettext("%(count)s still racing", "%(count)s still racing", deal.racing);
   setText(byId("screen-deal-title"), `${dealTitle(event, deal.number)}${deal.racing ? ` · ${racing}` : ""}`);
@@ -58,12 +67,13 @@ function draw(frame) {
   );
 }
 
-const following = new Following(code, { view: "screen" }, (frame, now) => {
+const following = new Following(code, { view: "screen", key }, (frame, now) => {
   const line =
     frame.event.status === "finished"
       ? winnerLine({ ...frame, you: { ...frame.you, id: null } })
       : clockLine(frame.event, now);
   setText(byId("screen-clock"), following.trouble || line);
+  if (following.connection.refusal) for (const part of byId("screen").querySelectorAll("section")) part.hidden = true;
   if (frame !== drawn) draw((drawn = frame));
 });
 

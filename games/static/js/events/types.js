@@ -16,6 +16,7 @@
  * @property {number} time_limit_s
  * @property {boolean} open_boards
  * @property {number[]} winners
+ * @property {number[]} podium
  * @property {number} entrants
  * @property {number} [mark]
  */

@@ -22,6 +22,7 @@ export function clockLine(event, now) {
   const { status, deal_starts_at: startsAt } = event;
   if (status === "cancelled") return gettext("Called off");
   if (status === "finished") return gettext("This event is over");
+  if (status === "scheduled" && now > startsAt + 2000) return gettext("It starts as soon as someone comes");
   if (status === "scheduled") return gettext("Starts in %(time)s", { time: timeLeft(startsAt - now) });
   if (event.ends_at) return gettext("Closes in %(time)s", { time: timeLeft(event.ends_at - now) });
   const deal = dealTitle(event, event.deal);

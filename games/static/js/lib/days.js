@@ -38,3 +38,5 @@ export function watchDay() {
   document.addEventListener("visibilitychange", check);
   check();
 }
+
+export const ownZone = () => Intl.DateTimeFormat().resolvedOptions().timeZone?.replace("Etc/Unknown", "") || "UTC";

@@ -1,7 +1,7 @@
 /** Every way into a game. A button names one in `data-start`, with its details in other `data-*` attributes. */
 
 import { api } from "./api.js";
-import { localDay } from "./days.js";
+import { localDay, ownZone } from "./days.js";
 import { gettext } from "./i18n.js";
 import { toast } from "./notices.js";
 import { showPicked } from "./picker.js";
@@ -28,12 +28,14 @@ const STARTS = {
   },
   live: ({ code }) => api("POST", `matches/${code}/live`),
   first: async ({ code }) => STARTS.match(await api("POST", `races/${code}/match`)),
-  rival: async ({ game, rival }) => STARTS.match(await api("POST", "matches", { game, rival: Number(rival) })),
+  rival: async ({ game, rival, handicap }) =>
+    STARTS.match(await api("POST", "matches", { game, rival: Number(rival), handicap: Boolean(handicap) })),
   handicap: ({ code }) => api("PATCH", `matches/${code}`, { handicap: true }),
   async "room-handicap"({ code }) {
     const next = await api("POST", `rooms/${code}/join`);
     return api("PATCH", `races/${next.code}`, { handicap: true });
   },
+  club: ({ code, name }) => api("POST", `rooms/${code}/club`, { name, time_zone: ownZone() }),
   daily: ({ game, day }) => api("POST", `daily/${game}`, { day: day ?? localDay() }),
   bot: ({ game, limit, pace }) => api("POST", "races", { game, time_limit_s: limit, bot: pace }),
   challenge: ({ code }) => api("POST", `challenges/${code}/accept`),
@@ -47,7 +49,7 @@ const STARTS = {
     }),
 };
 
-/** @param {{url: string}} race or a match */
+/** @param {{url: string}} race, or a match or a club */
 export const goToRace = ({ url }) => location.assign(new URL(url).pathname);
 
 /** A deal usually comes from the pool at once. When one has to be proven first, say so until it comes.

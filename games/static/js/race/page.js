@@ -109,7 +109,14 @@ const FRAMES = {
     }
     const isOwnTurn =
       race.allows.duel && race.players.every((/** @type {any} */ each) => each === me || each.kind !== "human");
-    if ((race.allows.instant || isOwnTurn) && !lesson.isNew && race.status === "waiting" && me && !me.ready)
+    const isAskedFor = race.allows.event && location.hash === "#start";
+    if (
+      (race.allows.instant || isOwnTurn || isAskedFor) &&
+      !lesson.isNew &&
+      race.status === "waiting" &&
+      me &&
+      !me.ready
+    )
       send({ type: "ready" });
     lesson.withdraw(race.status !== "waiting" && race.status !== "cancelled");
     if (me?.result && me.seq) lesson.graduate();

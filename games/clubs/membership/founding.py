@@ -1,0 +1,54 @@
+"""A club's beginning from a room, and its end."""
+
+from django.utils.translation import gettext as _
+
+from games.clubs import access
+from games.clubs.events import rounds
+from games.clubs.locking import locked_club, locked_event
+from games.clubs.membership import members
+from games.clubs.models import Club, Event, new_club_code
+from games.clubs.terms import NewClub
+from games.common.errors import Refused
+from games.followups.tasks import task
+from games.notices.services import notify
+from games.players.models import Player
+from games.races.models import Member, Race
+from games.races.storage.locking import one_at_a_time
+
+
+def club_from_room(race: Race, player: Player, terms: NewClub) -> Club:
+    """Its daily is the room's game. Asking again gives the same club."""
+    people = race.room.members.exclude(status=Member.Status.REMOVED).filter(player__kind=Player.Kind.HUMAN)
+    if not (race.allows.room and people.filter(player=player).exists()):
+        raise Refused("not_seated", _("Only someone who has played in this room can make it a club."), 403)
+    with one_at_a_time(player):
+        if club := access.clubs_of(player).filter(room=race.room_id).first():
+            return club
+        if "daily_game" not in terms.model_fields_set:
+            terms.daily_game = race.room.latest_race.game
+        club = members.create_club(player, terms, room_id=race.room_id)
+        for player_id in people.filter(player__deleted=False).values_list("player", flat=True):
+            notify(player_id, "club_invite", club.invite_path, player.pk, club=club.name)
+    return club
+
+
+def delete_club(club_id: int, owner: Player) -> None:
+    """It is out of everyone's reach at once. Its members keep their own runs."""
+    with _erase.after(club_id), locked_club(club_id) as club:
+        access.require_owner(club, owner)
+        club.memberships.all().delete()
+        club.webhooks.all().delete()
+        club.weeks.filter(closed=False).delete()
+        Club.objects.filter(pk=club.pk).update(code=new_club_code(), public=False, daily_game="")
+
+
+@task("erase_club")
+def _erase(club_id: int) -> None:
+    """An event at a time, so that a long past does not hold up other people's moves."""
+    for event_id in list(Event.objects.filter(club=club_id).order_by("pk").values_list("pk", flat=True)):
+        with locked_event(event_id) as event:
+            if not event.is_over:
+                event.repeat = ""
+                rounds.call_off(event, Event.Reason.ORGANISER)
+        event.delete()
+    Club.objects.filter(pk=club_id).delete()

@@ -1,0 +1,1 @@
+"""Posts to a club's chat, through the webhooks that its organisers have added."""
