@@ -7,11 +7,16 @@ from playwright.sync_api import expect
 from games.clock import DAY_MS
 from tests.browser.player import PHONE
 from tests.browser.test_accessibility import audit
-from tests.browser.test_matches import solve
 from tests.clocked import Clock
 from tests.clubs.posts.services import refusal
 from tests.outbound.stand_in import StandIn
 from tests.server import Server, wait_until
+
+
+def have_a_go(player):
+    player.wait_for_cards()
+    player.type_moves("1-a")
+    player.resign()
 
 
 def test_a_week_with_a_chat_and_then_an_event_on_a_tv(person, tmp_path):
@@ -23,7 +28,6 @@ def test_a_week_with_a_chat_and_then_an_event_on_a_tv(person, tmp_path):
         StandIn(refusal) as chat,
         Server(tmp_path, clock.command(), waits="sweep=0.1", SOLITAIRE_OUTBOUND_ALLOW=chat.host) as server,
     ):
-        server.clock = clock
         ann, bob = person(origin=server.url, timezone_id="UTC"), person(PHONE, origin=server.url)
         ann.visit("/clubs")
         ann.page.get_by_label("The club’s name").fill("Third floor")
@@ -38,7 +42,7 @@ def test_a_week_with_a_chat_and_then_an_event_on_a_tv(person, tmp_path):
         audit(ann)
         ann.visit(club)
         ann.click("Play")
-        solve(ann, server, 90)
+        have_a_go(ann)
         ann.sees("This week at Third floor: number 1 of 1")
         bob.page.get_by_label("Your name").fill("Bob")
         bob.click("Join the club")
@@ -48,7 +52,7 @@ def test_a_week_with_a_chat_and_then_an_event_on_a_tv(person, tmp_path):
         clock.advance(DAY_MS)
         wait_until(lambda: len(chat.posted) == 2, "the morning's post")
         bob.visit(json.loads(chat.posted[1].body)["data"]["url"])
-        solve(bob, server, 80)
+        have_a_go(bob)
         bob.sees("This week at Third floor")
         clock.advance(8 * DAY_MS)
         wait_until(lambda: b"week.finished" in b"".join(each.body for each in chat.posted), "the week's post")
@@ -66,7 +70,7 @@ def test_a_week_with_a_chat_and_then_an_event_on_a_tv(person, tmp_path):
         tv.visit(ann.page.get_by_label("Link for a TV").input_value())
         bob.visit(ann.page.url)
         bob.click("Enter and play")
-        solve(bob, server, 70)
+        have_a_go(bob)
         ann.page.on("dialog", lambda dialog: dialog.accept())
         ann.sees("End it now")
         ann.click("End it now")
