@@ -21,9 +21,7 @@ def have_a_go(player):
 
 def test_a_week_with_a_chat_and_then_an_event_on_a_tv(person, tmp_path):
     clock = Clock(tmp_path / "clock")
-    clock.set(
-        (clock.now() // DAY_MS + 1) * DAY_MS + DAY_MS // 2
-    )  # noon, well away from midnight and the morning's post
+    clock.set((clock.now() // (7 * DAY_MS) * 7 + 12) * DAY_MS + DAY_MS // 2)  # noon on a Tuesday to come
     with (
         StandIn(refusal) as chat,
         Server(tmp_path, clock.command(), waits="sweep=0.1", SOLITAIRE_OUTBOUND_ALLOW=chat.host) as server,
@@ -62,7 +60,9 @@ def test_a_week_with_a_chat_and_then_an_event_on_a_tv(person, tmp_path):
         ann.visit(club)
         ann.follow("New event")
         ann.page.get_by_role("radio", name="A week to play").check()
-        ann.page.get_by_label("Starts").fill(ann.page.evaluate(f"new Date({clock.now()}).toISOString().slice(0, 16)"))
+        ann.page.get_by_label("Starts", exact=True).fill(
+            ann.page.evaluate(f"new Date({clock.now()}).toISOString().slice(0, 16)")
+        )
         ann.click("Create the event")
         ann.sees("Deals of the week")
         ann.click("Make a link for a TV")
