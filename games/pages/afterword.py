@@ -31,8 +31,13 @@ from games.standings.form import form_of
 @never_cache
 def afterword(request: HttpRequest, code: str) -> HttpResponse:
     race, player = find_race(request, code), current_player(request)
-    if player is None or race.status != Status.FINISHED or not race.entries.filter(player=player).exists():
+    if player is None or race.status != Status.FINISHED:
         return HttpResponse()
+    if not race.entries.filter(player=player).exists():
+        if not (race.allows.recorded and race.entries.filter(player__ghost_of=player).exists()):
+            return HttpResponse()
+        context = {"game": VARIANTS[race.game], "ran_as_ghost": True, **_what_next(request, race, player)}
+        return render(request, "races/afterword.html", context)
     daily = None
     if race.allows.dated and hasattr(race.deal, "daily"):
         day = race.deal.daily.day

@@ -41,6 +41,7 @@ class PlayerJson(TypedDict):
     first_sight: bool
     under_review: bool
     par_ms: int | None
+    ghost_of: int | None
     profile_url: str | None
 
 
@@ -208,6 +209,7 @@ def _players_json(race: Race, entries: Sequence[Entry], labels: dict[int, str]) 
             "first_sight": entry.first_sight,
             "under_review": entry.under_review,
             "par_ms": entry.par_ms,
+            "ghost_of": entry.player.ghost_of_id,
             "profile_url": f"/players/{entry.player_id}" if entry.human and not entry.player.deleted else None,
         }
         for entry, outcome in zip(entries, outcomes, strict=True)

@@ -13,7 +13,7 @@ from games.standings.queries import rating_of
 from tests.clubs.shortcuts import call, people
 from tests.matches.shortcuts import deal_cards, notices, play_out, post, race_now, record, recorded_run
 from tests.races.shortcuts import advance, guest
-from tests.standings.shortcuts import column, everything, get, play
+from tests.standings.shortcuts import client_of, column, everything, get, play
 
 
 def ratings(*players):
@@ -32,6 +32,7 @@ def test_two_runs_are_rated_once_as_one_race_of_two(site):
     assert (second.deal_id, ratings(ann, bob)) == (first.deal_id, ratings(cat, dan))
     assert record(ann) == {"Bob": (1, 0)}
     assert notices(ann, "kind", "text") == [("rated", "Bob raced your run at Tuxedo, and you won.")]
+    assert "Keep it going with <bdi>Bob" in client_of(ann).get(f"/r/{second.code}/afterword").text
     assert recorded_run(site, guest(), 50.0).deal_id != first.deal_id
     before = everything()
     call_command("recompute_ratings")

@@ -23,6 +23,7 @@
  * @property {boolean} under_review
  * @property {number} head_start
  * @property {number | null} par_ms
+ * @property {number | null} ghost_of the id of the person whose run a ghost plays
  * @property {string | null} profile_url
  * @property {number} [rank] in an event, as the deal stands
  */

@@ -20,8 +20,9 @@ async function refresh(code) {
 }
 
 /** @param {Scene} scene */
-export function showAfterword({ race, me }) {
-  if (asked || !me || race.status !== "finished") return;
+export function showAfterword({ race, me, myId }) {
+  const ranAsGhost = race.allows.recorded && myId && race.players.some((player) => player.ghost_of === myId);
+  if (asked || !(me || ranAsGhost) || race.status !== "finished") return;
   asked = true;
   refresh(race.code);
   addEventListener("online", () => refresh(race.code));

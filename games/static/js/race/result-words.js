@@ -24,6 +24,7 @@ export function headline({ race, me, myId }) {
   if (first.length) {
     const [solved, name] = [first[0].result === "won", first[0].label];
     if (first[0] === me) return solved ? gettext("You won!") : gettext("You won the race");
+    if (!me && myId && first[0].ghost_of === myId) return gettext("Your run won");
     return solved ? gettext("%(name)s won", { name }) : gettext("%(name)s won the race", { name });
   }
   if (!me) return running ? gettext("You are watching") : gettext("The game is over");
