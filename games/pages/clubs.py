@@ -208,14 +208,14 @@ def _daily_play(club: Club, me: Player | None, today: date) -> dict[str, Any]:
     """Today, this week and the last one."""
     played, attempt = tables.day_standings(club, club.daily_game, today), daily_attempts(me, today).get(club.daily_game)
     last_week = club.weeks.filter(monday__lt=tables.monday_of(today)).order_by("-monday").first()
-    has_played = bool(attempt and attempt.result)
+    week, has_played = tables.week_of(club, today), bool(attempt and attempt.result)
     return {
         "has_played": has_played,
         "has_begun": attempt is not None,
         "played_count": len(played),
-        # Until the viewer has played, not even the order says how anyone did.
+        # Until the viewer has played, neither the order nor the week's points say how anyone did.
         "played": _top_and_own(played if has_played else sorted(played, key=lambda row: row["label"].casefold()), me),
-        "week_table": _top_and_own(tables.standings(tables.week_of(club, today)), me),
+        "week_table": _top_and_own(tables.standings(week, without=None if has_played else today), me),
         "last_week": last_week,
         **_honours(last_week),
     }

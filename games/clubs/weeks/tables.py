@@ -51,8 +51,8 @@ def week_of(club: Club, day: date) -> Week | None:
     return latest if latest.monday == monday else None
 
 
-def scores_in(week: Week, players: Iterable[Any]) -> Scores:
-    boards = {daily_board(week.game, day): day.isoformat() for day in week.days}
+def scores_in(week: Week, players: Iterable[Any], without: date | None = None) -> Scores:
+    boards = {daily_board(week.game, day): day.isoformat() for day in week.days if day != without}
     records = Record.objects.filter(board__in=boards, since__lt=0, player__in=players)
     scores: Scores = defaultdict(dict)
     for board, player_id, score in records.values_list("board", "player_id", "score"):
@@ -60,9 +60,9 @@ def scores_in(week: Week, players: Iterable[Any]) -> Scores:
     return scores
 
 
-def rows_of(week: Week) -> list[SeasonRow]:
+def rows_of(week: Week, without: date | None = None) -> list[SeasonRow]:
     if not week.closed:
-        return scoring.week_table(scores_in(week, access.members(week.club_id).values("player")))
+        return scoring.week_table(scores_in(week, access.members(week.club_id).values("player"), without))
     return [SeasonRow(*values) for values in _places(week)]
 
 
@@ -71,8 +71,9 @@ def _places(week: Week) -> QuerySet[WeekPlace, tuple[int, int, int, int]]:
     return places.values_list("player_id", "rank", "points", "days")
 
 
-def standings(week: Week | None) -> list[WeekStanding]:
-    return _named(week, rows_of(week)) if week else []
+def standings(week: Week | None, without: date | None = None) -> list[WeekStanding]:
+    """`without` leaves a day out of an open week."""
+    return _named(week, rows_of(week, without)) if week else []
 
 
 def podium(week: Week) -> list[WeekStanding]:

@@ -102,6 +102,7 @@ def test_the_clubs_page_spoils_nothing_for_those_yet_to_play(site, trio):
     club, ann, bob, _cat = trio
     play_daily(site, ann, MONDAY, 61.2)
     assert ["1:01.2" in client_of(each).get(club.path).text for each in (ann, bob)] == [True, False]
+    assert ["week-table" in client_of(each).get(club.path).text for each in (ann, bob)] == [True, False]
     assert "1 of 3 has played" in client_of(bob).get(club.path).text
     assert "play-today" in client_of(bob).get(f"{club.path}/today").text
     assert "for an invite link" in client_of().get(f"{club.path}/today").text
