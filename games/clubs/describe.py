@@ -8,6 +8,7 @@ from django.urls import reverse
 from typing_extensions import TypedDict
 
 from games.clubs import access
+from games.clubs.locking import deleted_event
 from games.clubs.membership.calendar_keys import key_of
 from games.clubs.membership.naming import labels_in
 from games.clubs.models import Club, Entrant, Event, Role, Season
@@ -166,7 +167,9 @@ def event_summary(request: HttpRequest, event: Event) -> EventSummary:
 
 def event_json(request: HttpRequest, event_id: int) -> EventJson:
     """The event as it now stands, for the caller."""
-    event, viewer = Event.objects.select_related("club").get(pk=event_id), current_player(request)
+    event, viewer = Event.objects.select_related("club").filter(pk=event_id).first(), current_player(request)
+    if event is None:
+        raise deleted_event()
     own = Count("pk", filter=Q(player=viewer.pk if viewer else 0))
     counts = event.entrants.filter(Entrant.IS_IN).aggregate(all=Count("pk"), own=own)
     together = not (event.is_window or event.is_over)

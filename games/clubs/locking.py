@@ -1,9 +1,10 @@
-"""A club is locked before its events, and an event before its races. Nothing that holds a race locks either.
+"""A club is locked before its events, and an event before its repeats and its races.
 
-A crowd takes these locks in turn, so they are queued for in the database, and not tried for as a race's are.
+Nothing that holds a race locks a club or an event. A crowd takes these locks in turn, so they are queued for in the
+database, and not tried for as a race's are.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from django.db import transaction
@@ -30,12 +31,23 @@ def locked_event(event_id: int) -> Iterator[Event]:
     with transaction.atomic():
         event = first(_lock_event(event_id))
         if event is None:
-            raise Event.DoesNotExist
+            raise deleted_event()
         before = vars(event).copy()
         yield event
         event.version += 1
         columns = (field.attname for field in Event._meta.concrete_fields)
         update_columns(event, [name for name in columns if getattr(event, name) != before[name]])
+
+
+def change_repeats(event: Event, change: Callable[[Event], None]) -> None:
+    """Lock and change each of its repeats that has been made, called off or not. The caller holds the event's lock."""
+    while event.next_id:
+        with locked_event(event.next_id) as event:
+            change(event)
+
+
+def deleted_event() -> Refused:
+    return Refused("not_found", _("This event has been deleted."), 404)
 
 
 @prepared

@@ -88,14 +88,14 @@ def finish_early(request: HttpRequest, code: str) -> EventJson:
 @router.post("events/{code}/screen", response=EventJson)
 def make_screen_link(request: HttpRequest, code: str) -> EventJson:
     event = find_event(request, code)
-    organising.set_screen_link(event.pk, caller(request), wanted=True)
+    organising.make_screen_link(event.pk, caller(request))
     return event_json(request, event.pk)
 
 
 @router.delete("events/{code}/screen", response=EventJson)
 def withdraw_screen_link(request: HttpRequest, code: str) -> EventJson:
     event = find_event(request, code)
-    organising.set_screen_link(event.pk, caller(request), wanted=False)
+    organising.withdraw_screen_link(event, caller(request))
     return event_json(request, event.pk)
 
 

@@ -10,7 +10,7 @@ from games.clock import now_ms
 from games.clubs import access, limits
 from games.clubs.events import regulars, rounds, turns
 from games.clubs.events.tables import rounds_of
-from games.clubs.locking import locked_event
+from games.clubs.locking import change_repeats, locked_event
 from games.clubs.models import Entrant, Event, Round, Run
 from games.common.errors import Refused
 from games.common.prepared import first, prepared
@@ -63,11 +63,15 @@ def first_round_for(event: Event, *, returning: bool = False) -> int:
 
 def leave(event_id: int, player: Player) -> None:
     """Runs that they played stay in the table. They leave its repeats too."""
-    with locked_event(event_id) as event:
+
+    def take_out(event: Event) -> None:
         if not event.is_over and (entrant := first(_entrants(event.pk, player.pk))):
             withdraw(entrant)
-            if event.next_id:
-                leave(event.next_id, player)
+
+    with locked_event(event_id) as event:
+        if not event.is_over:
+            take_out(event)
+            change_repeats(event, take_out)
 
 
 def withdraw(entrant: Entrant) -> None:

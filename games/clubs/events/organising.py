@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from contextlib import AbstractContextManager
 from typing import Any
 
+from django.db import transaction
 from django.utils.translation import gettext as _
 from pydantic import ValidationError
 
@@ -11,7 +12,7 @@ from games.clock import DAY_MS, now_ms
 from games.clubs import access, limits
 from games.clubs.events import entering, repeats, rounds
 from games.clubs.events.tables import Field, file_results
-from games.clubs.locking import locked_club, locked_event
+from games.clubs.locking import change_repeats, locked_club, locked_event
 from games.clubs.membership import seasons
 from games.clubs.models import UNFINISHED, Club, Entrant, Event, Round, Run, new_invite
 from games.clubs.posts import news
@@ -54,11 +55,13 @@ def change_event(event_id: int, organiser: Player, changes: EventEdit) -> None:
             return
         _require_scheduled(event, organiser)
         before = {name: getattr(event, name) for name in EventChanges.model_fields}
+        # A window that ran until the next began still does so when its start or its repeat is changed.
+        ends_with_next = event.ends_at == repeats.next_start(event) and asked.get("repeat", event.repeat)
         try:
-            terms = Terms.model_validate(before | asked)
+            terms = Terms.model_validate(before | ({"ends_at": None} if ends_with_next else {}) | asked)
         except ValidationError as error:
             raise invalid(error) from None
-        this_one_only = bool(event.repeat and terms.repeat) and not changes.later_too
+        this_one_only = bool(event.repeat) and terms.repeat == event.repeat and not changes.later_too
         _apply(event, terms, this_one_only=this_one_only)
         changed = {name: value for name, value in before.items() if getattr(event, name) != value}
         usual = {name: value for name, value in changed.items() if name not in ("starts_at", "ends_at", "repeat")}
@@ -77,15 +80,18 @@ def change_event(event_id: int, organiser: Player, changes: EventEdit) -> None:
 
 def _rename(event: Event, name: str, *, later_too: bool) -> None:
     """A name can be mended at any time."""
+
+    def rename_for_good(each: Event) -> None:
+        each.name = name
+        each.usual_terms = {term: value for term, value in each.usual_terms.items() if term != "name"}
+
     if later_too:
-        event.usual_terms = {term: value for term, value in event.usual_terms.items() if term != "name"}
-    elif event.repeat:
+        rename_for_good(event)
+        change_repeats(event, rename_for_good)
+        return
+    if event.repeat:
         event.usual_terms = {"name": event.name} | event.usual_terms
-    event.name, following_id = name, event.next_id if later_too else None
-    while following_id:
-        with locked_event(following_id) as following:
-            following.name, following_id = name, following.next_id
-            following.usual_terms = {term: value for term, value in following.usual_terms.items() if term != "name"}
+    event.name = name
 
 
 def finish_early(event_id: int, organiser: Player) -> None:
@@ -107,16 +113,26 @@ def has_results(field: Field) -> bool:
     return any(row.played for row in field.rows)
 
 
-def set_screen_link(event_id: int, organiser: Player, *, wanted: bool) -> None:
-    """Its repeats share the link, so that a TV is set up once. Withdrawing it closes the screens that have it."""
+def make_screen_link(event_id: int, organiser: Player) -> None:
+    """Its repeats share the link, so that a TV is set up once."""
     with locked_event(event_id) as event:
         access.require_organiser(event, organiser)
-        old = event.screen_key
-        event.screen_key = (old or new_invite()) if wanted else ""
-    sharing = Event.objects.filter(club=event.club_id, screen_key=old) if old and not wanted else Event.objects.none()
-    for other_id in list(sharing.values_list("pk", flat=True)):
-        with locked_event(other_id) as other:
-            other.screen_key = ""
+        key = event.screen_key = event.screen_key or new_invite()
+
+        def share(following: Event) -> None:
+            following.screen_key = following.screen_key or key
+
+        change_repeats(event, share)
+
+
+@transaction.atomic
+def withdraw_screen_link(event: Event, organiser: Player) -> None:
+    """From all that share it, the earliest first, since that is the order of their locks. Their screens close."""
+    access.require_organiser(event, organiser)
+    sharing = Event.objects.filter(club=event.club_id, screen_key=event.screen_key).exclude(screen_key="")
+    while other := sharing.order_by("pk").first():
+        with locked_event(other.pk) as locked:
+            locked.screen_key = ""
 
 
 def start_early(event_id: int, organiser: Player) -> None:

@@ -1,7 +1,7 @@
 """A repeating event keeps its entrants, until they leave or miss three in a row. The caller holds the event's lock."""
 
 from games.clubs.events.tables import Field
-from games.clubs.locking import locked_event
+from games.clubs.locking import change_repeats
 from games.clubs.models import Entrant, Event
 
 MOST_MISSED = 3
@@ -16,27 +16,28 @@ def carry_all(event: Event, following: Event) -> None:
 
 def carry_latecomer(event: Event, player_id: int, most_entrants: int) -> None:
     """The next one was made as this began, so it does not have them yet."""
-    if event.next_id:
-        with locked_event(event.next_id) as following:
-            if following.status == Event.Status.SCHEDULED and following.entrants.count() < most_entrants:
-                following.entrants.get_or_create(player_id=player_id, defaults={"entered_at": 0})
+
+    def enter(following: Event) -> None:
+        if following.status == Event.Status.SCHEDULED and following.entrants.count() < most_entrants:
+            following.entrants.get_or_create(player_id=player_id, defaults={"entered_at": 0})
+
+    change_repeats(event, enter)
 
 
 def count_misses(event: Event) -> None:
     """Call as an event ends, unless it was called off by an organiser or an outage."""
-    following_id = event.next_id
-    # One that has been called off meanwhile has passed its entrants on.
-    while following_id and (later := Event.objects.get(pk=following_id)).status == Event.Status.CANCELLED:
-        following_id = later.next_id
-    if following_id is None:
+    if event.next_id is None:
         return
     came = {player for runs in Field(event).runs.values() for player, run in runs.items() if run.showed_up}
     absent = event.entrants.filter(Entrant.IS_IN).exclude(player__in=came)
-    # A window's next has opened by now, and has already passed its entrants on too.
-    for event_id in filter(None, (following_id, later.next_id)):
-        with locked_event(event_id) as following:
+
+    def count(following: Event) -> None:
+        if not following.is_over:
             carried = following.entrants.filter(entered_at=0)
             carried.filter(player__in=came).update(missed=0)
             for missed in range(MOST_MISSED):
                 carried.filter(player__in=absent.filter(missed=missed).values("player")).update(missed=missed + 1)
             carried.filter(missed__gte=MOST_MISSED, runs=None).delete()
+
+    # The next one has already passed its entrants on if it has opened, or has been called off.
+    change_repeats(event, count)

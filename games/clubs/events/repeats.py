@@ -55,11 +55,16 @@ def later_turns(event: Event, after: int) -> Iterator[Event]:
             yield following
 
 
+def next_start(event: Event) -> int | None:
+    """When its repeat is due, if it has one."""
+    if not event.repeat or event.club is None:
+        return None
+    return moment_of(datetime.fromisoformat(event.local_start) + STEPS[event.repeat], event.club.time_zone)
+
+
 def end_before_next(event: Event) -> None:
-    """A repeating window ends when the next begins, if not before."""
-    if event.is_window and event.repeat and event.club:
-        following = datetime.fromisoformat(event.local_start) + STEPS[event.repeat]
-        next_at = moment_of(following, event.club.time_zone)
+    """A repeating window ends when the next is due, if not before."""
+    if event.is_window and (next_at := next_start(event)):
         event.ends_at = min(event.ends_at or next_at, next_at)
 
 

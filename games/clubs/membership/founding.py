@@ -1,5 +1,7 @@
 """A club's beginning from a room, and its end."""
 
+import contextlib
+
 from django.utils.translation import gettext as _
 
 from games.clubs import access
@@ -45,10 +47,11 @@ def delete_club(club_id: int, owner: Player) -> None:
 @task("erase_club")
 def _erase(club_id: int) -> None:
     """An event at a time, so that a long past does not hold up other people's moves."""
-    for event_id in list(Event.objects.filter(club=club_id).order_by("pk").values_list("pk", flat=True)):
-        with locked_event(event_id) as event:
+    while earliest := Event.objects.filter(club=club_id).order_by("pk").first():
+        # Another process takes over a task that is slow, and may delete the event first.
+        with contextlib.suppress(Refused), locked_event(earliest.pk) as event:
             if not event.is_over:
                 event.repeat = ""
                 rounds.call_off(event, Event.Reason.ORGANISER)
-        event.delete()
+            earliest.delete()
     Club.objects.filter(pk=club_id).delete()

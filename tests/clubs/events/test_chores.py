@@ -61,6 +61,46 @@ def test_a_repeating_window_ends_as_the_next_begins_and_keeps_latecomers_but_not
     assert (now(event).status, entrants(event), entrants(now(event).next)) == ("running", ["Ann"], ["Ann"])
 
 
+def test_entering_and_leaving_reach_past_a_week_that_is_called_off(site, trio):
+    club, ann, bob, cat = trio
+    event = new_event(ann, bob, cat, club=club, format="window", repeat="weekly")
+    to_start(site, event)
+    post(ann, f"events/{now(event).next.code}/cancel")
+    entering.join(event.pk, ann)
+    entering.leave(event.pk, cat)
+    assert entrants(now(event).next.next) == ["Ann", "Bob"]
+
+
+@pytest.mark.parametrize(
+    ("change", "days"),
+    [
+        ({"starts_at": 2, "later_too": True}, [2, 3, 3, 4]),
+        ({"starts_at": 0.5}, [0.5, 1, 1, 2]),
+        ({"repeat": "weekly"}, [0, 7, 7, 14]),
+        ({"ends_at": 0.5, "later_too": True}, [0, 0.5, 1, 1.5]),
+    ],
+)
+def test_a_changed_window_still_ends_as_the_next_begins(site, trio, change, days):
+    club, ann, *_others = trio
+    event = new_event(ann, club=club, format="window", repeat="daily")
+    moments = {name: event.starts_at + round(change[name] * DAY_MS) for name in change if name.endswith("_at")}
+    assert call(ann, "PATCH", f"events/{event.code}", **change | moments)[0] == 200
+    to_start(site, event)
+    times = [moment for each in (now(event), now(event).next) for moment in (each.starts_at, each.ends_at)]
+    assert [(moment - event.starts_at) / DAY_MS for moment in times] == days
+
+
+def test_a_tvs_link_that_is_made_during_an_event_is_shared_by_its_repeats(site, trio):
+    club, ann, *_others = trio
+    event = new_event(ann, club=club, format="window", repeat="weekly")
+    to_start(site, event)
+    query = post(ann, f"events/{event.code}/screen")["screen_url"].partition("?")[2]
+    paths = [f"/e/{each.code}/screen?{query}" for each in (event, now(event).next)]
+    assert [Client().get(path).status_code for path in paths] == [200, 200]
+    call(ann, "DELETE", f"events/{now(event).next.code}/screen")
+    assert [Client().get(path).status_code for path in paths] == [403, 403]
+
+
 def test_a_live_start_with_nobody_there_waits_five_minutes(site, trio):
     club, ann, bob, _cat = trio
     awaited, deserted = (new_event(ann, club=club) for _ in range(2))

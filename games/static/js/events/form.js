@@ -6,7 +6,7 @@ import { rememberGame } from "../lib/starts.js";
 import { limitName } from "../live/words.js";
 import { showMoment } from "./fields.js";
 
-const [HOUR_MS, WEEK_MS] = [3_600_000, 604_800_000];
+const [HOUR_MS, DAY_MS] = [3_600_000, 86_400_000];
 const form = /** @type {HTMLFormElement} */ (byId("event-form"));
 const field = (/** @type {string} */ name) => /** @type {HTMLInputElement} */ (form.elements.namedItem(name));
 const terms = pageData("terms");
@@ -14,7 +14,7 @@ const limit = field("time_limit_s");
 
 const startsAt = terms?.starts_at ?? Math.ceil(Date.now() / HOUR_MS + 0.1) * HOUR_MS;
 showMoment(field("starts_at"), startsAt);
-showMoment(field("ends_at"), terms?.ends_at ?? startsAt + WEEK_MS);
+if (terms?.ends_at) showMoment(field("ends_at"), terms.ends_at);
 if (terms) {
   if (!limit.querySelector(`[value="${terms.time_limit_s}"]`))
     limit.append(h("option", { value: terms.time_limit_s }, limitName(terms.time_limit_s)));
@@ -32,7 +32,15 @@ if (terms) {
 
 let game = showPicked(form);
 /** What the organiser has typed in. The name and the end follow the other choices until then. */
-const typedIn = new Set(terms ? ["name", "ends_at"] : []);
+const typedIn = new Set(terms ? ["name"] : []);
+if (terms?.ends_at && !(terms.repeat && field("ends_at").value === nextStart())) typedIn.add("ends_at");
+
+/** When the repeat would begin, or a week on if there is none. */
+function nextStart() {
+  const next =
+    new Date(`${field("starts_at").value}Z`).getTime() + (field("repeat")?.value === "daily" ? 1 : 7) * DAY_MS;
+  return next ? new Date(next).toISOString().slice(0, 16) : "";
+}
 
 function showRelevant() {
   if (Number(limit.value) === usualLimit(game)) limit.value = String(usualLimit(showPicked(form)));
@@ -45,8 +53,7 @@ function showRelevant() {
     part.querySelector("input")?.toggleAttribute("disabled", part.hidden);
   }
   if (!typedIn.has("name")) field("name").value = all("[name=format]:checked", form)[0].dataset.name ?? "";
-  const start = new Date(field("starts_at").value).getTime();
-  if (!typedIn.has("ends_at") && start) showMoment(field("ends_at"), start + WEEK_MS);
+  if (!typedIn.has("ends_at")) field("ends_at").value = nextStart();
 }
 
 workPicker(form);
