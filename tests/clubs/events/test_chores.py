@@ -156,6 +156,18 @@ def test_an_event_ends_early_with_the_deals_that_have_closed_and_can_still_be_re
     assert call(ann, "PATCH", path, name="Again", deals=2) == (409, "started")
 
 
+def test_a_knockout_that_ends_during_a_deal_goes_by_the_last_that_closed(site, trio):
+    club, ann, bob, cat = trio
+    event = new_event(ann, ann, bob, cat, club=club, format="knockout", break_s=120)
+    play_deal(site, event, {ann: 70.0, bob: 60.0, cat: 80.0})
+    race = table_of(event, ann)
+    to_start(site, event)
+    end_run(race, ann, 50.0)
+    post(ann, f"events/{event.code}/finish")
+    assert standings(event, "rank", "played") == [("Bob", 1, 1), ("Ann", 2, 1), ("Cat", 3, 1)]
+    assert [client_of(ann).get(path).status_code for path in (f"/e/{event.code}", f"/r/{race.code}")] == [200, 200]
+
+
 def test_a_window_ends_early_with_its_runs(site, trio):
     club, ann, bob, _cat = trio
     event = new_event(ann, ann, bob, club=club, format="window", ends_at=now_ms() + DAY_MS)
