@@ -24,7 +24,10 @@ router = Router(tags=["replays"])
 _FILE_BODY = {
     "requestBody": {
         "required": True,
-        "content": {"application/json": {"schema": {"$ref": "#/components/schemas/Replay"}}},
+        "content": {
+            "application/json": {"schema": {"$ref": "#/components/schemas/Replay"}},
+            "text/plain": {"schema": {"type": "string", "description": "A FreeCell solution in standard notation."}},
+        },
     }
 }
 
@@ -80,7 +83,7 @@ def list_recent_races(request: HttpRequest, paging: Query[Paging]) -> dict[str, 
 @router.post("replays/open", response=OpenedFile, openapi_extra=_FILE_BODY)
 @waits_for_solver
 def open_replay_file(request: HttpRequest) -> dict[str, Any]:
-    """Check the replay file in the body. Nothing is stored."""
+    """Check the replay file or FreeCell solution in the body. Nothing is stored."""
     limits.SOLVER.spend(limits.address_of(request))
     try:
         replay, study = workers.analysis.run(open_file, request.body)

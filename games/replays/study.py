@@ -10,11 +10,11 @@ from typing_extensions import TypedDict
 
 from games import solver
 from games.common.waits import WAITS
-from games.replays.file import Replay, ReplayPlayer, parse_replay
+from games.replays.file import Replay, ReplayPlayer
 from games.replays.marks import Mark, losses_taken_back, mark_of_loss, wasted_moves
 from games.replays.time_split import TimeSplit, split_time
 from games.replays.turning_point import TurningPoint, runner_up, turning_point
-from games.replays.verify import check_replay
+from games.replays.verify import read_checked
 from games.rules import Game, progress
 
 # A study runs a dozen searches for each player. What this leaves undecided is reported as unknown.
@@ -143,8 +143,7 @@ def study_times(replay: Replay) -> Study:
 
 
 def open_file(content: bytes) -> tuple[Replay, Study]:
-    replay = parse_replay(content)
-    check_replay(replay)
+    replay = read_checked(content)
     study = study_times(replay)
     if study["turning_point"]:
         study["turning_point"] = _turning_point_with_solver(replay, deepcopy(study))

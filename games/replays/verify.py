@@ -4,7 +4,8 @@ import unicodedata
 from itertools import pairwise
 
 from games.races.results.places import Outcome, places
-from games.replays.file import Replay, ReplayError, ReplayPlayer
+from games.replays.file import Replay, ReplayError, ReplayPlayer, parse_replay
+from games.replays.solution import is_solution, parse_solution
 from games.rules import IllegalLogError, progress
 from games.rules.text import gettext_noop as _
 
@@ -15,6 +16,13 @@ _ENDINGS = {
 }
 _STEERING = ("Cc", "Cs", "Zl", "Zp")
 _REORDERING = ("LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI")
+
+
+def read_checked(content: bytes) -> Replay:
+    """The replay in a file or a FreeCell solution. Raises ReplayError at its first fault."""
+    replay = parse_solution(content) if is_solution(content) else parse_replay(content)
+    check_replay(replay)
+    return replay
 
 
 def check_replay(replay: Replay) -> None:

@@ -10,6 +10,7 @@ from tests.browser.player import PHONE, deal_next, get_ready
 from tests.browser.test_accessibility import audit
 from tests.clients import TUXEDO_WIN, Guest, start_race
 from tests.replays.lines import losing_line
+from tests.replays.test_solution import SOLUTION
 
 
 def followed_places(visitor):
@@ -112,6 +113,21 @@ def test_the_viewer_on_a_phone_by_keys_link_and_file(person, server, tmp_path):
     visitor.sees("Resigned · 0 moves")
     expect(page.get_by_text("1st")).to_have_count(0)
     assert page.evaluate("document.documentElement.scrollWidth") == PHONE[0]
+
+
+def test_a_pasted_freecell_solution_is_mended_and_watched(person):
+    visitor = person(PHONE)
+    visitor.visit("/replays/open")
+    box = visitor.page.get_by_label("paste a FreeCell solution")
+    box.fill(SOLUTION.replace("7b", "7a"))
+    visitor.click("Watch the solution")
+    visitor.sees("Move 23 ('7a') is illegal")
+    box.fill(box.input_value().replace("7a", "7b"))
+    visitor.click("Watch the solution")
+    visitor.sees("FreeCell, deal 7851")
+    expect(visitor.button("Pause")).to_be_visible()
+    visitor.page.keyboard.press("End")
+    expect(visitor.page.locator(".followed .count")).to_have_text("52/52")
 
 
 def test_namesakes_links_to_boards_and_stepping_past_the_end(person, server):

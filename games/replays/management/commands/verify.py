@@ -5,22 +5,21 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
-from games.replays.file import MAX_FILE_BYTES, ReplayError, parse_replay
-from games.replays.verify import check_replay, printable
+from games.replays.file import MAX_FILE_BYTES, ReplayError
+from games.replays.verify import printable, read_checked
 
 
 class Command(BaseCommand):
-    help = "Check a replay file against the rules. Needs no server or database."
+    help = "Check a replay file or a FreeCell solution against the rules. Needs no server or database."
     requires_system_checks: list[str] = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("file", help="the replay file, or - for standard input")
+        parser.add_argument("file", help="the replay file or solution, or - for standard input")
 
     def handle(self, *args: Any, file: str, **options: Any) -> None:
         try:
             with sys.stdin.buffer if file == "-" else Path(file).open("rb") as source:
-                replay = parse_replay(source.read(MAX_FILE_BYTES + 1))
-            check_replay(replay)
+                replay = read_checked(source.read(MAX_FILE_BYTES + 1))
         except OSError as error:
             raise CommandError(f"Cannot read {file}: {error.strerror}.") from None
         except ReplayError as error:

@@ -1,7 +1,7 @@
-/** The replay page: a stored race, or a file that the visitor picks. */
+/** The replay page: a stored race, or a file or solution that the visitor brings. */
 
 import { Rules } from "../board/rules.js";
-import { ApiError, api } from "../lib/api.js";
+import { ApiError, api, attempt } from "../lib/api.js";
 import { byId, fill, pageData } from "../lib/dom.js";
 import { gettext } from "../lib/i18n.js";
 import { Viewer } from "./viewer.js";
@@ -65,8 +65,9 @@ async function openStored() {
   goToAsked(playback);
 }
 
-/** @param {File} file */
-async function openFile(file) {
+/** @param {Blob} file @param {HTMLElement} problem where to show a fault @returns {Promise<Viewer | undefined>} */
+async function openFile(file, problem) {
+  for (const notice of byId("chooser").querySelectorAll(".notice")) notice.toggleAttribute("hidden", true);
   try {
     if (file.size > maxBytes) {
       const size = maxBytes / 2 ** 20;
@@ -74,11 +75,15 @@ async function openFile(file) {
     }
     const opened = await api("POST", "replays/open", file);
     byId("chooser").remove();
-    open(opened).showStudy(opened.study, false);
+    const viewer = open(opened);
+    viewer.showStudy(opened.study, false);
+    scrollTo(0, 0);
+    return viewer;
   } catch (error) {
     if (!(error instanceof ApiError)) throw error;
-    fill(byId("file-problem"), error.message);
-    byId("file-problem").hidden = false;
+    fill(problem, error.message);
+    problem.hidden = false;
+    problem.scrollIntoView({ block: "nearest" });
   }
 }
 
@@ -86,7 +91,15 @@ if (stored) openStored();
 else {
   const input = /** @type {HTMLInputElement} */ (byId("file"));
   input.addEventListener("change", async () => {
-    if (input.files?.length) await openFile(input.files[0]);
+    if (input.files?.length) await openFile(input.files[0], byId("file-problem"));
     input.value = ""; // so that the same file can be picked again once it is mended
+  });
+  byId("paste").addEventListener("submit", (event) => {
+    event.preventDefault();
+    const text = new Blob([/** @type {HTMLTextAreaElement} */ (byId("solution")).value]);
+    attempt(byId("paste").querySelector("button"), async () => {
+      const viewer = await openFile(text, byId("solution-problem"));
+      viewer?.playback.toggle();
+    });
   });
 }
