@@ -131,6 +131,9 @@ def _parse_json(content: bytes) -> Any:
         ran_out = error.msg.startswith("Unterminated") or (error.msg != "Extra data" and not set(rest) & set("]}"))
         if text.lstrip().startswith("{") and ran_out:
             raise ReplayError(_("The file is cut off: it ends before the replay does. Download it again.")) from None
+        if not text.lstrip().startswith(("{", "[")) and '"format"' not in text:
+            message = _("The file is not JSON, nor a FreeCell solution: a deal's number, then moves such as 3a 32 7b.")
+            raise ReplayError(message) from None
         raise ReplayError(
             _("The file is not JSON: %(fault)s at line %(line)d, column %(column)d."),
             fault=error.msg,

@@ -22,7 +22,7 @@ _WORD = re.compile(r'[^\s,;."]+')
 _MOVE = re.compile(r"([1-8a-dh])([1-8a-dh])(?:v([1-9a-d]))?")
 # Looser than a move, so that a mistyped one is reported and not skipped as a title.
 _LIKE_A_MOVE = re.compile(r"(?:[0-9][0-9a-z]|[a-h][0-9h])(?:v\w)?")
-_NUMBER = r"([0-9]{1,3}(?:,[0-9]{3})+|[0-9]{1,20})\b"
+_NUMBER = r"([0-9]{1,3}(?:,[0-9]{3}){1,6}|[0-9]{1,20})\b"
 _LABEL = r"(?:#|\b(?:game|deal|number|no)\b)[ \t:.#]{0,9}"
 _NUMBER_BEFORE_MOVES = re.compile(rf"(?:[a-z ]{{0,40}}{_LABEL}|(?=[0-9]{{3}}|[0-9]+:|[0-9][ ,])){_NUMBER}:?")
 _LONE_NUMBER = re.compile(rf'[\s#",;]*{_NUMBER}[\s:.",;]*')
@@ -133,7 +133,8 @@ def _play(deal: int, words: list[str]) -> list[_Step]:
             continue
         seen.add((played, step.position))
         if len(seen) > _MAX_TRIES:
-            break
+            message = _("Too many moves to an empty pile could be read in several ways. Give their counts, as in 38v2.")
+            raise ReplayError(message)
         path[played:] = [step]
         if played == len(moves) and step.position.won:
             return path[1:]

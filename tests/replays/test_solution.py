@@ -81,9 +81,11 @@ def test_a_deal_whose_number_looks_like_a_move(heading, moves):
     ("text", "message"),
     [
         (MOVES, "A solution needs its deal's number"),
+        ("Move the six to a cell", "nor a FreeCell solution"),
         ("7851", "No moves follow the number of deal 7851"),
         (f"0\n{MOVES}", "There is no deal 0"),
         (f"99999999999\n{MOVES}", "There is no deal 99999999999"),
+        ("#1" + ",111" * 2000 + "\n3a", "There is no deal 1111"),
         (SOLUTION.replace("26", "29"), "Move 1 ('29') cannot be read"),
         (SOLUTION.replace("2a", "2\x1b"), "Move 14 ('2\\x1b') cannot be read"),
         (SOLUTION.replace("7b", "7a"), "Move 23 ('7a') is illegal in deal 7851: A cell holds only one card."),
@@ -93,10 +95,24 @@ def test_a_deal_whose_number_looks_like_a_move(heading, moves):
         ("7851\n" + "1a " * (MAX_MOVES + 1), "at most 9948 moves"),
         (SOLUTION + " " * MAX_SOLUTION_BYTES, "at most 64 KiB"),
     ],
-    ids=range(12),
+    ids=range(14),
 )
 def test_a_fault_names_the_move_and_the_cause(text, message):
     assert message in fault(text)
+
+
+@pytest.mark.parametrize(
+    ("detour", "logged"),
+    [("83 38", "8-3:4"), ("83 3a a8", "8-3:1"), ("83v2 38", "8-3:2")],
+)
+def test_an_empty_pile_takes_as_many_cards_as_lets_the_solution_win(detour, logged):
+    # After twelve moves, pile 3 is empty and pile 8 holds a run.
+    assert read(SOLUTION.replace("37 37", f"37 37 {detour}")).players[0].moves.count(logged) == 1
+
+
+def test_the_search_for_a_reading_is_bounded(monkeypatch):
+    monkeypatch.setattr("games.replays.solution._MAX_TRIES", 10)
+    assert "Give their counts" in fault(SOLUTION)
 
 
 def test_a_damaged_solution_wins_or_is_refused_in_words():
