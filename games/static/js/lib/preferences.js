@@ -4,11 +4,14 @@ import { load, save } from "./storage.js";
 
 const DEFAULTS = {
   theme: "auto",
+  felt: "green",
+  cardBack: "red",
   oneTap: "auto",
   sound: true,
   fourColour: false,
   leftHanded: false,
   showNext: true,
+  hideClock: false,
   reactions: true,
 };
 
