@@ -23,7 +23,6 @@ __all__ = [
     "EXPERT",
     "WORK_LIMIT",
     "Assessment",
-    "LosingMove",
     "PostMortem",
     "Solution",
     "Verdict",

@@ -13,7 +13,7 @@ from games.standings.models import Finish
 
 class Form(BaseModel):
     best_ms: int | None
-    best_pace: list[tuple[int, int]] = Field(description="Each new progress that the best run reached, and its time.")
+    best_pace: list[list[int]] = Field(description="Each new progress that the best run reached, and its time.")
     average_of_5_ms: int | None
     average_of_12_ms: int | None
 
@@ -23,10 +23,10 @@ def form_of(player: Player, game: str) -> Form:
     runs = Finish.own_runs.filter(player=player, game=game, autoplay=True, first_sight=True, assisted=False)
     latest = list(runs.order_by("-finished_at", "-race_id").values_list("time_ms", flat=True)[:12])
     best = runs.filter(time_ms__isnull=False, held=False).select_related("race__deal").order_by("time_ms").first()
-    pace: list[tuple[int, int]] = []
+    pace: list[list[int]] = []
     for step in checked_steps(best.race.new_game(), read_log(best.pk)) if best else ():
         if step.progress > (pace[-1][0] if pace else 0):
-            pace.append((step.progress, step.time_ms))
+            pace.append([step.progress, step.time_ms])
     return Form(
         best_ms=best.time_ms if best else None,
         best_pace=pace,

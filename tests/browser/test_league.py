@@ -93,7 +93,7 @@ def test_a_club_holds_a_live_night(person, server):
     ann.visit(f"/e/{code}?deal=1")
     ann.page.on("dialog", lambda dialog: dialog.accept())
     ann.click("Strike")
-    ann.sees("Bob", within=".podium")
+    ann.sees("Bob", within=".podium .step-1")
     ann.follow("Third <b>floor")
     expect(ann.page.locator("#season-table tbody tr")).to_have_text([re.compile(r"Bob\s+12"), re.compile(r"Cat\s+11")])
     audit(ann)

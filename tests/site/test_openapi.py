@@ -41,6 +41,8 @@ def test_schemathesis_finds_no_server_error(tmp_path, postgres):
             "--phases examples,fuzzing --seed 1 --exclude-method DELETE --no-color --suppress-health-check all"
         )
         command = [sys.executable, "-m", "schemathesis.cli", "run", f"{site.url}/api/v1/openapi.json", *options.split()]
+        # These two would have the server look up, and post to, whatever address was made up.
+        command += ["--exclude-name-regex", "^POST .*/(webhooks|me/push)$"]
         command += ["--header", f"Authorization: Bearer {ann.token}"]
         result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
         assert result.returncode == 0, result.stdout + result.stderr

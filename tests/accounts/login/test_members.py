@@ -47,7 +47,7 @@ def test_a_stranger_reaches_only_the_ways_in(ann):
         *("/invitation", "/account/login", "/account/logout", "/account/forgot", "/account/reset", "/privacy"),
         *("/admin", "/admin/logout/", "/healthz", "/metrics", "/manifest.webmanifest", "/favicon.ico"),
         *("/admin/login/", "/admin/password_change/", "/translations.js", "/worker.js"),
-        *("/device", "/api/v1/device-link", "/api/v1/device-link/check"),
+        *("/device", "/api/v1/device-link", "/api/v1/device-link/check", "/calendars/1.ics"),
     }
     assert stranger.post("/api/v1/session").json()["error"] == "members_only"
     assert client_of(ann).post("/api/v1/guests", {}, "application/json").json()["error"] == "members_only"
