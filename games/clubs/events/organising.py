@@ -101,16 +101,12 @@ def finish_early(event_id: int, organiser: Player) -> None:
             return
         if event.status != Event.Status.RUNNING:
             raise Refused("not_running", _("Only an event that is under way can be ended."))
-        if not has_results(Field(event)):
+        if not any(row.played for row in Field(event).rows):
             raise Refused(
                 "no_results", _("No deal has a result yet, so there is nothing to keep. Call it off instead.")
             )
         rounds.finish_now(event)
     rounds.advance(event_id)
-
-
-def has_results(field: Field) -> bool:
-    return any(row.played for row in field.rows)
 
 
 def make_screen_link(event_id: int, organiser: Player) -> None:
@@ -198,7 +194,7 @@ def refile(event_ids: Iterable[int]) -> None:
 
 def _follow(event: Event) -> None:
     if event.status == Event.Status.FINISHED:
-        file_results(event)
+        file_results(Field(event))
         seasons.follow(event)
 
 

@@ -32,8 +32,8 @@ def remind_entrants() -> None:
                 news.event_news(event, "soon")
 
 
-def tell_results(event: Event) -> None:
+def tell_results(field: Field) -> None:
     """Call in the transaction that finishes the event."""
-    rows = [row for row in Field(event).rows if row.played]
+    event, rows = field.event, [row for row in field.rows if row.played]
     details = {row.player: {"event": event.name, "rank": row.rank, "count": len(rows)} for row in rows}
     notify_each(details, "event_result", f"/e/{event.code}")

@@ -1,7 +1,7 @@
 """An event that comes round again, at the same time on the club's clocks."""
 
 from collections.abc import Iterator
-from datetime import datetime, timedelta
+from datetime import date, datetime, time, timedelta
 from itertools import count
 from zoneinfo import ZoneInfo
 
@@ -18,6 +18,10 @@ def local_time(moment: int, zone: str) -> datetime:
 def moment_of(local: datetime, zone: str) -> int:
     """The moment of a local time. One that daylight saving skips comes an hour later; of a repeated one, the first."""
     return round(local.replace(tzinfo=ZoneInfo(zone)).timestamp() * 1000)
+
+
+def midnight_before(day: date, zone: str) -> int:
+    return moment_of(datetime.combine(day, time()), zone)
 
 
 def note_local_times(event: Event) -> None:

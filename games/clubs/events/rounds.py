@@ -255,8 +255,9 @@ def _wind_up(event: Event, status: Event.Status) -> None:
     Deal.objects.filter(pk__in=event.rounds.values("deal")).update(sealed=False)
     if status == Event.Status.FINISHED:
         event.save(update_fields=["status"])  # since a season reads which of its events have finished
-        file_results(event)
-        tell_results(event)
+        field = Field(event)
+        file_results(field)
+        tell_results(field)
         seasons.follow(event)
     nobody_came = event.reason == Event.Reason.NOBODY
     if status == Event.Status.FINISHED or nobody_came:

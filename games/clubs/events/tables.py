@@ -238,9 +238,8 @@ class Field:
         return self.begun if self.event.is_window else closed
 
 
-def file_results(event: Event) -> None:
+def file_results(field: Field) -> None:
     """Copy a finished event's table to its entrants. The caller holds its lock."""
-    field = Field(event)
     points = {row.player: scoring.season_points(row) for row in field.rows}
     medals = scoring.medals(field.podium, field.rows)
     alike = defaultdict(list)

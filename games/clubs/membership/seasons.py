@@ -1,7 +1,7 @@
 """A club's seasons and their tables."""
 
 from collections import defaultdict
-from datetime import date, datetime, time, timedelta
+from datetime import timedelta
 from functools import lru_cache
 
 from django.db import transaction
@@ -12,7 +12,7 @@ from typing_extensions import TypedDict
 from games.clock import now_ms
 from games.clubs import access, limits
 from games.clubs.events import scoring
-from games.clubs.events.repeats import moment_of
+from games.clubs.events.repeats import midnight_before
 from games.clubs.events.scoring import SeasonRow, SeasonTotal
 from games.clubs.locking import locked_club
 from games.clubs.membership.naming import labels_in
@@ -59,15 +59,12 @@ def save_season(club_id: int, organiser: Player, changes: SeasonChanges, season_
 
 
 def _apply(season: Season, changes: SeasonChanges) -> None:
-    def midnight_before(day: date) -> int:
-        return moment_of(datetime.combine(day, time()), season.club.time_zone)
-
     for name, value in changes.model_dump(exclude={"first_day", "last_day", "close"}, exclude_unset=True).items():
         setattr(season, name, limits.title(value) if name == "name" else value)
     if changes.first_day:
-        season.starts_at = midnight_before(changes.first_day)
+        season.starts_at = midnight_before(changes.first_day, season.club.time_zone)
     if changes.last_day:
-        season.ends_at = midnight_before(changes.last_day + timedelta(1))
+        season.ends_at = midnight_before(changes.last_day + timedelta(1), season.club.time_zone)
 
 
 def delete_season(club_id: int, organiser: Player, season_id: int) -> None:

@@ -1,7 +1,7 @@
 """Starting and finishing a club's weeks, and keeping finished ones true to their runs."""
 
 from collections.abc import Collection
-from datetime import date, datetime, time, timedelta
+from datetime import date, timedelta
 from statistics import mean
 
 from django.db.models import F, QuerySet
@@ -9,7 +9,7 @@ from django.db.models import F, QuerySet
 from games.clock import now_ms
 from games.clubs import access
 from games.clubs.events import scoring
-from games.clubs.events.repeats import moment_of
+from games.clubs.events.repeats import midnight_before
 from games.clubs.locking import locked_club
 from games.clubs.membership import seasons
 from games.clubs.models import Club, Week, WeekPlace
@@ -17,6 +17,7 @@ from games.clubs.posts import news
 from games.clubs.weeks.tables import monday_of, scores_in
 from games.deals.days import closes_at
 from games.races.models import UNFINISHED, Entry
+from games.races.results.daily_runs import BEGUN_ON_ITS_DAY
 from games.races.running.handicaps import par_of, wins_for_par
 
 _WINS_READ = 300  # enough to reach back past any week
@@ -45,7 +46,7 @@ def finish_weeks() -> None:
                 _store(week, places)
                 if club.daily_game:
                     following = week.monday + timedelta(7)
-                    _open(club, following, starts_at=moment_of(datetime.combine(following, time()), club.time_zone))
+                    _open(club, following, starts_at=midnight_before(following, club.time_zone))
                 news.week_finished(week)
 
 
@@ -69,7 +70,7 @@ def _open(club: Club, monday: date, starts_at: int) -> None:
 def _attempts(week: Week) -> QuerySet[Entry]:
     inside = week.club.memberships.filter(role__in=access.INSIDE).values("player")
     on_its_deals = Entry.objects.filter(race__deal__daily__game=week.game, race__deal__daily__day__in=week.days)
-    return on_its_deals.filter(player__in=inside, race__secret=True, race__created_at__lt=F("race__deal__hidden_until"))
+    return on_its_deals.filter(BEGUN_ON_ITS_DAY, player__in=inside)
 
 
 def _read_places(week: Week, player_ids: Collection[int]) -> list[WeekPlace]:

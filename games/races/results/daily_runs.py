@@ -5,13 +5,15 @@ from django.db.models import BooleanField, ExpressionWrapper, F, Q, QuerySet
 from games.players.models import Player
 from games.races.models import DEALT, Entry, Status
 
+BEGUN_ON_ITS_DAY = Q(race__secret=True, race__created_at__lt=F("race__deal__hidden_until"))
+
 
 def attempts_of(player: Player) -> QuerySet[Entry]:
     """The player's runs that were begun while their deal's day was open.
 
     Of several on one deal, the last one counts.
     """
-    entries = Entry.objects.filter(player=player, race__secret=True, race__created_at__lt=F("race__deal__hidden_until"))
+    entries = Entry.objects.filter(BEGUN_ON_ITS_DAY, player=player)
     # A waiting run stays marked as a first sight even after another has shown the cards, so dealt ones sort later.
     dealt = ExpressionWrapper(Q(race__status__in=DEALT), BooleanField())
     return entries.exclude(race__status=Status.CANCELLED).order_by("first_sight", dealt, "-pk")

@@ -6,7 +6,7 @@ from statistics import median
 
 from django.db.models import QuerySet
 
-from games.races.models import Entry, Race, Result, Status
+from games.races.models import Entry, Race, Result, Review, Status
 from games.rules import VARIANTS
 
 WINS_IN_A_PAR = 10
@@ -23,7 +23,9 @@ def par_of(latest_wins_ms: Sequence[int], game: str) -> int:
 def wins_for_par(player_id: int, game: str) -> QuerySet[Entry]:
     """The latest first."""
     wins = Entry.objects.filter(player=player_id, result=Result.WON, first_sight=True, assisted=False)
-    wins = wins.filter(race__game=game, race__status=Status.FINISHED, race__voided=False).exclude(review="rejected")
+    wins = wins.filter(race__game=game, race__status=Status.FINISHED, race__voided=False).exclude(
+        review=Review.REJECTED
+    )
     return wins.order_by("-race__finished_at", "-pk")
 
 
