@@ -125,17 +125,6 @@ def measure_drag(browser: Browser, origin: str, game: str) -> None:
     player.context.close()
 
 
-def measure_weight(browser: Browser, origin: str) -> None:
-    host, guest = Person(browser, origin), Person(browser, origin, PHONE)
-    guest.join(f"/r/{host.host(seats=3)}")
-    guest.sees("Invite a friend")
-    newcomer = Person(browser, origin, storage_state=guest.context.storage_state())
-    newcomer.visit(guest.page.url)
-    newcomer.page.wait_for_load_state("networkidle")
-    sizes = newcomer.page.evaluate("performance.getEntries().flatMap((entry) => entry.transferSize ?? [])")
-    print(f"race page, empty cache: {sum(sizes) / 1000:.0f} kB in {len(sizes)} requests, headers included")
-
-
 def give_way_to_the_browser() -> None:
     """A phone runs neither the server nor Playwright's driver, which here share the browser's cores."""
     for process in psutil.Process().children():
@@ -155,7 +144,6 @@ def main() -> None:
             for delay_ms in (0, DELAY_MS):
                 measure_moves(browser, server.url, game, delay_ms)
             measure_drag(browser, server.url, game)
-        measure_weight(browser, server.url)
 
 
 if __name__ == "__main__":

@@ -198,10 +198,10 @@ def stored_secret_key(data_dir: Path) -> str:
     return path.read_text().strip()
 
 
-def fingerprint(folder: Path) -> str:
-    """Changes when any file under the folder does, and with Django, whose admin's files share the address."""
+def fingerprint(*folders: Path) -> str:
+    """Changes when any file under the folders does, and with Django, whose admin's files share the static address."""
     digest = hashlib.sha256(django.get_version().encode())
-    for path in sorted(folder.rglob("*")):
-        if path.is_file():
+    for folder in folders:
+        for path in sorted(filter(Path.is_file, folder.rglob("*"))):
             digest.update(path.relative_to(folder).as_posix().encode() + path.read_bytes())
     return digest.hexdigest()[:10]

@@ -71,6 +71,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
+    "solitaire_site.serving.middleware.keep_pages_private",
     "solitaire_site.serving.paths.forgive_paths",
     "solitaire_site.serving.middleware.RefusalMiddleware",
     "games.accounts.login.repeats.answer_repeats",
@@ -149,7 +150,9 @@ TEMPLATES = [
 
 # The fingerprint in the path lets browsers cache for ever, ES module imports included, with no collectstatic step.
 STATICFILES_DIRS = [PACKAGE_DIR.parent / "games" / "static"]
-STATIC_URL = f"/static/{config.fingerprint(STATICFILES_DIRS[0])}/"
+STATIC_VERSION = config.fingerprint(*STATICFILES_DIRS)
+STATIC_URL = f"/static/{STATIC_VERSION}/"
+SITE_VERSION = config.fingerprint(*STATICFILES_DIRS, RESOURCE_DIR / "templates", *LOCALE_PATHS)
 WHITENOISE_USE_FINDERS = True
 WHITENOISE_AUTOREFRESH = False
 WHITENOISE_MAX_AGE = 365 * 24 * 3600

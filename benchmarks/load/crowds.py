@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import html
 import random
 import re
 import subprocess
@@ -17,7 +18,7 @@ from benchmarks.load.sites import Pair, Site, seat_many, site, until
 from benchmarks.load.visitor import Visitor
 from games.common.limits import CROWD
 
-_NAMED_IN_A_PAGE = re.compile(r'(?:href|src)="(/static/[^"]+\.(?:js|css|svg)|/translations\.js)"')
+_NAMED_IN_A_PAGE = re.compile(r'(?:href|src)="(/static/[^"]+\.(?:js|css|svg)|/translations\.js[^"]*)"')
 _IMPORTED = re.compile(r'^(?:import|export|\}) [^\n]*"(\.[^"]+\.js)";', re.MULTILINE)
 
 
@@ -62,7 +63,8 @@ async def _open_one_link(running: Site, *, cached: bool) -> None:
 
 
 async def _files_of(visitor: Visitor, page: str) -> list[str]:
-    files = list(dict.fromkeys(_NAMED_IN_A_PAGE.findall((await visitor.open(page)).decode())))
+    """Those of the table too, which a browser fetches once its socket is open."""
+    files = list(dict.fromkeys(_NAMED_IN_A_PAGE.findall(html.unescape((await visitor.open(page)).decode()))))
     for path in files:  # which grows
         imported = (urljoin(path, name) for name in _IMPORTED.findall((await visitor.open(path)).decode()))
         files += [each for each in dict.fromkeys(imported) if each not in files]

@@ -9,7 +9,6 @@ from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 from pydantic import ValidationError
 
@@ -42,7 +41,6 @@ _TABLE_ROWS, _PAST_EVENTS, _MEMBERS, _PAGE = 20, 5, 30, 50
 
 
 @require_safe
-@never_cache
 def own_clubs(request: HttpRequest) -> HttpResponse:
     me = current_player(request)
     context = {"clubs": access.clubs_of(me), "events": events_ahead(me)[:_PAGE] if me else [], "limits": limits}
@@ -50,7 +48,6 @@ def own_clubs(request: HttpRequest) -> HttpResponse:
 
 
 @require_safe
-@never_cache
 def club_page(request: HttpRequest, code: str) -> HttpResponse:
     club, me, invite = find_club(request, code), current_player(request), request.GET.get("invite", "")
     role = access.role_in(club.pk, me)
@@ -81,7 +78,6 @@ def club_page(request: HttpRequest, code: str) -> HttpResponse:
 
 
 @require_safe
-@never_cache
 def today_page(request: HttpRequest, code: str) -> HttpResponse:
     """Where a chat's post leads. The page itself asks for the deal, so that a link's preview starts no attempt."""
     club, me = find_club(request, code), current_player(request)
@@ -94,7 +90,6 @@ def today_page(request: HttpRequest, code: str) -> HttpResponse:
 
 
 @require_safe
-@never_cache
 def week_page(request: HttpRequest, code: str) -> HttpResponse:
     club = visible_club(request, code)
     try:
@@ -124,7 +119,6 @@ def calendar_feed(request: HttpRequest, key: str) -> HttpResponse:
 
 
 @require_safe
-@never_cache
 def members_page(request: HttpRequest, code: str) -> HttpResponse:
     club = visible_club(request, code)
     role = access.role_in(club.pk, current_player(request))
@@ -135,7 +129,6 @@ def members_page(request: HttpRequest, code: str) -> HttpResponse:
 
 
 @require_safe
-@never_cache
 def settings_page(request: HttpRequest, code: str) -> HttpResponse:
     club = find_club(request, code)
     access.require_organiser(club, current_player(request))
@@ -153,7 +146,6 @@ def settings_page(request: HttpRequest, code: str) -> HttpResponse:
 
 
 @require_safe
-@never_cache
 def season_page(request: HttpRequest, code: str, season_id: int | None = None) -> HttpResponse:
     club = visible_club(request, code)
     season = seasons.find_season(club, min(season_id, 2**62)) if season_id else seasons.present_season(club)
@@ -168,7 +160,6 @@ def season_page(request: HttpRequest, code: str, season_id: int | None = None) -
 
 
 @require_safe
-@never_cache
 def past_events_page(request: HttpRequest, code: str) -> HttpResponse:
     club = visible_club(request, code)
     page = Paginator(_past_events(club), _PAGE).get_page(request.GET.get("page"))
@@ -176,7 +167,6 @@ def past_events_page(request: HttpRequest, code: str) -> HttpResponse:
 
 
 @require_safe
-@never_cache
 def invite_qr(request: HttpRequest, code: str) -> HttpResponse:
     club = find_club(request, code)
     access.require_organiser(club, current_player(request))

@@ -5,7 +5,6 @@ from datetime import date, timedelta
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from games.clock import today
@@ -20,7 +19,6 @@ from games.standings.profiles import daily_streak
 
 
 @require_safe
-@never_cache
 def daily(request: HttpRequest) -> HttpResponse:
     day, player = _own_day(request), current_player(request)
     begun = daily_attempts(player, day)
@@ -34,7 +32,6 @@ def daily(request: HttpRequest) -> HttpResponse:
 
 
 @require_safe
-@never_cache
 def calendar(request: HttpRequest, game: str) -> HttpResponse:
     variant, day = game_or_404(game), _own_day(request)
     this_month = day.replace(day=1)

@@ -3,7 +3,6 @@
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from games.coach.next_deal import suggest_deal
@@ -25,7 +24,6 @@ def practice(request: HttpRequest) -> HttpResponse:
 
 
 @require_safe
-@never_cache
 def catalogue(request: HttpRequest, game: str) -> HttpResponse:
     variant = game_or_404(game)
     asked = request.GET.get("difficulty", "").strip().lower()

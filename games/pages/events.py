@@ -6,7 +6,6 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from games.clock import now_ms
@@ -35,7 +34,6 @@ _SCREEN_MOVES_ON_MS = 3_600_000
 
 
 @require_safe
-@never_cache
 def new_event(request: HttpRequest) -> HttpResponse:
     club = find_club(request, request.GET["club"]) if request.GET.get("club") else None
     if club:
@@ -44,7 +42,6 @@ def new_event(request: HttpRequest) -> HttpResponse:
 
 
 @require_safe
-@never_cache
 def edit_event(request: HttpRequest, code: str) -> HttpResponse:
     event = find_event(request, code)
     access.require_organiser(event, current_player(request))
@@ -55,7 +52,6 @@ def edit_event(request: HttpRequest, code: str) -> HttpResponse:
 
 
 @require_safe
-@never_cache
 def event_page(request: HttpRequest, code: str) -> HttpResponse:
     event, me = find_event(request, code), current_player(request)
     if event.code != code:
@@ -90,7 +86,6 @@ def event_page(request: HttpRequest, code: str) -> HttpResponse:
 
 
 @require_safe
-@never_cache
 def big_screen(request: HttpRequest, code: str) -> HttpResponse:
     event, key = screened_event(request, code), request.GET.get("key", "")
     following = event.next if event.is_over else None
@@ -109,7 +104,6 @@ def event_qr(request: HttpRequest, code: str) -> HttpResponse:
 
 
 @require_safe
-@never_cache
 def compare(request: HttpRequest, code: str) -> HttpResponse:
     event, codes = visible_event(request, code), list(dict.fromkeys(map(normalize_code, request.GET.getlist("run"))))
     runs = Run.objects.filter(round__event=event, race__code__in=codes[:3])

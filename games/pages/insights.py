@@ -4,7 +4,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.formats import number_format
 from django.utils.translation import gettext as _
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from games.coach.insights import Habits, read_insights
@@ -21,7 +20,6 @@ _RATIO_STEPS = (0.1, 0.2, 0.5, 1)
 
 
 @require_safe
-@never_cache
 def insights(request: HttpRequest, player_id: int, game: str) -> HttpResponse:
     player, variant = find_person(player_id), game_or_404(game)
     if player.pk != player_id:

@@ -3,8 +3,6 @@
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.templatetags.static import static
-from django.views.decorators.cache import cache_control, never_cache
 from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_safe
 
@@ -19,7 +17,6 @@ _PAGE = 30
 
 
 @require_safe
-@never_cache
 def notices_page(request: HttpRequest) -> HttpResponse:
     me = current_player(request)
     page = Paginator(services.notices_of(me) if me else Notice.objects.none(), _PAGE).get_page(request.GET.get("page"))
@@ -31,14 +28,6 @@ def notices_page(request: HttpRequest) -> HttpResponse:
 
 
 @require_safe
-@never_cache
 @ensure_csrf_cookie
 def device_page(request: HttpRequest) -> HttpResponse:
     return render(request, "accounts/device.html")
-
-
-@require_safe
-@cache_control(no_cache=True)
-def service_worker(request: HttpRequest) -> HttpResponse:
-    """A worker serves only the folder that it comes from, so this one line at the root loads the real one."""
-    return HttpResponse(f'importScripts("{static("js/worker.js")}");\n', content_type="text/javascript")

@@ -5,7 +5,6 @@ from functools import partial
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from games.common.durations import race_time
@@ -20,6 +19,7 @@ from games.races.challenges import ChallengeJson, challenge_json
 from games.races.codes import normalize_code
 from games.races.lookup import find_challenge, find_race, find_result
 from games.races.models import Race, Status
+from games.races.rooms.scores import decided_series
 from games.races.snapshot import RaceJson, race_json
 from games.races.visibility.result_codes import race_id_in
 from games.rules import VARIANTS
@@ -31,7 +31,6 @@ def new_race(request: HttpRequest) -> HttpResponse:
 
 
 @require_safe
-@never_cache
 def race_page(request: HttpRequest, code: str) -> HttpResponse:
     """A room's code opens the room as it is now, and any other its own race."""
     if match := Match.objects.filter(code=normalize_code(code)).first():  # the room has become a match
@@ -48,27 +47,32 @@ def race_page(request: HttpRequest, code: str) -> HttpResponse:
     if found.allows.room and found.room.code == code and found.due_at is None:
         found = found.room.latest_race
     race, player, game = race_json(request, found), current_player(request), VARIANTS[found.game]
+    last_deal = _last_deal(found)
     context = {
         **choices(),
         **_race_preview(race, _(game.name)),
         "race": race,
         "game": game,
-        "last_deal": _last_deal(found),
-        "page": {"code": found.code, "me": player.pk if player else None, "event": event_of(found, player)},
+        "last_deal": last_deal,
+        "opens_at_table": found.status != Status.WAITING or not found.allows.room,
+        "page": {
+            "code": found.code,
+            "me": player.pk if player else None,
+            "event": event_of(found, player),
+            "last_series": decided_series(last_deal),
+        },
         "board": partial(board_data, game),  # called only when the page is not cached
     }
     return render(request, "races/race.html", context)
 
 
 @require_safe
-@never_cache
 def latest_race(request: HttpRequest, code: str) -> HttpResponse:
     """Takes someone with an old link past the deals that the room has played since."""
     return redirect("race", find_race(request, code).room.latest_race.code)
 
 
 @require_safe
-@never_cache
 def under_way(request: HttpRequest) -> HttpResponse:
     return render(request, "parts/under_way.html")
 
@@ -85,7 +89,6 @@ def lobby(request: HttpRequest) -> HttpResponse:
 
 
 @require_safe
-@never_cache
 def challenge_page(request: HttpRequest, code: str) -> HttpResponse:
     challenge, player = challenge_json(request, code), current_player(request)
     note_seen(player, f"/c/{challenge['code']}")

@@ -6,7 +6,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 from django.utils.translation import gettext as _
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from games.common.links import site_origin
@@ -29,7 +28,6 @@ def recent(request: HttpRequest) -> HttpResponse:
 
 
 @require_safe
-@never_cache
 def viewer(request: HttpRequest, code: str) -> HttpResponse:
     race = find_replayable(request, code)
     replay, variant = replay_of(race), race.deal.variant

@@ -7,7 +7,6 @@ from django.core.paginator import Page, Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 from pydantic import ValidationError
 
@@ -51,7 +50,6 @@ RESULTS = {"won": _("Solved"), "blocked": _("Blocked"), "resigned": _("Resigned"
 
 
 @require_safe
-@never_cache
 def leaderboard(request: HttpRequest, game: str = "") -> HttpResponse:
     try:
         variant = get_variant(game or next(iter(VARIANTS)))
@@ -87,7 +85,6 @@ def leaderboard(request: HttpRequest, game: str = "") -> HttpResponse:
 
 
 @require_safe
-@never_cache
 def profile(request: HttpRequest, player_id: int) -> HttpResponse:
     player = find_person(player_id)
     if player.pk != player_id:
@@ -111,7 +108,6 @@ def profile(request: HttpRequest, player_id: int) -> HttpResponse:
 
 
 @require_safe
-@never_cache
 def rivals(request: HttpRequest, player_id: int) -> HttpResponse:
     player, asked = find_person(player_id), _read_filter(request, Paging, ROWS_PER_PAGE)
     found = read_rivals(player, asked)

@@ -1,6 +1,4 @@
 from django.urls import include, path
-from django.views.decorators.cache import cache_control
-from django.views.i18n import JavaScriptCatalog
 
 from games.pages import (
     afterword,
@@ -8,6 +6,7 @@ from games.pages import (
     daily,
     deals,
     events,
+    files,
     insights,
     joining,
     matches,
@@ -38,7 +37,8 @@ urlpatterns = [
     path("matches", matches.own_matches, name="matches"),
     path("notices", notices.notices_page, name="notices"),
     path("device", notices.device_page, name="device"),
-    path("worker.js", notices.service_worker, name="service-worker"),
+    path("worker.js", files.service_worker, name="service-worker"),
+    path("offline", files.offline, name="offline"),
     path("daily", daily.daily, name="daily"),
     path("daily/<slug:game>", daily.calendar, name="calendar"),
     path("players/<int:player_id>/insights/<str:game>", insights.insights, name="insights"),
@@ -78,5 +78,5 @@ urlpatterns = [
     path("", include("games.pages.accounts.urls")),
     path("manifest.webmanifest", site.manifest, name="manifest"),
     path("favicon.ico", site.favicon, name="favicon"),
-    path("translations.js", cache_control(max_age=3600)(JavaScriptCatalog.as_view()), name="js-catalog"),
+    path("translations.js", files.translations, name="js-catalog"),
 ]

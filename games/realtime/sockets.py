@@ -6,7 +6,9 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 import msgspec
+from django.conf import settings
 
+from games.clock import now_ms
 from games.realtime.tasks import spawn
 
 Receive = Callable[[], Awaitable[Any]]
@@ -22,6 +24,11 @@ _encoder = msgspec.json.Encoder()
 
 def encode(kind: str, **fields: Any) -> str:
     return _encoder.encode({"type": kind, **fields}).decode()
+
+
+def pong(**fields: Any) -> str:
+    """It names the site's scripts, so that a page which has outlived an upgrade can reload."""
+    return encode("pong", now_at=now_ms(), site_version=settings.STATIC_VERSION, **fields)
 
 
 def is_too_large(message: dict[str, Any]) -> bool:

@@ -16,7 +16,7 @@ from solitaire_site.serving.middleware import answer_to, is_api
 
 _OPEN_TO_ALL = {
     *("invitation", "log-in", "log-out", "ask-for-reset", "reset-password", "privacy"),
-    *("healthz", "metrics", "manifest", "favicon", "js-catalog", "service-worker", "club-calendar"),
+    *("healthz", "metrics", "manifest", "favicon", "js-catalog", "service-worker", "offline", "club-calendar"),
     *("device", "api:check_device_link", "api:use_device_link"),
 }
 # A ban takes away the site, but not a person's say over their own data.

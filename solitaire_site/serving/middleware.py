@@ -1,4 +1,5 @@
 import logging
+from collections.abc import Callable
 
 from django.core.exceptions import TooManyFieldsSent, TooManyFilesSent
 from django.db import InterfaceError, OperationalError
@@ -29,6 +30,18 @@ class RefusalMiddleware(MiddlewareMixin):
                 replacement["Allow"] = response["Allow"]
             return replacement
         return response
+
+
+def keep_pages_private(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
+    """Every page shows who the player is, so no cache may keep one for the next person at that browser."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        if response.get("Content-Type", "").startswith(("text/html", "application/json")):
+            response.setdefault("Cache-Control", "private, no-store")
+        return response
+
+    return middleware
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:

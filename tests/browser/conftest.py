@@ -21,6 +21,7 @@ def person(browser, server):
 
     def make(*arguments, origin=server.url, moving=False, **options):
         options["reduced_motion"] = "no-preference" if moving else "reduce"  # stillness is much quicker
+        options.setdefault("service_workers", "block")  # each would fetch the whole table
         people.append(Person(browser, origin, *arguments, **options))
         return people[-1]
 

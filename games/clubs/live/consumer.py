@@ -8,13 +8,12 @@ import msgspec
 from django.conf import settings
 from django.http import HttpRequest
 
-from games.clock import now_ms
 from games.clubs.live.feeds import feeds
 from games.clubs.live.picture import Interest
 from games.clubs.lookup import screened_event
 from games.common.limits import CROWD, Bucket
 from games.realtime.handshake import Visitor
-from games.realtime.sockets import TOO_LARGE, TOO_MUCH, Receive, Send, Socket, encode, is_too_large
+from games.realtime.sockets import TOO_LARGE, TOO_MUCH, Receive, Send, Socket, is_too_large, pong
 from games.realtime.switchboard import switchboard
 
 SOCKETS_PER_PLAYER, SOCKETS_PER_ADDRESS = 48, CROWD + 100
@@ -62,4 +61,4 @@ async def _answer_pings(socket: Socket, receive: Receive) -> None:
             return
         with contextlib.suppress(msgspec.DecodeError, RecursionError):
             msgspec.json.decode(message.get("text") or "", type=_Ping)
-            socket.post(encode("pong", now_at=now_ms()))
+            socket.post(pong())

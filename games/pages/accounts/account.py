@@ -9,7 +9,6 @@ from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from games.accounts.login.forms import EmailForm, PasswordForm, confirms_deletion
@@ -32,7 +31,6 @@ from games.players.services import rename_player
 
 
 @require_safe
-@never_cache
 def account(request: HttpRequest) -> HttpResponse:
     note_seen(player := current_player(request), request.path)
     return _account_page(request, player)
@@ -52,7 +50,6 @@ def rename(request: HttpRequest) -> HttpResponse:
 
 
 @account_button
-@never_cache
 def add_token(request: HttpRequest) -> HttpResponse:
     player = required_player(request)
     try:
@@ -73,7 +70,6 @@ def remove_token(request: HttpRequest, token_id: int) -> HttpResponse:
 
 
 @require_safe
-@never_cache
 def download(request: HttpRequest) -> HttpResponseBase:
     response = data_response(request, required_player(request))
     response["Content-Disposition"] = 'attachment; filename="solitaire-race-data.json"'
@@ -81,7 +77,6 @@ def download(request: HttpRequest) -> HttpResponseBase:
 
 
 @form_page
-@never_cache
 @hashes_password
 def change_password(request: HttpRequest) -> HttpResponse:
     form = PasswordForm(_user(request), request.POST or None)
@@ -95,7 +90,6 @@ def change_password(request: HttpRequest) -> HttpResponse:
 
 
 @form_page
-@never_cache
 @hashes_password
 def change_email(request: HttpRequest) -> HttpResponse:
     user = _user(request)
@@ -109,7 +103,6 @@ def change_email(request: HttpRequest) -> HttpResponse:
 
 
 @form_page
-@never_cache
 @hashes_password
 def delete(request: HttpRequest) -> HttpResponse:
     player, tried = required_player(request), request.method == "POST"

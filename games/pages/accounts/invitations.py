@@ -12,7 +12,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
-from django.views.decorators.cache import never_cache
 
 from games.accounts.models import Admission, Invitation
 from games.common import limits
@@ -48,7 +47,6 @@ def door(request: HttpRequest) -> HttpResponse:
 
 
 @form_page
-@never_cache
 def invitation(request: HttpRequest) -> HttpResponse:
     """Opening the link spends nothing, since chat apps open links too."""
     if not settings.MEMBERS_ONLY or current_player(request):

@@ -15,7 +15,6 @@ from django.shortcuts import redirect, render, resolve_url
 from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
 from games.accounts import services
@@ -45,7 +44,6 @@ def account_button(view: Callable[..., HttpResponse]) -> Callable[..., HttpRespo
 
 
 @form_page
-@never_cache
 @hashes_password
 def sign_up(request: HttpRequest) -> HttpResponse:
     if request.user.is_authenticated:
@@ -68,7 +66,6 @@ def sign_up(request: HttpRequest) -> HttpResponse:
 
 
 @form_page
-@never_cache
 @hashes_password
 def log_in(request: HttpRequest) -> HttpResponse:
     if request.user.is_authenticated:
@@ -86,7 +83,6 @@ def log_in(request: HttpRequest) -> HttpResponse:
 
 
 @form_page
-@never_cache
 def add_guest(request: HttpRequest) -> HttpResponse:
     """A login sets the browser's guest aside. It joins the account only when its owner says so here."""
     guest, owner = guest_aside(request), player_of(request.user) if isinstance(request.user, User) else None
@@ -108,7 +104,6 @@ def log_out(request: HttpRequest) -> HttpResponse:
 
 
 @form_page
-@never_cache
 def ask_for_reset(request: HttpRequest) -> HttpResponse:
     if not can_send_resets():
         message = _("This site sends no mail. Its host can set a new password for you.")
@@ -124,7 +119,6 @@ def ask_for_reset(request: HttpRequest) -> HttpResponse:
 
 
 @form_page
-@never_cache
 @hashes_password
 def reset_password(request: HttpRequest) -> HttpResponse:
     """The link carries its key after `#`, which browsers do not send, so no log on the way can hold it."""

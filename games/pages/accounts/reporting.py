@@ -5,7 +5,6 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
-from django.views.decorators.cache import never_cache
 
 from games.accounts.models import MAX_NOTE_LENGTH
 from games.accounts.moderation.reports import report, reportable_runs
@@ -41,7 +40,6 @@ class RunReportForm(ReportForm):
 
 
 @form_page
-@never_cache
 def report_name(request: HttpRequest, player_id: int) -> HttpResponse:
     player, me = find_person(player_id), _reporter(request)
     if player == me:
@@ -56,7 +54,6 @@ def report_name(request: HttpRequest, player_id: int) -> HttpResponse:
 
 
 @form_page
-@never_cache
 def report_run(request: HttpRequest, code: str) -> HttpResponse:
     race, me = find_result(request, code), _reporter(request)
     players = {entry.player_id: entry.player for entry in reportable_runs(race, me)}

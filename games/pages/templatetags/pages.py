@@ -1,28 +1,26 @@
 from collections import defaultdict
 from datetime import UTC, datetime, timedelta
 from functools import cache
-from pathlib import Path
 
 from django import template
-from django.conf import settings
 from django.http import HttpRequest, QueryDict
 from django.templatetags.static import static
 from django.utils.formats import number_format
-from django.utils.html import format_html_join
+from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext, ngettext
 
 from games.common.durations import race_time, whole_time
 from games.common.links import site_origin
 from games.lobby.queries import races_under_way
+from games.pages.files import edition, modules_of
 from games.players.models import Player
 from games.races.models import Race
 from games.races.options import usual_limit_s
-from games.races.rooms.scores import decided_series
 from games.rules import VARIANTS, Family, Variant
 
 register = template.Library()
-register.filter(decided_series)
+register.simple_tag(edition)
 register.filter(usual_limit_s)
 register.filter(race_time)
 register.filter(whole_time)
@@ -40,11 +38,16 @@ def absolute_static(request: HttpRequest, path: str) -> str:
 
 @register.simple_tag
 @cache
-def preload_modules(*folders: str) -> SafeString:
-    """Fetch these folders' ES modules at once, rather than one round trip per level of imports."""
-    root = Path(settings.STATICFILES_DIRS[0])
-    paths = [f"{folder}/{file.name}" for folder in folders for file in sorted((root / folder).glob("*.js"))]
-    return format_html_join("", '<link rel="modulepreload" href="{}">', ((static(path),) for path in paths))
+def preload(path: str, beyond: str = "js/site.js") -> SafeString:
+    """Fetch a script's imports at once, rather than one round trip per level. Those of `beyond` are left out."""
+    wanted = [module for module in modules_of(path) if not beyond or module not in modules_of(beyond)]
+    return format_html_join("", '<link rel="modulepreload" href="{}">', ((static(module),) for module in wanted))
+
+
+@register.simple_tag
+@cache
+def script(path: str) -> SafeString:
+    return format_html('{}<script type="module" src="{}"></script>', preload(path), static(path))
 
 
 @register.simple_tag

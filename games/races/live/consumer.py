@@ -24,7 +24,7 @@ from games.races.running import lifecycle
 from games.races.running.timing import Arrival
 from games.realtime.database import DatabaseAway
 from games.realtime.handshake import Visitor
-from games.realtime.sockets import DATABASE_AWAY, TOO_LARGE, TOO_MUCH, Receive, Send, encode, is_too_large
+from games.realtime.sockets import DATABASE_AWAY, TOO_LARGE, TOO_MUCH, Receive, Send, encode, is_too_large, pong
 from games.realtime.switchboard import switchboard
 
 FRAME_BURST, FRAMES_PER_SECOND = 1500, 100
@@ -104,7 +104,7 @@ class RaceConsumer:
                     await self._move(move)
                 case frames.Ping():
                     assert self.race.audience.view is not None
-                    self.socket.post(encode("pong", now_at=now_ms(), version=self.race.audience.view.race.version))
+                    self.socket.post(pong(version=self.race.audience.view.race.version))
                 case frames.Ready(ready):
                     await self._change(seating.set_ready, race_id, player_id, ready)
                 case frames.Start():

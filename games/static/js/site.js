@@ -3,10 +3,13 @@
 import { attempt } from "./lib/api.js";
 import { watchDay } from "./lib/days.js";
 import { all, byId, dialogById } from "./lib/dom.js";
+import { keepOnlyGameOf } from "./lib/kept-game.js";
 import { preferences, setPreference } from "./lib/preferences.js";
 import { offerLink, shareText } from "./lib/sharing.js";
 import { start } from "./lib/starts.js";
 import { load } from "./lib/storage.js";
+
+const WORKER_DELAY_MS = 1500;
 
 /** @type {Element | null} */
 let pressed = null;
@@ -64,6 +67,15 @@ addEventListener("pageshow", async ({ persisted }) => {
   const response = await fetch("/under-way").catch(() => null);
   if (response?.ok) box.innerHTML = await response.text();
 });
+
+// The offline page has no worker's address, and does not know who the player is.
+const workerAddress = document.querySelector("meta[name=worker]")?.getAttribute("content");
+if (workerAddress) {
+  keepOnlyGameOf(Number(byId("my-name").dataset.player));
+  // The worker fetches the table's files, which must not delay this page's own.
+  const register = () => navigator.serviceWorker?.register(workerAddress, { updateViaCache: "all" }).catch(() => null);
+  addEventListener("load", () => setTimeout(register, WORKER_DELAY_MS));
+}
 
 // These are fetched only for those who need them.
 const awaitCall = async (/** @type {string} */ code) => (await import("./events/calls.js")).awaitCall(code);

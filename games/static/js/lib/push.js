@@ -23,9 +23,7 @@ export function renewPush() {
 
 async function subscribe() {
   const { key } = await api("GET", "push/key");
-  const subscription = await navigator.serviceWorker
-    .register("/worker.js")
-    .then(() => navigator.serviceWorker.ready)
+  const subscription = await navigator.serviceWorker.ready
     .then(({ pushManager }) => pushManager.subscribe({ userVisibleOnly: true, applicationServerKey: key }))
     .catch(() => {
       throw new ApiError("no_push", gettext("This browser could not turn on notifications."));

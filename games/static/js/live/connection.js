@@ -1,11 +1,13 @@
 /** A race's or an event's websocket, kept alive, and the server's clock. */
 
+import { SITE_VERSION } from "../lib/api.js";
 import { gettext } from "../lib/i18n.js";
 
 const PING_EVERY_MS = 5000;
 const SILENCE_MS = 5000;
 const LONGEST_PAUSE_MS = 3000;
 const MOST_DOUBLINGS = 2;
+const NEW_PAGE_MS = 10_000;
 const CLOSED_FOR_RATE = 4429;
 const CLOSED_TO_PLAYER = 4403;
 const CLOSED_FOR_GOOD = 4410;
@@ -28,6 +30,9 @@ export class Connection {
   online = false;
   /** Why the server refused this socket, if it did. It is then not tried again. */
   refusal = "";
+  /** Whether a reload would interrupt the player. */
+  isBusy = () => false;
+  #wantsReload = false;
   #apiRoute;
   /** @type {WebSocket | null} */ #socket = null;
   #failures = 0;
@@ -67,6 +72,18 @@ export class Connection {
   now() {
     const [best] = this.#samples.toSorted((one, other) => one.trip - other.trip);
     return Date.now() + (best?.offset ?? 0);
+  }
+
+  /** Go on from a page that was stored: with its idea of the server's clock, until there is a better one.
+   * @param {number} offset */
+  resume(offset) {
+    if (!this.#samples.length) this.#samples = [{ trip: Number.MAX_SAFE_INTEGER, offset }];
+    this.reloadWhenOnline();
+  }
+
+  /** Fetch the page again, as soon as the server answers and the player is not busy. */
+  reloadWhenOnline() {
+    this.#wantsReload = true;
   }
 
   /** @param {object} frame @returns {boolean} whether it left */
@@ -154,6 +171,8 @@ export class Connection {
       const trip = Date.now() - (this.#pings.shift() ?? 0);
       this.#samples = [{ trip, offset: frame.now_at + trip / 2 - Date.now() }, ...this.#samples.slice(0, 3)];
       this.#failures = 0;
+      // A page that has only just loaded is left alone, since old and new processes may serve side by side.
+      if (frame.site_version !== SITE_VERSION && performance.now() > NEW_PAGE_MS) this.reloadWhenOnline();
     } else if (frame.type === "state" && !this.online) {
       this.online = true;
       this.#unanswered = 0;
@@ -162,6 +181,10 @@ export class Connection {
       this.ping();
     }
     this.onFrame(frame);
+    if (this.#wantsReload && !this.isBusy()) {
+      this.stop();
+      location.reload();
+    }
   }
 
   #close() {

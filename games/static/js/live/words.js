@@ -105,3 +105,6 @@ export const termsOf = (race, hasAutoplay) =>
     race.public && gettext("Public"),
     race.open_boards && gettext("Open boards"),
   ].filter((term) => term !== false);
+
+/** @param {import("./types.js").Room} room @param {number | null} player */
+export const statusOf = (room, player) => room.members.find(({ id }) => id === player)?.status;

@@ -1,74 +1,50 @@
-/** The race page: turns the server's frames into what each part of the page shows. */
+/** The race page: its socket, and the choice between the waiting room and the table. */
 
-import { Rules } from "../board/rules.js";
 import { LessonOffer } from "../lesson/offer.js";
 import { byId, pageData, setText } from "../lib/dom.js";
-import { gettext, ngettext } from "../lib/i18n.js";
-import { announce, toast } from "../lib/notices.js";
-import { preferences } from "../lib/preferences.js";
+import { gettext } from "../lib/i18n.js";
+import { keptGame } from "../lib/kept-game.js";
+import { toast } from "../lib/notices.js";
 import { keepAwake } from "../lib/wake-lock.js";
-import { showClock } from "./clock.js";
 import { Connection } from "../live/connection.js";
-import { Gap } from "./gap.js";
-import { showHelp } from "./help.js";
-import { Lanes } from "./lanes.js";
-import { LiveBoards } from "./live-boards.js";
-import { reportNews } from "./news.js";
-import { REACTIONS, offerReactions } from "./reactions.js";
-import { Results } from "./results.js";
 import { Room, goToRoom } from "./room.js";
-import { Run } from "./run.js";
-import { Table } from "./table.js";
-import { offerTools, showTools } from "./tools.js";
-import { dealName, ratedNote, seriesName } from "../live/words.js";
 
-/** @import {Scene} from "../live/types.js" */
+/** @import {Race, Scene} from "../live/types.js" */
 
-const page = pageData("page-data");
-const board = pageData("board-data");
-const lastSeries = pageData("last-series-data");
+/** With no network the page is an empty table, and the game comes from this browser's storage. */
+const kept = document.getElementById("page-data") ? null : keptGame();
+const page = kept?.page ?? pageData("page-data");
+const board = kept?.board ?? pageData("board-data");
 const { code } = page;
-/** @type {number | null} */
-let myId = page.me;
 /** @type {Scene | undefined} */
 let scene;
-const rules = new Rules(board.rules);
-/** @type {Table | undefined} */
-let table;
-/** @type {import("../events/at-table.js").AtTable | undefined} */
-let atEvent;
-const gap = new Gap();
-let lost = false;
+/** @type {import("./screen.js").TableScreen | undefined} */
+let screen;
+/** @type {Promise<void> | undefined} */
+let screenArrival;
+/** Frames that came while the table's code was on its way, in order. @type {any[]} */
+const held = [];
+let lost = Boolean(kept);
 let freshSocket = true;
 
-const connection = new Connection(
-  code,
-  (frame) => FRAMES[frame.type]?.(frame),
-  () => {
-    lost = freshSocket = true;
-    show();
-  },
-);
-const room = new Room(code, send, (id) => {
-  if (id === myId) return; // reconnecting could lose a quick tap on Ready
-  myId = id;
+const connection = new Connection(code, receive, () => {
+  lost = freshSocket = true;
+  screen?.keep();
+  show();
+});
+connection.isBusy = () => Boolean(screen?.isPlaying);
+const room = new Room(code, board.band_names, send, (id) => {
+  if (id === page.me) return; // reconnecting could lose a quick tap on Ready
+  page.me = id;
   reconnect();
 });
-const lesson = new LessonOffer(rules.data.key, board.taught_with);
+const lesson = new LessonOffer(board.rules.key, board.taught_with);
 byId("lesson-offer").classList.toggle("new", lesson.isNew);
-const [lanes, results, liveBoards] = [new Lanes(), new Results(code, board.names), new LiveBoards()];
 
-/** @param {object} frame */
-function send(frame) {
+/** Nobody says that they are ready before they could draw the cards. @param {object} frame */
+async function send(frame) {
+  if (!screen) await fetchScreen();
   if (!connection.send(frame)) toast(gettext("You are offline. Try again once the connection is back."));
-}
-
-/** The time on the race's clock, in milliseconds. */
-const raceClock = () => Math.max(0, Math.round(connection.now() - (scene?.race.starts_at ?? 0)));
-
-function resign() {
-  table?.run.resign();
-  showOwnGame();
 }
 
 function reconnect() {
@@ -76,73 +52,65 @@ function reconnect() {
   connection.reconnect();
 }
 
-/** @param {number} id */
-const playerById = (id) => scene?.race.players.find((player) => player.id === id);
+/** @param {Race} race */
+const isInRoom = (race) => race.status === "waiting" && !race.allows.scheduled;
 
-/** @param {Scene} shown */
-const withEvent = (shown) => atEvent?.widen(shown) ?? shown;
+/** The room does not need the table, so its files are fetched once the room is showing. */
+function fetchScreen() {
+  screenArrival ??= Promise.all([addTableFiles(), import("./screen.js")]).then(
+    ([, { TableScreen }]) => {
+      screen = new TableScreen({ page, board, connection, send, reconnect, redraw: show, showConnection });
+      for (const frame of held.splice(0)) receive(frame);
+    },
+    // A browser does not fetch a module twice, so only a new page can mend a failed fetch.
+    () => new Promise(() => connection.reloadWhenOnline()),
+  );
+  return screenArrival;
+}
 
-/** @type {Record<string, ((frame: any) => void) | undefined>} */
+/** Resolves when the table's styles have arrived. */
+function addTableFiles() {
+  const links = [.../** @type {HTMLTemplateElement} */ (byId("table-files")).content.querySelectorAll("link")];
+  const styles = links.filter(({ rel }) => rel === "stylesheet");
+  const arrivals = styles.map((link) => new Promise((onload, onerror) => Object.assign(link, { onload, onerror })));
+  document.head.append(...links);
+  return Promise.all(arrivals);
+}
+
+/** @param {any} frame */
+function receive(frame) {
+  const needsTable = frame.type === "state" && !isInRoom(frame.race) && frame.race.status !== "cancelled";
+  if (!screen && (needsTable || held.length)) held.push(frame);
+  else if (frame.type in FRAMES) FRAMES[frame.type](frame);
+  else if (scene) screen?.receive(frame, scene);
+  fetchScreen();
+}
+
+/** @type {Record<string, (frame: any) => void>} */
 const FRAMES = {
   state({ race, you, connected, watched }) {
     const before = scene;
     if (before && race.version < before.race.version && !freshSocket) return;
-    const me = race.players.find((/** @type {{id: number}} */ { id }) => id === myId);
+    const me = race.players.find((/** @type {{id: number}} */ { id }) => id === page.me);
     // The cookie now belongs to someone else: the player joined, or logged in or out, from another tab.
-    if (you ? !me : table) return location.reload();
+    if (you ? !me : screen?.hasCards) return location.reload();
     // The host may have played first, which makes this room's link a match's. The tab that asked goes on by itself.
     const hasClosed = race.status === "cancelled" && before?.race.status === "waiting" && race.allows.hosting;
     const hasLeft = before?.me && !me;
     if (hasClosed && document.querySelector("#play-first [aria-busy]")) return;
     if (hasClosed && !hasLeft) return location.reload();
-    scene = { race, myId, me, connected, watched };
+    scene = { race, myId: page.me, me, connected, watched };
     if (race.status === "cancelled" && race.next) return goToRoom(race); // it was opened again
     // Whichever code led here, the one to share and to come back to is the room's.
     if (race.allows.room && !race.next) history.replaceState(null, "", `/r/${race.room.code}`);
-    if (race.game !== rules.data.key) return location.reload(); // the host has chosen another game
-    if (you && me) {
-      const run = table?.run ?? new Run(code, me.id, (frame) => connection.send(frame), raceClock);
-      table ??= new Table(code, rules, run, board.base_varies, showOwnGame);
-      if (freshSocket) run.forgetSent();
-      const late = run.sync(rules, race, you, Boolean(me.result));
-      if (late) reportLate(late);
-    }
-    const isOwnTurn =
-      race.allows.duel && race.players.every((/** @type {any} */ each) => each === me || each.kind !== "human");
-    const isAskedFor = race.allows.event && location.hash === "#start";
-    if (
-      (race.allows.instant || isOwnTurn || isAskedFor) &&
-      !lesson.isNew &&
-      race.status === "waiting" &&
-      me &&
-      !me.ready
-    )
-      send({ type: "ready" });
+    if (race.game !== board.rules.key) return location.reload(); // the host has chosen another game
+    if (you && me) screen?.sync(scene, you, freshSocket);
+    if (startsUnasked(scene)) send({ type: "ready" });
     lesson.withdraw(race.status !== "waiting" && race.status !== "cancelled");
     if (me?.result && me.seq) lesson.graduate();
-    lost = freshSocket = false;
+    freshSocket = lost = !connection.online;
     show();
-    if (before) reportNews(before, scene, resign);
-  },
-  ack({ seq, start }) {
-    const game = table?.run.game;
-    const awaited = game?.awaitsCard;
-    if (start) game?.learn(start);
-    table?.run.acknowledge(seq);
-    if (awaited) showOwnGame();
-  },
-  rejected({ seq, reason, message }) {
-    if (reason !== "out_of_order") {
-      table?.run.refuse(seq);
-      toast(message);
-    }
-    // Later moves may still be in flight on this socket. A new socket gives a state that they cannot change.
-    reconnect();
-  },
-  progress({ player, seq, home, progress }) {
-    const rival = playerById(player);
-    if (rival && seq >= rival.seq) Object.assign(rival, { seq, home, progress });
-    show();
+    if (before) screen?.report(before, scene);
   },
   presence({ connected }) {
     if (scene) scene.connected = connected;
@@ -152,51 +120,21 @@ const FRAMES = {
     if (scene) scene.watched = watched;
     show();
   },
-  board({ player, position }) {
-    const rival = playerById(player);
-    if (rival && player !== myId && scene?.race.status === "running") {
-      liveBoards.show(rules, rival, position);
-      if (!scene.me && !page.event) results.show(scene);
-    }
-  },
-  reaction({ player, reaction }) {
-    const text = REACTIONS[reaction];
-    if (!text || (!preferences.reactions && player !== myId)) return;
-    lanes.say(player, text);
-    announce(`${playerById(player)?.label}: ${text}`);
-  },
   error({ message }) {
     toast(message);
   },
 };
 
-/** @param {number} count */
-function reportLate(count) {
-  toast(
-    ngettext(
-      "%(count)s move arrived after your game had ended.",
-      "%(count)s moves arrived after your game had ended.",
-      count,
-    ),
-  );
-}
-
-function offlineText() {
-  const run = table?.run;
-  const ending = !scene?.me?.result && run?.ending;
-  if (ending)
-    return ending.result === "won"
-      ? gettext("Offline. Your finish is kept.")
-      : gettext("Offline. Your resignation is kept.");
-  if (run?.game?.awaitsCard) return gettext("Offline. The next card has not arrived.");
-  return run && run.unsaved > 0
-    ? ngettext("Offline. %(count)s move is kept.", "Offline. %(count)s moves are kept.", run.unsaved)
-    : gettext("Offline. Reconnecting…");
+/** Whether the player has already asked for the cards, and has nobody to wait for. @param {Scene} shown */
+function startsUnasked({ race, me }) {
+  if (race.status !== "waiting" || !me || me.ready || lesson.isNew) return false;
+  const isOwnTurn = race.allows.duel && race.players.every((each) => each === me || each.kind !== "human");
+  return race.allows.instant || isOwnTurn || (race.allows.event && location.hash === "#start");
 }
 
 function showConnection() {
-  setText(byId("offline"), lost ? offlineText() : "");
-  if (table) table.hand.offline = lost;
+  screen?.setOffline(lost);
+  setText(byId("offline"), lost ? (screen?.offlineText ?? gettext("Offline. Reconnecting…")) : "");
 }
 
 /** @param {string} reason */
@@ -213,65 +151,21 @@ function show() {
   showConnection();
   if (!scene) return;
   const { race } = scene;
+  const atTable = !isInRoom(race) && race.status !== "cancelled";
   byId("connecting").hidden = true;
-  const inRoom = race.status === "waiting" && !race.allows.scheduled;
-  byId("room").hidden = !inRoom;
+  byId("room").hidden = !isInRoom(race);
   byId("cancelled").hidden = race.status !== "cancelled";
-  byId("table").hidden = inRoom || race.status === "cancelled";
-  document.body.classList.toggle("at-table", !byId("table").hidden);
+  byId("table").hidden = !atTable;
+  document.body.classList.toggle("at-table", atTable);
   // At the table the notice takes the title's place, where it covers nothing and moves no card.
-  const noticeHolder = byId(byId("table").hidden ? "page-notice" : "table-notice");
+  const noticeHolder = byId(atTable ? "table-notice" : "page-notice");
   if (byId("offline").parentNode !== noticeHolder) noticeHolder.append(byId("offline"));
   keepAwake(race.status !== "finished" && race.status !== "cancelled");
-  room.show(scene, rules.data, lastSeries);
-  if (!byId("table").hidden) showTable(scene);
-  atEvent?.show(scene);
+  room.show(scene, board.rules, page.last_series);
+  screen?.show(scene, atTable);
 }
 
-/** After the player's move, redraw only what it can have changed. */
-function showOwnGame() {
-  showConnection();
-  if (!scene) return;
-  showTools(scene, table?.run.ending);
-  table?.show(scene);
-  lanes.show(withEvent(scene), table?.standing);
-}
-
-/** @param {Scene} shown */
-function showTable(shown) {
-  const { race } = shown;
-  if (!page.event) {
-    setText(byId("table-title"), rules.data.name);
-    setText(byId("table-subtitle"), [seriesName(race), dealName(race)].filter(Boolean).join(" · "));
-  }
-  const wasCounting = !byId("countdown").hidden;
-  byId("countdown").hidden = race.status !== "countdown";
-  // The waiting room has just been hidden, and it had the focus.
-  if (race.status === "countdown" && !wasCounting) byId("countdown-title").focus({ preventScroll: true });
-  setText(byId("countdown-note"), ratedNote(race));
-
-  showTools(shown, table?.run.ending);
-  if (race.status === "finished") liveBoards.clear();
-  table?.show(shown);
-  lanes.show(withEvent(shown), table?.standing);
-  if (!page.event) results.show(shown);
-  showTime();
-}
-
-function showTime() {
-  if (scene) showClock(withEvent(scene), connection.now(), table?.run.ending?.ms);
-  if (scene) gap.show(scene, table?.standing?.progress, raceClock());
-  results.showWait(connection.now());
-}
-
-showHelp(rules, board.sample);
-offerTools(resign);
-offerReactions(send);
-setInterval(showTime, 100);
-if (page.event) {
-  byId("result").hidden = true;
-  import("../events/at-table.js").then(({ AtTable }) => {
-    atEvent = new AtTable(page.event, show);
-    show();
-  });
+if (kept) {
+  connection.resume(kept.clockOffset);
+  receive(kept.state);
 }

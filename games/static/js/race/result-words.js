@@ -2,9 +2,9 @@
 
 import { formatPlace, formatTime } from "../lib/format.js";
 import { gettext, ngettext } from "../lib/i18n.js";
-import { dealName, namesOf, ratedNote, seriesName, termsOf } from "../live/words.js";
+import { dealName, namesOf, ratedNote, seriesName, statusOf, termsOf } from "../live/words.js";
 
-/** @import {Player, Race, Room, Scene} from "../live/types.js" */
+/** @import {Player, Race, Scene} from "../live/types.js" */
 
 /** @param {Scene} scene */
 export function headline({ race, me, myId }) {
@@ -129,6 +129,3 @@ export function sinceThen({ race, myId }, next, changes) {
     return gettext("The next deal has started without you.");
   return gettext("The room has moved on since this deal.");
 }
-
-/** @param {Room} room @param {number | null} player */
-export const statusOf = (room, player) => room.members.find(({ id }) => id === player)?.status;

@@ -8,19 +8,10 @@ import { announce, flagTab, toast } from "../lib/notices.js";
 import { start } from "../lib/starts.js";
 import { showAfterword } from "./afterword.js";
 import { NextDeal } from "./next-deal.js";
-import {
-  explanation,
-  hasFreeSeat,
-  headline,
-  longestWait,
-  newTerms,
-  note,
-  sinceThen,
-  statusOf,
-} from "./result-words.js";
+import { explanation, hasFreeSeat, headline, longestWait, newTerms, note, sinceThen } from "./result-words.js";
 import { enterRoom, goToRoom, leaveRoom } from "./room.js";
 import { badge, showScoreboard } from "../live/scoreboard.js";
-import { standing } from "../live/words.js";
+import { standing, statusOf } from "../live/words.js";
 
 /** @import {Player, Race, Scene} from "../live/types.js" */
 

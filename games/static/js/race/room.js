@@ -1,19 +1,16 @@
 /** The waiting room: invite, seats, settings and getting ready. */
 
 import { ApiError, api, attempt, onRequest } from "../lib/api.js";
-import { all, byId, dialogById, fill, h, pageData, setText } from "../lib/dom.js";
+import { all, byId, dialogById, fill, h, setText } from "../lib/dom.js";
 import { formatTime } from "../lib/format.js";
 import { gettext } from "../lib/i18n.js";
 import { whileShuffling } from "../lib/starts.js";
-import { statusOf } from "./result-words.js";
 import { badge, showScoreboard } from "../live/scoreboard.js";
-import { offerSettings } from "./settings.js";
-import { dayName, dealName, namesOf, ratedNote, seriesName, termsOf } from "../live/words.js";
+import { dayName, dealName, namesOf, ratedNote, seriesName, statusOf, termsOf } from "../live/words.js";
 
 /** @import {RulesData} from "../board/rules.js" */
 /** @import {Player, Race, Room as RoomData, Scene} from "../live/types.js" */
 
-const BAND_NAMES = pageData("board-data").band_names;
 const BOT_OFFER_AFTER_MS = 8000;
 const QUICK_POLL_MS = 2000;
 /** @type {Record<string, string>} */
@@ -52,8 +49,10 @@ export class Room {
   #waitedLong = false;
   #wasSeated = false;
 
-  /** @param {string} code @param {(frame: object) => void} send @param {(id: number) => void} becomePlayer */
-  constructor(code, send, becomePlayer) {
+  /** @param {string} code @param {Record<string, string>} bandNames @param {(frame: object) => void} send
+   * @param {(id: number) => void} becomePlayer */
+  constructor(code, bandNames, send, becomePlayer) {
+    this.bandNames = bandNames;
     this.route = `races/${code}`;
     const openSession = async () => {
       const me = await api("POST", "session", { name: this.#name.value });
@@ -81,7 +80,10 @@ export class Room {
       onRequest(button, () => api("POST", `${this.route}/bots`, { pace: button.dataset.bot }));
     const reopen = document.getElementById("reopen");
     if (reopen) onRequest(reopen, async () => this.#scene && enterRoom(this.#scene.race, false));
-    offerSettings(this.route, () => this.#scene?.race);
+    onRequest(byId("edit-options"), async () => {
+      const { openSettings } = await import("./settings.js");
+      if (this.#scene) openSettings(this.#scene.race);
+    });
     setInterval(() => this.#seekRival(), QUICK_POLL_MS);
     setTimeout(() => {
       this.#waitedLong = true;
@@ -100,7 +102,7 @@ export class Room {
     }
     if (race.status !== "waiting") return dialogById("options-dialog").close();
     setText(byId("room-title"), title(scene, game.name));
-    fill(byId("room-facts"), ...facts(race, game).map((fact) => fact && badge(fact)));
+    fill(byId("room-facts"), ...facts(race, game, this.bandNames).map((fact) => fact && badge(fact)));
     setText(byId("room-rated"), ratedNote(race));
     const warning = byId("room-warning");
     setText(warning, warningFor(race));
@@ -272,11 +274,11 @@ function title({ race, me }, game) {
   return race.seats === 1 ? gettext("A solo game of %(game)s", { game }) : gettext("A race at %(game)s", { game });
 }
 
-/** @param {Race} race @param {RulesData} game */
-const facts = (race, game) => [
+/** @param {Race} race @param {RulesData} game @param {Record<string, string>} bandNames */
+const facts = (race, game, bandNames) => [
   seriesName(race),
   dealName(race),
-  BAND_NAMES[race.difficulty ?? ""],
+  bandNames[race.difficulty ?? ""],
   ...termsOf(race, game.autoplay_lead >= 0),
 ];
 

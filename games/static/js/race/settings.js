@@ -8,8 +8,8 @@ import { OptionsForm } from "./options.js";
 
 /** @import {Race} from "../live/types.js" */
 
-/** @param {string} route @param {object} changes */
-async function change(route, changes) {
+/** @param {object} changes */
+async function change(changes) {
   try {
     await api("PATCH", route, changes);
   } catch (error) {
@@ -20,28 +20,28 @@ async function change(route, changes) {
   }
 }
 
-/** @param {string} route @param {() => Race | undefined} currentRace */
-export function offerSettings(route, currentRace) {
-  const dialog = dialogById("options-dialog");
-  /** @type {Record<string, unknown>} */
-  let shown = {};
-  // Only what changed is sent: the form cannot show a chosen number, which the server keeps until the start.
-  const options = new OptionsForm(async (values) => {
-    const changes = Object.fromEntries(Object.entries(values).filter(([name, value]) => value !== shown[name]));
-    if ("series" in changes || "length" in changes)
-      Object.assign(changes, { series: values.series, length: values.length });
-    if (options.field("secret").checked) changes.deal = null;
-    if (Object.keys(changes).length) await whileShuffling(change(route, changes));
-    dialog.close();
-  });
-  byId("edit-options").addEventListener("click", () => {
-    const race = currentRace();
-    if (!race) return;
-    options.form.reset();
-    options.show(race);
-    options.field("deal").placeholder = race.secret ? gettext("Secret") : gettext("As chosen");
-    byId("back-to-secret").hidden = race.secret;
-    shown = options.values();
-    dialog.showModal();
-  });
+const dialog = dialogById("options-dialog");
+let route = "";
+/** @type {Record<string, unknown>} */
+let shown = {};
+
+// Only what changed is sent: the form cannot show a chosen number, which the server keeps until the start.
+const options = new OptionsForm(async (values) => {
+  const changes = Object.fromEntries(Object.entries(values).filter(([name, value]) => value !== shown[name]));
+  if ("series" in changes || "length" in changes)
+    Object.assign(changes, { series: values.series, length: values.length });
+  if (options.field("secret").checked) changes.deal = null;
+  if (Object.keys(changes).length) await whileShuffling(change(changes));
+  dialog.close();
+});
+
+/** @param {Race} race */
+export function openSettings(race) {
+  route = `races/${race.code}`;
+  options.form.reset();
+  options.show(race);
+  options.field("deal").placeholder = race.secret ? gettext("Secret") : gettext("As chosen");
+  byId("back-to-secret").hidden = race.secret;
+  shown = options.values();
+  dialog.showModal();
 }
