@@ -75,6 +75,14 @@ def insert(row: Model) -> None:
     row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
 
 
+def insert_if_new(row: Model) -> bool:
+    """Whether the row was stored. It is not if another holds one of its unique keys."""
+    fields, statement = _insertion(type(row), with_key=row.pk is not None)
+    with connection.cursor() as cursor:
+        cursor.execute(f"{statement} ON CONFLICT DO NOTHING", _values_to_save(row, fields, adding=True))
+        return bool(cursor.rowcount)
+
+
 @cache
 def _insertion(model: type[Model], *, with_key: bool) -> tuple[list[Any], str]:
     fields = [field for field in model._meta.concrete_fields if with_key or field is not model._meta.auto_field]

@@ -127,8 +127,8 @@ def look(name: str) -> str:
 
 def random_name() -> str:
     """One with no forbidden word. If the host has forbidden them all, a number."""
-    names, words = [f"{mood} {animal}" for mood in _MOODS.split() for animal in _ANIMALS.split()], forbidden_words()
-    shuffled = random.sample(names, len(names))
+    moods, animals = (random.sample(each, len(each)) for each in (_MOODS.split(), _ANIMALS.split()))
+    shuffled, words = (f"{mood} {animal}" for mood in moods for animal in animals), forbidden_words()
     return next((name for name in shuffled if not has_forbidden_word(name, words)), str(random.randrange(10**6)))
 
 

@@ -32,7 +32,8 @@ class _Locked(DatabaseAway):
 
 class Database:
     def __init__(self) -> None:
-        self._readers = ThreadPoolExecutor(2, "database-reader")
+        # A read of SQLite waits for nothing, so a second reader would only compete with the first for the GIL.
+        self._readers = ThreadPoolExecutor(1 if connection.vendor == "sqlite" else 2, "database-reader")
         # SQLite lets one writer in at a time and makes the others poll, so queueing here is quicker and fair.
         self._writer = self._journal = self._retrier = _writer("database-writer", _FIRST_LOCK_WAIT_S)
         if connection.vendor == "postgresql":  # which locks rows, so that one race's wait need not be another's

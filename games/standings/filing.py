@@ -9,7 +9,7 @@ from typing import Any
 from django.db import transaction
 from django.db.models import QuerySet
 
-from games.common.prepared import insert, prepared, update_columns
+from games.common.prepared import insert, insert_if_new, prepared, update_columns
 from games.races.models import Entry, Race, Result, Review, Scoring, Status
 from games.races.results import verdict
 from games.races.storage.log import read_log
@@ -240,6 +240,6 @@ def _raise_flags(entries: Iterable[Entry]) -> None:
     for entry in entries:
         is_own_win = entry.human and entry.result == Result.WON and not entry.assisted
         pace = inhuman_pace(read_log(entry.pk)) if is_own_win else None
-        if pace and Flag.objects.get_or_create(entry_id=entry.pk, defaults=pace._asdict())[1]:
+        if pace and insert_if_new(Flag(entry_id=entry.pk, **pace._asdict())):
             entry.review = Review.HELD
             update_columns(entry, ["review"])

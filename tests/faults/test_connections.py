@@ -67,8 +67,8 @@ def test_no_work_is_done_for_a_handshake_whose_client_has_gone(site):
     (hold := site.data_dir / "hold").touch()
     with contextlib.ExitStack() as patient:
         patient.callback(hold.unlink, missing_ok=True)
-        ahead = [patient.enter_context(handshake(site, f"{path}?ahead")) for _ in range(2)]
-        wait_until(lambda: site.log.count("handshake ahead") == 2, "both readers to be busy")
+        ahead = [patient.enter_context(handshake(site, f"{path}?ahead"))]
+        wait_until(lambda: "handshake ahead" in site.log, "the database's reader to be busy")
         crowd = [handshake(site, f"{path}?gone") for _ in range(50)]
         wait_until(lambda: site.log.count("arrived gone") == 50, "the crowd to arrive")
         behind = patient.enter_context(handshake(site, path))

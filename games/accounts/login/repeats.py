@@ -6,6 +6,7 @@ A browser drops the first answer to a double tap, cookies and all, so the second
 import contextlib
 import time
 from base64 import urlsafe_b64encode
+from functools import cache
 from typing import NamedTuple
 
 import msgspec
@@ -58,8 +59,10 @@ class _Answer(NamedTuple):
 
 
 def answer_repeats(get_response: Handler) -> Handler:
+    form_paths = cache(lambda: set(map(reverse, FORMS)))
+
     def answer(request: HttpRequest) -> HttpResponse:
-        if request.method != "POST" or request.path not in map(reverse, FORMS):
+        if request.method != "POST" or request.path not in form_paths():
             return get_response(request)
         form = _Form(request)
         if not form.known:

@@ -13,9 +13,10 @@ NOTICE_MS = 10 * 60_000
 
 
 def remind_entrants() -> None:
-    near = Entrant.objects.filter(
-        Entrant.IS_IN, event__status=Event.Status.SCHEDULED, event__due_at__lte=now_ms() + NOTICE_MS
-    )
+    soon = Event.objects.filter(status=Event.Status.SCHEDULED, due_at__lte=now_ms() + NOTICE_MS)
+    if not soon.exists():
+        return
+    near = Entrant.objects.filter(Entrant.IS_IN, event__in=soon)
     # A start that was brought forward, or put back a little, needs no second reminder.
     for entrant in near.exclude(reminded_of__gte=F("event__starts_at") - NOTICE_MS).select_related("event"):
         event = entrant.event
@@ -24,8 +25,7 @@ def remind_entrants() -> None:
                 reminded_of=event.starts_at
             ):
                 notify(entrant.player_id, "event_soon", f"/e/{event.code}", event=event.name)
-    soon = Event.objects.filter(status=Event.Status.SCHEDULED, due_at__lte=now_ms() + NOTICE_MS, club__isnull=False)
-    for event in soon.exclude(announced_start__gte=F("starts_at") - NOTICE_MS):
+    for event in soon.filter(club__isnull=False).exclude(announced_start__gte=F("starts_at") - NOTICE_MS):
         with transaction.atomic():
             unannounced = Event.objects.filter(pk=event.pk, announced_start=event.announced_start)
             if unannounced.update(announced_start=event.starts_at):

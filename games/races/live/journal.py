@@ -21,7 +21,8 @@ MAX_PENDING_PER_SEAT = 1000
 MAX_PENDING = 50_000
 _BATCH_MOVES = 3000  # with one more seat's worth, still within SQLite's limit on parameters
 _HELD_RETRY_S = 0.02
-_COMMIT_EVERY_S = 0.005  # at most, since a commit costs as much CPU as several moves
+# A commit costs as much CPU as several moves, so they are spaced out, by less than one frame of a screen.
+_COMMIT_EVERY_S = 0.015
 
 
 class Owner(Protocol):

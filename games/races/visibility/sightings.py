@@ -2,11 +2,10 @@
 
 from collections.abc import Iterable
 
-from django.db import connection
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from games.common.prepared import prepared
+from games.common.prepared import insert_if_new, prepared
 from games.players.models import Player
 from games.races.models import DEALT, Race, Sighting
 
@@ -16,12 +15,8 @@ _REMEMBERED_DEALS = 100
 
 def note_sight(player_id: int, deal_id: int) -> bool:
     """Record that the player has met the deal. True the first time."""
-    if has_met(player_id, deal_id):  # checking first avoids taking the write lock on every view
-        return False
-    with connection.cursor() as cursor:
-        statement = "INSERT INTO races_sighting (player_id, deal_id) VALUES (%s, %s) ON CONFLICT DO NOTHING"
-        cursor.execute(statement, [player_id, deal_id])
-        return bool(cursor.rowcount)
+    # Checking first avoids taking the write lock on every view.
+    return not has_met(player_id, deal_id) and insert_if_new(Sighting(player_id=player_id, deal_id=deal_id))
 
 
 def note_watchers(player_ids: Iterable[int], deal_id: int) -> None:
