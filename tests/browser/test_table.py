@@ -23,10 +23,11 @@ _MISFITS = """() => {
   const [screen, board] = [new DOMRect(0, 0, innerWidth, innerHeight), box(document.getElementById("board"))];
   const cards = [...document.querySelectorAll("#board .card:not(.home)")];
   const narrowest = cards.length > 100 ? 32 : 36;
+  const isLargePrint = document.documentElement.dataset.largePrint === "true";
   const opened = cards.filter((card) => card.matches(".opened"));
   const covers = (other, card) => {
     const [{ x, y, width }, over] = [box(card), box(other)];
-    const index = new DOMRect(x, y, width, width * (width < 66 ? 0.41 : 0.31));  // as art.js draws it
+    const index = new DOMRect(x, y, width, width * (isLargePrint ? 0.51 : width < 66 ? 0.41 : 0.31));  // as art.js draws it
     return +other.style.zIndex > +card.style.zIndex && over.left < index.right && over.right > index.left
       && over.top < index.bottom && over.bottom > index.top;
   };

@@ -1,17 +1,25 @@
 /**
- * The card faces, as SVG on a 100 × 140 card. Ranks are drawn as strokes, so no font can change them.
+ * The card faces, as SVG on a card that is 100 wide. Ranks are drawn as strokes, so no font can change them.
  * Faces are CSS images: as inline SVG, their hundreds of shapes would slow every frame.
  */
+
+import { COURT_SIZE, court } from "./courts.js";
+
+/** @import {Print} from "./layout.js" */
+/** @typedef {{print: Print, aspect: number, fourColour: boolean}} Look */
 
 /** @type {Record<string, string>} */
 const TWO_COLOURS = { C: "#1b2226", D: "#c21f30", H: "#c21f30", S: "#1b2226" };
 /** @type {Record<string, string>} */
 const FOUR_COLOURS = { ...TWO_COLOURS, C: "#0d7a35", D: "#1259c3" };
 
-const GOLD = 'fill="#e2ab38"';
-const SKIN = 'fill="#fbe6c8"';
-const HAIR = 'fill="#8a6a4a"';
-const IVORY = 'fill="#fffdf7"';
+/** The robe and trimmings of a court card, by the colour of its suit. @type {Record<string, [string, string]>} */
+const COURT_COLOURS = {
+  [TWO_COLOURS.S]: ["#2b3a55", "#4a86c9"],
+  [TWO_COLOURS.H]: ["#cf2636", "#27509b"],
+  [FOUR_COLOURS.C]: ["#178a42", "#2b3a55"],
+  [FOUR_COLOURS.D]: ["#1f68d1", "#2b3a55"],
+};
 
 /** In a 22 × 28 box. @type {Record<string, string>} */
 const RANK_STROKES = {
@@ -40,10 +48,10 @@ const SUIT_SHAPES = {
 
 /** The rows, from 0 to 1, of the paired pips and of the middle ones. @type {Record<string, number[][]>} */
 const PIP_ROWS = {
-  2: [[], [0.1, 0.9]],
+  2: [[], [0, 1]],
   3: [[], [0, 0.5, 1]],
-  4: [[0.1, 0.9], []],
-  5: [[0.05, 0.95], [0.5]],
+  4: [[0, 1], []],
+  5: [[0, 1], [0.5]],
   6: [[0, 0.5, 1], []],
   7: [[0, 0.5, 1], [0.25]],
   8: [
@@ -57,79 +65,73 @@ const PIP_ROWS = {
   ],
 };
 
-const ROBE = '<path d="M15 133c1-19 15-27 35-27s34 8 35 27z"/>';
-const FACE =
-  `<path ${SKIN} d="M37 74h26v17c0 18-26 18-26 0z"/>` +
-  '<path fill="none" stroke="#3a2d22" stroke-width="1.4" d="M41 85q3 2 6 0m6 0q3 2 6 0M47 96q3 2 6 0"/>';
-
-/** @type {Record<string, string>} */
-const COURTS = {
-  J:
-    `${ROBE}<path ${GOLD} d="M33 72h34l3 26H30zM55 66c2-14 13-20 26-19-2 12-11 19-26 19z"/>` +
-    `<path ${IVORY} d="m34 105 16-4 16 4-7 9-9-6-9 6z"/>${FACE}` +
-    `<path d="M28 73c0-17 42-19 43-2l-5 6H34z"/><circle ${GOLD} cx="60" cy="69" r="3"/>`,
-  Q:
-    `<path ${HAIR} d="M35 71h30c9 12 3 21 11 38H24c8-17 2-26 11-38z"/>${ROBE}` +
-    `<path ${SKIN} d="M45 100h10l7 8-12 7-12-7z"/>${FACE}` +
-    `<path ${HAIR} d="M35 72h30v12q-11-1-15-8-4 7-15 8z"/>` +
-    `<path ${GOLD} d="m36 73-5-16 12 7 7-12 7 12 12-7-5 16z"/>` +
-    '<circle cx="31" cy="55" r="2.5"/><circle cx="50" cy="50" r="2.8"/><circle cx="69" cy="55" r="2.5"/>',
-  K:
-    `${ROBE}<path ${GOLD} d="m27 112 8-4 6 25h-9zm46 0-8-4-6 25h9z"/>` +
-    `<path ${HAIR} d="M33 73h34l2 24-19 19-19-19z"/>${FACE}` +
-    `<path ${HAIR} d="M36 90q7 5 14 1 7 4 14-1v10l-14 12-14-12z"/><path ${IVORY} d="M45 97h10q-5 5-10 0z"/>` +
-    `<path ${GOLD} d="m33 77-4-25 12 11 9-16 9 16 12-11-4 25z"/>` +
-    '<path d="m50 64 3.5 5-3.5 5-3.5-5z"/><circle cx="39" cy="71" r="2"/><circle cx="61" cy="71" r="2"/>',
-};
-
-/** @param {string} suit @param {number} x @param {number} y @param {number} size */
-const pip = (suit, x, y, size, paint = "") =>
-  `<path ${paint} transform="translate(${x} ${y}) scale(${size / 20})" d="${SUIT_SHAPES[suit]}"/>`;
+/** @param {string} suit @param {number} x @param {number} y @param {number} size below zero for upside down */
+const pip = (suit, x, y, size) =>
+  `<path transform="translate(${x} ${y}) scale(${size / 20})" d="${SUIT_SHAPES[suit]}"/>`;
 
 /** @param {string} rank @param {number} x @param {number} y @param {number} scale */
 const glyph = (rank, x, y, scale) =>
   `<path fill="none" stroke="currentColor" stroke-width="5" transform="translate(${x} ${y}) scale(${scale})" d="${RANK_STROKES[rank]}"/>`;
 
 /** @param {string} content @param {string} colour */
-function image(content, colour) {
+function image(content, colour, height = 140) {
   const paint = `color="${colour}" fill="${colour}" stroke-linecap="round" stroke-linejoin="round"`;
-  const svg = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 100 140" ${paint}>${content}</svg>`;
+  const svg = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 100 ${height}" ${paint}>${content}</svg>`;
   return `url("data:image/svg+xml,${encodeURIComponent(svg)}")`;
 }
 
-/** @param {string} rank @param {string} suit @param {boolean} compact */
-function body(rank, suit, compact) {
-  if (rank in COURTS) {
-    const panel = '<rect fill-opacity=".1" x="7" y="43" width="86" height="90" rx="5"/>';
-    const court = panel + COURTS[rank] + pip(suit, 50, 124, 13, IVORY);
-    // A compact card has a larger index, so its picture sits lower and stays hidden when the card is covered.
-    return compact ? `<g transform="translate(5 14.5) scale(.9)">${court}</g>` : court;
-  }
-  if (compact) return pip(suit, 50, 92, 62);
-  if (rank === "A") {
-    const beads =
-      '<circle fill="none" stroke="#e2ab38" stroke-width="2.5" stroke-dasharray="0 6.12" cx="50" cy="86" r="37"/>';
-    return beads + pip(suit, 50, 85, 46);
-  }
+/** @param {string} suit @param {boolean} fourColour */
+const colourOf = (suit, fourColour) => (fourColour ? FOUR_COLOURS : TWO_COLOURS)[suit];
+
+/** A number card's pips, about the origin. Those of the lower half are upside down.
+ * @param {string} rank @param {string} suit */
+function pips(rank, suit) {
   const [paired, middle] = PIP_ROWS[rank];
-  const size = paired.length > 3 ? 19 : 23;
-  const at = (/** @type {number} */ x, /** @type {number} */ row) => pip(suit, x, 54 + row * 66, size);
-  return [...paired.flatMap((row) => [at(26, row), at(74, row)]), ...middle.map((row) => at(50, row))].join("");
+  const size = paired.length > 3 ? 18 : 21;
+  const at = (/** @type {number} */ x, /** @type {number} */ row) =>
+    pip(suit, x, (row - 0.5) * (84 - size), row > 0.5 ? -size : size);
+  return [...paired.flatMap((row) => [at(-22, row), at(22, row)]), ...middle.map((row) => at(0, row))].join("");
 }
 
-/** Rank and suit share the top strip, which is all that shows of a covered card.
- * @param {string} card @param {boolean} compact @param {boolean} fourColour */
-export function faceImage([rank, suit], compact, fourColour) {
-  const index = compact
-    ? glyph(rank, 10, 8.5, 1.04) + pip(suit, 75, 23, 35)
-    : glyph(rank, 10, 7.5, 0.75) + pip(suit, 81, 18, 24);
-  return image(index + body(rank, suit, compact), (fourColour ? FOUR_COLOURS : TWO_COLOURS)[suit]);
+/** What a card shows apart from its index, about the origin.
+ * @param {string} rank @param {string} suit @param {Look} look @param {number} height of the room that it has */
+function picture(rank, suit, { print, fourColour }, height) {
+  if (print === "large") return pip(suit, 0, height / 2 - 40, 70);
+  if (!"JQK".includes(rank)) {
+    // On a phone, rows of small pips would crowd the ranks of the cards that lie on them.
+    if (print === "compact") return pip(suit, 0, height / 2 - 46, 66);
+    return rank === "A" ? pip(suit, 0, 0, 56) : pips(rank, suit);
+  }
+  const scale = Math.min(94 / COURT_SIZE.width, height / COURT_SIZE.height);
+  const figure = court(rank, ...COURT_COLOURS[colourOf(suit, fourColour)], "CD".includes(suit));
+  return `<g transform="scale(${scale})">${figure}</g>`;
+}
+
+/** Rank and suit share the top strip, which is all that may show of a covered card. The picture has the room between
+ * `top` and a margin of `bottom`.
+ * @type {Record<Print, {index: (rank: string, suit: string) => string, top: number, bottom: number}>} */
+const PRINTS = {
+  full: { index: (rank, suit) => glyph(rank, 7.5, 7, 0.66) + pip(suit, 85, 15.5, 19), top: 9, bottom: 9 },
+  compact: { index: (rank, suit) => glyph(rank, 10, 8.5, 1.04) + pip(suit, 75, 23, 35), top: 45, bottom: 4 },
+  large: { index: (rank, suit) => glyph(rank, 8, 8, 1.36) + pip(suit, 75, 27, 42), top: 56, bottom: 4 },
+};
+
+/** @param {string} card @param {Look} look */
+export function faceImage([rank, suit], look) {
+  const height = Math.round(100 * look.aspect);
+  const { index, top, bottom } = PRINTS[look.print];
+  const room = height - top - bottom;
+  const parts = [
+    index(rank, suit),
+    `<g transform="translate(50 ${top + room / 2})">${picture(rank, suit, look, room)}</g>`,
+    look.print === "full" ? `<g transform="rotate(180 50 ${height / 2})">${index(rank, suit)}</g>` : "",
+  ];
+  return image(parts.join(""), colourOf(suit, look.fourColour), height);
 }
 
 /** A suit at the left edge, for a card whose right half is covered. @param {string} suit @param {boolean} fourColour */
-export const edgeSuitImage = (suit, fourColour) =>
-  image(pip(suit, 25, 26, 36), (fourColour ? FOUR_COLOURS : TWO_COLOURS)[suit]);
+export const edgeSuitImage = (suit, fourColour) => image(pip(suit, 25, 26, 36), colourOf(suit, fourColour));
 
 /** What an empty foundation shows: the card that starts it. @param {string} rank @param {string} suit */
 export const foundationImage = (rank, suit) =>
-  image(glyph(rank, rank === "T" ? 31 : 36, 26, 1.3) + pip(suit, 50, 97, 42), "#8fb3a2");
+  image(glyph(rank, rank === "T" ? 31 : 36, 26, 1.3) + pip(suit, 50, 97, 42), "#ffffff73");

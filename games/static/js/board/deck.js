@@ -2,8 +2,9 @@
 
 import { h } from "../lib/dom.js";
 import { HOME, STOCK, faceOf, idOf } from "./cards.js";
-import { lookOf } from "./faces.js";
+import { nameOfLook } from "./faces.js";
 
+/** @import {Look} from "./art.js" */
 /** @import {Layout, Spot} from "./layout.js" */
 
 const GLIDE_MS = 170;
@@ -42,11 +43,11 @@ export class Deck {
     return known.element;
   }
 
-  /** @param {boolean} compact @param {boolean} fourColour */
-  paint(compact, fourColour) {
-    const look = lookOf(compact, fourColour);
-    if (this.element.dataset.look !== look) this.element.dataset.look = look;
-    return look;
+  /** Gives the look's name. @param {Look} look */
+  paint(look) {
+    const name = nameOfLook(look);
+    if (this.element.dataset.look !== name) this.element.dataset.look = name;
+    return name;
   }
 
   /** `followers` go last, one after another.

@@ -5,23 +5,25 @@ import { h } from "../lib/dom.js";
 import { edgeSuitImage, faceImage } from "./art.js";
 import { DECK, SUITS } from "./cards.js";
 
+/** @import {Look} from "./art.js" */
+
 /** @type {Set<string>} */ const written = new Set();
 /** @type {Set<string>} */ const built = new Set();
 
 /** The name that gives this look to the cards in an element, as its `data-look`.
- * @param {boolean} compact @param {boolean} fourColour */
-export function lookOf(compact, fourColour) {
-  const look = `${compact ? "compact" : "full"}-${fourColour ? 4 : 2}`;
-  if (written.has(look)) return look;
-  written.add(look);
+ * @param {Look} look */
+export function nameOfLook(look) {
+  const name = `${look.print}-${look.aspect}-${look.fourColour ? 4 : 2}`;
+  if (written.has(name)) return name;
+  written.add(name);
   const rule = (/** @type {string} */ face) =>
-    `[data-look="${look}"] .face-${face} { background-image: ${faceImage(face, compact, fourColour)} }`;
+    `[data-look="${name}"] .face-${face} { background-image: ${faceImage(face, look)} }`;
   const edgeRule = (/** @type {string} */ suit) =>
-    `[data-look="${look}"] .fanned[data-card$="${suit}"]::after { background-image: ${edgeSuitImage(suit, fourColour)} }`;
+    `[data-look="${name}"] .fanned[data-card$="${suit}"]::after { background-image: ${edgeSuitImage(suit, look.fourColour)} }`;
   const sheet = new CSSStyleSheet();
   sheet.replaceSync([...DECK.map(rule), ...SUITS.map(edgeRule)].join(""));
   document.adoptedStyleSheets = [...document.adoptedStyleSheets, sheet];
-  return look;
+  return name;
 }
 
 /** Build every face's picture before it is needed, one in each frame. This reveals no card's place.

@@ -4,6 +4,9 @@ import { HOME, STOCK, WASTE, cardsAt, cardsOfSuitHome, cellPlace, downAt, isUnkn
 
 /** @import {Position} from "./cards.js" */
 /** @import {Rules} from "./rules.js" */
+/** @typedef {"full" | "compact" | "large"} Print small cards get a larger index, and large print a larger one still */
+/** @typedef {{leftHanded?: boolean, largePrint?: boolean, tallest?: number}} Wishes
+ * `tallest` is the most cards in a pile, for a board that is not a whole game's */
 /** @typedef {{x: number, y: number, width: number, height: number}} Box */
 /**
  * @typedef {object} Spot
@@ -22,30 +25,40 @@ import { HOME, STOCK, WASTE, cardsAt, cardsOfSuitHome, cellPlace, downAt, isUnkn
  * @property {number} cardWidth
  * @property {number} cardHeight
  * @property {number} gap
- * @property {boolean} compact small cards get a larger index and a plainer face
+ * @property {number} aspect a card's height, in widths
+ * @property {Print} print
+ * @property {boolean} hasLowStock the stock lies below the piles
  * @property {number} strip how much of a covered card must show for its rank and suit to be read
  * @property {number} roomyStrip how much shows where there is room
+ * @property {number} roomyBack the same for a face-down card
  * @property {Record<string, Box>} places the room of each pile and cell, the stock, the waste, and home as a whole
  * @property {Box[]} foundations
  */
 
 const ASPECT = 1.4;
+/** An upright phone has height to spare, so its cards are the tallest of these that leaves room for the piles. */
+const TALL_ASPECTS = [1.75, 1.6];
 const COMPACT_BELOW = 66;
 const WIDEST_CARD = 140;
 const BACK_SHARE = 0.35; // of a strip, for a face-down card
 const ABOVE_ALL = 200;
-const stripShare = (/** @type {number} */ cardWidth) => (cardWidth < COMPACT_BELOW ? 0.44 : 0.34);
+/** How much of a covered card its index takes, in card widths. @type {Record<Print, number>} */
+const STRIP_SHARES = { full: 0.34, compact: 0.44, large: 0.54 };
+
+/** @param {number} cardWidth @param {boolean} [largePrint] @returns {Print} */
+const printFor = (cardWidth, largePrint) => (largePrint ? "large" : cardWidth < COMPACT_BELOW ? "compact" : "full");
 
 /** Try the cells and home above the piles and beside them, with the piles in one row or two; the largest cards win.
  * @param {number} width @param {number} height @param {Position} position @param {Rules} rules
- * @param {number} [tallest] */
-function chooseGrid(width, height, position, { data, hasWaste }, tallest) {
+ * @param {Wishes} wishes */
+function chooseGrid(width, height, position, { data, hasWaste }, { largePrint, tallest }) {
   const piles = position.piles.length;
   // The stock and its waste lie where cells would, with room to fan out.
   const cells = position.cells.length + (hasWaste ? 3 : data.stock ? 2 : 0);
   // Finished suits need not be legible, so their places may overlap to keep the board narrow.
   const homes = Math.min(data.suits.length, data.whole_suits ? Math.max(2, piles - cells) : Infinity);
   const coveredCards = tallest ? tallest - 1 : Math.ceil(data.goal / piles) + (data.goal > 52 ? 4 : 2);
+  const stripShare = (/** @type {number} */ cardWidth) => STRIP_SHARES[printFor(cardWidth, largePrint)];
   const grids = [1, 2].flatMap((pileRows) => {
     const perRow = Math.ceil(piles / pileRows);
     const common = { pileRows, perRow };
@@ -56,7 +69,7 @@ function chooseGrid(width, height, position, { data, hasWaste }, tallest) {
     ];
   });
   const sized = grids.map((grid) => {
-    const gapShare = width / grid.columns < COMPACT_BELOW ? 0.07 : 0.13;
+    const gapShare = width / grid.columns < COMPACT_BELOW ? 0.05 : 0.13;
     const across = width / (grid.columns * (1 + gapShare) + gapShare);
     const down = (/** @type {number} */ strip) => {
       const pileRow = ASPECT + coveredCards * strip + gapShare;
@@ -67,18 +80,43 @@ function chooseGrid(width, height, position, { data, hasWaste }, tallest) {
     const cardWidth = Math.floor(roomy >= COMPACT_BELOW ? roomy : Math.min(across, down(stripShare(0))));
     // Few piles read best in one row, even if two would allow larger cards.
     const score = cardWidth * grid.favour * (grid.pileRows > 1 && piles <= 10 ? 0.5 : 1);
-    return { ...grid, cells, homeColumns: homes, cardWidth, gap: cardWidth * gapShare, score };
+    return { ...grid, cells, coveredCards, homeColumns: homes, cardWidth, gap: cardWidth * gapShare, score };
   });
   return sized.reduce((best, grid) => (grid.score > best.score ? grid : best));
 }
 
+/** How a board that is taller than wide spends its spare height: on a row for the stock, where either thumb reaches
+ * it, and then on taller cards.
+ * @param {ReturnType<typeof chooseGrid>} grid @param {number} height @param {number} strip
+ * @param {Position} position @param {Rules} rules */
+function standUpright({ cardWidth, gap, topRows, pileRows, coveredCards }, height, strip, position, rules) {
+  /** @param {number} rows of single cards @param {number} aspect @param {number} step */
+  const fits = (rows, aspect, step) =>
+    (rows + pileRows) * (aspect * cardWidth + gap) + pileRows * coveredCards * step + 3 * gap <= height;
+  // Finished suits are never played from, so they can share the stock's row.
+  const homeCanBeLow = rules.data.whole_suits && !rules.hasWaste;
+  const rowsIfLow = homeCanBeLow ? 1 : 2;
+  const hasOnlyStock = Boolean(rules.data.stock) && !position.cells.length && topRows === 1 && pileRows === 1;
+  const hasLowStock = hasOnlyStock && fits(rowsIfLow, ASPECT, strip * 0.8);
+  const rows = hasLowStock ? rowsIfLow : topRows;
+  const tall = cardWidth < COMPACT_BELOW && TALL_ASPECTS.find((aspect) => fits(rows, aspect, strip * 1.2));
+  return { aspect: tall || ASPECT, hasLowStock, hasLowHome: hasLowStock && homeCanBeLow };
+}
+
 /** @param {number} width @param {number} height @param {Position} position only its numbers of piles and cells are used
- * @param {Rules} rules @param {number} [tallest] the most cards in a pile, if not a whole game's @returns {Layout} */
-export function layOut(width, height, position, rules, leftHanded = false, tallest = undefined) {
-  const [piles, { suits, stock }] = [position.piles.length, rules.data];
-  const grid = chooseGrid(width, height, position, rules, tallest);
+ * @param {Rules} rules @param {Wishes} [wishes] @returns {Layout} */
+export function layOut(width, height, position, rules, wishes = {}) {
+  const [piles, { suits, stock, goal }] = [position.piles.length, rules.data];
+  const { leftHanded, largePrint, tallest } = wishes;
+  const grid = chooseGrid(width, height, position, rules, wishes);
   const { cardWidth, gap, columns, topRows, pileRows, perRow, cells, homeColumns } = grid;
-  const cardHeight = Math.round(cardWidth * ASPECT);
+  const print = printFor(cardWidth, largePrint);
+  const strip = cardWidth * STRIP_SHARES[print];
+  const isUpright = height > width && !tallest;
+  const { aspect, hasLowStock, hasLowHome } = isUpright
+    ? standUpright(grid, height, strip, position, rules)
+    : { aspect: ASPECT, hasLowStock: false, hasLowHome: false };
+  const cardHeight = Math.round(cardWidth * aspect);
   const pitch = Math.min((width - gap) / columns, cardWidth * 1.3);
   const left = (width - pitch * columns + pitch - cardWidth) / 2;
   const rowPitch = cardHeight + gap;
@@ -96,20 +134,32 @@ export function layOut(width, height, position, rules, leftHanded = false, talle
   /** @type {Layout["places"]} */
   const places = {};
   const cellColumns = Math.ceil(cells / 4);
-  const pilesTop = gap + topRows * rowPitch + (topRows ? gap : 0);
+  const pilesTop = topRows && !hasLowHome ? 2 * gap + topRows * rowPitch : gap;
+  // The margin keeps a thumb on the stock clear of the buttons under the board.
+  const lowRow = height - cardHeight - cardWidth / 4;
   const room = (height - pilesTop) / pileRows;
   const spread = topRows ? Math.min((columns - 1) / Math.max(1, perRow - 1), 1.25) : 1;
   const firstPile = topRows ? (columns - 1 - (perRow - 1) * spread) / 2 : side(cellColumns + 0.25, perRow);
-  for (let slot = 0; slot < piles; slot++) {
-    const y = pilesTop + Math.floor(slot / perRow) * room;
-    places[pilePlace(slot)] = box(firstPile + (slot % perRow) * spread, y, room - gap);
-  }
+  const pileBoxes = position.piles.map((_, slot) =>
+    box(firstPile + (slot % perRow) * spread, pilesTop + Math.floor(slot / perRow) * room, room - gap),
+  );
+  pileBoxes.forEach((pile, slot) => (places[pilePlace(slot)] = pile));
   const cell = (/** @type {number} */ slot) =>
     topRows
       ? box(side(0, cells) + slot, gap + (topRows - 1) * rowPitch)
       : box(side(0, cellColumns) + Math.floor(slot / 4), gap + (slot % 4) * rowPitch);
   position.cells.forEach((_, slot) => (places[cellPlace(slot)] = cell(slot)));
-  if (stock) {
+
+  /** @param {number} start @param {number} span in columns */
+  const low = (start, span) => spanning([box(side(start, span), lowRow), box(side(start, span) + span - 1, lowRow)]);
+  const middle = columns / 2;
+  if (hasLowStock && rules.hasWaste) {
+    // The waste lies on the far side of the stock, where the thumb does not hide it.
+    const wasteColumns = stock?.cards === 1 ? 1 : 2;
+    places[STOCK] = low(middle - 0.5, 1);
+    places[WASTE] = low(middle - 0.65 - wasteColumns, wasteColumns);
+  } else if (hasLowStock) places[STOCK] = low(middle - 1, 2);
+  else if (stock) {
     // The stock lies outermost.
     const spare = Array.from({ length: cells - position.cells.length }, (_, slot) =>
       cell(position.cells.length + slot),
@@ -118,23 +168,41 @@ export function layOut(width, height, position, rules, leftHanded = false, talle
     if (rules.hasWaste) places[STOCK] = spare.splice(flipped ? -1 : 0, 1)[0];
     places[rules.hasWaste ? WASTE : STOCK] = spanning(spare);
   }
-  const homes = suits.map((_, slot) =>
-    topRows
-      ? box(side(columns - homeColumns, homeColumns) + (slot * (homeColumns - 1)) / (suits.length - 1), gap)
-      : box(side(columns - 1, 1), gap + (slot * 3 * rowPitch) / (suits.length - 1)),
-  );
+
+  /** Home as a row, whose places overlap if there are more than columns.
+   * @param {number} start @param {number} span @param {number} y */
+  const homeRow = (start, span, y) =>
+    suits.map((_, slot) => box(side(start, span) + (slot * (span - 1)) / (suits.length - 1), y));
+  const homes = hasLowHome
+    ? homeRow(0.1, middle - 2, lowRow)
+    : topRows
+      ? homeRow((columns - homeColumns) / (hasLowStock ? 2 : 1), homeColumns, gap)
+      : suits.map((_, slot) => box(side(columns - 1, 1), gap + (slot * 3 * rowPitch) / (suits.length - 1)));
   places[HOME] = spanning(homes);
+
+  for (const below of Object.values(places).filter(({ y }) => hasLowStock && y === places[STOCK].y))
+    for (const pile of pileBoxes)
+      if (pile.x < below.x + below.width && below.x < pile.x + pile.width)
+        pile.height = Math.floor(below.y - 2 * gap - pile.y);
+
+  // In games where any card of a run can be tapped, more of each card shows.
+  const usualStep = strip * (rules.data.one_tap && print === "compact" ? 1.5 : 1.15);
+  // Upright, a pile of the average length and two cards more fills its room.
+  const fanRoom = Math.min(...pileBoxes.map((pile) => pile.height)) - cardHeight;
+  const deepStep = isUpright ? Math.min(cardHeight * 0.55, fanRoom / (Math.ceil(goal / piles) + 1)) : 0;
   return {
     width,
     height,
     cardWidth,
     cardHeight,
+    aspect,
+    print,
     gap,
     places,
-    compact: cardWidth < COMPACT_BELOW,
-    strip: cardWidth * stripShare(cardWidth),
-    // In games where any card of a run can be tapped, more of each card shows.
-    roomyStrip: cardWidth * stripShare(cardWidth) * (rules.data.one_tap && cardWidth < COMPACT_BELOW ? 1.5 : 1.15),
+    hasLowStock,
+    strip,
+    roomyStrip: Math.max(usualStep, deepStep),
+    roomyBack: Math.max(strip * BACK_SHARE, deepStep * 0.8),
     foundations: homes,
   };
 }
@@ -154,7 +222,12 @@ function fan(layout, place, count, down, built) {
   const covered = count - down - 1;
   const room = height - layout.cardHeight;
   // Face-down cards need not be legible, so they are squeezed first.
-  const back = Math.max(strip * 0.12, Math.min(strip * BACK_SHARE, (room - covered * strip) / (down || 1)));
+  const backBeside = (/** @type {number} */ step) => (room - covered * step) / (down || 1);
+  const back = Math.max(
+    strip * 0.12,
+    Math.min(strip * BACK_SHARE, backBeside(strip)),
+    Math.min(layout.roomyBack, backBeside(layout.roomyStrip)),
+  );
   const spare = room - down * back;
   const foldable = Math.max(0, built - 2);
   const overflow = covered * strip - spare;

@@ -259,8 +259,14 @@ export class BoardView {
   #resize() {
     const { clientWidth: width, clientHeight: height, style } = this.element;
     if (!this.position || !width || !height) return;
-    const layout = layOut(width, height, this.position, this.rules, Boolean(preferences.leftHanded), this.tallest);
-    const look = this.deck.paint(layout.compact, Boolean(preferences.fourColour));
+    const layout = layOut(width, height, this.position, this.rules, {
+      leftHanded: Boolean(preferences.leftHanded),
+      largePrint: Boolean(preferences.largePrint),
+      tallest: this.tallest,
+    });
+    const { print, aspect } = layout;
+    const look = this.deck.paint({ print, aspect, fourColour: Boolean(preferences.fourColour) });
+    this.element.classList.toggle("low-stock", layout.hasLowStock);
     const { hides_cards: hides, suits } = this.rules.data;
     if (hides && this.interactive)
       buildAhead(

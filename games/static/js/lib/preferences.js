@@ -8,6 +8,7 @@ const DEFAULTS = {
   cardBack: "red",
   oneTap: "auto",
   sound: true,
+  largePrint: false,
   fourColour: false,
   leftHanded: false,
   showNext: true,
@@ -18,8 +19,15 @@ const DEFAULTS = {
 /** @type {Record<keyof DEFAULTS, string | boolean>} */
 export const preferences = { ...DEFAULTS, ...load("preferences", {}) };
 
+/** The browser's own bars take the colour of the table's rail. */
+function tintBrowser() {
+  const colour = getComputedStyle(document.documentElement).getPropertyValue("--felt-deep").trim();
+  document.querySelector("meta[name=theme-color]")?.setAttribute("content", colour);
+}
+
 function publish() {
   Object.assign(document.documentElement.dataset, preferences);
+  tintBrowser();
   dispatchEvent(new Event("preferences"));
 }
 
@@ -38,4 +46,5 @@ function catchUp() {
 addEventListener("storage", (event) => event.key?.endsWith("preferences") && catchUp());
 // A page that comes back from the browser's cache has missed the storage events.
 addEventListener("pageshow", (event) => event.persisted && catchUp());
+matchMedia("(prefers-color-scheme: dark)").addEventListener("change", tintBrowser);
 publish();
