@@ -41,6 +41,7 @@ def all_jobs() -> list[Job]:
         LoopJob(hub.pulse.keep_beating),
         LoopJob(hub.meet_deadlines),
         LoopJob(hub.sweep),
+        LoopJob(hub.close_barred_watchers),
         LoopJob(hub.note_attended_races),
         # Clubs
         LoopJob(event_clock.advance_events),

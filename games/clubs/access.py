@@ -40,6 +40,11 @@ def may_see(club: Club | None, player: Player | None) -> bool:
     return club is None or is_open_to_all(club) or role_in(club.pk, player) in INSIDE
 
 
+def is_invited(club: Club, player: Player) -> bool:
+    """Whether the player is in the club, or was sent the invite that it has now."""
+    return role_in(club.pk, player) in INSIDE or player.notices.filter(path=club.invite_path).exists()
+
+
 def opens_screen(event: Event, key: str) -> bool:
     """Whether this is the key of the link that an organiser made for a TV."""
     return bool(event.screen_key) and secrets.compare_digest(key.encode(), event.screen_key.encode())

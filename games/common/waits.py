@@ -16,7 +16,7 @@ class Waits:
     comeback: float = 15  # after an outage, for the moves that were made during it to arrive
     database: float = 5  # for a lock, or for a pooled connection
     deserted: float = 30  # before a public room with no player connected leaves the lobby
-    evict: float = 5  # between looks for sockets whose session or token has ended
+    evict: float = 5  # between looks for sockets whose session, token or right to watch has ended
     host_away: float = 60  # before a room stops waiting for its host, or for any player who has gone
     idle: float = 120  # without a move, before a live event stops waiting for a player
     job: float = 60  # for one job of the solver, before its process is killed

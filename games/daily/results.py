@@ -109,7 +109,7 @@ def read_result(player: Player, game: str, day: date, origin: str) -> DailyResul
 def _club_circle(board: QuerySet[Record], club: Club, player: Player, game: str, day: date) -> ClubCircle:
     circle = _circle(board.filter(player__in=access.members(club.pk).values("player")), player)
     week = tables.week_of(club, day)
-    rows = tables.rows_of(week) if week and week.game == game else []
+    rows = tables.rows_of(week, player) if week and week.game == game else []
     own = (InWeek(rank=row.rank, count=len(rows), points=row.points) for row in rows if row.player == player.pk)
     return ClubCircle(code=club.code, name=club.name, count=circle.count, items=circle.items, week=next(own, None))
 

@@ -7,7 +7,7 @@ from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from games.clubs.access import INSIDE, clubs_of, role_in
+from games.clubs.access import clubs_of, is_invited
 from games.clubs.models import Club
 from games.coach.notes import notes_on
 from games.common.links import site_origin
@@ -84,8 +84,7 @@ def _club_offer(race: Race, player: Player, rivals: list[Player]) -> dict[str, A
     if not (race.allows.hosting and rivals and race.room.races.filter(status=Status.FINISHED).count() > 1):
         return {}
     if club := Club.objects.filter(room=race.room_id).first():
-        invited = player.notices.filter(path=club.invite_path).exists() or role_in(club.pk, player) in INSIDE
-        return {"rooms_club": club if invited else None}
+        return {"rooms_club": club if is_invited(club, player) else None}
     shared = set(clubs_of(player)).intersection(*(clubs_of(each) for each in rivals))
     return {"offers_club": not shared}
 

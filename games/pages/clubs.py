@@ -97,7 +97,7 @@ def week_page(request: HttpRequest, code: str) -> HttpResponse:
     except ValidationError as error:
         raise invalid(error) from None
     week, monday = tables.week_of(club, day), tables.monday_of(day)
-    rows = tables.standings(week)
+    rows = tables.standings(week, current_player(request))
     context = {
         "club": club,
         "week": week,
@@ -198,14 +198,14 @@ def _daily_play(club: Club, me: Player | None, today: date) -> dict[str, Any]:
     """Today, this week and the last one."""
     played, attempt = tables.day_standings(club, club.daily_game, today), daily_attempts(me, today).get(club.daily_game)
     last_week = club.weeks.filter(monday__lt=tables.monday_of(today)).order_by("-monday").first()
-    week, has_played = tables.week_of(club, today), bool(attempt and attempt.result)
+    week, has_played = tables.week_of(club, today), tables.has_played(me, club.daily_game, today)
     return {
         "has_played": has_played,
         "has_begun": attempt is not None,
         "played_count": len(played),
         # Until the viewer has played, neither the order nor the week's points say how anyone did.
         "played": _top_and_own(played if has_played else sorted(played, key=lambda row: row["label"].casefold()), me),
-        "week_table": _top_and_own(tables.standings(week, without=None if has_played else today), me),
+        "week_table": _top_and_own(tables.standings(week, me), me),
         "last_week": last_week,
         **_honours(last_week),
     }

@@ -92,14 +92,14 @@ def without_undecided(finishes: QuerySet[Finish]) -> QuerySet[Finish]:
 
 
 def read_profile(player: Player) -> Profile:
-    finishes = Finish.objects.filter(player=player)
+    finishes = without_undecided(Finish.objects.filter(player=player))
     ratings = Record.objects.filter(player=player, board__in=[rating_board(game) for game in VARIANTS])
     latest = {record.finish.game: record.finish for record in ratings.select_related("finish")}
     tallies = finishes.filter(by_ghost=False).values_list("game").annotate(played=Count("*"), solved=Count("time_ms"))
     played = {game: counts for game, *counts in tallies}
     races = finishes.filter(contested=True).order_by("finished_at", "race_id")
     outcomes = list(races.values_list("game", "won"))
-    tally, times = Counter(outcomes), _times(without_undecided(finishes))
+    tally, times = Counter(outcomes), _times(finishes)
     games = []
     for game in VARIANTS:
         wins, losses = tally[game, True], tally[game, False]

@@ -291,7 +291,10 @@ def test_a_profile_keeps_back_the_result_of_an_undecided_deal(site, pair):
         paths = [f"/api/v1/players/{ann.pk}", f"/api/v1/players/{ann.pk}/races", f"/players/{ann.pk}"]
         return [path for path in paths if re.search(r"\b61234\b|1:01\.2", client_of(viewer).get(path).text)]
 
+    def solved():
+        return sum(game["solved"] for game in get(f"players/{ann.pk}", bob)["games"])
+
     assert (shows_time(bob), shows_time(None)) == ([], [])
-    assert shows_time(ann)
+    assert (bool(shows_time(ann)), solved()) == (True, 0)
     take_turn(site, code, bob, 70.0)
-    assert shows_time(bob)
+    assert (bool(shows_time(bob)), solved()) == (True, 1)

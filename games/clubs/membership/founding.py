@@ -14,17 +14,22 @@ from games.common.errors import Refused
 from games.followups.tasks import task
 from games.notices.services import notify
 from games.players.models import Player
-from games.races.models import Member, Race
+from games.races.models import Member, Race, Room
 from games.races.storage.locking import one_at_a_time
 
 
 def club_from_room(race: Race, player: Player, terms: NewClub) -> Club:
-    """Its daily is the room's game. Asking again gives the same club."""
+    """Its daily is the room's game. A room has one club, so whoever asks after that joins it."""
     people = race.room.members.exclude(status=Member.Status.REMOVED).filter(player__kind=Player.Kind.HUMAN)
     if not (race.allows.room and people.filter(player=player).exists()):
         raise Refused("not_seated", _("Only someone who has played in this room can make it a club."), 403)
     with one_at_a_time(player):
-        if club := access.clubs_of(player).filter(room=race.room_id).first():
+        Room.objects.select_for_update(no_key=True).get(pk=race.room_id)  # two people may ask at once
+        clubs = Club.objects.filter(room=race.room_id)
+        if club := (access.clubs_of(player) & clubs).first() or clubs.first():
+            if not access.is_invited(club, player):
+                raise Refused("not_member", _("This room has a club already. Ask its owner for an invite."), 403)
+            members.join(club.pk, player, club.invite)
             return club
         if "daily_game" not in terms.model_fields_set:
             terms.daily_game = race.room.latest_race.game
@@ -41,7 +46,7 @@ def delete_club(club_id: int, owner: Player) -> None:
         club.memberships.all().delete()
         club.webhooks.all().delete()
         club.weeks.filter(closed=False).delete()
-        Club.objects.filter(pk=club.pk).update(code=new_club_code(), public=False, daily_game="")
+        Club.objects.filter(pk=club.pk).update(code=new_club_code(), public=False, daily_game="", room=None)
 
 
 @task("erase_club")

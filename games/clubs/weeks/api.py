@@ -8,6 +8,7 @@ from games.clubs.lookup import visible_club
 from games.clubs.terms import Day
 from games.clubs.weeks import tables
 from games.common.schemas import Page, Paging, page_of
+from games.players.identity import current_player
 
 router = Router(tags=["clubs"])
 
@@ -37,7 +38,7 @@ def get_week(request: HttpRequest, code: str, asked: Query[WeekFilter]) -> dict[
     day = asked.day or club.day_of(now_ms())
     week = tables.week_of(club, day)
     return {
-        **page_of(tables.standings(week), asked),
+        **page_of(tables.standings(week, current_player(request)), asked),
         "monday": tables.monday_of(day),
         "game": week.game if week else None,
         "finished": bool(week and week.closed),

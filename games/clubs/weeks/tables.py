@@ -8,12 +8,14 @@ from typing import Any
 from django.db.models import QuerySet
 from typing_extensions import TypedDict
 
+from games.clock import now_ms
 from games.clubs import access
 from games.clubs.events import scoring
 from games.clubs.events.scoring import SeasonRow
 from games.clubs.membership.naming import labels_in
 from games.clubs.models import Club, Week, WeekPlace
 from games.players.models import Player
+from games.races.results.daily_runs import attempts_of
 from games.standings.models import Record
 from games.standings.records import daily_board
 
@@ -60,10 +62,19 @@ def scores_in(week: Week, players: Iterable[Any], without: date | None = None) -
     return scores
 
 
-def rows_of(week: Week, without: date | None = None) -> list[SeasonRow]:
-    if not week.closed:
-        return scoring.week_table(scores_in(week, access.members(week.club_id).values("player"), without))
-    return [SeasonRow(*values) for values in _places(week)]
+def has_played(player: Player | None, game: str, day: date) -> bool:
+    """Until they have, a club does not tell them how anyone did that day."""
+    attempt = attempts_of(player).filter(race__game=game, race__deal__daily__day=day).last() if player else None
+    return bool(attempt and attempt.result)
+
+
+def rows_of(week: Week, viewer: Player | None) -> list[SeasonRow]:
+    """An open week is given without today's points, unless the viewer has played today."""
+    if week.closed:
+        return [SeasonRow(*values) for values in _places(week)]
+    today = week.club.day_of(now_ms())
+    without = None if has_played(viewer, week.game, today) else today
+    return scoring.week_table(scores_in(week, access.members(week.club_id).values("player"), without))
 
 
 def _places(week: Week) -> QuerySet[WeekPlace, tuple[int, int, int, int]]:
@@ -71,9 +82,8 @@ def _places(week: Week) -> QuerySet[WeekPlace, tuple[int, int, int, int]]:
     return places.values_list("player_id", "rank", "points", "days")
 
 
-def standings(week: Week | None, without: date | None = None) -> list[WeekStanding]:
-    """`without` leaves a day out of an open week."""
-    return _named(week, rows_of(week, without)) if week else []
+def standings(week: Week | None, viewer: Player | None = None) -> list[WeekStanding]:
+    return _named(week, rows_of(week, viewer)) if week else []
 
 
 def podium(week: Week) -> list[WeekStanding]:

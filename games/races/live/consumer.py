@@ -40,7 +40,7 @@ async def follow_race(scope: dict[str, Any], receive: Receive, send: Send) -> No
     language = translation.get_language_from_request(request)
     translation.activate(language)  # for this task alone
     socket = RaceSocket(switchboard.postman, send, visitor.player_id, visitor.origin, language)
-    socket.in_view = "away" not in request.GET
+    socket.in_view, socket.key = "away" not in request.GET, request.GET.get("key", "")
     await RaceConsumer(socket, visitor.subject_id).run(visitor, receive)
 
 

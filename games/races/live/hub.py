@@ -12,12 +12,13 @@ from games.races.live.pulse import Pulse
 from games.races.live.race import LiveRace
 from games.races.live.relay import News, Relay
 from games.races.live.sockets import RaceSocket
-from games.races.live.view import load_marks
+from games.races.live.view import barred_viewers, load_marks
+from games.races.models import Status
 from games.races.running.lifecycle import deadlines_until, settle
 from games.races.storage import announcements
 from games.races.storage.bulk import note_attended
 from games.realtime.database import DatabaseAway
-from games.realtime.sockets import encode
+from games.realtime.sockets import NOT_ALLOWED, encode
 from games.realtime.switchboard import switchboard
 from games.realtime.tasks import spawn
 
@@ -139,6 +140,18 @@ class Hub:
         for race_id in race_ids:
             if race_id not in marks or self.races[race_id].is_behind(*marks[race_id]):
                 self.races[race_id].refresh()
+
+    async def close_barred_watchers(self) -> None:
+        """The right to watch a run in an event can end meanwhile: a TV's link is withdrawn, or a member leaves."""
+        await asyncio.sleep(WAITS.evict)
+        for audience in [race.audience for race in self.races.values() if race.audience.watchers.sockets]:
+            race = audience.view.race if audience.view else None
+            if race and race.allows.event and race.status == Status.RUNNING:
+                watchers = {socket: (socket.player_id, socket.key) for socket in audience.watchers.sockets}
+                barred = await self.database.read(barred_viewers, race, set(watchers.values()))
+                for socket, viewer in watchers.items():
+                    if viewer in barred:
+                        socket.close(NOT_ALLOWED)
 
     async def note_attended_races(self) -> None:
         """Tell the lobby and events which of their races still have a player connected."""

@@ -60,4 +60,5 @@ class RaceSocket(Socket):
     def __init__(self, postman: Postman, send: Send, player_id: int | None, origin: str, language: str) -> None:
         super().__init__(postman, send, player_id, origin, language)
         self.in_view = True  # until its page says that it is hidden
+        self.key = ""  # of a TV's link, if it came with one
         self.told = Told()

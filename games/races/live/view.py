@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from django.db.models import Sum
 
+from games.players.models import Player
+from games.races import hooks
 from games.races.models import Race, Result, Status
 from games.races.snapshot import RaceJson, Snapshot, has_replay_for, load_snapshot, public_json
 from games.races.storage.log import read_log
@@ -55,6 +57,12 @@ def view_of(
             after = loaded.get(entry.player_id, 0)
             tails[entry.player_id] = LogTail(after, read_log(entry.pk, after) if entry.seq > after else [])
     return view, tails
+
+
+def barred_viewers(race: Race, viewers: set[tuple[int | None, str]]) -> set[tuple[int | None, str]]:
+    """Those who may not see an event's race. Each is a player's id, or None for a visitor, and the key they showed."""
+    players = Player.objects.in_bulk([pk for pk, _key in viewers if pk])
+    return {(pk, key) for pk, key in viewers if hooks.sight_refusal(race, players.get(pk), key)}
 
 
 def load_marks(race_ids: list[int]) -> dict[int, tuple[int, int]]:

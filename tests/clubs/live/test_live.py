@@ -71,6 +71,27 @@ def test_no_frame_grows_with_the_field_and_only_members_follow(server):
     assert closed.value.rcvd.code == 4403
 
 
+def test_a_board_closes_for_a_withdrawn_tv_and_a_removed_member(server):
+    owner, ann, bob = (Guest(server) for _ in range(3))
+    club = owner.post("clubs", name="Third floor")
+    for player in (ann, bob):
+        player.post(f"clubs/{club['code']}/join", invite=club["invite"])
+    route = open_event(owner, ann, club=club["code"], open_boards=True)
+    query, hers = owner.post(f"{route}/screen")["screen_url"].partition("?")[2], sit(ann, route)
+    start(owner, route)
+    line, code = winning_line(hers), hers.received("state")[-1]["race"]["code"]
+    tv, his, owners = Visitor(server).connect(f"{code}?{query}"), bob.connect(code), owner.connect(code)
+    tv.next("board")
+    owner.request("DELETE", f"{route}/screen").raise_for_status()
+    owner.post(f"clubs/{club['code']}/remove", player=bob.id)
+    for socket in (tv, his):
+        with pytest.raises(ConnectionClosed) as closed:
+            socket.next("never")
+        assert closed.value.rcvd.code == 4403
+    hers.play(line[:1])
+    assert owners.next("board", lambda frame: frame["seq"] == 1)
+
+
 def test_an_event_survives_kills_and_two_processes_start_each_deal_once(tmp_path, postgres):
     url = postgres.new_site()
     with Server(tmp_path, DATABASE_URL=url) as one, Server(tmp_path, DATABASE_URL=url) as other:

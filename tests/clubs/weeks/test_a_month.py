@@ -7,6 +7,7 @@ from itertools import product
 import pytest
 
 from games.accounts.moderation.actions import set_banned
+from games.clock import now_ms
 from games.clubs.membership import members
 from games.clubs.models import Post
 from games.clubs.posts import news
@@ -78,9 +79,11 @@ def test_every_post_and_table_of_a_month(site, seed):
                 times[player.pk, day] = chance.randrange(60, 66)
                 play_daily(site, player, day, float(times[player.pk, day]))
         if hour == HOURS[-1]:
+            clubs_day = club.day_of(now_ms())
+            shown = {key: time for key, time in times.items() if key[1] != clubs_day or (owner.pk, clubs_day) in times}
             for monday, among in [*finished.items(), (today - timedelta(today.weekday()), inside)]:
                 assert week(club, owner, monday, "rank", "id", "points", "days") == plain_week(
-                    times, monday, among - banned
+                    shown, monday, among - banned
                 )
 
     totals = dict.fromkeys(inside - banned, 0)

@@ -37,7 +37,7 @@ def test_a_day_gives_a_point_and_one_for_each_member_below_and_five_days_count(s
     for day in (MONDAY + timedelta(number) for number in range(1, 7)):
         go_to(site, day)
         play_daily(site, ann, day, 60.0)
-    assert week(club, cat, MONDAY)[0] == (1, "Ann", 6, 7)
+    assert week(club, ann, MONDAY)[0] == (1, "Ann", 6, 7)
     assert get("daily/tuxedo/result", ann, day=SUNDAY)["clubs"][0]["week"] == {"rank": 1, "count": 3, "points": 6}
     assert week(club, cat, NEXT_MONDAY) == week(club, cat, MONDAY - timedelta(1)) == []
     assert call(guest(), "GET", f"clubs/{club.code}/week") == (403, "not_member")
@@ -118,6 +118,32 @@ def test_a_room_becomes_one_club_and_its_people_are_invited(site):
     assert notices(bob, "kind", "url") == [("invited", club["invite_url"])]
     post(bob, f"clubs/{club['code']}/join", invite=club["invite_url"])
     assert notices(bob, "read") == [(True,)]
+
+
+def test_the_second_to_make_the_room_a_club_joins_the_firsts(site):
+    ann, bob, cat = people("Ann Bob Cat")
+    path = f"rooms/{play(site, {ann: 60, bob: 70, cat: 80}).code}/club"
+    hers, his = post(ann, path, name="Ann's"), post(bob, path, name="Bob's")
+    assert (his["code"], his["name"], his["role"]) == (hers["code"], "Ann's", "member")
+    members.replace_invite(Club.objects.get().pk, ann)
+    assert call(cat, "POST", path, name="Cat's") == (403, "not_member")
+    call(ann, "DELETE", f"clubs/{hers['code']}")
+    assert post(cat, path, name="Cat's")["role"] == "owner"
+
+
+def test_todays_points_are_kept_from_those_who_have_yet_to_play(site, trio):
+    club, ann, bob, _cat = trio
+    play_daily(site, bob, MONDAY, 70.0)
+    go_to(site, tuesday := MONDAY + timedelta(1))
+    play_daily(site, ann, tuesday, 60.0)
+
+    def shown():
+        count = get("daily/tuxedo/result", bob, day=MONDAY)["clubs"][0]["week"]["count"]
+        return week(club, bob, tuesday, "name"), "Ann" in client_of(bob).get(f"{club.path}/week").text, count
+
+    assert shown() == ([("Bob",)], False, 1)
+    play_daily(site, bob, tuesday, 50.0)
+    assert shown() == ([("Bob",), ("Ann",)], True, 2)
 
 
 def test_the_owner_deletes_the_club_and_members_keep_their_runs(site, trio):
