@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
+from games.coach.notes import SOLVED_UNAIDED
 from games.deals.queries import catalogue_deals
 from games.lobby.queries import races_under_way, won_deals
 from games.players.models import Player
-from games.races.models import Result
 from games.rules import Variant
 from games.standings.models import Finish
 
@@ -26,8 +26,8 @@ def suggest_deal(player: Player | None, variant: Variant) -> Suggestion:
     played = Finish.own_runs.filter(player=player.pk if player else 0, game=variant.key, idle=False)
     latest = played.filter(difficulty__in=variant.bands).order_by("-finished_at", "-race_id")
     # Only new deals that were played from the start show what suits the player.
-    tests = latest.filter(first_sight=True, entry__head_start=0).values_list("difficulty", "result", "assisted")
-    games = [(band, result == Result.WON and not aided) for band, result, aided in tests[:_GAMES_WEIGHED]]
+    tests = latest.filter(first_sight=True, entry__head_start=0).values_list("difficulty", SOLVED_UNAIDED)
+    games = list(tests[:_GAMES_WEIGHED])
     band, trend = suited_band(variant.bands, games[::-1])
     unwon = catalogue_deals(variant, band).exclude(number__in=won_deals(player, variant.key))
     begun = races_under_way(player).values_list("deal", flat=True) if player else ()

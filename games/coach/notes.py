@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import takewhile
 from typing import Literal
 
-from django.db.models import Min, Q, QuerySet
+from django.db.models import BooleanField, ExpressionWrapper, Min, Q, QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 from pydantic import BaseModel
@@ -16,6 +16,10 @@ from games.rules import VARIANTS
 from games.standings.models import Finish
 
 SHORTEST_STREAK, _LONGEST_STREAK = 3, 5000
+# Of a finish. A pause spoils its time, but the player still found the way themselves.
+SOLVED_UNAIDED = ExpressionWrapper(
+    Q(result=Result.WON) & (Q(assisted=False) | Q(entry__only_paused=True)), BooleanField()
+)
 
 
 class Note(BaseModel):
@@ -25,10 +29,11 @@ class Note(BaseModel):
 
 def notes_on(race: Race, player: Player) -> list[Note]:
     finish = Finish.own_runs.filter(race=race, player=player).first()
-    if finish is None or finish.assisted or finish.held:
+    if finish is None or finish.held or (finish.assisted and not finish.entry.only_paused):
         return []
     so_far = Finish.objects.filter(player=player, finished_at__lte=finish.finished_at)
-    return [*_on_time(finish, so_far.exclude(pk=finish.pk)), *_on_moves(finish), *_on_streak(finish, so_far)]
+    on_time = () if finish.assisted else _on_time(finish, so_far.exclude(pk=finish.pk))
+    return [*on_time, *_on_moves(finish), *_on_streak(finish, so_far)]
 
 
 def _on_time(finish: Finish, earlier: QuerySet[Finish]) -> Iterator[Note]:
@@ -69,8 +74,8 @@ def _on_streak(finish: Finish, so_far: QuerySet[Finish]) -> Iterator[Note]:
             text = ngettext("%(count)d race won in a row.", "%(count)d races won in a row.", races)
             yield Note(kind="streak", text=text % {"count": races})
             return
-    results = latest.filter(by_ghost=False).values_list("result", "assisted")[:_LONGEST_STREAK]
-    deals = _run_length(result == Result.WON and not assisted for result, assisted in results)
+    results = latest.filter(by_ghost=False).values_list(SOLVED_UNAIDED, flat=True)
+    deals = _run_length(results[:_LONGEST_STREAK])
     if deals >= SHORTEST_STREAK:
         text = ngettext("%(count)d deal solved in a row.", "%(count)d deals solved in a row.", deals)
         yield Note(kind="streak", text=text % {"count": deals})

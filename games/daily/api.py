@@ -21,6 +21,7 @@ router = Router(tags=["daily"])
 
 class DayChoice(Schema):
     day: date | None = Field(default=None, description="The caller's own date. Today in UTC by default.")
+    again: bool = Field(default=False, description="After a failed attempt: another try, off the day’s board.")
 
 
 _TODAY = DayChoice()
@@ -31,7 +32,7 @@ def play_daily(request: HttpRequest, game: GameKey, choice: Body[DayChoice] = _T
     limits.ROOMS.spend(limits.address_of(request))
     player = caller(request)
     claim_session_sights(request, player)
-    return race_json(request, enter_daily(player, game, choice.day, rivals_daily_run))
+    return race_json(request, enter_daily(player, game, choice.day, rivals_daily_run, again=choice.again))
 
 
 @router.get("daily", response=Day)

@@ -11,7 +11,7 @@ from games.clubs import access
 from games.clubs.models import Club
 from games.clubs.weeks import tables
 from games.common.errors import Refused
-from games.daily.attempts import daily_attempts
+from games.daily.attempts import daily_attempts, solved_games
 from games.daily.share import share_text
 from games.daily.spread import Band, spread
 from games.deals.days import number_of
@@ -64,6 +64,7 @@ class DailyResult(BaseModel):
     share: str
     race: str
     time_ms: int | None
+    won_later: bool = Field(description="The attempt failed, and a later try has won.")
     moves: int
     home: int
     progress: int
@@ -87,15 +88,19 @@ def read_result(player: Player, game: str, day: date, origin: str) -> DailyResul
     times = scores[: bisect_left(scores, SLOWEST_WIN)]
     number, streak = number_of(day), daily_streak(player, day).current
     link = f"{origin}/c/{issue_challenge(entry.race, player).code}"
+    won_later = entry.time_ms is None and game in solved_games(player, day)
     return DailyResult(
         day=day,
         number=number,
         rank=rank,
         count=len(scores),
         streak=streak,
-        share=share_text(entry, number=number, rank=rank, count=len(scores), streak=streak, link=link),
+        share=share_text(
+            entry, number=number, rank=rank, count=len(scores), streak=streak, link=link, won_later=won_later
+        ),
         race=entry.race.code,
         time_ms=entry.time_ms,
+        won_later=won_later,
         moves=entry.seq,
         home=entry.home,
         progress=entry.progress,

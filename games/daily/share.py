@@ -12,7 +12,9 @@ _BLOCKS = "▁▂▃▄▅▆▇█"
 _SLICES = 12
 
 
-def share_text(entry: Entry, *, number: int, rank: int | None, count: int, streak: int, link: str) -> str:
+def share_text(
+    entry: Entry, *, number: int, rank: int | None, count: int, streak: int, link: str, won_later: bool
+) -> str:
     variant = VARIANTS[entry.race.game]
     if entry.time_ms is not None:
         outcome = _("Won in %(time)s") % {"time": whole_time(entry.time_ms)}
@@ -25,9 +27,10 @@ def share_text(entry: Entry, *, number: int, rank: int | None, count: int, strea
     lines = [
         _("%(game)s daily #%(number)d") % {"game": _(variant.name), "number": number},
         f"{outcome} · " + ngettext("%(moves)d move", "%(moves)d moves", entry.seq) % {"moves": entry.seq},
+        _("Won on a later try") if won_later else "",
         " · ".join(part for part in standing if part),
         run_in_blocks(entry),
-        _("Race my ghost: %(link)s") % {"link": link},
+        _("Race me: %(link)s") % {"link": link},
     ]
     return "\n".join(filter(None, lines))
 

@@ -11,6 +11,7 @@ class Allows(NamedTuple):
     options: bool = False  # the host can change them until the start
     pairing: bool = False  # strangers are brought together, and one who goes is replaced
     hints: bool = False
+    pausing: bool = False
     instant: bool = False  # a page starts it without being asked
     leaving: bool = True  # a page offers to give up the seat
     dated: bool = False  # it is the attempt at one day's deal
@@ -24,7 +25,7 @@ class Allows(NamedTuple):
 KINDS = {
     "race": Allows(room=True, hosting=True, options=True),
     "quick": Allows(room=True, pairing=True),
-    "practice": Allows(options=True, hints=True, instant=True),
+    "practice": Allows(options=True, hints=True, pausing=True, instant=True),
     "daily": Allows(instant=True, leaving=False, dated=True),
     "challenge": Allows(),
     "event": Allows(leaving=False, event=True, records=False, scheduled=True),

@@ -139,6 +139,7 @@ class Race(models.Model):
     created_at = models.BigIntegerField(default=now_ms)
     attended_at = models.BigIntegerField(default=now_ms)  # of a public or scheduled race: when a player was last in
     starts_at = models.BigIntegerField(null=True, blank=True)
+    paused_at = models.BigIntegerField(null=True, blank=True)  # going on again moves `starts_at` by the pause's length
     last_call_ms = models.PositiveIntegerField(null=True, blank=True)  # when a last call runs out, on the race's clock
     extended_ms = models.PositiveIntegerField(null=True, blank=True)  # how long a handicap keeps the race open
     finished_at = models.BigIntegerField(null=True, blank=True)
@@ -183,7 +184,7 @@ class Race(models.Model):
     def clock_at(self, moment: int) -> int:
         """The race's clock at a time since the epoch."""
         assert self.starts_at is not None
-        return moment - self.starts_at
+        return min(moment, self.paused_at or moment) - self.starts_at
 
     def new_game(self) -> Game:
         return Game(self.deal.variant, self.deal.start, autoplay=self.autoplay, undo=self.undo)
@@ -209,7 +210,8 @@ class Entry(models.Model):
     ended_ms = models.PositiveIntegerField(null=True, blank=True)
     place = models.PositiveSmallIntegerField(null=True, blank=True)
     first_sight = models.BooleanField(default=False)
-    assisted = models.BooleanField(default=False)
+    assisted = models.BooleanField(default=False)  # by a hint, a check, a head start or a pause
+    only_paused = models.BooleanField(default=False, db_default=False)  # a pause was the only help
     head_start = models.PositiveIntegerField(default=0)  # log entries that were given, not played
     idle = models.BooleanField(default=False)  # the race finished, and they had not moved a card
     # Copied from `standings.Flag`. A held run is off the boards, and a rejected one counts as if it had not been there.

@@ -106,9 +106,10 @@ def _game_so_far(race: Race, entry: Entry) -> tuple[Game, set[Position]]:
 
 def _mark_assisted(race: Race, entry: Entry) -> None:
     """Call before giving help. It refuses once the run has ended, since the run may by then be on a leaderboard."""
-    if entry.assisted:
+    if entry.assisted and not entry.only_paused:
         return
     with changing(race.pk) as locked:
         if locked.race.status != Status.RUNNING:
             raise Refused("not_running", _("This game is not in play."))
-        locked.require_entry(entry.player_id).assisted = True
+        helped = locked.require_entry(entry.player_id)
+        helped.assisted, helped.only_paused = True, False

@@ -37,6 +37,7 @@ class PlayerJson(TypedDict):
     time_ms: int | None
     ended_ms: int | None
     assisted: bool
+    only_paused: bool
     head_start: int
     first_sight: bool
     under_review: bool
@@ -59,6 +60,7 @@ class RaceJson(TypedDict):
     status: str
     version: int
     starts_at: int | None
+    paused_at: int | None
     due_at: int | None
     finished_at: int | None
     host: int | None
@@ -130,6 +132,7 @@ def public_json(race: Race, entries: Sequence[Entry], origin: str = "") -> RaceJ
         "status": race.status,
         "version": race.version,
         "starts_at": race.starts_at,
+        "paused_at": race.paused_at,
         "due_at": race.due_at,
         "finished_at": race.finished_at,
         "host": race.host_id,
@@ -205,6 +208,7 @@ def _players_json(race: Race, entries: Sequence[Entry], labels: dict[int, str]) 
             "time_ms": entry.time_ms,
             "ended_ms": entry.ended_ms,
             "assisted": entry.assisted,
+            "only_paused": entry.only_paused,
             "head_start": entry.head_start,
             "first_sight": entry.first_sight,
             "under_review": entry.under_review,

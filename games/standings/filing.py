@@ -12,6 +12,7 @@ from django.db.models import QuerySet
 from games.common.prepared import insert, insert_if_new, prepared, update_columns
 from games.races.models import Entry, Race, Result, Review, Scoring, Status
 from games.races.results import verdict
+from games.races.results.daily_runs import is_later_win
 from games.races.storage.log import read_log
 from games.rules import VARIANTS
 from games.standings import locks, ratings
@@ -220,7 +221,7 @@ def _finishes(race: Race, entries: Sequence[Entry]) -> list[Finish]:
                 held=own.under_review,
                 ranked=counts.fastest,
                 rated=counts.rating and contested,
-                day=counts.day if entry.first_sight else None,
+                day=counts.day if entry.first_sight or is_later_win(race, entry) else None,
                 rated_as=own.played_as or own.player,
                 idle=entry.idle,
                 ceiling=_ceiling(race, entry),

@@ -74,7 +74,7 @@ def _claims(finish: Finish) -> Iterator[Row]:
     if finish.assisted or finish.held or finish.by_ghost:
         return
     scores = {}
-    if finish.day:
+    if finish.day and finish.first_sight:
         outcome = Outcome(finish.result, finish.time_ms or 0, finish.home, finish.progress)
         scores[daily_board(finish.game, finish.day)] = merit(outcome, live=False)
     if finish.time_ms is not None:

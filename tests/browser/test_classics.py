@@ -92,6 +92,7 @@ def test_one_tap_plays_a_card_until_the_player_turns_that_off(person, server):
     wait_until(lambda: committed(server, code) == len(line) + 1, f"{move} or better")
     ann.click("Undo")
     ann.click("Options")
+    ann.page.get_by_text("More options").click()
     ann.page.get_by_label("Never").check()
     ann.page.reload()
     ann.wait_for_cards()

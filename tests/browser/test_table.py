@@ -27,7 +27,8 @@ _MISFITS = """() => {
   const opened = cards.filter((card) => card.matches(".opened"));
   const covers = (other, card) => {
     const [{ x, y, width }, over] = [box(card), box(other)];
-    const index = new DOMRect(x, y, width, width * (isLargePrint ? 0.51 : width < 66 ? 0.41 : 0.31));  // as art.js draws it
+    const share = isLargePrint ? 0.51 : width < 66 ? 0.41 : 0.31;  // as art.js draws it
+    const index = new DOMRect(x, y, width, width * share);
     return +other.style.zIndex > +card.style.zIndex && over.left < index.right && over.right > index.left
       && over.top < index.bottom && over.bottom > index.top;
   };
@@ -235,6 +236,7 @@ def test_preferences_are_remembered(person):
     ann.play_solo()
     ann.click("Mute")
     ann.click("Options")
+    ann.page.get_by_text("More options").click()
     for label in ("Dark", "Four-colour deck", "Left-handed layout"):
         ann.page.get_by_label(label).check()
     ann.page.reload()

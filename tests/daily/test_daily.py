@@ -180,3 +180,34 @@ def test_one_slow_player_does_not_flatten_the_spread():
     bands = spread([*range(60_000, 120_000, 1000), 3_000_000], 3_000_000)
     assert (len(bands), sum(band.count for band in bands)) == (12, 61)
     assert (bands[-1].to_ms, bands[-1].mine, bands[0].count) == (None, True, 5)
+
+
+def try_again(player, day):
+    answer = client_of(player).post("/api/v1/daily/tuxedo", {"day": str(day), "again": True}, "application/json")
+    return Race.objects.get(code=answer.json()["code"])
+
+
+def test_a_later_try_keeps_the_streak_and_leaves_the_board_alone(clock):
+    ann = guest()
+    set_time(clock, "2031-03-03T12:00+00:00")
+    win_day(clock, ann, MONDAY)
+    set_time(clock, "2031-03-05T11:50+00:00")  # ten minutes before Tuesday's deal closes
+    first = run(clock, Race.objects.get(code=enter(ann, TUESDAY).json()["code"]))
+    assert try_again(ann, TUESDAY) == first
+    resign(first.pk, ann.pk)
+    second = run(clock, try_again(ann, TUESDAY))
+    resign(second.pk, ann.pk)
+    assert not get("daily", ann, day=TUESDAY)["games"][0]["solved"]
+    third = run(clock, try_again(ann, TUESDAY))
+    assert try_again(ann, TUESDAY) == third != second
+    assert enter(ann, TUESDAY).json()["code"] == first.code
+
+    clock.advance(20 * 60_000)
+    assert secrecy.access(third.deal, ann.pk).wins
+    win(third, ann, 20 * 60_000)
+    shown = result(ann, TUESDAY)
+    assert (shown["streak"], shown["race"], shown["time_ms"], shown["won_later"]) == (2, first.code, None, True)
+    assert (shown["count"], shown["unsolved"]) == (1, 1)
+    assert "Won on a later try" in shown["share"]
+    assert get("daily", ann, day=TUESDAY)["games"][0]["solved"]
+    assert try_again(ann, TUESDAY).kind == "practice"

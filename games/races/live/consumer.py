@@ -114,6 +114,8 @@ class RaceConsumer:
                 case frames.Resign(at_ms):
                     await self._moves_stored()
                     await self._change(lifecycle.resign, race_id, player_id, _whole(at_ms))
+                case frames.Pause(paused, at_ms):
+                    await self._pause(paused, _whole(at_ms))
                 case frames.React(reaction):
                     self._react(reaction)
         except Refused as refusal:
@@ -126,6 +128,9 @@ class RaceConsumer:
             await self._refresh()
         elif not hub.journal.has_room(race.seats[socket.player_id or 0]):
             await self._moves_stored()
+        if race.is_played_on(socket, seq, frame.at_ms):
+            await self._pause(False, _whole(frame.at_ms))
+            received_at = now_ms()
         arrival = Arrival(race.clock_at(received_at), _whole(frame.at_ms))
         if arrival.is_late and self._returns_seen != hub.pulse.returns:
             await self._refresh()  # the race may have had an outage that this process has not read of
@@ -134,6 +139,11 @@ class RaceConsumer:
         elif rejection := race.play(socket, seq, frame.move, arrival):
             await self._moves_stored()  # so that answers come in the order of the moves
             race.reject(socket, seq, rejection)
+
+    async def _pause(self, paused: bool, at_ms: int | None) -> None:
+        await self._moves_stored()
+        await self._change(lifecycle.pause, self.race.race_id, self.socket.player_id, paused, at_ms)
+        await self._refresh()  # so that the next move is timed by the new clock
 
     async def _change(self, change: Callable[..., None], *args: object) -> None:
         if not self.socket.seated:

@@ -34,6 +34,11 @@ class Resign(Struct, tag="resign"):
     at_ms: ClockTime | None = None
 
 
+class Pause(Struct, tag="pause"):
+    paused: bool = True
+    at_ms: ClockTime | None = None
+
+
 class React(Struct, tag="react"):
     reaction: Literal["good_luck", "nice", "wow", "oops", "good_game", "thanks"]
 
@@ -42,7 +47,7 @@ class Ping(Struct, tag="ping"):
     pass
 
 
-Frame = Ready | Start | Away | MoveFrame | Resign | React | Ping
+Frame = Ready | Start | Away | MoveFrame | Resign | Pause | React | Ping
 
 _decoder: msgspec.json.Decoder[Frame] = msgspec.json.Decoder(Frame)
 

@@ -108,6 +108,13 @@ class LiveRace:
         view = self.audience.view
         return -1 if view is None or view.race.starts_at is None else view.race.clock_at(moment)
 
+    def is_played_on(self, socket: RaceSocket, seq: int, at_ms: float | None) -> bool:
+        """The race is paused, and this is a new move that was made since. Such a move ends the pause."""
+        view, seat = self.audience.view, self.seats.get(socket.player_id or 0)
+        if view is None or view.race.paused_at is None or seat is None or seat.game is None:
+            return False
+        return seq == len(seat.game.log) + 1 and (at_ms is None or at_ms > view.race.clock_at(view.race.paused_at))
+
     def expects(self, socket: RaceSocket, seq: int) -> bool:
         """The move can be judged from what this process knows. If not, it may just be behind the database."""
         seat = self.seats.get(socket.player_id or 0)

@@ -3,7 +3,7 @@
 from django.db.models import BooleanField, ExpressionWrapper, F, Q, QuerySet
 
 from games.players.models import Player
-from games.races.models import DEALT, Entry, Status
+from games.races.models import DEALT, Entry, Race, Result, Status
 
 BEGUN_ON_ITS_DAY = Q(race__secret=True, race__created_at__lt=F("race__deal__hidden_until"))
 
@@ -11,9 +11,14 @@ BEGUN_ON_ITS_DAY = Q(race__secret=True, race__created_at__lt=F("race__deal__hidd
 def attempts_of(player: Player) -> QuerySet[Entry]:
     """The player's runs that were begun while their deal's day was open.
 
-    Of several on one deal, the last one counts.
+    Of several on one deal, the last one counts for the board, and the others are later tries.
     """
     entries = Entry.objects.filter(BEGUN_ON_ITS_DAY, player=player)
     # A waiting run stays marked as a first sight even after another has shown the cards, so dealt ones sort later.
     dealt = ExpressionWrapper(Q(race__status__in=DEALT), BooleanField())
     return entries.exclude(race__status=Status.CANCELLED).order_by("first_sight", dealt, "-pk")
+
+
+def is_later_win(race: Race, entry: Entry) -> bool:
+    """A daily deal that is won by someone who had met it: that is off the day's board, but keeps their streak."""
+    return race.allows.dated and entry.result == Result.WON and not entry.first_sight

@@ -17,7 +17,7 @@ from games.deals.services import daily_deal, draw_secret_deal, laid_out_deal, nu
 from games.players.models import Player
 from games.races.codes import new_race_code
 from games.races.kinds import KINDS
-from games.races.models import UNFINISHED, Entry, Race, Room
+from games.races.models import UNFINISHED, Entry, Race, Result, Room
 from games.races.options import Options
 from games.races.results.daily_runs import attempts_of
 from games.races.rooms.seating import seat, seat_bot, seat_ghost
@@ -45,20 +45,29 @@ def create_race(host: Player, options: Options) -> Race:
 
 
 def enter_daily(
-    player: Player, game: str, day: date | None = None, find_ghost: Callable[[Player, Deal], Entry | None] | None = None
+    player: Player,
+    game: str,
+    day: date | None = None,
+    find_ghost: Callable[[Player, Deal], Entry | None] | None = None,
+    *,
+    again: bool = False,
 ) -> Race:
-    """The player's attempt at a day's deal: the one they began, or a new one. Once the day has closed, practice."""
+    """The player's attempt at a day's deal: the one they began, or a new one. Once the day has closed, practice.
+
+    `again` passes over the attempts that they have failed.
+    """
     deal = daily_deal(VARIANTS[game], day).deal
     if day is not None and not secrecy.is_day_open(deal):
         return _practise_daily(player, deal)
     options = Options(game=game, seats=1, time_limit_s=3600)
     with one_at_a_time(player):
-        if begun := attempts_of(player).filter(race__deal=deal).select_related("race").last():
+        attempts = attempts_of(player).filter(race__deal=deal).select_related("race")
+        if begun := (attempts.filter(result__in=("", Result.WON)) if again else attempts).last():
             return begun.race
         # Dated within the deal's day, even if midnight passed while it was being drawn.
         taken_up = min(now_ms(), deal.hidden_until - 1)
         with opening_race(player, options, deal, kind=Race.Kind.DAILY, created_at=taken_up) as locked:
-            if find_ghost and (original := find_ghost(player, deal)):
+            if find_ghost and not again and (original := find_ghost(player, deal)):
                 seat_ghost(locked, original)
             return locked.race
 

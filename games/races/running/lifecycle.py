@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from django.db.models import Max, QuerySet
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from games.clock import now_ms
@@ -16,7 +16,7 @@ from games.races.kinds import Allows
 from games.races.models import Entry, Race, Result, Script, Status
 from games.races.results.places import places
 from games.races.results.verdict import is_live
-from games.races.running import handicaps, timing
+from games.races.running import handicaps, pauses, timing
 from games.races.storage.locking import LockedRace, lock_race
 from games.races.storage.log import Addition, Step, append_locked
 from games.races.visibility.sightings import is_fresh, note_sight
@@ -44,7 +44,7 @@ def settle(race_id: int, stored_until: int | None = None) -> None:
             return
         if stored_until is not None and race.due_at == timing.closes_at(race) < now - _HELD_UP_MS:
             race.due_at = now + _SECOND_GRACE_MS
-        else:
+        elif not pauses.pause_if_left(locked, now):
             _finish(locked, now)
 
 
@@ -115,7 +115,7 @@ def resign(race_id: int, player_id: int | None, claimed_ms: int | None = None) -
             return
         if race.status != Status.RUNNING or entry.result or _is_due(race, now):
             raise _not_racing()
-        last_ms, received_ms = _last_move_ms(entry), race.clock_at(now)
+        last_ms, received_ms = pauses.last_move_ms(entry), race.clock_at(now)
         timed = timing.time_move(race, timing.Arrival(received_ms, claimed_ms), last_ms)
         ended_ms = timed.time_ms if timed.by_outage else max(received_ms, last_ms)
         if ended_ms > race.closes_ms + timing.COMMIT_MS:
@@ -127,6 +127,19 @@ def resign(race_id: int, player_id: int | None, claimed_ms: int | None = None) -
 
 def _not_racing() -> Refused:
     return Refused("not_running", _("You can only resign while you are racing."))
+
+
+def pause(race_id: int, player_id: int | None, paused: bool, claimed_ms: int | None = None) -> None:
+    """Stop a practice game's clock, or start it again."""
+    with changing(race_id) as locked:
+        race = locked.race
+        locked.require_entry(player_id)
+        if not race.allows.pausing:
+            raise Refused("not_practice", _("Only practice can be paused."), 403)
+        if race.status != Status.RUNNING:
+            raise Refused("not_running", _("This game is not in play."))
+        if claimed_ms is not None or paused != (race.paused_at is not None):
+            pauses.set_clock(locked, now_ms(), claimed_ms, paused=paused)
 
 
 def call_last(race_id: int) -> None:
@@ -193,13 +206,20 @@ def _finish(locked: LockedRace, now: int) -> None:
     if race.handicap and unhurried:
         race.extended_ms = max(race.extended_ms or 0, handicaps.open_until_ms(race, locked.entries))
     closes_ms = max(race.time_limit_ms, race.closes_ms) if unhurried else race.closes_ms
+    if race.paused_at is not None:
+        closes_ms = race.clock_at(now)
+        pauses.end_pause(race, now)
     _play_scripts(locked, closes_ms)
     if not unhurried and timing.is_in_outage(race, closes_ms):
         race.ended_in_outage |= not any(entry.result == Result.WON for entry in locked.humans)
     for entry in locked.entries:
         if not entry.result:
-            # A process that had not yet heard of the last call may have taken a later move.
-            _end_run(entry, Result.TIMEOUT, max(closes_ms, _last_move_ms(entry) if race.last_call_ms else 0))
+            # A process that had not yet heard of the last call, or of a pause, may have taken a later move.
+            _end_run(
+                entry,
+                Result.TIMEOUT,
+                max(closes_ms, pauses.last_move_ms(entry) if race.last_call_ms or race.allows.pausing else 0),
+            )
     if scripted := [entry.pk for entry in locked.entries if not entry.human]:
         Script.objects.filter(pk__in=scripted).update(due_at=None)
     _conclude(locked)
@@ -214,10 +234,6 @@ def _conclude(locked: LockedRace) -> None:
             not entry.seq or entry.seq == entry.moves.filter(move=RESTART).count()
         )
     _assign_places(locked.race, locked.entries, locked.entries)
-
-
-def _last_move_ms(entry: Entry) -> int:
-    return int(entry.moves.aggregate(last=Max("time_ms"))["last"] or 0)
 
 
 def _is_due(race: Race, now: int) -> bool:

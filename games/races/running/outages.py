@@ -4,7 +4,7 @@ While any race is under way, every server process keeps one shared row's time fr
 """
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from games.clock import now_ms
 from games.common.prepared import prepared
@@ -14,7 +14,7 @@ from games.races.storage import crowd
 
 BEAT_MS = 500
 _STALE_MS = 800
-_UNDER_WAY = (Status.COUNTDOWN, Status.RUNNING)
+_UNDER_WAY = Q(status__in=(Status.COUNTDOWN, Status.RUNNING), paused_at=None)
 
 
 def is_beat_needed() -> bool:
@@ -30,10 +30,10 @@ def beat(was_away: bool) -> None:
         now = now_ms()
         if not made and now - last.at > _STALE_MS:
             # Moves that were on their way at the last beat were held up too.
-            crowd.note_outage(Race.objects.filter(status__in=_UNDER_WAY), last.at - ALLOWANCE_MS, now)
+            crowd.note_outage(Race.objects.filter(_UNDER_WAY), last.at - ALLOWANCE_MS, now)
         Heartbeat.objects.update(at=now)
 
 
 @prepared
 def _a_race_under_way() -> QuerySet[Race, int]:
-    return Race.objects.filter(due_at__gt=0, status__in=_UNDER_WAY).values_list("pk", flat=True)[:1]
+    return Race.objects.filter(_UNDER_WAY, due_at__gt=0).values_list("pk", flat=True)[:1]

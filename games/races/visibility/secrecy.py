@@ -78,7 +78,7 @@ def access(deal: Deal, viewer_id: int | None, *, apart_from: Race | None = None)
             day_open=day_open,
             attempts_left=attempts_left,
             # A daily deal is always being raced by someone, and has the rules above instead.
-            contested=not deal.hidden_until and running.filter(secret=True, fresh=True).exists(),
+            contested=not deal.hidden_until and running.filter(secret=True, fresh=True, paused_at=None).exists(),
             met=day_open and has_met(viewer_id, deal.pk),
             racing=known and unfinished.exists(),
             sealed=deal.sealed,
