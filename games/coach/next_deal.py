@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
+from django.db.models import QuerySet
+
 from games.coach.notes import SOLVED_UNAIDED
 from games.deals.queries import catalogue_deals
 from games.lobby.queries import races_under_way, won_deals
@@ -22,16 +24,22 @@ class Suggestion(NamedTuple):
     deal: int | None  # None once the catalogue has none left in that band: a fresh deal is drawn
 
 
-def suggest_deal(player: Player | None, variant: Variant) -> Suggestion:
-    played = Finish.own_runs.filter(player=player.pk if player else 0, game=variant.key, idle=False)
-    latest = played.filter(difficulty__in=variant.bands).order_by("-finished_at", "-race_id")
+def band_for(player: Player | None, variant: Variant) -> tuple[str, Trend]:
     # Only new deals that were played from the start show what suits the player.
-    tests = latest.filter(first_sight=True, entry__head_start=0).values_list("difficulty", SOLVED_UNAIDED)
-    games = list(tests[:_GAMES_WEIGHED])
-    band, trend = suited_band(variant.bands, games[::-1])
+    tests = _latest(player, variant).filter(first_sight=True, entry__head_start=0)
+    return suited_band(variant.bands, list(tests.values_list("difficulty", SOLVED_UNAIDED)[:_GAMES_WEIGHED])[::-1])
+
+
+def _latest(player: Player | None, variant: Variant) -> QuerySet[Finish]:
+    played = Finish.own_runs.filter(player=player.pk if player else 0, game=variant.key, idle=False)
+    return played.filter(difficulty__in=variant.bands).order_by("-finished_at", "-race_id")
+
+
+def suggest_deal(player: Player | None, variant: Variant) -> Suggestion:
+    band, trend = band_for(player, variant)
     unwon = catalogue_deals(variant, band).exclude(number__in=won_deals(player, variant.key))
     begun = races_under_way(player).values_list("deal", flat=True) if player else ()
-    tried = [*begun, *latest.values_list("deal_id", flat=True)[:_GAMES_WEIGHED]]
+    tried = [*begun, *_latest(player, variant).values_list("deal_id", flat=True)[:_GAMES_WEIGHED]]
     deal = unwon.exclude(pk__in=tried).values_list("number", flat=True).first()
     return Suggestion(band, trend, deal)
 

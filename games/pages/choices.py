@@ -3,7 +3,7 @@
 from functools import cache
 from typing import Any
 
-from django.http import Http404
+from django.http import Http404, HttpRequest
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
@@ -32,9 +32,15 @@ def game_names() -> dict[str, str]:
     return {key: gettext(variant.name) for key, variant in VARIANTS.items()}
 
 
-def game_or_404(key: str) -> Variant:
+def chosen_game(request: HttpRequest) -> Variant | None:
+    """The one game that this browser has chosen. lib/chosen-game.js writes the cookie."""
+    return VARIANTS.get(request.COOKIES.get("game", ""))
+
+
+def game_or_404(request: HttpRequest, key: str = "") -> Variant:
+    """The game that an address names, or else the chosen one, or else the first."""
     try:
-        return get_variant(key)
+        return get_variant(key) if key else chosen_game(request) or next(iter(VARIANTS.values()))
     except UnknownGameError as error:
         raise Http404 from error
 
@@ -48,13 +54,10 @@ def board_data(variant: Variant) -> dict[str, Any]:
         "names": game_names(),
         "band_names": DIFFICULTIES,
         "taught_with": games_taught_with(variant),
+        "is_own": variant.family.is_own,
     }
 
 
 @cache
 def _base_varies(variant: Variant) -> bool:
     return len({variant.deal(number).base for number in range(1, 5)}) > 1
-
-
-def all_board_data() -> dict[str, dict[str, Any]]:
-    return {key: board_data(variant) for key, variant in VARIANTS.items()}

@@ -28,6 +28,7 @@ from games.common.links import site_origin
 from games.common.schemas import invalid
 from games.daily.attempts import daily_attempts
 from games.notices.services import note_seen
+from games.pages.choices import game_or_404
 from games.pages.qr import qr_response
 from games.players.identity import current_player
 from games.players.models import Player
@@ -44,7 +45,7 @@ _TABLE_ROWS, _PAST_EVENTS, _MEMBERS, _PAGE = 20, 5, 30, 50
 def own_clubs(request: HttpRequest) -> HttpResponse:
     me = current_player(request)
     context = {"clubs": access.clubs_of(me), "events": events_ahead(me)[:_PAGE] if me else [], "limits": limits}
-    return render(request, "clubs/index.html", {**context, "games": VARIANTS.values()})
+    return render(request, "clubs/index.html", {**context, "games": VARIANTS.values(), "game": game_or_404(request)})
 
 
 @require_safe

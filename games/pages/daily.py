@@ -21,19 +21,21 @@ from games.standings.profiles import daily_streak
 @require_safe
 def daily(request: HttpRequest) -> HttpResponse:
     day, player = _own_day(request), current_player(request)
-    begun = daily_attempts(player, day)
+    begun, game = daily_attempts(player, day), game_or_404(request)
     context = {
         "today": day,
         "number": days.number_of(day),
         "streak": daily_streak(player) if player else None,
-        "attempts": [(variant, begun.get(key)) for key, variant in VARIANTS.items()],
+        "game": game,
+        "entry": begun.get(game.key),
+        "others": [(variant, begun.get(key)) for key, variant in VARIANTS.items() if variant is not game],
     }
     return render(request, "deals/daily.html", context)
 
 
 @require_safe
 def calendar(request: HttpRequest, game: str) -> HttpResponse:
-    variant, day = game_or_404(game), _own_day(request)
+    variant, day = game_or_404(request, game), _own_day(request)
     this_month = day.replace(day=1)
     try:
         asked = date.fromisoformat(f"{request.GET.get('month', '').strip() or f'{day:%Y-%m}'}-01")

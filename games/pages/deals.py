@@ -13,19 +13,18 @@ from games.pages.choices import choices, game_or_404
 from games.players.identity import current_player
 from games.puzzles.setting import has_puzzles
 from games.races.kinds import kinds_that
-from games.rules import VARIANTS
 
 DEALS_PER_PAGE = 60
 
 
 @require_safe
 def practice(request: HttpRequest) -> HttpResponse:
-    return redirect("catalogue", next(iter(VARIANTS)))
+    return redirect("catalogue", game_or_404(request).key)
 
 
 @require_safe
 def catalogue(request: HttpRequest, game: str) -> HttpResponse:
-    variant = game_or_404(game)
+    variant = game_or_404(request, game)
     asked = request.GET.get("difficulty", "").strip().lower()
     difficulty = asked if asked in variant.bands else ""
     player = current_player(request)

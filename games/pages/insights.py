@@ -21,7 +21,7 @@ _RATIO_STEPS = (0.1, 0.2, 0.5, 1)
 
 @require_safe
 def insights(request: HttpRequest, player_id: int, game: str) -> HttpResponse:
-    player, variant = find_person(player_id), game_or_404(game)
+    player, variant = find_person(player_id), game_or_404(request, game)
     if player.pk != player_id:
         return redirect("insights", player.pk, variant.key)
     found = read_insights(player, variant)

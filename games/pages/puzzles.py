@@ -9,7 +9,9 @@ from games.rules import VARIANTS
 
 @require_safe
 def puzzles(request: HttpRequest, game: str = "") -> HttpResponse:
-    variant = game_or_404(game or next(iter(VARIANTS)))
-    require_puzzles(variant)
+    variant = game_or_404(request, game)
     games = [each for each in VARIANTS.values() if has_puzzles(each)]
+    if not game and variant not in games:
+        variant = games[0]
+    require_puzzles(variant)
     return render(request, "deals/puzzles.html", {"game": variant, "games": games, "board": board_data(variant)})

@@ -9,12 +9,17 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from games.common.links import site_origin
+from games.pages.standings import in_words
 from games.players.identity import current_player
 from games.players.labels import labels
 from games.replays.file import MAX_FILE_BYTES
 from games.replays.queries import find_replayable, labelled_entries, recent_public_races, replay_of
 from games.rules import VARIANTS
 from games.rules.export import export_rules
+from games.standings.filters import RaceFilter
+from games.standings.history import read_history
+
+_OWN_SHOWN = 5
 
 
 @require_safe
@@ -24,7 +29,12 @@ def recent(request: HttpRequest) -> HttpResponse:
         (race, labelled_entries(race), VARIANTS[race.game], datetime.fromtimestamp((race.finished_at or 0) / 1000, UTC))
         for race in page
     ]
-    return render(request, "replays/recent.html", {"page": page, "rows": rows})
+    me = current_player(request)
+    own = (
+        read_history(me, me, RaceFilter.model_validate({"limit": _OWN_SHOWN})).items if me and page.number == 1 else []
+    )
+    races = in_words([race for race in own if race.replay_url])
+    return render(request, "replays/recent.html", {"page": page, "rows": rows, "races": races})
 
 
 @require_safe

@@ -15,13 +15,14 @@ from games.common.errors import Refused
 from games.common.schemas import Paging, invalid
 from games.deals.bands import DIFFICULTIES
 from games.deals.days import latest_open_day
+from games.pages.choices import game_or_404
 from games.players.identity import current_player
 from games.players.models import Player
 from games.rules import MAX_DEAL, VARIANTS, UnknownGameError, get_variant
 from games.standings.boards import read_board
 from games.standings.chart import rating_chart
 from games.standings.filters import BoardFilter, RaceFilter
-from games.standings.history import read_history
+from games.standings.history import PastRace, read_history
 from games.standings.models import Flag
 from games.standings.profiles import GameFigures, find_person, read_profile, read_rivals
 from games.standings.queries import sampled_ratings
@@ -35,24 +36,14 @@ RIVALS_ON_PROFILE = 5
 CHART_POINTS = 100
 
 PERIODS = {"week": _("Week"), "month": _("Month"), "all": _("All time")}
-KINDS = {
-    "race": _("Room"),
-    "quick": _("Race now"),
-    "daily": _("Daily deal"),
-    "challenge": _("Challenge"),
-    "practice": _("Practice"),
-    "event": _("Live event"),
-    "window": _("Window event"),
-    "match": _("Match"),
-    "recorded": _("Race now, recorded"),
-}
+COMPANIES = {"alone": _("Alone"), "someone": _("With someone"), "group": _("With a group")}
 RESULTS = {"won": _("Solved"), "blocked": _("Blocked"), "resigned": _("Resigned"), "timeout": _("Out of time")}
 
 
 @require_safe
 def leaderboard(request: HttpRequest, game: str = "") -> HttpResponse:
     try:
-        variant = get_variant(game or next(iter(VARIANTS)))
+        variant = get_variant(game) if game else game_or_404(request)
     except UnknownGameError as error:
         raise Refused("not_found", str(error), 404) from None
     mistyped = _take_mistyped(request)
@@ -98,10 +89,11 @@ def profile(request: HttpRequest, player_id: int) -> HttpResponse:
         "rivals": read_rivals(player, Paging(limit=RIVALS_ON_PROFILE, offset=0)),
         "asked": asked,
         "rival": Player.objects.filter(pk=asked.rival).first() if asked.rival else None,
-        "races": [(race, VARIANTS[race.game], KINDS[race.kind], RESULTS[race.result]) for race in history.items],
+        "races": in_words(history.items),
+        "solved": sum(each.solved for each in figures.games),
         "page": _page(history.count, asked),
         "games": [VARIANTS[each.game] for each in figures.games if each.played or each.game == asked.game],
-        "kinds": KINDS.items(),
+        "companies": COMPANIES.items(),
         "results": RESULTS.items(),
     }
     return render(request, "standings/profile.html", context)
@@ -113,6 +105,11 @@ def rivals(request: HttpRequest, player_id: int) -> HttpResponse:
     found = read_rivals(player, asked)
     context = {"profile": player, "rivals": found, "page": _page(found.count, asked)}
     return render(request, "standings/rivals.html", context)
+
+
+def in_words(races: list[PastRace]) -> list[tuple[object, ...]]:
+    """The rows of standings/past_races.html."""
+    return [(race, VARIANTS[race.game], COMPANIES[race.company], RESULTS[race.result]) for race in races]
 
 
 def _game_cards(player: Player, played: list[GameFigures]) -> list[dict[str, Any]]:

@@ -12,6 +12,7 @@ from games.pages import (
     matches,
     notices,
     pictures,
+    places,
     puzzles,
     races,
     replays,
@@ -20,7 +21,9 @@ from games.pages import (
 )
 
 urlpatterns = [
-    path("", site.home, name="home"),
+    path("", places.play, name="home"),
+    path("friends", places.friends, name="friends"),
+    path("progress", places.progress, name="progress"),
     path("rules", site.rules, name="rules-index"),
     path("rules/<str:game>", site.rules, name="rules"),
     path("new", races.new_race, name="new-race"),

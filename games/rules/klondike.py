@@ -29,7 +29,7 @@ def _klondike(
         splits_runs=True,
         leaves_home=True,
         stock=Stock("waste", draw),
-        family=Family("klondike", gettext_noop("Klondike")),
+        family=Family("klondike", gettext_noop("Solitaire"), also_called=gettext_noop("Klondike")),
         short_name=short_name,
         like=like,
         minutes=minutes,
@@ -42,7 +42,7 @@ def _klondike(
 
 KLONDIKE = _klondike(
     key="klondike",
-    name=gettext_noop("Klondike"),
+    name=gettext_noop("Klondike Solitaire"),
     short_name=gettext_noop("Draw one"),
     summary=gettext_noop("Seven piles and a stock. Draw one card at a time, and build down in alternate colours."),
     like=gettext_noop("The game that most people call Solitaire"),
@@ -53,7 +53,7 @@ KLONDIKE = _klondike(
 
 KLONDIKE_3 = _klondike(
     key="klondike-3",
-    name=gettext_noop("Klondike, draw three"),
+    name=gettext_noop("Solitaire, draw three"),
     short_name=gettext_noop("Draw three"),
     summary=gettext_noop("Klondike with three cards to a draw, so the order in which you take them matters."),
     like=gettext_noop("Solitaire, three cards at a time"),

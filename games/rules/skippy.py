@@ -50,7 +50,7 @@ def _skippy(
         space_rules=(),
         longest_run=1,
         autoplay_lead=1,
-        family=Family("skippy", gettext_noop("Skippy")),
+        family=Family("skippy", gettext_noop("Skippy"), is_own=True),
         short_name=short_name,
         like=like,
         minutes=3,

@@ -2,7 +2,7 @@ from games.rules.building import IN_SUIT, KINGS_ONLY, ONE_RANK_DOWN
 from games.rules.cards import KING, rank_of
 from games.rules.position import Position
 from games.rules.text import gettext_noop
-from games.rules.variant import BANDS_WITH_EXPERT, BuildRule, Variant, Work
+from games.rules.variant import BANDS_WITH_EXPERT, BuildRule, Family, Variant, Work
 
 TUXEDO = Variant(
     key="tuxedo",
@@ -31,6 +31,7 @@ TUXEDO = Variant(
     space_rules=(KINGS_ONLY,),
     longest_run=13,
     autoplay_lead=12,
+    family=Family("tuxedo", gettext_noop("Tuxedo"), is_own=True),
     like=gettext_noop("FreeCell, but in suit"),
     minutes=4,
     work=Work(card=1, unbuilt=50),

@@ -43,6 +43,8 @@ class Family(NamedTuple):
 
     key: str
     name: str
+    also_called: str = ""
+    is_own: bool = False  # it comes from this project, so a newcomer will not know it
 
 
 class Work(NamedTuple):

@@ -10,6 +10,8 @@ from games.common.schemas import Folded, GameKey, Id, Paging
 from games.races.kinds import KindName
 from games.races.options import Band, DealNumber
 
+Company = Literal["alone", "someone", "group"]
+
 
 class BoardFilter(Paging):
     by: Annotated[Literal["rating", "time", "daily", "moves"] | None, Folded] = Field(
@@ -29,6 +31,10 @@ class BoardFilter(Paging):
         return bool(self.deal or self.race)
 
     @property
+    def is_narrowed(self) -> bool:
+        return any((self.period != "all", self.among != "everyone", self.club, not self.autoplay, self.difficulty))
+
+    @property
     def measure(self) -> str:
         return self.by or ("time" if self.of_deal or self.difficulty else "daily" if self.day else "rating")
 
@@ -46,6 +52,11 @@ class BoardFilter(Paging):
 class RaceFilter(Paging):
     game: GameKey | None = None
     kind: Annotated[KindName | None, Folded] = None
+    company: Annotated[Company | None, Folded] = None
     result: Annotated[Literal["won", "blocked", "resigned", "timeout"] | None, Folded] = None
     rated: bool | None = None
     rival: Id | None = None
+
+    @property
+    def is_narrowed(self) -> bool:
+        return any((self.game, self.kind, self.company, self.result))

@@ -2,15 +2,16 @@
 
 from collections import defaultdict
 
-from django.db.models import Exists, F, OuterRef
+from django.db.models import Case, Exists, F, OuterRef, Q, Value, When
 from pydantic import BaseModel, Field
 
 from games.common.schemas import Page
 from games.players.models import Player
+from games.races.kinds import kinds_that
 from games.races.models import Entry
 from games.races.results.verdict import counted, standings
 from games.races.visibility.result_codes import Listing, listings
-from games.standings.filters import RaceFilter
+from games.standings.filters import Company, RaceFilter
 from games.standings.models import Finish, Record
 from games.standings.profiles import without_undecided
 from games.standings.records import OPEN_BOARDS
@@ -29,6 +30,7 @@ class PastRace(BaseModel):
     replay_url: str | None = Field(description="Null while the caller may not open the replay.")
     game: str
     kind: str
+    company: Company = Field(description="`alone`, with `someone` in a race or a match, or with a `group` in an event.")
     finished_at: int
     autoplay: bool
     result: str
@@ -46,12 +48,17 @@ class PastRace(BaseModel):
 
 
 _OWN_FIELDS = PastRace.model_fields.keys() - {"race", "replay_url", "rating_change", "opponents"}
+_COMPANY = Case(
+    When(kind__in=kinds_that("event"), then=Value("group")),
+    When(Q(contested=True) | Q(kind__in=set(kinds_that("duel")) - set(kinds_that("recorded"))), then=Value("someone")),
+    default=Value("alone"),
+)
 
 
 def read_history(player: Player, viewer: Player | None, asked: RaceFilter) -> Page[PastRace]:
     """The latest first."""
-    wanted = asked.model_dump(include={"game", "kind", "result", "rated"}, exclude_none=True)
-    finishes = Finish.objects.filter(player=player, **wanted)
+    wanted = asked.model_dump(include={"game", "kind", "company", "result", "rated"}, exclude_none=True)
+    finishes = Finish.objects.alias(company=_COMPANY).filter(player=player, **wanted)
     if viewer != player:
         finishes = without_undecided(finishes)
     if asked.rival:
@@ -61,7 +68,7 @@ def read_history(player: Player, viewer: Player | None, asked: RaceFilter) -> Pa
     on_board = Record.objects.filter(OPEN_BOARDS, finish=OuterRef("pk"))
     shown = list(
         Finish.objects.filter(pk__in=finishes.order_by(*newest_first).values("pk")[asked.window])
-        .annotate(public=F("race__public"), on_board=Exists(on_board))
+        .annotate(company=_COMPANY, public=F("race__public"), on_board=Exists(on_board))
         .order_by(*newest_first)
     )
     seated = defaultdict(list)

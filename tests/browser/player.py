@@ -1,6 +1,7 @@
 """A person at a browser, for tests, the benchmark and the screenshots."""
 
 import json
+import re
 from datetime import UTC, datetime
 
 from playwright.sync_api import expect
@@ -63,7 +64,7 @@ def deal_next(server, game, number, moves):
 
 
 class Person:
-    def __init__(self, browser, origin, size=DESKTOP, *, taught=True, **options):
+    def __init__(self, browser, origin, size=DESKTOP, *, taught=True, game="tuxedo", **options):
         self.origin = origin
         touch = min(size) < 500
         self.context = browser.new_context(
@@ -72,6 +73,9 @@ class Person:
         if taught:
             keys = json.dumps([f"solitaire.taught.{game}" for game in VARIANTS])
             self.context.add_init_script(f"if (origin !== 'null') for (const key of {keys}) localStorage[key] = true")
+        if game:
+            self.context.add_init_script(f"if (origin !== 'null') localStorage['solitaire.game'] ??= '\"{game}\"'")
+            self.context.add_cookies([{"name": "game", "value": game, "url": origin}])
         self.errors = []
         self.page = self.new_tab()
 
@@ -118,10 +122,17 @@ class Person:
         return code
 
     def pick_game(self, game):
+        """On a page that has a game."""
         variant = VARIANTS[game]
-        self.page.get_by_role("radio", name=variant.family.name, exact=True).first.check()
+        self.click("Change the game")
+        with self.page.expect_navigation():
+            self.page.locator("#games").get_by_role("link", name=re.compile(f"^{variant.family.name}")).click()
         if variant.short_name != variant.family.name:
-            self.page.get_by_role("radio", name=variant.short_name, exact=True).check()
+            with self.page.expect_navigation():
+                self.follow(variant.short_name)
+
+    def unfold(self, summary):
+        self.page.locator("summary", has_text=summary).click()
 
     def play_solo(self, game="tuxedo", **options):
         code = self.host(game, seats=1, **options)

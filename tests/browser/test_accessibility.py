@@ -11,7 +11,17 @@ from tests.server import ROOT
 
 AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
 PAGES = ["/", "/new", "/join?code=nope", "/lobby", "/daily", "/practice", "/rules/skippy", "/r/nope", "/nowhere"]
-PAGES += ["/daily/tuxedo", "/puzzles", "/matches", "/notices", "/device"]
+PAGES += [
+    "/friends",
+    "/progress",
+    "/replays",
+    "/offline",
+    "/daily/tuxedo",
+    "/puzzles",
+    "/matches",
+    "/notices",
+    "/device",
+]
 PAGES += ["/account", "/account/forgot", "/account/reset", "/leaderboards?by=time", "/privacy", "/clubs", "/e/new"]
 
 _AUDIT = """async (options) => {
@@ -44,7 +54,7 @@ def test_every_page(person):
     for path in PAGES:
         visitor.visit(path)
         audit(visitor)
-    visitor.click("Preferences")
+    visitor.click("Options")
     audit(visitor)
 
 

@@ -26,7 +26,9 @@ def test_following_the_guide_gives_a_game_that_can_be_raced(tmp_path, person):
         deal_next(site, "seahaven", 1, line)
         ann, bob = person(origin=site.url, moving=True), person(PHONE, origin=site.url)
         ann.visit("/")
-        ann.page.get_by_role("radio", name="Seahaven Towers").check()
+        ann.click("Change the game")
+        with ann.page.expect_navigation():
+            ann.follow("Seahaven Towers")
         ann.click("Race a friend")
         ann.page.wait_for_url("**/r/*", timeout=60_000)
         bob.join(ann.page.url)

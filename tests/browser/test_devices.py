@@ -43,7 +43,7 @@ def test_forced_colours_keep_the_places_and_the_progress(person):
 def test_automatic_dark_mode_leaves_the_light_theme_alone(person):
     ann = person(PHONE, color_scheme="dark")
     ann.visit("/")
-    ann.click("Preferences")
+    ann.click("Options")
     ann.page.get_by_label("Light", exact=True).check()
     ann.page.keyboard.press("Escape")
     button = ann.page.locator(".ways .gold")

@@ -66,8 +66,9 @@ def test_a_week_of_a_match_with_a_handicap_and_one_link(person, quiet):
 
     def answer(player, score, seconds):
         player.visit("/")
-        player.sees(f"{score}, your turn")
-        player.page.locator("#awaiting").get_by_role("button", name="Play").click()
+        player.sees("Your turn against")
+        player.sees(score)
+        player.page.locator("#awaiting").get_by_role("button", name="Play", exact=True).click()
         solve(player, quiet, seconds)
 
     set_a_deal(mum, 180)
@@ -102,6 +103,7 @@ def test_race_now_sets_a_time_and_the_next_comer_races_it(person, quiet):
     for player, name, seconds, says in ((ann, "Ann", 90, "Your run now waits"), (bob, "Bob", 40, "Rating")):
         player.visit("/")
         player.api("session", name=name)
+        player.unfold("More ways to play")
         player.click("Race now")
         player.page.wait_for_url("**/r/*")
         solve(player, quiet, seconds)

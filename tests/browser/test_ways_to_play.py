@@ -56,14 +56,14 @@ def test_a_host_is_warned_of_an_unwinnable_number(person, server):
     ann.page.get_by_label("Drop the chosen deal").check()
     ann.page.get_by_label("Difficulty").select_option("Hard")
     ann.click("Save")
-    expect(ann.page.locator("#room-facts")).to_contain_text("Secret dealHard")
+    expect(ann.page.locator("#room-facts")).to_contain_text("Hard")
     expect(ann.page.locator("#room-warning")).to_be_hidden()
 
 
 def test_the_daily_deal_is_one_attempt(person):
     ann = person(PHONE, timezone_id=zone_far_from_midnight())
-    ann.visit("/")
-    ann.click("Today’s deal")
+    ann.visit("/daily")
+    ann.click("Play: Tuxedo")
     ann.wait_for_cards()
     attempt = ann.page.url
     ann.resign()
@@ -97,7 +97,7 @@ def test_a_friend_races_the_ghost_of_a_run_and_both_see_the_outcome(person):
     ann.visit("/")
     ann.sees("challenge has a new result")
     with ann.page.expect_response("**/seen"):
-        ann.follow("See the table")
+        ann.page.get_by_role("link", name="challenge has a new result").click()
     expect(ann.page.locator("#challenge-table tbody th")).to_have_text(["Ann The run to beat", "Bob"])
     expect(ann.page.locator("#challenge-table tbody td:first-child")).to_have_text(["1", "2"])
     audit(ann)
@@ -109,6 +109,7 @@ def test_race_now_pairs_two_people_and_offers_a_third_a_bot(person):
     for each in (ann, bob, cy):
         each.visit("/")
         if each is bob:
+            each.unfold("More ways to play")
             each.click("Race now")
         else:  # as the lobby's “Wait for a person” does
             each.api("session")

@@ -197,7 +197,7 @@ def test_the_home_page_leads_with_the_turn_and_the_notice_clears_when_seen(site,
     ann, bob, code = pair
     for player, seconds in ((ann, 60.0), (bob, 50.0), (ann, 60.0)):
         take_turn(site, code, player, seconds)
-    assert "1–0, your turn" in client_of(bob).get("/").text
+    assert all(words in client_of(bob).get("/").text for words in ("Your turn against", "1–0"))
     assert [each["code"] for each in get("matches", bob)["items"] if each["your_turn"]] == [code]
     assert notices(bob, "read")[0] == (False,)
     client_of(bob).get(f"/m/{code}")

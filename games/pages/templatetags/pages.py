@@ -14,13 +14,21 @@ from games.common.durations import race_time, whole_time
 from games.common.links import site_origin
 from games.lobby.queries import races_under_way
 from games.pages.files import edition, modules_of
+from games.pictures.thumbnail import thumbnail_of
 from games.players.models import Player
 from games.races.models import Race
 from games.races.options import usual_limit_s
 from games.rules import VARIANTS, Family, Variant
 
+_PLACES = {
+    **dict.fromkeys(("", "daily", "practice", "puzzles", "rules"), "play"),
+    **dict.fromkeys(("friends", "new", "join", "lobby", "matches", "m", "c", "clubs", "e", "notices"), "friends"),
+    **dict.fromkeys(("progress", "players", "leaderboards", "replays"), "progress"),
+}
+
 register = template.Library()
 register.simple_tag(edition)
+register.filter(thumbnail_of)
 register.filter(usual_limit_s)
 register.filter(race_time)
 register.filter(whole_time)
@@ -48,6 +56,12 @@ def preload(path: str, beyond: str = "js/site.js") -> SafeString:
 @cache
 def script(path: str) -> SafeString:
     return format_html('{}<script type="module" src="{}"></script>', preload(path), static(path))
+
+
+@register.simple_tag
+def place_of(request: HttpRequest | str) -> str:
+    """Which of the three places a page belongs to. An error page has no request, and so no place."""
+    return _PLACES.get(request.path.split("/")[1], "") if isinstance(request, HttpRequest) else ""
 
 
 @register.simple_tag

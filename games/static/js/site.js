@@ -1,6 +1,7 @@
 /** What every page has: dialogs, preferences, links to share, and buttons that start a game. */
 
 import { attempt } from "./lib/api.js";
+import { chooseGame, isNewsToServer } from "./lib/chosen-game.js";
 import { watchDay } from "./lib/days.js";
 import { all, byId, dialogById } from "./lib/dom.js";
 import { keepOnlyGameOf } from "./lib/kept-game.js";
@@ -24,14 +25,32 @@ function dropStrayTap(event) {
 }
 addEventListener("click", dropStrayTap, { capture: true });
 
+/** The button that a newcomer pressed before they had a game. @type {HTMLElement | null} */
+let waitingForGame = null;
+
+/** A game's link goes to this page for that game, unless a start is waiting for the answer.
+ * @param {HTMLAnchorElement} link @param {Event} event */
+function takeChoice(link, event) {
+  const { choose: game = "", limit } = link.dataset;
+  chooseGame(game);
+  if (!waitingForGame || !link.closest("dialog")) return;
+  event.preventDefault();
+  const details = { ...waitingForGame.dataset, game, limit };
+  attempt(link.closest("dialog"), () => start(details));
+}
+
 document.addEventListener("click", (event) => {
   const { target } = event;
   if (target instanceof HTMLDialogElement) {
     const { left, right, top, bottom } = target.getBoundingClientRect();
     if (event.clientX < left || event.clientX > right || event.clientY < top || event.clientY > bottom) target.close();
   }
+  const choice = target instanceof Element ? target.closest("a[data-choose]") : null;
+  if (choice instanceof HTMLAnchorElement) takeChoice(choice, event);
   const button = target instanceof Element ? target.closest("button") : null;
   if (!button) return;
+  waitingForGame = button.dataset.start && button.dataset.game === "" ? button : null;
+  if (waitingForGame) return dialogById("games").showModal();
   if (button.dataset.opens) dialogById(button.dataset.opens).showModal();
   if ("closes" in button.dataset) button.closest("dialog")?.close();
   if (button.dataset.shareText) shareText(button, button.dataset.shareText);
@@ -51,13 +70,13 @@ for (const input of byId("preferences").querySelectorAll("input")) {
   input.addEventListener("change", () => setPreference(name, isRadio ? input.value : input.checked));
 }
 
-for (const link of all(".site-header nav a")) {
-  if (link instanceof HTMLAnchorElement && location.pathname.startsWith(link.pathname))
-    link.setAttribute("aria-current", "page");
-}
-
 all("[data-link]").forEach(offerLink);
 watchDay();
+
+// This page was made for a browser with no chosen game, and there is one now: after Back, or from an older release.
+addEventListener("pageshow", () => {
+  if (document.querySelector('[data-start][data-game=""]') && isNewsToServer()) location.reload();
+});
 
 // Back shows a page as it was, and the game that was started from it may now be running.
 addEventListener("pageshow", async ({ persisted }) => {

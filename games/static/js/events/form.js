@@ -1,8 +1,7 @@
 /** The form that sets up or changes an event. */
 
 import { all, byId, h, pageData } from "../lib/dom.js";
-import { showPicked, showSuited, usualLimit, workPicker } from "../lib/picker.js";
-import { rememberGame } from "../lib/starts.js";
+import { rememberGame, showPicked, showSuited, usualLimit, workPicker } from "../lib/picker.js";
 import { limitName } from "../live/words.js";
 import { showMoment } from "./fields.js";
 

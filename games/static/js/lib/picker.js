@@ -1,5 +1,6 @@
 /** The two rows of parts/game_picker.html: a family, and then one of its games. */
 
+import { chooseGame, chosenGame } from "./chosen-game.js";
 import { all } from "./dom.js";
 
 const inputs = (/** @type {string} */ selector, /** @type {ParentNode} */ root) =>
@@ -37,4 +38,14 @@ export function showSuited(game, autoplay, difficulty) {
     band.hidden = band.disabled = Boolean(band.value) && !game.dataset.bands?.split(" ").includes(band.value);
     if (band.disabled && band.selected) difficulty.value = "";
   }
+}
+
+/** Check the chosen game, and make the next pick the chosen one. @param {HTMLFormElement} form */
+export function rememberGame(form) {
+  const picker = /** @type {RadioNodeList} */ (form.elements.namedItem("game"));
+  picker.value = chosenGame() || picker.value;
+  showPicked(form);
+  form.addEventListener("change", ({ target }) => {
+    if (target instanceof Element && target.closest(".game-picker")) chooseGame(picker.value);
+  });
 }

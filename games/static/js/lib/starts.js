@@ -4,8 +4,6 @@ import { api } from "./api.js";
 import { localDay, ownZone } from "./days.js";
 import { gettext } from "./i18n.js";
 import { toast } from "./notices.js";
-import { showPicked } from "./picker.js";
-import { load, save } from "./storage.js";
 
 /** For rooms that are made from the pages. */
 const LAST_CALL_S = 120;
@@ -49,8 +47,8 @@ const STARTS = {
     }),
 };
 
-/** @param {{url: string}} race, or a match or a club */
-export const goToRace = ({ url }) => location.assign(new URL(url).pathname);
+/** @param {{url: string}} race, or a match or a club @param {"#start" | ""} [hash] `#start` skips the waiting room */
+export const goToRace = ({ url }, hash = "") => location.assign(new URL(url).pathname + hash);
 
 /** A deal usually comes from the pool at once. When one has to be proven first, say so until it comes.
  * @template T @param {Promise<T>} request @param {number} [quietMs] how much longer than usual it is meant to take */
@@ -66,16 +64,8 @@ export function whileShuffling(request, quietMs = 0) {
 /** @param {DOMStringMap} details */
 export async function start(details) {
   const name = document.getElementById("player-name");
+  const route = details.start ?? "";
   await api("POST", "session", { name: name instanceof HTMLInputElement ? name.value : "" });
-  const quietMs = details.start === "quick" ? WAIT_FOR_A_PERSON_MS : 0;
-  goToRace(await whileShuffling(STARTS[details.start ?? ""](details), quietMs));
-}
-
-/** Check the game that was picked last time, and remember the next pick. @param {HTMLFormElement} form */
-export function rememberGame(form) {
-  const picker = /** @type {RadioNodeList} */ (form.elements.namedItem("game"));
-  picker.value = load("game", picker.value);
-  showPicked(form);
-  form.addEventListener("change", () => save("game", picker.value));
-  return picker;
+  const race = await whileShuffling(STARTS[route](details), route === "quick" ? WAIT_FOR_A_PERSON_MS : 0);
+  goToRace(race, route === "bot" ? "#start" : "");
 }

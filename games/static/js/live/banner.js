@@ -4,8 +4,9 @@ import { byId, fill, h } from "../lib/dom.js";
 import { announce } from "../lib/notices.js";
 
 /** @param {string} text @param {[label: string, action: () => void][]} choices the first is the suggested one */
-export function showBanner(text, choices) {
+export function showBanner(text, choices, { atTop = false } = {}) {
   const banner = byId("banner");
+  banner.classList.toggle("at-top", atTop);
   const buttons = choices.map(([label, onclick], index) => h("button", { class: !index && "primary", onclick }, label));
   fill(banner, h("b", {}, text), h("div", { class: "row" }, ...buttons));
   banner.hidden = false;

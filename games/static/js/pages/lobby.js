@@ -1,15 +1,12 @@
 import { ApiError, api } from "../lib/api.js";
 import { all, byId, fill, h, pageData } from "../lib/dom.js";
 import { gettext, ngettext } from "../lib/i18n.js";
-import { load } from "../lib/storage.js";
 import { seriesName } from "../live/words.js";
 
 /** @import {Race} from "../live/types.js" */
 
 const REFRESH_MS = 4000;
 const names = pageData("game-names");
-const lastGame = load("game", "");
-if (lastGame in names) for (const button of all("[data-start]")) button.dataset.game = lastGame;
 
 /** @param {Race} race */
 function row(race) {

@@ -1,5 +1,6 @@
 import { api } from "../lib/api.js";
-import { goToRace, rememberGame, whileShuffling } from "../lib/starts.js";
+import { rememberGame } from "../lib/picker.js";
+import { goToRace, whileShuffling } from "../lib/starts.js";
 import { OptionsForm } from "../race/options.js";
 
 const options = new OptionsForm(async (values) => {

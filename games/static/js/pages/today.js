@@ -1,53 +1,28 @@
-/** Shows on the home page which of today's deals the player has played. */
+/** Says on the home page how the player stands with today's daily. Only the browser knows what day it is there. */
 
 import { api } from "../lib/api.js";
 import { localDay } from "../lib/days.js";
-import { byId, fill, h, setText } from "../lib/dom.js";
+import { all, byId, setText } from "../lib/dom.js";
 import { formatTime } from "../lib/format.js";
 import { gettext, ngettext } from "../lib/i18n.js";
 
-/** @typedef {{game: string, race: string | null, result: string | null, time_ms: number | null}} DealOfDay */
+const { game } = byId("daily").dataset;
+const [invitation, play] = ["daily-state", "daily-action"].map((id) => byId(id).textContent ?? "");
 
-export class Today {
-  /** @type {{day: string, streak: number, games: DealOfDay[]}} */ #day = { day: "", streak: 0, games: [] };
-  #game = "";
-  #invitation = byId("daily-state").textContent ?? "";
-
-  /** @param {(game: string) => string} nameOf */
-  constructor(nameOf) {
-    this.nameOf = nameOf;
-    // `pageshow` comes on loading, and again on Back from a game.
-    for (const event of ["pageshow", "newday", "online"]) addEventListener(event, () => this.#load());
-    document.addEventListener("visibilitychange", () => document.hidden || this.#load());
-  }
-
-  /** @param {string} game the one that is picked */
-  show(game) {
-    this.#game = game;
-    const { streak, games } = this.#day.day === localDay() ? this.#day : { streak: 0, games: [] };
-    const picked = games.find((each) => each.game === game);
-    setText(byId("daily-state"), picked?.race ? stateOf(picked) : this.#invitation);
-    const done = games
-      .filter(({ result }) => result)
-      .map(({ game: each, race, result }) =>
-        h(
-          "a",
-          { href: `/r/${race}` },
-          result === "won" ? `✓ ${this.nameOf(each)}` : gettext("%(game)s tried", { game: this.nameOf(each) }),
-        ),
-      );
-    const days = streak > 0 && h("b", {}, ngettext("%(count)s-day streak", "%(count)s-day streak", streak));
-    fill(byId("daily-done"), days, ...done);
-  }
-
-  async #load() {
-    this.#day = await api("GET", `daily?day=${localDay()}`).catch(() => this.#day); // the page works without it
-    this.show(this.#game);
-  }
+async function showDaily() {
+  const day = await api("GET", `daily?day=${localDay()}`).catch(() => null); // the page works without it
+  if (!day) return;
+  const { race, result, time_ms: time } = day.games.find((/** @type {any} */ each) => each.game === game) ?? {};
+  const streak = day.streak > 0 && ngettext("%(count)s-day streak", "%(count)s-day streak", day.streak);
+  const outcome =
+    result === "won" ? gettext("Won in %(time)s", { time: formatTime(time) }) : result && gettext("Not solved");
+  setText(byId("daily-state"), [outcome, streak].filter(Boolean).join(" · ") || invitation);
+  setText(byId("daily-action"), result ? gettext("Your result") : race ? gettext("Continue") : play);
+  all("#daily button")[0].classList.toggle("primary", !result);
 }
 
-/** @param {DealOfDay} deal */
-function stateOf({ result, time_ms: time }) {
-  if (time !== null) return gettext("Won in %(time)s", { time: formatTime(time) });
-  return result ? gettext("See your result") : gettext("Continue");
-}
+for (const event of ["newday", "online"]) addEventListener(event, showDaily);
+document.addEventListener("visibilitychange", () => document.hidden || showDaily());
+// Back shows the list as it was before a game.
+addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+showDaily();

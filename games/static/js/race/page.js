@@ -1,6 +1,7 @@
 /** The race page: its socket, and the choice between the waiting room and the table. */
 
 import { LessonOffer } from "../lesson/offer.js";
+import { chooseGame, chosenGame } from "../lib/chosen-game.js";
 import { byId, pageData, setText } from "../lib/dom.js";
 import { gettext } from "../lib/i18n.js";
 import { keptGame } from "../lib/kept-game.js";
@@ -16,6 +17,7 @@ const kept = document.getElementById("page-data") ? null : keptGame();
 const page = kept?.page ?? pageData("page-data");
 const board = kept?.board ?? pageData("board-data");
 const { code } = page;
+const wasAskedFor = location.hash === "#start";
 /** @type {Scene | undefined} */
 let scene;
 /** @type {import("./screen.js").TableScreen | undefined} */
@@ -26,6 +28,7 @@ let screenArrival;
 const held = [];
 let lost = Boolean(kept);
 let freshSocket = true;
+let wasOfferedLesson = false;
 
 const connection = new Connection(code, receive, () => {
   lost = freshSocket = true;
@@ -54,6 +57,10 @@ function reconnect() {
 
 /** @param {Race} race */
 const isInRoom = (race) => race.status === "waiting" && !race.allows.scheduled;
+
+/** @param {Race} race */
+const isAlone = (race) =>
+  race.players.length === race.seats && race.players.filter(({ kind }) => kind === "human").length === 1;
 
 /** The room does not need the table, so its files are fetched once the room is showing. */
 function fetchScreen() {
@@ -106,11 +113,13 @@ const FRAMES = {
     if (race.game !== board.rules.key) return location.reload(); // the host has chosen another game
     if (you && me) screen?.sync(scene, you, freshSocket);
     if (startsUnasked(scene)) send({ type: "ready" });
-    lesson.withdraw(race.status !== "waiting" && race.status !== "cancelled");
+    if (me && !chosenGame()) chooseGame(race.game); // an invited friend need not be asked
+    lesson.withdraw(race.status !== "waiting" && race.status !== "cancelled" && !race.allows.hints);
     if (me?.result && me.seq) lesson.graduate();
     freshSocket = lost = !connection.online;
     show();
     if (before) screen?.report(before, scene);
+    if (race.allows.hints && you?.seq === 0 && !me.result && board.is_own) offerLesson();
   },
   presence({ connected }) {
     if (scene) scene.connected = connected;
@@ -127,9 +136,28 @@ const FRAMES = {
 
 /** Whether the player has already asked for the cards, and has nobody to wait for. @param {Scene} shown */
 function startsUnasked({ race, me }) {
-  if (race.status !== "waiting" || !me || me.ready || lesson.isNew) return false;
+  // Where the first try counts, someone who is new to the game may want its lesson first.
+  if (race.status !== "waiting" || !me || me.ready || (lesson.isNew && !race.allows.hints)) return false;
   const isOwnTurn = race.allows.duel && race.players.every((each) => each === me || each.kind !== "human");
-  return race.allows.instant || isOwnTurn || (race.allows.event && location.hash === "#start");
+  return race.allows.instant || isOwnTurn || wasAskedFor;
+}
+
+async function offerLesson() {
+  if (!lesson.isNew || wasOfferedLesson) return;
+  wasOfferedLesson = true;
+  const { hideBanner, showBanner } = await import("../live/banner.js");
+  const take = () => {
+    hideBanner();
+    byId("take-lesson").click();
+  };
+  showBanner(
+    gettext("New to %(game)s?", { game: board.rules.name }),
+    [
+      [gettext("Learn it in a minute"), take],
+      [gettext("Just play"), hideBanner],
+    ],
+    { atTop: true },
+  );
 }
 
 function showConnection() {
@@ -152,8 +180,10 @@ function show() {
   if (!scene) return;
   const { race } = scene;
   const atTable = !isInRoom(race) && race.status !== "cancelled";
-  byId("connecting").hidden = true;
-  byId("room").hidden = !isInRoom(race);
+  // A player with nobody to wait for never sees the room.
+  const isStarting = startsUnasked({ ...scene, me: scene.me && { ...scene.me, ready: false } }) && isAlone(race);
+  byId("connecting").hidden = !isStarting;
+  byId("room").hidden = !isInRoom(race) || isStarting;
   byId("cancelled").hidden = race.status !== "cancelled";
   byId("table").hidden = !atTable;
   document.body.classList.toggle("at-table", atTable);

@@ -143,6 +143,8 @@ export class Room {
     const others = race.players.filter((player) => player !== me);
     const alone = !vacant && others.every(({ kind }) => kind !== "human");
     const maySit = !me && vacant && statusOf(race.room, myId) !== "removed";
+    // With nobody to wait for, there is only the start.
+    byId("room").classList.toggle("alone", alone && Boolean(me) && !race.allows.hosting);
     byId("seat-form").hidden = !me && !maySit;
     byId("join").hidden = !maySit;
     const ready = byId("ready");
@@ -274,16 +276,18 @@ function title({ race, me }, game) {
   return race.seats === 1 ? gettext("A solo game of %(game)s", { game }) : gettext("A race at %(game)s", { game });
 }
 
-/** @param {Race} race @param {RulesData} game @param {Record<string, string>} bandNames */
+/** What is usual goes without saying. @param {Race} race @param {RulesData} game
+ * @param {Record<string, string>} bandNames */
 const facts = (race, game, bandNames) => [
   seriesName(race),
-  dealName(race),
+  race.secret || race.day ? "" : dealName(race),
   bandNames[race.difficulty ?? ""],
-  ...termsOf(race, game.autoplay_lead >= 0),
+  ...termsOf(race, game.autoplay_lead >= 0).filter((term) => term !== gettext("Autoplay") && term !== gettext("Undo")),
 ];
 
 /** @param {Race} race */
 function warningFor(race) {
+  if (race.open_boards) return gettext("Watchers can see everyone’s cards live.");
   if (race.secret) return "";
   if (race.verdict === "unwinnable")
     return gettext("This deal cannot be solved. You may still race it: whoever gets furthest wins.");

@@ -1,0 +1,64 @@
+"""Play, Friends and Progress, as a newcomer on a phone meets them."""
+
+from playwright.sync_api import expect
+
+from tests.browser.player import PHONE
+from tests.browser.test_accessibility import audit
+
+_CONTROLS_IN_VIEW = """() => [...document.querySelectorAll("a, button, input, select, summary")].filter((each) => {
+  const { x, y, width, height } = each.getBoundingClientRect();
+  return width > 1 && each.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+}).map((each) => each.innerText.trim() || each.ariaLabel)"""
+
+
+def test_a_newcomer_is_asked_once_and_then_meets_only_their_game(person):
+    ann = person(PHONE, taught=False, game=None)
+    ann.visit("/")
+    in_view = ["Solitaire Race", "Play", "Friends", "Progress", "Account", "Options", "Race a friend", "Play alone"]
+    assert ann.page.evaluate(_CONTROLS_IN_VIEW) == in_view
+    ann.click("Play alone")
+    audit(ann)
+    ann.page.get_by_role("link", name="Solitaire Klondike").click()
+    ann.wait_for_cards()
+    before = ann.places()
+    ann.tap("draw")
+    expect(ann.button("Undo")).to_be_enabled()
+    assert ann.places() != before
+    ann.resign()
+    ann.sees("You resigned")
+
+    ann.page.go_back()
+    ann.sees("Today’s daily")
+    audit(ann)
+    for place in ("Friends", "Progress", "Leaderboards", "Replays"):
+        ann.follow(place)
+        audit(ann)
+    ann.follow("Replay")
+    ann.page.wait_for_url("**/replays/*")
+    for path in ("/", "/friends", "/daily", "/practice", "/rules", "/leaderboards", "/lobby"):
+        ann.visit(path)
+        assert "Tuxedo" not in ann.page.locator("main").inner_text(), path
+        expect(ann.page.locator("[data-start][data-game]").first).to_have_attribute("data-game", "klondike")
+
+    ann.visit("/leaderboards")
+    ann.pick_game("spider-2")
+    ann.follow("Play")
+    expect(ann.button("Race a friend")).to_have_attribute("data-game", "spider-2")
+
+
+def test_a_new_game_is_dealt_at_once_with_its_lesson_on_offer(person):
+    ann = person(PHONE, taught=False, game=None)
+    ann.visit("/")
+    ann.page.evaluate("""localStorage["solitaire.game"] = '"skippy"'""")  # as the last release stored it
+    ann.visit("/")
+    expect(ann.button("Play alone")).to_have_attribute("data-game", "skippy")
+    ann.click("Play alone")
+    ann.wait_for_cards()
+    ann.click("Learn it in a minute")
+    expect(ann.page.locator("#lesson")).to_be_visible()
+
+    ann.page.evaluate("localStorage['solitaire.taught.skippy'] = true")
+    ann.visit("/")
+    ann.unfold("More ways to play")
+    ann.click("Relaxed")
+    ann.wait_for_cards()
