@@ -10,7 +10,7 @@ from ninja.openapi.schema import OpenAPISchema
 from ninja.operation import Operation
 
 from games.common.errors import Refused
-from games.common.schemas import Error
+from games.common.schemas import Error, reason_for
 from solitaire_site.serving.middleware import refusal_response
 
 
@@ -62,7 +62,7 @@ def invalid_input(request: HttpRequest, error: ValidationError) -> HttpResponse:
     for problem in error.errors[:5]:
         where, *path = problem["loc"]
         field = ".".join(str(part) for part in (path[1:] if where == "body" else path[-1:]))
-        reason = problem["msg"].removeprefix("Value error, ")
+        reason = reason_for(problem)
         problems.append(f"{field}: {reason}" if field else reason)
     return refusal_response(request, Refused("invalid", "; ".join(problems), 422))
 

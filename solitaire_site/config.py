@@ -122,9 +122,13 @@ def outbound_allow() -> frozenset[str]:
     return frozenset(each.replace("[", "").replace("]", "") for each in listed)
 
 
+SHIPPED_LANGUAGES = ("en", "es", "fr", "de", "zh-hans")
+
+
 def languages() -> list[tuple[str, str]]:
     """The first is for a browser that asks for none of them."""
-    codes = dict.fromkeys(text("SOLITAIRE_LANGUAGES").lower().replace("_", "-").replace(",", " ").split() or ["en"])
+    asked = text("SOLITAIRE_LANGUAGES").lower().replace("_", "-").replace(",", " ").split()
+    codes = dict.fromkeys(asked or SHIPPED_LANGUAGES)
     known = dict(global_settings.LANGUAGES)
     if unknown := [code for code in codes if code not in known]:
         raise ImproperlyConfigured(f"SOLITAIRE_LANGUAGES has no language {unknown[0]!r}. It should look like de,en")

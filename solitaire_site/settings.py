@@ -127,6 +127,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 APPEND_SLASH = False
 LANGUAGES = config.languages()
 LANGUAGE_CODE = LANGUAGES[0][0]
+LANGUAGE_COOKIE_NAME = "language"  # lib/choices.js writes it
 LOCALE_PATHS = [DATA_DIR / "locale", PACKAGE_DIR / "locale"]
 TIME_ZONE = "UTC"
 zoneinfo.reset_tzpath([])  # zones come from the tzdata package, and not from a system that may be years behind

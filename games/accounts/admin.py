@@ -244,12 +244,12 @@ class FlagAdmin(Moderated):
     def replay(self, flag: Flag) -> str:
         return _replay_link(flag.entry.race)
 
-    @admin.action(description=_("Clear: let the selected runs onto the boards"), permissions=["change"])
+    @admin.action(description=_("Clear: let the selected tries onto the leaderboards"), permissions=["change"])
     def clear(self, request: HttpRequest, flags: QuerySet[Flag]) -> None:
         review_flags([flag.pk for flag in flags], Flag.Review.CLEARED)
         self.report(request, list(flags), "Cleared")
 
-    @admin.action(description=_("Reject: keep the selected runs off the boards"), permissions=["change"])
+    @admin.action(description=_("Reject: keep the selected tries off the leaderboards"), permissions=["change"])
     def reject(self, request: HttpRequest, flags: QuerySet[Flag]) -> None:
         review_flags([flag.pk for flag in flags], Flag.Review.REJECTED)
         self.report(request, list(flags), "Rejected")
@@ -291,7 +291,7 @@ class ReportAdmin(Moderated):
         if report.entry is None:
             return str(_("The name"))
         replay = reverse("replay", args=[report.entry.race.code], query={"player": report.entry.player_id})
-        return format_html('<a href="{}">{}</a>', replay, _("A run"))
+        return format_html('<a href="{}">{}</a>', replay, _("A try"))
 
     @admin.display(description=_("Player now"), ordering="player")
     def reported(self, report: Report) -> str:
@@ -304,7 +304,9 @@ class ReportAdmin(Moderated):
     def has_ban_permission(self, request: HttpRequest) -> bool:
         return request.user.has_perms(["accounts.change_report", "players.change_player"])
 
-    @admin.action(description=_("Uphold: replace the name, or keep the run off the boards"), permissions=["change"])
+    @admin.action(
+        description=_("Uphold: replace the name, or keep the try off the leaderboards"), permissions=["change"]
+    )
     def uphold(self, request: HttpRequest, reports: QuerySet[Report]) -> None:
         rulings.uphold(chosen := list(reports))
         self.report(request, chosen, "Upheld")

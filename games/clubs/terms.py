@@ -6,6 +6,7 @@ from functools import cache
 from typing import Annotated, Any, Literal, Self
 from zoneinfo import ZoneInfo, available_timezones
 
+from django.utils.translation import gettext as _
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, model_validator
 
 from games.clock import DAY_MS, today
@@ -26,7 +27,7 @@ def _zone_name(typed: str | None) -> str:
         return name
     if (offset := _OFFSET.fullmatch((typed or "").strip())) and (name := _zone_at(*offset.groups("0"))):
         return name
-    raise ValueError("This is not a time zone. Give one such as Europe/Lisbon")
+    raise ValueError(_("This is not a time zone. Give one such as Europe/Lisbon"))
 
 
 def _zone_at(sign: str, hours: str, minutes: str) -> str | None:
@@ -121,11 +122,11 @@ class Terms(EventChanges):
         if self.format != "window":
             self.ends_at = None
         elif not (self.repeat if self.ends_at is None else self.ends_at > self.starts_at):
-            raise ValueError("A window needs an end that is after its start")
+            raise ValueError(_("A window needs an end that is after its start"))
         elif (self.ends_at or 0) - self.starts_at > limits.LONGEST_WINDOW_MS:
-            raise ValueError(f"A window can be open for at most {limits.LONGEST_WINDOW_MS // DAY_MS} days")
+            raise ValueError(_("A window can be open for at most %d days") % (limits.LONGEST_WINDOW_MS // DAY_MS))
         elif self.open_boards:
-            raise ValueError("A window cannot have open boards, which would show its deals to those yet to play")
+            raise ValueError(_("A window cannot have open cards, which would show its deals to those yet to play"))
         return self
 
     def event_fields(self) -> dict[str, Any]:

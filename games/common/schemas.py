@@ -1,8 +1,9 @@
 """Pieces that every part of the API shares."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, Generic, TypeVar
 
+from django.utils.translation import gettext as _
 from ninja import Schema
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, ValidationError, WithJsonSchema
 
@@ -23,9 +24,21 @@ def _fold(value: Any) -> Any:
 def invalid(error: ValidationError) -> Refused:
     """The first thing that is wrong, with the field's name."""
     problem = error.errors()[0]
-    return Refused(
-        "invalid", ": ".join([*map(str, problem["loc"][:1]), problem["msg"].removeprefix("Value error, ")]), 422
-    )
+    return Refused("invalid", ": ".join([*map(str, problem["loc"][:1]), reason_for(problem)]), 422)
+
+
+def reason_for(problem: Mapping[str, Any]) -> str:
+    """pydantic speaks only English, so the mistakes that a page's form lets a person make are worded here."""
+    wordings = {
+        "missing": _("Field required"),
+        "int_parsing": _("Input should be a whole number"),
+        "greater_than_equal": _("Input should be greater than or equal to %(ge)s"),
+        "less_than_equal": _("Input should be less than or equal to %(le)s"),
+        "string_too_long": _("String should have at most %(max_length)s characters"),
+    }
+    if problem["type"] in wordings:
+        return wordings[problem["type"]] % problem.get("ctx", {})
+    return str(problem["msg"]).removeprefix("Value error, ")
 
 
 Folded = BeforeValidator(_fold)  # any case, and blank for none

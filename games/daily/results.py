@@ -80,7 +80,7 @@ def read_result(player: Player, game: str, day: date, origin: str) -> DailyResul
     if entry is None:
         raise Refused("not_played", _("You have not played that day’s deal."), 404)
     if entry.race.status != Status.FINISHED:
-        raise Refused("not_finished", _("Your attempt at that day’s deal has not finished."))
+        raise Refused("not_finished", _("Your try at that day’s deal has not finished."))
     board = Record.objects.filter(board=daily_board(game, day), since__lt=0)
     scores = list(board.order_by("score").values_list("score", flat=True))
     own = board.filter(player=player).values_list("score", flat=True).first()

@@ -3,6 +3,9 @@
 import re
 import unicodedata
 
+from django.utils.formats import number_format
+from django.utils.translation import gettext as _
+
 from games.rules import MAX_DEAL
 
 _GROUPED = r"[0-9]{1,3}(?:,[0-9]{3})+"
@@ -20,7 +23,8 @@ def parse_number(text: str) -> int:
             number = int(re.sub(r"\D", "", found["number"]))
             if 1 <= number <= MAX_DEAL:
                 return number
-    raise ValueError(f"{text[:40]!r} is not a deal number. A deal number is from 1 to {MAX_DEAL:,}.")
+    message = _("%(typed)s is not a deal number. A deal number is from 1 to %(most)s.")
+    raise ValueError(message % {"typed": repr(text[:40]), "most": number_format(MAX_DEAL, force_grouping=True)})
 
 
 def parse_ranges(text: str) -> list[range]:

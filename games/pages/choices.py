@@ -3,11 +3,12 @@
 from functools import cache
 from typing import Any
 
-from django.http import Http404, HttpRequest
+from django.http import HttpRequest
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from games.coach.lessons import games_taught_with
+from games.common.errors import Refused
 from games.deals.bands import DIFFICULTIES
 from games.rules import VARIANTS, UnknownGameError, Variant, face_up, get_variant
 from games.rules.export import export_rules
@@ -33,7 +34,7 @@ def game_names() -> dict[str, str]:
 
 
 def chosen_game(request: HttpRequest) -> Variant | None:
-    """The one game that this browser has chosen. lib/chosen-game.js writes the cookie."""
+    """The one game that this browser has chosen. lib/choices.js writes the cookie."""
     return VARIANTS.get(request.COOKIES.get("game", ""))
 
 
@@ -42,7 +43,7 @@ def game_or_404(request: HttpRequest, key: str = "") -> Variant:
     try:
         return get_variant(key) if key else chosen_game(request) or next(iter(VARIANTS.values()))
     except UnknownGameError as error:
-        raise Http404 from error
+        raise Refused("not_found", gettext("There is no such game."), 404) from error
 
 
 def board_data(variant: Variant) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_safe
 
 from games.clock import today
 from games.common.errors import Refused
-from games.daily.attempts import daily_attempts
+from games.daily.attempts import daily_attempts, solved_games
 from games.daily.calendar import month_of
 from games.deals import days
 from games.pages.choices import game_or_404
@@ -27,6 +27,7 @@ def daily(request: HttpRequest) -> HttpResponse:
         "number": days.number_of(day),
         "streak": daily_streak(player) if player else None,
         "game": game,
+        "solved": solved_games(player, day),
         "entry": begun.get(game.key),
         "others": [(variant, begun.get(key)) for key, variant in VARIANTS.items() if variant is not game],
     }

@@ -108,7 +108,7 @@ def compare(request: HttpRequest, code: str) -> HttpResponse:
     event, codes = visible_event(request, code), list(dict.fromkeys(map(normalize_code, request.GET.getlist("run"))))
     runs = Run.objects.filter(round__event=event, race__code__in=codes[:3])
     if len(codes) != 2 or len(runs) != 2 or runs[0].round_id != runs[1].round_id:
-        raise Refused("invalid", _("Choose two runs on the same deal."), 422)
+        raise Refused("invalid", _("Choose two tries at the same deal."), 422)
     marks = {run.race: run.mark for run in Field(event).runs[runs[0].round.number].values()}
     placings = scoring.place_deal(range(2), {board: marks[each] for board, each in enumerate(codes) if each in marks})
     return side_by_side(request, codes, [each.rank for each in placings.values()], event_url(request, event))

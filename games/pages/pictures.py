@@ -1,12 +1,14 @@
 from collections.abc import Callable
 
 from django.http import HttpRequest, HttpResponse
+from django.utils import translation
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_safe
 
 from games.clubs.lookup import find_event
 from games.common import limits
 from games.pictures import subjects
+from games.pictures.lettering import can_draw
 from games.pictures.poster import Poster, draw_poster
 from games.races.lookup import find_challenge, find_result
 from games.standings.profiles import find_person, read_profile
@@ -38,4 +40,7 @@ def event(request: HttpRequest, code: str) -> HttpResponse:
 def _picture(request: HttpRequest, describe: Callable[[], Poster]) -> HttpResponse:
     PICTURES.spend(limits.address_of(request))
     headers = {"Cache-Control": f"private, max-age={_KEPT_S}"}
-    return HttpResponse(draw_poster(describe()), content_type="image/png", headers=headers)
+    language = translation.get_language()
+    with translation.override(language if can_draw(translation.get_language_info(language)["name_local"]) else "en"):
+        poster = describe()
+    return HttpResponse(draw_poster(poster), content_type="image/png", headers=headers)

@@ -128,7 +128,7 @@ def _race_preview(race: RaceJson, game: str) -> dict[str, str]:
 
 def _mark_to_beat(challenge: ChallengeJson) -> str:
     if challenge["head_start"]:
-        return _("This run began in the middle of a game, so it cannot be raced.")
+        return _("This try began in the middle of a deal, so it cannot be raced.")
     if challenge["time_ms"] is not None:
         return _("The time to beat is %(time)s.") % {"time": race_time(challenge["time_ms"])}
-    return _("The run to beat got %(progress)d%% of the way.") % {"progress": challenge["progress"]}
+    return _("The try to beat got %(progress)d%% of the way.") % {"progress": challenge["progress"]}

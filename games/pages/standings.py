@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 from django.core.paginator import Page, Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.formats import number_format
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_safe
 from pydantic import ValidationError
@@ -18,7 +19,7 @@ from games.deals.days import latest_open_day
 from games.pages.choices import game_or_404
 from games.players.identity import current_player
 from games.players.models import Player
-from games.rules import MAX_DEAL, VARIANTS, UnknownGameError, get_variant
+from games.rules import MAX_DEAL, VARIANTS
 from games.standings.boards import read_board
 from games.standings.chart import rating_chart
 from games.standings.filters import BoardFilter, RaceFilter
@@ -42,10 +43,7 @@ RESULTS = {"won": _("Solved"), "blocked": _("Blocked"), "resigned": _("Resigned"
 
 @require_safe
 def leaderboard(request: HttpRequest, game: str = "") -> HttpResponse:
-    try:
-        variant = get_variant(game) if game else game_or_404(request)
-    except UnknownGameError as error:
-        raise Refused("not_found", str(error), 404) from None
+    variant = game_or_404(request, game)
     mistyped = _take_mistyped(request)
     viewer, asked = current_player(request), _read_filter(request, BoardFilter, ROWS_PER_PAGE)
     board = read_board(request, viewer, variant.key, asked)
@@ -121,7 +119,7 @@ def _game_cards(player: Player, played: list[GameFigures]) -> list[dict[str, Any
 def _take_mistyped(request: HttpRequest) -> dict[str, str] | None:
     """Take a deal number or a day that cannot be read out of the query, so that the page and its links still work."""
     problems = {
-        "deal": _("A deal number is from 1 to %(most)s.") % {"most": f"{MAX_DEAL:,}"},
+        "deal": _("A deal number is from 1 to %(most)s.") % {"most": number_format(MAX_DEAL, force_grouping=True)},
         "day": _("Write the day as year, month and day, such as %(day)s.") % {"day": today().isoformat()},
     }
     for field, problem in problems.items():

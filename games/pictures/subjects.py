@@ -60,7 +60,7 @@ def of_race(race: Race, *, replay: bool = False) -> Poster:
 def of_challenge(challenge: Challenge) -> Poster:
     run = challenge.entry
     name = run.player.name
-    heading = _("Can you beat %(name)s?") % {"name": name} if can_draw(name) else _("Can you beat this run?")
+    heading = _("Can you beat %(name)s?") % {"name": name} if can_draw(name) else _("Can you beat this?")
     rows = (Row(_name(name), _outcome(run), run.progress), Row(_("You"), "?", 0))
     return _poster(_title(run.race), heading, rows, _("Race their ghost on the same deal"))
 
@@ -72,7 +72,7 @@ def of_profile(profile: Profile) -> Poster:
             each.rating and _("rated %(rating)d") % {"rating": each.rating},
             each.times and _("best %(time)s") % {"time": race_time(min(times.best_ms for times in each.times))},
         )
-        played = ngettext("%(count)d game", "%(count)d games", each.played) % {"count": each.played}
+        played = ngettext("%(count)d deal", "%(count)d deals", each.played) % {"count": each.played}
         rows.append(Row(_(VARIANTS[each.game].name), figures or played))
     days = profile.daily_streak.current
     footer = _joined(

@@ -100,7 +100,7 @@ class ChallengeJson(TypedDict):
 def issue_challenge(race: Race, player: Player) -> Challenge:
     entry = race.entries.filter(player=player).first()
     if entry is None:
-        raise Refused("not_seated", _("You can only challenge a friend to beat a run of your own."), 403)
+        raise Refused("not_seated", _("You can only challenge a friend to beat a try of your own."), 403)
     # Until then the ghost's replay would show moves that the race still hides.
     if race.status != Status.FINISHED:
         raise Refused("not_finished", _("You can challenge a friend once the race has finished."))
@@ -139,7 +139,7 @@ def is_new_daily(challenge: Challenge, player_id: int | None) -> bool:
 
 def _refuse_head_start(entry: Entry) -> None:
     if entry.head_start:
-        raise Refused("head_start", _("This run began in the middle of a game, so it cannot be raced."))
+        raise Refused("head_start", _("This try began in the middle of a deal, so it cannot be raced."))
 
 
 def challenge_json(request: HttpRequest, code: str) -> ChallengeJson:

@@ -89,7 +89,7 @@ def _assistable_entry(race: Race, player: Player) -> Entry:
     if not race.allows.hints:
         raise Refused("not_practice", _("The solver helps only in practice. After a race, use “Play from here”."), 403)
     if race.status != Status.RUNNING:
-        raise Refused("not_running", _("This game is not in play."))
+        raise Refused("not_running", _("This deal is not in play."))
     secrecy.require(secrecy.access(race.deal, player.pk, apart_from=race).wins)
     return entry
 
@@ -110,6 +110,6 @@ def _mark_assisted(race: Race, entry: Entry) -> None:
         return
     with changing(race.pk) as locked:
         if locked.race.status != Status.RUNNING:
-            raise Refused("not_running", _("This game is not in play."))
+            raise Refused("not_running", _("This deal is not in play."))
         helped = locked.require_entry(entry.player_id)
         helped.assisted, helped.only_paused = True, False

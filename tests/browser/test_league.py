@@ -123,7 +123,7 @@ def test_a_knockout_is_followed_on_the_big_screen(person, server):
     ann, bob = person(), person(PHONE)
     ann.visit("/e/new")
     ann.page.get_by_text("Name, game and more").click()
-    ann.page.get_by_label("Open boards").check()
+    ann.page.get_by_label("Open cards").check()
     code = set_up_event(ann, "The cup", "A knockout", Break=0)
     route = f"events/{code}"
     bob.visit(f"/e/{code}")

@@ -45,7 +45,7 @@ def test_a_week_of_a_match_with_a_handicap_and_one_link(person, quiet):
     link = ann.page.url
     ann.click("Play first")
     solve(ann, quiet, 60)
-    ann.sees("Your run is waiting for your friend")
+    ann.sees("Your ghost is waiting for your friend")
     ann.page.goto("about:blank")
 
     mum.visit(link)
@@ -94,13 +94,13 @@ def test_a_week_of_a_match_with_a_handicap_and_one_link(person, quiet):
     ann.follow("Replay")
     ann.sees("Mum")
     ann.visit("/notices")
-    ann.sees("Mum beat your run")
+    ann.sees("Mum beat you")
     audit(ann)
 
 
 def test_race_now_sets_a_time_and_the_next_comer_races_it(person, quiet):
     ann, bob = person(PHONE, origin=quiet.url), person(DESKTOP, origin=quiet.url)
-    for player, name, seconds, says in ((ann, "Ann", 90, "Your run now waits"), (bob, "Bob", 40, "Rating")):
+    for player, name, seconds, says in ((ann, "Ann", 90, "Your ghost now waits"), (bob, "Bob", 40, "Rating")):
         player.visit("/")
         player.api("session", name=name)
         player.unfold("More ways to play")
@@ -114,7 +114,7 @@ def test_race_now_sets_a_time_and_the_next_comer_races_it(person, quiet):
     expect(bob.page).not_to_have_url(before)
     bob.wait_for_cards()
     ann.visit("/")
-    ann.sees("Bob raced your run at Tuxedo, and won.")
+    ann.sees("Bob raced your ghost at Tuxedo, and won.")
 
 
 def test_open_pages_keep_up_with_what_the_rival_does(person, server):

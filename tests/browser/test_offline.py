@@ -37,7 +37,7 @@ def test_a_game_survives_reloads_with_no_network_and_its_moves_are_sent_later(pe
 
     ann.visit("/")
     ann.sees("You are offline")
-    ann.follow("Continue your game")
+    ann.follow("Back to the table")
     ann.sees("Offline. 1 move is kept.")
     stored = ann.page.evaluate(
         """async () => (await (await caches.open((await caches.keys())[0])).keys()).map(({ url }) => url)"""

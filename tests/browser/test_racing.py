@@ -52,7 +52,7 @@ def test_from_the_home_page_to_a_rematch(person):
     ann.click("Settings")
     ann.page.get_by_label("Deal number").fill(f" #{deal} ")
     ann.click("Save")
-    ann.sees("Unrated: the deal was chosen")
+    ann.sees("Not rated: the deal was chosen")
     bob.join(ann.page.get_by_label("Invite link").input_value(), "<b>Bob")
     ann.sees("<b>Bob", "#seats")
     get_ready(ann, bob)
@@ -173,7 +173,7 @@ def test_an_offline_tab_gives_way_to_moves_made_elsewhere(person, server):
     phone.tap("4-a")
     wait_until(lambda: stored_moves(server, code) == [1], "the phone's move")
     laptop.context.set_offline(False)
-    laptop.sees("Your game went on in another tab", "#toast")
+    laptop.sees("You played on in another tab", "#toast")
     assert laptop.places() == phone.places()
     assert stored_moves(server, code) == [1]
 
@@ -198,7 +198,7 @@ def test_a_lagging_device_adds_nothing_to_the_line_of_another(person, server):
     wait_until(lambda: stored_moves(server, code) == [1], "the phone's move")
     for upstream, text in late:
         upstream.send(text)
-    laptop.sees("Your game went on in another tab", "#toast")
+    laptop.sees("You played on in another tab", "#toast")
     assert len(late) == 2
     assert laptop.places() == phone.places()
     assert stored_moves(server, code) == [1]

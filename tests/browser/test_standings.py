@@ -25,8 +25,8 @@ def test_a_guest_finds_their_first_race_on_the_board_and_on_their_profile(person
     expect(ann.page.locator("tr.mine")).to_be_in_viewport()
     assert ann.page.locator("#board-rows").bounding_box()["y"] < PHONE[1] / 2
     audit(ann)
-    ann.page.get_by_role("link", name="Daily deal").click()
-    ann.sees("Play today’s deal")
+    ann.page.get_by_role("link", name="Daily").click()
+    ann.sees("Play today’s daily")
     audit(ann)
     ann.page.go_back()
     ann.page.locator("tr.mine a").click()

@@ -60,7 +60,7 @@ def test_a_host_is_warned_of_an_unwinnable_number(person, server):
     expect(ann.page.locator("#room-warning")).to_be_hidden()
 
 
-def test_the_daily_deal_is_one_attempt(person):
+def test_a_failed_daily_is_on_the_leaderboard_and_can_be_tried_again(person):
     ann = person(PHONE, timezone_id=zone_far_from_midnight())
     ann.visit("/daily")
     ann.click("Play: Tuxedo")
@@ -69,13 +69,14 @@ def test_the_daily_deal_is_one_attempt(person):
     ann.resign()
     ann.sees("You resigned")
     ann.follow("Leaderboard")
-    expect(ann.page.get_by_role("link", name="Daily deal")).to_have_attribute("aria-current", re.compile("."))
+    expect(ann.page.get_by_role("link", name="Daily")).to_have_attribute("aria-current", re.compile("."))
     ann.visit("/daily")
     ann.follow("See who was fastest")
-    expect(ann.page.get_by_role("link", name="Daily deal")).to_have_attribute("aria-current", re.compile("."))
+    expect(ann.page.get_by_role("link", name="Daily")).to_have_attribute("aria-current", re.compile("."))
     ann.page.go_back()
-    ann.click("Your result")
-    ann.page.wait_for_url(attempt)
+    ann.click("Try again")
+    ann.wait_for_cards()
+    assert ann.page.url != attempt
 
 
 def test_a_friend_races_the_ghost_of_a_run_and_both_see_the_outcome(person):
@@ -98,7 +99,7 @@ def test_a_friend_races_the_ghost_of_a_run_and_both_see_the_outcome(person):
     ann.sees("challenge has a new result")
     with ann.page.expect_response("**/seen"):
         ann.page.get_by_role("link", name="challenge has a new result").click()
-    expect(ann.page.locator("#challenge-table tbody th")).to_have_text(["Ann The run to beat", "Bob"])
+    expect(ann.page.locator("#challenge-table tbody th")).to_have_text(["Ann The one to beat", "Bob"])
     expect(ann.page.locator("#challenge-table tbody td:first-child")).to_have_text(["1", "2"])
     audit(ann)
 
@@ -167,7 +168,7 @@ def test_a_series_carries_its_players_and_a_watcher_from_the_lobby(person):
     ann.click("Remove Cy")
     cy.sees("The host has removed you", "#room")
     expect(cy.button("Take a seat")).to_be_hidden()
-    bob.sees("Unrated: watchers can see every board live.")
+    bob.sees("Not rated: watchers can see everyone’s cards live.")
     bob.click("I’m ready")
     bob.sees(re.compile("Waiting for .Series host"))
     ann.click("Start with who is here")

@@ -45,7 +45,7 @@ def test_the_second_to_a_deal_races_the_ghost_of_the_first(site, pair):
         (1, 0),
         (1, 1),
     ]
-    assert notices(ann, "kind", "text") == [("beaten", "Bob beat your run at Tuxedo.")]
+    assert notices(ann, "kind", "text") == [("beaten", "Bob beat you at Tuxedo.")]
     assert notices(bob, "read") == [(True,)]
 
 

@@ -31,7 +31,7 @@ def test_two_runs_are_rated_once_as_one_race_of_two(site):
     second = play_out(site, deal_cards(site, answer, bob), bob, 70.0)
     assert (second.deal_id, ratings(ann, bob)) == (first.deal_id, ratings(cat, dan))
     assert record(ann) == {"Bob": (1, 0)}
-    assert notices(ann, "kind", "text") == [("rated", "Bob raced your run at Tuxedo, and you won.")]
+    assert notices(ann, "kind", "text") == [("rated", "Bob raced your ghost at Tuxedo, and you won.")]
     assert "Keep it going with <bdi>Bob" in client_of(ann).get(f"/r/{second.code}/afterword").text
     assert recorded_run(site, guest(), 50.0).deal_id != first.deal_id
     before = everything()

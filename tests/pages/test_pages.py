@@ -65,7 +65,9 @@ def test_a_rules_page_has_the_guide_and_the_notes(get, game):
 
 
 def test_the_catalogue_filters_and_forgives_odd_parameters(get):
-    assert set(re.findall(r"<small>(\w+)</small>", get("/practice/skippy?difficulty=%20Hard").text)) == {"Hard"}
+    assert set(re.findall(r"<small>(\w+)</small>\s*</button>", get("/practice/skippy?difficulty=%20Hard").text)) == {
+        "Hard"
+    }
     for query in ("page=0", "page=x", f"page={'9' * 5000}", "difficulty=%00"):
         assert "No. " in get(f"/practice/tuxedo?{query}").text
 

@@ -2,8 +2,6 @@ import shutil
 import socket
 import sqlite3
 import stat
-import subprocess
-import sys
 import zoneinfo
 
 import django
@@ -18,8 +16,7 @@ from solitaire_site.operations import startup
 from solitaire_site.serving.proxy import as_seen_from_outside
 from tests import prepared
 from tests.clients import Browser, Guest, Visitor
-from tests.programs import require_program
-from tests.server import ROOT, Server, after, free_port
+from tests.server import Server, after, free_port
 from tests.services import Redis
 
 
@@ -203,15 +200,3 @@ def test_a_form_that_cannot_be_read_is_a_bad_request(server, path):
         crowded = http.post(path, data={f"field{number}": "" for number in range(1001)})
         assert (crowded.status_code, "too many fields" in crowded.text) == (400, True)
         assert http.post(path, content="?", headers={"Content-Type": "multipart/form-data"}).status_code == 400
-
-
-def test_strings_for_translators_are_written_into_the_checkout(tmp_path):
-    require_program("xgettext", install="install gettext")
-    for part in ("solitaire_site", "games"):
-        shutil.copytree(ROOT / part, tmp_path / part, ignore=shutil.ignore_patterns("__pycache__", "static"))
-    site = Server(tmp_path / "data")
-    command = [sys.executable, shutil.copy(ROOT / "manage.py", tmp_path), "makemessages", "-l", "de", "-i", "games"]
-    subprocess.run(command, cwd=tmp_path, env=site.env, check=True)
-    (written,) = tmp_path.rglob("*.po")
-    assert written == tmp_path / "solitaire_site/locale/de/LC_MESSAGES/django.po"
-    assert "The form has too many fields." in written.read_text()

@@ -33,6 +33,7 @@ def test_a_race_from_the_wheel(tmp_path):
         assert sockets[0].state("finished")
         assert ann.get("catalogue/skippy")["count"] >= 300
         with httpx.Client(base_url=site.url, trust_env=False) as browser:
+            assert "Freunde" in browser.get("/", headers={"Accept-Language": "de-AT"}).text
             assets = re.findall(r'(?:href|src)="(/static/[^"#]+)', browser.get(f"/r/{code}").text)
             assert len(assets) > 3
             assert {browser.get(asset).status_code for asset in assets} == {200}

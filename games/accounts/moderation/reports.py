@@ -16,7 +16,7 @@ from games.races.models import Entry, Race, Status
 
 def reportable_runs(race: Race, reporter: Player | None) -> list[Entry]:
     if race.status != Status.FINISHED:
-        raise Refused("not_finished", _("A run can be reported once its race has finished."))
+        raise Refused("not_finished", _("A try can be reported once its race has finished."))
     entries = race.entries.select_related("player").order_by("pk")
     return [entry for entry in entries if entry.human and not entry.player.deleted and entry.player != reporter]
 
@@ -27,7 +27,7 @@ def report(reporter: Player | None, address: str, player: Player, race: Race | N
         raise Refused("invalid", _("You cannot report yourself."), 422)
     entry = next((run for run in reportable_runs(race, reporter) if run.player == player), None) if race else None
     if race and entry is None:
-        raise Refused("not_found", _("That player has no run in this race."), 404)
+        raise Refused("not_found", _("That player did not play in this race."), 404)
     REPORTS.spend(address)
     note = visible(note)
     subject = {"reporter": reporter, "player": player, "entry": entry, "name": player.name}

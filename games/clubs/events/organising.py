@@ -177,9 +177,9 @@ def strike(event_id: int, organiser: Player, player_id: int, deal: int | None, *
             entrant.struck = struck
             entrant.save(update_fields=["struck"])
         elif not struck and entrant.runs.filter(round__number=deal, struck=False, race__voided=True).exists():
-            raise Refused("voided", _("The site’s host has voided this run, and only they can restore it."))
+            raise Refused("voided", _("The site’s host has voided this try, and only they can restore it."))
         elif not Run.objects.filter(entrant=entrant, round__number=deal, race__finished_at__gt=0).update(struck=struck):
-            raise Refused("not_found", _("That player has no finished run on that deal."), 404)
+            raise Refused("not_found", _("That player has not finished that deal."), 404)
         if struck and (deal is None or event.is_knockout):
             entering.stop_runs(entrant)
         _follow(event)

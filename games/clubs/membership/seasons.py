@@ -140,7 +140,7 @@ def follow(event: Event | Week) -> None:
 def _find_changeable(club: Club, season_id: int) -> Season:
     season = find_season(club, season_id)
     if not changeable(club).filter(pk=season_id).exists():
-        raise Refused("closed", _("This season has ended, and its table stays as it is."))
+        raise Refused("closed", _("This season has ended, and its standings stay as they are."))
     return season
 
 

@@ -42,7 +42,7 @@ def text_of(post: Post, escape: Callable[[str], str]) -> str:
     lines += [f"{_MEDALS[row['rank']]} {escape(row['label'])} · {_figure(row)}" for row in top[:_PODIUM_ROWS]]
     if best := data.get("most_improved"):
         lines.append(
-            _("%(label)s most beat their own par, by %(percent)d%%.") % {**best, "label": escape(best["label"])}
+            _("%(label)s most beat their usual time, by %(percent)d%%.") % {**best, "label": escape(best["label"])}
         )
     lines.append(_("Play today’s: %(url)s") % data if post.type == "day.finished" else data["url"])
     return "\n".join(lines)

@@ -127,7 +127,7 @@ def _account_page(request: HttpRequest, player: Player | None, **extra: Any) -> 
 def required_player(request: HttpRequest) -> Player:
     player = current_player(request)
     if player is None:
-        raise Refused("unauthorized", _("Log in, or play a game, first."), 403)
+        raise Refused("unauthorized", _("Log in, or play a deal, first."), 403)
     return player
 
 

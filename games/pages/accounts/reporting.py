@@ -36,7 +36,7 @@ class ReportForm(forms.Form):
 
 
 class RunReportForm(ReportForm):
-    player = forms.TypedChoiceField(coerce=int, error_messages={"required": _("Choose whose run it is.")})
+    player = forms.TypedChoiceField(coerce=int, error_messages={"required": _("Choose whose try it is.")})
 
 
 @form_page

@@ -154,11 +154,11 @@ class LiveRace:
         timed = time_move(view.race, arrival, seat.last_ms)
         # A move that came in time counts, even if time has been called while it waited here.
         if seat.result not in ("", Result.TIMEOUT) or not timed.in_time:
-            return Rejection("not_running", _("Your game is over."))
+            return Rejection("not_running", _("Your try is over."))
         if seq != len(seat.game.log) + 1:
             return Rejection("out_of_order", _("An earlier move is missing."))
         if seq > MAX_LOG_LENGTH:
-            return Rejection("log_full", _("A game can have at most %(count)d moves."), (("count", MAX_LOG_LENGTH),))
+            return Rejection("log_full", _("A try can have at most %(count)d moves."), (("count", MAX_LOG_LENGTH),))
         if refusal := seat.play(socket, move, arrival, timed):
             return Rejection("illegal", refusal.message, refusal.values)
         self._journal.submit(seat, self)
@@ -196,7 +196,7 @@ class LiveRace:
         # With nothing new in the database, the same moves would only fail again.
         rejection = None
         if seat.loaded == after:
-            over = Rejection("not_running", _("Your game is over."))
+            over = Rejection("not_running", _("Your try is over."))
             rejection = over if seat.result else Rejection("out_of_order", _("It was not stored."))
         for seq, pending in enumerate(dropped, after + 1):
             step, sender = pending.step, pending.sender

@@ -128,7 +128,7 @@ def _start_after(locked: LockedRace, moves: list[str]) -> None:
     except IllegalLogError as error:
         raise Refused("illegal", f"moves: {error}", 422) from None
     if game.result:
-        raise Refused("already_won", _("These moves already win the game, so there is nothing left to play."), 422)
+        raise Refused("already_won", _("These moves already solve the deal, so there is nothing left to play."), 422)
     entry = locked.entries[0]
     append_locked(entry, steps)
     entry.assisted, entry.head_start = True, len(steps)

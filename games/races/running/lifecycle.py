@@ -137,7 +137,7 @@ def pause(race_id: int, player_id: int | None, paused: bool, claimed_ms: int | N
         if not race.allows.pausing:
             raise Refused("not_practice", _("Only practice can be paused."), 403)
         if race.status != Status.RUNNING:
-            raise Refused("not_running", _("This game is not in play."))
+            raise Refused("not_running", _("This deal is not in play."))
         if claimed_ms is not None or paused != (race.paused_at is not None):
             pauses.set_clock(locked, now_ms(), claimed_ms, paused=paused)
 

@@ -1,7 +1,7 @@
 /** What every page has: dialogs, preferences, links to share, and buttons that start a game. */
 
 import { attempt } from "./lib/api.js";
-import { chooseGame, isNewsToServer } from "./lib/chosen-game.js";
+import { choose, isNewsToServer } from "./lib/choices.js";
 import { watchDay } from "./lib/days.js";
 import { all, byId, dialogById } from "./lib/dom.js";
 import { keepOnlyGameOf } from "./lib/kept-game.js";
@@ -32,7 +32,7 @@ let waitingForGame = null;
  * @param {HTMLAnchorElement} link @param {Event} event */
 function takeChoice(link, event) {
   const { choose: game = "", limit } = link.dataset;
-  chooseGame(game);
+  choose("game", game);
   if (!waitingForGame || !link.closest("dialog")) return;
   event.preventDefault();
   const details = { ...waitingForGame.dataset, game, limit };
@@ -70,12 +70,18 @@ for (const input of byId("preferences").querySelectorAll("input")) {
   input.addEventListener("change", () => setPreference(name, isRadio ? input.value : input.checked));
 }
 
+const languages = /** @type {HTMLSelectElement | null} */ (document.getElementById("language"));
+languages?.addEventListener("change", () => {
+  choose("language", languages.value);
+  location.reload();
+});
+
 all("[data-link]").forEach(offerLink);
 watchDay();
 
 // This page was made for a browser with no chosen game, and there is one now: after Back, or from an older release.
 addEventListener("pageshow", () => {
-  if (document.querySelector('[data-start][data-game=""]') && isNewsToServer()) location.reload();
+  if (document.querySelector('[data-start][data-game=""]') && isNewsToServer("game")) location.reload();
 });
 
 // Back shows a page as it was, and the game that was started from it may now be running.

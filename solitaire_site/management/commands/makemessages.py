@@ -10,4 +10,6 @@ class Command(makemessages.Command):
     def handle(self, *args: Any, **options: Any) -> None:
         settings.LOCALE_PATHS = [settings.PACKAGE_DIR / "locale"]
         options["ignore_patterns"] += ["tests", "benchmarks", "node_modules"]
+        # So that the files change only when the words do.
+        options |= {"add_location": "never", "no_obsolete": True, "no_wrap": True}
         super().handle(*args, **options)

@@ -76,7 +76,7 @@ export class AtTable {
     const { event, you } = frame;
     if (event.ends_at && event.ends_at - now < race.time_limit_s * 1000) {
       const time = timeLeft(event.ends_at - now);
-      setText(byId("room-warning"), gettext("The event closes in %(time)s, and your run ends with it.", { time }));
+      setText(byId("room-warning"), gettext("The event closes in %(time)s, and your try ends with it.", { time }));
       byId("room-warning").hidden = false;
     }
     this.#warn(race.status === "running" && me ? event.gives_up_at : null);

@@ -78,7 +78,7 @@ function offerComparison() {
   button?.toggleAttribute("disabled", !two);
   button?.classList.toggle("primary", two);
   if (button)
-    setText(button, two ? gettext("Watch side by side") : gettext("Tick two runs to watch them side by side"));
+    setText(button, two ? gettext("Watch side by side") : gettext("Tick two tries to watch them side by side"));
 }
 
 document.addEventListener("change", offerComparison);

@@ -9,9 +9,10 @@ export function formatTime(ms, { tenths = false } = {}) {
   return tenths ? `${text}.${Math.floor(Math.max(0, ms) / 100) % 10}` : text;
 }
 
-const ORDINALS = new Intl.PluralRules("en", { type: "ordinal" });
+const ORDINALS = new Intl.PluralRules(document.documentElement.lang, { type: "ordinal" });
 
-/** A language with one form for all gives each of these the same translation. @param {number} place */
+/** The language's own rules pick among the four texts: French uses the first and the last, and German only the last.
+ * @param {number} place */
 export function formatPlace(place) {
   const form = ORDINALS.select(place);
   if (form === "one") return gettext("%(place)sst", { place });

@@ -1,6 +1,6 @@
 /** The two rows of parts/game_picker.html: a family, and then one of its games. */
 
-import { chooseGame, chosenGame } from "./chosen-game.js";
+import { choose, chosen } from "./choices.js";
 import { all } from "./dom.js";
 
 const inputs = (/** @type {string} */ selector, /** @type {ParentNode} */ root) =>
@@ -43,9 +43,9 @@ export function showSuited(game, autoplay, difficulty) {
 /** Check the chosen game, and make the next pick the chosen one. @param {HTMLFormElement} form */
 export function rememberGame(form) {
   const picker = /** @type {RadioNodeList} */ (form.elements.namedItem("game"));
-  picker.value = chosenGame() || picker.value;
+  picker.value = chosen("game") || picker.value;
   showPicked(form);
   form.addEventListener("change", ({ target }) => {
-    if (target instanceof Element && target.closest(".game-picker")) chooseGame(picker.value);
+    if (target instanceof Element && target.closest(".game-picker")) choose("game", picker.value);
   });
 }

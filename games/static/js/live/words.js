@@ -7,15 +7,15 @@ import { gettext, ngettext } from "../lib/i18n.js";
 
 /** @type {Record<string, string>} */
 const UNRANKED = {
-  chosen: gettext("Unrated: the deal was chosen by its number."),
-  bot: gettext("Unrated: a bot is playing."),
-  open_boards: gettext("Unrated: watchers can see every board live."),
-  assisted: gettext("Unrated: this game has had help."),
-  seen: gettext("Unrated: a player has met this deal before."),
-  handicap: gettext("Handicap: each races their own usual time. Unrated."),
-  outage: gettext("Unrated: a run ended while the site was down."),
+  chosen: gettext("Not rated: the deal was chosen by its number."),
+  bot: gettext("Not rated: a bot is playing."),
+  open_boards: gettext("Not rated: watchers can see everyone’s cards live."),
+  assisted: gettext("Not rated: the solver has helped."),
+  seen: gettext("Not rated: a player has met this deal before."),
+  handicap: gettext("Handicap: each races their own usual time. Not rated."),
+  outage: gettext("Not rated: a player finished while the site was down."),
   unplayed: gettext("Nobody moved a card, so this race counts for nothing."),
-  voided: gettext("Unrated: the site’s host has voided this race."),
+  voided: gettext("Not rated: the site’s host has voided this race."),
 };
 
 export const RESULTS = { blocked: gettext("Blocked"), resigned: gettext("Resigned"), timeout: gettext("Out of time") };
@@ -25,13 +25,14 @@ export function ratedNote(race) {
   if (race.allows.event) return gettext("Counts for the event.");
   if (race.allows.duel && race.ranked) return duelNote(race);
   if (race.rated) return gettext("Rated: this race counts for ratings and fastest wins.");
-  if (race.ranked && race.day) return gettext("Counts for the daily board of %(day)s.", { day: dayName(race.day) });
+  if (race.ranked && race.day)
+    return gettext("Counts for the daily leaderboard of %(day)s.", { day: dayName(race.day) });
   if (race.fastest && race.allows.hints) return gettext("Counts for fastest wins, unless you take a hint.");
   if (race.fastest) return gettext("Counts for fastest wins. A rating needs a rival.");
-  if (race.ranked) return gettext("Unrated: others have met this deal before.");
+  if (race.ranked) return gettext("Not rated: others have met this deal before.");
   // Of all the reasons, this is the one that players must not miss.
   if (race.open_boards && race.status !== "finished") return UNRANKED.open_boards;
-  return UNRANKED[race.unranked_reason ?? ""] ?? gettext("Unrated.");
+  return UNRANKED[race.unranked_reason ?? ""] ?? gettext("Not rated.");
 }
 
 /** @param {Race} race */
@@ -40,11 +41,11 @@ function duelNote({ allows, against_person: hasRival, status, players }) {
   if (!allows.recorded)
     return hasRival || players.length > 1
       ? gettext("Counts for your match.")
-      : gettext("You set the run to beat in your match.");
-  if (hasRival) return gettext("Rated: you race a run that another player has left.");
+      : gettext("You set the time to beat in your match.");
+  if (hasRival) return gettext("Rated: you race another player’s ghost.");
   return status === "finished"
     ? ""
-    : gettext("No rival’s run is waiting, so you set a time. Up to five of yours can wait for the next comers.");
+    : gettext("No rival’s ghost is waiting, so you set a time. Up to five of yours can wait for the next comers.");
 }
 
 /** With a handicap, the time that would put a player who is still racing first, once someone has won.
@@ -66,7 +67,7 @@ export function seriesName({ room: { series, length } }) {
 
 /** @param {Race} race */
 export function dealName(race) {
-  if (race.day) return gettext("Daily deal of %(day)s", { day: dayName(race.day) });
+  if (race.day) return gettext("Daily of %(day)s", { day: dayName(race.day) });
   if (race.deal) return gettext("Deal %(number)s", { number: race.deal });
   return race.secret ? gettext("Secret deal") : gettext("Chosen deal");
 }
@@ -103,7 +104,7 @@ export const termsOf = (race, hasAutoplay) =>
     race.undo ? gettext("Undo") : gettext("No undo"),
     race.handicap && gettext("Handicap"),
     race.public && gettext("Public"),
-    race.open_boards && gettext("Open boards"),
+    race.open_boards && gettext("Open cards"),
   ].filter((term) => term !== false);
 
 /** @param {import("./types.js").Room} room @param {number | null} player */

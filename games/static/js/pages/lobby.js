@@ -16,7 +16,7 @@ function row(race) {
     race.status === "waiting" &&
       gettext("%(taken)s of %(seats)s seats", { taken: race.players.length, seats: race.seats }),
     seriesName(race),
-    race.open_boards && gettext("Open boards"),
+    race.open_boards && gettext("Open cards"),
   ];
   const players = race.players.map(({ label }) => label).join(", ");
   return h(

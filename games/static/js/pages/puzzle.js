@@ -55,7 +55,7 @@ function ask() {
   view.show(position);
   view.hint(null);
   const text = own
-    ? gettext("You played a losing move here, in one of your own games.")
+    ? gettext("You played a losing move here, in one of your own deals.")
     : gettext("Most moves lose. This puzzle is rated %(rating)s.", { rating: rating ?? "" });
   say(gettext("Find a move that keeps the deal alive."), text, ["give-up"]);
   focusTable(view);
@@ -83,7 +83,7 @@ async function next() {
     view.show(pageData("board-data").sample, { animate: false });
     if (found.studying) {
       const text = gettext("A move that lost one of them becomes your next puzzle.");
-      say(gettext("Looking through your latest games…"), text, waitsForOwn ? ["stop-waiting"] : []);
+      say(gettext("Looking through your latest deals…"), text, waitsForOwn ? ["stop-waiting"] : []);
       nextTry = setTimeout(next, ASK_AGAIN_MS);
       return;
     }

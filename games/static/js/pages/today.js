@@ -12,13 +12,17 @@ const [invitation, play] = ["daily-state", "daily-action"].map((id) => byId(id).
 async function showDaily() {
   const day = await api("GET", `daily?day=${localDay()}`).catch(() => null); // the page works without it
   if (!day) return;
-  const { race, result, time_ms: time } = day.games.find((/** @type {any} */ each) => each.game === game) ?? {};
+  const { race, result, solved, time_ms: time } = day.games.find((/** @type {any} */ each) => each.game === game) ?? {};
+  const mayRetry = Boolean(result) && result !== "won" && !solved;
   const streak = day.streak > 0 && ngettext("%(count)s-day streak", "%(count)s-day streak", day.streak);
-  const outcome =
-    result === "won" ? gettext("Won in %(time)s", { time: formatTime(time) }) : result && gettext("Not solved");
+  const laterTry = solved ? gettext("Won on a later try") : result && gettext("Not solved yet");
+  const outcome = result === "won" ? gettext("Won in %(time)s", { time: formatTime(time) }) : laterTry;
   setText(byId("daily-state"), [outcome, streak].filter(Boolean).join(" · ") || invitation);
-  setText(byId("daily-action"), result ? gettext("Your result") : race ? gettext("Continue") : play);
-  all("#daily button")[0].classList.toggle("primary", !result);
+  const [button] = all("#daily button");
+  const finished = mayRetry ? gettext("Try again") : gettext("Your result");
+  setText(byId("daily-action"), result ? finished : race ? gettext("Continue") : play);
+  button.dataset.again = mayRetry ? "on" : "";
+  button.classList.toggle("primary", !result || mayRetry);
 }
 
 for (const event of ["newday", "online"]) addEventListener(event, showDaily);

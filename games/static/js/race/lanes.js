@@ -35,7 +35,7 @@ function target(race, player) {
   if (!player.par_ms || player.result) return "";
   const time = timeToBeat(race, player);
   return time === null
-    ? gettext("par %(time)s", { time: formatTime(player.par_ms) })
+    ? gettext("usually %(time)s", { time: formatTime(player.par_ms) })
     : gettext("beat %(time)s", { time: formatTime(time) });
 }
 

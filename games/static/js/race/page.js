@@ -1,7 +1,7 @@
 /** The race page: its socket, and the choice between the waiting room and the table. */
 
 import { LessonOffer } from "../lesson/offer.js";
-import { chooseGame, chosenGame } from "../lib/chosen-game.js";
+import { choose, chosen } from "../lib/choices.js";
 import { byId, pageData, setText } from "../lib/dom.js";
 import { gettext } from "../lib/i18n.js";
 import { keptGame } from "../lib/kept-game.js";
@@ -113,7 +113,7 @@ const FRAMES = {
     if (race.game !== board.rules.key) return location.reload(); // the host has chosen another game
     if (you && me) screen?.sync(scene, you, freshSocket);
     if (startsUnasked(scene)) send({ type: "ready" });
-    if (me && !chosenGame()) chooseGame(race.game); // an invited friend need not be asked
+    if (me && !chosen("game")) choose("game", race.game); // an invited friend need not be asked
     lesson.withdraw(race.status !== "waiting" && race.status !== "cancelled" && !race.allows.hints);
     if (me?.result && me.seq) lesson.graduate();
     freshSocket = lost = !connection.online;

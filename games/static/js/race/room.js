@@ -212,8 +212,8 @@ export class Room {
   /** @param {Player} player @param {Scene} scene */
   #par(player, scene) {
     const time = formatTime(player.par_ms ?? 0);
-    if (!isHosting(scene) || !scene.race.allows.options) return badge(gettext("par %(time)s", { time }));
-    const button = h("button", { class: "small" }, gettext("par %(time)s", { time }));
+    if (!isHosting(scene) || !scene.race.allows.options) return badge(gettext("usually %(time)s", { time }));
+    const button = h("button", { class: "small" }, gettext("usually %(time)s", { time }));
     onRequest(button, async () => {
       const question = gettext(
         "The usual time of %(name)s, as minutes:seconds. Leave it empty to go by their last wins.",
@@ -268,12 +268,12 @@ function status(scene) {
 /** @param {Scene} scene @param {string} game */
 function title({ race, me }, game) {
   const host = race.players.find(({ id }) => id === race.host);
-  if (race.day) return gettext("%(game)s: the daily deal of %(day)s", { game, day: dayName(race.day) });
+  if (race.day) return gettext("%(game)s: the daily of %(day)s", { game, day: dayName(race.day) });
   if (race.allows.pairing || race.allows.recorded) return gettext("Race now: %(game)s", { game });
   if (race.allows.duel) return gettext("Your match at %(game)s", { game });
   if (race.room.round > 1) return gettext("%(game)s, round %(round)s", { game, round: race.room.round });
   if (!me && host) return gettext("%(name)s invites you to race at %(game)s", { name: host.label, game });
-  return race.seats === 1 ? gettext("A solo game of %(game)s", { game }) : gettext("A race at %(game)s", { game });
+  return race.seats === 1 ? gettext("%(game)s, alone", { game }) : gettext("A race at %(game)s", { game });
 }
 
 /** What is usual goes without saying. @param {Race} race @param {RulesData} game

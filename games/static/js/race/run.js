@@ -36,8 +36,8 @@ const goesFurther = (one, other) =>
 const reportFork = (count) =>
   toast(
     ngettext(
-      "Your game went on in another tab or on another device. %(count)s unsent move had to go.",
-      "Your game went on in another tab or on another device. %(count)s unsent moves had to go.",
+      "You played on in another tab or on another device. %(count)s unsent move had to go.",
+      "You played on in another tab or on another device. %(count)s unsent moves had to go.",
       count,
     ),
   );
@@ -104,7 +104,7 @@ export class Run {
     if (over) return dropped;
     if (dropped) reportFork(dropped);
     else if (best.resignedMs === null && lines.some(({ resignedMs }) => resignedMs !== null))
-      toast(gettext("Your game went on in another tab or on another device, so you have not resigned."));
+      toast(gettext("You played on in another tab or on another device, so you have not resigned."));
     return 0;
   }
 

@@ -226,8 +226,8 @@ const playerIn = (scene, id) => scene.race.players.find((player) => player.id ==
 function reportLate(count) {
   toast(
     ngettext(
-      "%(count)s move arrived after your game had ended.",
-      "%(count)s moves arrived after your game had ended.",
+      "%(count)s move arrived after you had finished.",
+      "%(count)s moves arrived after you had finished.",
       count,
     ),
   );

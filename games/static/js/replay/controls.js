@@ -16,7 +16,7 @@ export function wireControls(playback) {
   const speed = /** @type {HTMLSelectElement} */ (byId("speed"));
   const step = (/** @type {number} */ entries) => {
     if (playback.step(entries)) announce(playback.track.describe(playback.seq));
-    else toast(gettext("That was the last move on this board"));
+    else toast(gettext("That was this player’s last move"));
   };
   const changeSpeed = (notches = 0) => {
     speed.selectedIndex = Math.max(0, Math.min(speed.selectedIndex + notches, speed.length - 1));

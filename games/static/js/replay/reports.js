@@ -51,7 +51,7 @@ function longestThinks(playback, index, { moves, times_ms: times, ended_ms: ende
 /** What the solver proved about where a player stopped. @param {RunStudy} run @param {Study} study */
 function verdictOn({ verdict }, study) {
   if (study.verdict === "unwinnable") return null;
-  if (verdict === "winnable") return gettext("The deal could still be won from where this game stopped.");
+  if (verdict === "winnable") return gettext("The deal could still be won from where this try stopped.");
   if (verdict === "unwinnable") return gettext("The last position was lost, but no one move is proven to be at fault.");
   return gettext("The solver could not decide whether the last position was lost.");
 }
