@@ -8,7 +8,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 from django.db import OperationalError, ProgrammingError
 
-from solitaire_site.serving.garbage import pause_collector
+from solitaire_site.serving.garbage import slow_collector
 
 USAGE = """Usage: solitaire COMMAND [options]
 
@@ -30,8 +30,7 @@ def main() -> None:
     if "--version" in sys.argv[1:] or sys.argv[1:] == ["version"]:  # Django would give its own
         print(version("solitaire-race"))
         return
-    if sys.argv[1] == "serve":
-        pause_collector()
+    slow_collector()
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "solitaire_site.settings")
     try:
         # Django would hide a bad setting behind "Unknown command".

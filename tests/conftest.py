@@ -11,6 +11,7 @@ from tests.services import Postgres, Redis
 pytest_plugins = ["tests.selection", "tests.stocked"]
 
 _SLOWEST = ("tests/faults/", "tests/browser/", "tests/site/", "tests/release_")
+_SHARED = {"DJANGO_SETTINGS_MODULE": "tests.shared_settings"}
 
 # Every run tries the same examples, and none fails because the machine is busy.
 settings.register_profile(
@@ -49,7 +50,7 @@ def postgres():
 @pytest.fixture(scope="session")
 def server(tmp_path_factory):
     """One process on SQLite, shared by many tests. A test that kills a server makes its own."""
-    with Server(tmp_path_factory.mktemp("site")) as running:
+    with Server(tmp_path_factory.mktemp("site"), **_SHARED) as running:
         yield running
         assert "Traceback" not in running.log, running.log
 
@@ -58,7 +59,7 @@ def server(tmp_path_factory):
 def cluster(tmp_path_factory, postgres):
     """Two processes on PostgreSQL and Redis: one on each ASGI server."""
     with Redis() as redis:
-        folder, env = tmp_path_factory.mktemp("cluster"), {"DATABASE_URL": postgres.new_site()}
+        folder, env = tmp_path_factory.mktemp("cluster"), {"DATABASE_URL": postgres.new_site(), **_SHARED}
         servers = [Server(folder, REDIS_URL=redis.url, on=on, **env).launch() for on in ASGI_SERVERS]
         try:
             yield [running.wait_until_healthy() for running in servers]

@@ -32,7 +32,8 @@ def is_listening(port):
 
 def after(code):
     """A server's command that first runs this code, with Django set up."""
-    setup = "os.environ['DJANGO_SETTINGS_MODULE'] = 'solitaire_site.settings'; import django; django.setup()"
+    setup = "from solitaire_site.serving.garbage import slow_collector; slow_collector(); import django; "
+    setup += "os.environ['DJANGO_SETTINGS_MODULE'] = 'solitaire_site.settings'; django.setup()"
     main = "from solitaire_site.cli import main; main()"
     return [sys.executable, "-c", f"import os, sys; sys.path.insert(0, {str(ROOT)!r}); {setup}\n{code}\n{main}"]
 

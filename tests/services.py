@@ -6,7 +6,6 @@ import shutil
 import subprocess
 import tempfile
 import uuid
-from functools import cached_property
 from pathlib import Path
 
 import psycopg
@@ -57,11 +56,26 @@ class Postgres:
 
     def __enter__(self):
         self.folder = tempfile.mkdtemp(prefix="solitaire-postgres-")
-        if self.user:
-            shutil.chown(self.folder, self.user)
-        self._run("initdb", "--auth=trust", "--username=solitaire", "--encoding=UTF8", "--no-locale", "--no-sync")
+        shutil.copytree(prepared.made_once("postgres", self._prepare), self.folder, dirs_exist_ok=True)
+        self._hand_over_files()
         self.start()
         return self
+
+    def _prepare(self, copy):
+        """Makes the files of a stopped server that has a prepared database, for every test's server to copy."""
+        self._hand_over_files()
+        self._run("initdb", "--auth=trust", "--username=solitaire", "--encoding=UTF8", "--no-locale", "--no-sync")
+        self.start()
+        try:
+            with tempfile.TemporaryDirectory() as data_dir:
+                prepared.prepare(data_dir, self.new_database(name="prepared"))
+        finally:
+            self._run("pg_ctl", "stop", "--wait")
+        shutil.copytree(self.folder, copy, dirs_exist_ok=True)
+
+    def _hand_over_files(self):
+        if self.user:
+            subprocess.run(["chown", "-R", self.user, self.folder], check=True)
 
     def __exit__(self, *_):
         self.stop()
@@ -79,17 +93,11 @@ class Postgres:
 
     def new_site(self):
         """The URL of a prepared database."""
-        return self.new_database(self._template)
+        return self.new_database("prepared")
 
-    @cached_property
-    def _template(self):
-        with tempfile.TemporaryDirectory() as folder:
-            prepared.prepare(folder, url := self.new_database())
-        return url.rpartition("/")[2]
-
-    def new_database(self, template="template1", encoding="UTF8"):
+    def new_database(self, template="template1", encoding="UTF8", name=None):
         """The URL of an empty database."""
-        name, server = f"site_{uuid.uuid4().hex}", f"postgres://solitaire@127.0.0.1:{self.port}"
+        name, server = name or f"site_{uuid.uuid4().hex}", f"postgres://solitaire@127.0.0.1:{self.port}"
         with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
             connection.execute(f"CREATE DATABASE {name} TEMPLATE {template} ENCODING {encoding}")
             connection.execute("CHECKPOINT")  # or a crash would copy the template over it again

@@ -1,5 +1,6 @@
 """A full garbage collection pauses every race in the process, so these keep it rare and short."""
 
+import atexit
 import gc
 import itertools
 
@@ -7,16 +8,16 @@ _CONNECTIONS_PER_COLLECTION = 5000
 _connections_ended = itertools.count(1)
 
 
-def pause_collector() -> None:
-    """Start-up makes many objects and little garbage. `tune_collector` ends the pause."""
-    gc.disable()
+def slow_collector() -> None:
+    """For any command: starting and stopping would walk many lasting objects, and find little garbage."""
+    gc.set_threshold(500_000)
+    atexit.register(gc.freeze)
 
 
 def tune_collector() -> None:
     """Excludes start-up's objects from later collections, and makes automatic full collections very rare."""
     gc.freeze()
     gc.set_threshold(5000, 2, 1000)
-    gc.enable()
 
 
 def note_connection_ended() -> None:

@@ -5,13 +5,15 @@ from tests.browser.player import CHROMIUM_FLAGS, Person, find_chromium
 
 # Chromium's own reports of a refused request or a lost connection, which tests bring about on purpose.
 _NETWORK_NOISE = ("Failed to load resource", "WebSocket connection to")
+# Emulating one would cost a tenth more CPU.
+_NO_GPU = ["--disable-gpu", "--disable-software-rasterizer"]
 
 
 # Per package: Playwright runs an event loop in this thread, and Django refuses queries beside one.
 @pytest.fixture(scope="package")
 def browser():
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=find_chromium(), args=CHROMIUM_FLAGS)
+        yield playwright.chromium.launch(executable_path=find_chromium(), args=CHROMIUM_FLAGS + _NO_GPU)
 
 
 @pytest.fixture

@@ -28,10 +28,15 @@ def shared_folder():
     return Path(os.environ["TEST_PREPARED_DIR"])
 
 
+def made_once(name, make):
+    """A folder that the first worker to ask fills by `make(folder)`, while the others wait."""
+    folder = shared_folder() / name
+    with FileLock(f"{folder}.lock"):
+        if not folder.exists():
+            make(draft := tempfile.mkdtemp(dir=folder.parent))
+            Path(draft).rename(folder)
+    return folder
+
+
 def sqlite_file():
-    folder = shared_folder()
-    with FileLock(folder / "preparing"):
-        if not (folder / "prepared").exists():
-            prepare(folder)
-            (folder / "prepared").touch()
-    return folder / "solitaire.sqlite3"
+    return made_once("sqlite", prepare) / "solitaire.sqlite3"

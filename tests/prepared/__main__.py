@@ -8,6 +8,9 @@ from pathlib import Path
 
 import django
 
+from solitaire_site.serving.garbage import slow_collector
+
+slow_collector()
 django.setup()
 
 from django.db import connection  # noqa: E402
