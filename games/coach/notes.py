@@ -32,19 +32,21 @@ def notes_on(race: Race, player: Player) -> list[Note]:
     if finish is None or finish.held or (finish.assisted and not finish.entry.only_paused):
         return []
     so_far = Finish.objects.filter(player=player, finished_at__lte=finish.finished_at)
-    on_time = () if finish.assisted else _on_time(finish, so_far.exclude(pk=finish.pk))
-    return [*on_time, *_on_moves(finish), *_on_streak(finish, so_far)]
+    return [*_on_time(finish, so_far.exclude(pk=finish.pk)), *_on_moves(finish), *_on_streak(finish, so_far)]
 
 
 def _on_time(finish: Finish, earlier: QuerySet[Finish]) -> Iterator[Note]:
     if finish.time_ms is None:
         return
     game = _(VARIANTS[finish.game].name)
-    wins = earlier.filter(game=finish.game, time_ms__isnull=False, assisted=False, held=False)
-    best = wins.filter(autoplay=finish.autoplay, first_sight=True).aggregate(best=Min("time_ms"))["best"]
-    if best is None and not wins.exists():
-        yield Note(kind="first_win", text=_("The first %(game)s deal that you have solved.") % {"game": game})
-    elif best is not None and finish.first_sight and finish.time_ms < best:
+    wins = earlier.filter(SOLVED_UNAIDED, game=finish.game, held=False)
+    if not wins.exists():
+        yield Note(kind="first_win", text=_("That is your first win at %(game)s.") % {"game": game})
+    if finish.assisted:
+        return
+    timed = wins.filter(assisted=False, autoplay=finish.autoplay, first_sight=True)
+    best = timed.aggregate(best=Min("time_ms"))["best"]
+    if best is not None and finish.first_sight and finish.time_ms < best:
         text = _("A personal best at %(game)s. Your last was %(time)s.") % {"game": game, "time": race_time(best)}
         yield Note(kind="personal_best", text=text)
     others = Finish.own_runs.filter(race__deal=finish.deal_id, finished_at__lte=finish.finished_at, assisted=False)

@@ -21,10 +21,13 @@ from games.players.identity import current_player
 from games.players.labels import labels
 from games.players.models import Player
 from games.races.lookup import find_race
-from games.races.models import Race, Status
+from games.races.models import Race, Result, Status
+from games.races.results.daily_runs import attempts_of
 from games.races.visibility.secrecy import is_day_open
 from games.rules import VARIANTS
 from games.standings.form import form_of
+
+_FEWEST_IN_A_HISTOGRAM = 8
 
 
 @require_safe
@@ -38,28 +41,46 @@ def afterword(request: HttpRequest, code: str) -> HttpResponse:
             return HttpResponse()
         context = {"game": VARIANTS[race.game], "ran_as_ghost": True, **_what_next(request, race, player)}
         return render(request, "races/afterword.html", context)
-    daily = None
-    if race.allows.dated and hasattr(race.deal, "daily"):
-        day = race.deal.daily.day
-        attempt = daily_attempts(player, day).get(race.game)
-        if attempt and attempt.race_id == race.pk:
-            daily = read_result(player, race.game, day, site_origin(request))
+    notes = notes_on(race, player)
+    is_daily = race.allows.dated and hasattr(race.deal, "daily")
+    # With a rival, how the race went matters more.
+    highlight = notes[0] if notes and race.seats == 1 and not (is_daily or race.allows.duel) else None
     context = {
         "game": VARIANTS[race.game],
         "player": player,
-        "notes": notes_on(race, player),
-        "daily": daily,
+        "highlight": highlight,
+        "notes": [note for note in notes if note is not highlight],
+        **(_on_daily(request, race, player) if is_daily else {}),
         **_what_next(request, race, player),
-        "day_open": is_day_open(race.deal),
-        "tallest": max([1, *(band.count for band in daily.spread)]) if daily else 1,
     }
     return render(request, "races/afterword.html", context)
+
+
+def _on_daily(request: HttpRequest, race: Race, player: Player) -> dict[str, Any]:
+    """The day's result is always that of the first try, which this race may or may not be."""
+    day, day_open = race.deal.daily.day, is_day_open(race.deal)
+    first = daily_attempts(player, day).get(race.game)
+    is_over = first is not None and first.race.status == Status.FINISHED
+    daily = read_result(player, race.game, day, site_origin(request)) if is_over else None
+    counts = [band.count for band in daily.spread] if daily else []
+    return {
+        "day": day,
+        "day_open": day_open,
+        "daily": daily,
+        "is_first_try": daily is not None and daily.race == race.code,
+        "won_later": daily is not None and daily.won_later,
+        "may_try_again": day_open and not attempts_of(player).filter(race__deal=race.deal, result=Result.WON).exists(),
+        "has_spread": sum(counts) >= _FEWEST_IN_A_HISTOGRAM,
+        "tallest": max([1, *counts]),
+    }
 
 
 def _what_next(request: HttpRequest, race: Race, player: Player) -> dict[str, Any]:
     duel = Duel.objects.select_related("match").filter(turns=race.pk).first() if race.allows.duel else None
     if duel and duel.match:
-        return standing_in(request, duel.match, player)
+        standing = standing_in(request, duel.match, player)
+        is_link_unused = not (standing["rival"] or duel.match.invited_id or duel.match.ended_at)
+        return {**standing, "awaits_friend": is_link_unused}
     seated = [entry.player for entry in race.entries.select_related("player__ghost_of").order_by("pk")]
     people = (each.ghost_of or each for each in seated if each.kind != Player.Kind.BOT)
     rivals = [each for each in people if each != player and each.listed]

@@ -59,6 +59,7 @@ def parse_solution(content: bytes) -> Replay:
     steps = _play(deal, words)
     player = ReplayPlayer(
         name="Solution",
+        kind="solution",
         result="won",
         place=1,
         moves=[str(move) for step in steps for move in step.log],

@@ -41,6 +41,14 @@ _POINTS = """(places) => {
   });
 }"""
 
+_OPEN_DETAILS = """addEventListener("DOMContentLoaded", () => {
+  const aftermath = document.getElementById("aftermath");
+  const open = () => aftermath.querySelectorAll("details").forEach((details) => (details.open = true));
+  if (!aftermath) return;
+  open();
+  new MutationObserver(open).observe(aftermath, { childList: true });
+})"""
+
 expect.set_options(timeout=20_000)
 
 
@@ -64,7 +72,8 @@ def deal_next(server, game, number, moves):
 
 
 class Person:
-    def __init__(self, browser, origin, size=DESKTOP, *, taught=True, game="tuxedo", **options):
+    def __init__(self, browser, origin, size=DESKTOP, *, taught=True, curious=True, game="tuxedo", **options):
+        """Someone `curious` has a result's Details open."""
         self.origin = origin
         touch = min(size) < 500
         self.context = browser.new_context(
@@ -76,6 +85,8 @@ class Person:
         if game:
             self.context.add_init_script(f"if (origin !== 'null') localStorage['solitaire.game'] ??= '\"{game}\"'")
             self.context.add_cookies([{"name": "game", "value": game, "url": origin}])
+        if curious:
+            self.context.add_init_script(_OPEN_DETAILS)
         self.errors = []
         self.page = self.new_tab()
 

@@ -24,7 +24,7 @@ def test_following_the_guide_gives_a_game_that_can_be_raced(tmp_path, person):
         Guest(site).request("POST", "races", json={"game": "seahaven"}, timeout=300).raise_for_status()
         line = json.loads(site.manage("solve", "seahaven", "1", "--json").stdout)["moves"]
         deal_next(site, "seahaven", 1, line)
-        ann, bob = person(origin=site.url, moving=True), person(PHONE, origin=site.url)
+        ann, bob = person(origin=site.url), person(PHONE, origin=site.url)
         ann.visit("/")
         ann.click("Change the game")
         with ann.page.expect_navigation():

@@ -111,7 +111,7 @@ def test_a_best_of_three(person, server):
         each.sees("Merry Otter wins the series")
     assert ann.page.url == bob.page.url == cy.page.url == link
     audit(bob)
-    cy.click("Take a seat for the next deal")
+    cy.click("Join the next deal")
     expect(cy.page.locator("#seats b")).to_have_count(3)
 
     # The next series has begun to gather, and a reload still shows how the last one ended.

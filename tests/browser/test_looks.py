@@ -20,6 +20,7 @@ def test_a_felt_a_card_back_and_a_hidden_clock_are_kept_and_a_last_call_still_sh
     page.reload()
     ann.wait_for_cards()
     expect(page.locator("#table")).to_have_css("background-color", "rgb(68, 33, 61)")
+    expect(page.locator("meta[name=theme-color]")).to_have_attribute("content", "#44213d")
     expect(page.locator('#table .card[data-card=""] > *').first).to_have_css("background-color", "rgb(39, 64, 139)")
     rival.play(winning_line("klondike")[1])
     ann.sees("left", "#time-left")

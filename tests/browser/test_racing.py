@@ -43,7 +43,7 @@ def test_from_the_home_page_to_a_rematch(person):
     game = "tuxedo"
     deal, line = winning_line(game)
     moves = list(by_hand(game, deal, line))
-    ann, bob = person(moving=True, game=None), person(PHONE, moving=True)
+    ann, bob = person(game=None), person(PHONE)
     ann.visit("/")
     ann.click("Race a friend")
     ann.page.get_by_role("link", name="Tuxedo").click()

@@ -128,6 +128,8 @@ def test_a_pasted_freecell_solution_is_mended_and_watched(person):
     expect(visitor.button("Pause")).to_be_visible()
     visitor.page.keyboard.press("End")
     expect(visitor.page.locator(".followed .count")).to_have_text("52/52")
+    expect(visitor.page.locator("#time")).to_have_text(re.compile(r"^(\d+)/\1$"))
+    expect(visitor.page.locator("#viewer")).not_to_contain_text(re.compile(r"\d:\d\d"))
 
 
 def test_namesakes_links_to_boards_and_stepping_past_the_end(person, server):

@@ -102,6 +102,11 @@ def test_the_deal_and_the_tallest_pile_fit_every_screen(person, game):
         resize(ann, size)
         assert ann.page.evaluate(_MISFITS) == [], size
 
+    if VARIANTS[game].hides_cards:
+        resize(ann, PHONE)
+        stock = ann.page.locator('[data-place="stock"]').bounding_box()
+        assert (stock["x"] + stock["width"] / 2, stock["y"] > PHONE[1] * 0.7) == (pytest.approx(180, abs=2), True)
+
     tall = with_tall_pile(game)
     deal_instead(ann, tall)
     for size in SIZES:
@@ -115,6 +120,16 @@ def test_the_deal_and_the_tallest_pile_fit_every_screen(person, game):
             ann.page.keyboard.press("Escape")
         else:
             assert size != (640, 360)
+
+
+def test_large_print_can_be_read_on_the_tallest_pile(person):
+    ann = person(PHONE)
+    ann.play_solo("freecell")
+    ann.click("Options")
+    ann.page.get_by_label("Large print").check()
+    expect(ann.page.locator("#board .deck")).to_have_attribute("data-look", re.compile("^large"))
+    deal_instead(ann, with_tall_pile("freecell"))
+    assert ann.page.evaluate(_MISFITS) == []
 
 
 def test_a_game_is_won_by_keyboard_alone(person):
@@ -265,17 +280,3 @@ def test_a_page_keeps_clear_of_a_notch(person):
     for part in (".site-header > div", ".hero > .page"):
         box = ann.page.locator(part).bounding_box()
         assert (box["x"], box["width"]) == (47, 750)
-
-
-def test_the_celebration_leaves_the_last_rank_on_top(person):
-    ann = person(moving=True)
-    ann.play_solo("skippy")
-    deal, line = winning_line("skippy")
-    ann.type_moves(*line)
-    ann.sees("All cards home!")
-    expect(ann.page.locator(".celebrating")).to_have_count(0)
-    stacked = ann.page.locator("#board .card").evaluate_all(
-        "(all) => all.sort((one, other) => one.style.zIndex - other.style.zIndex).map((card) => card.dataset.card)"
-    )
-    top_of_suit = {suit: rank for rank, suit in stacked}
-    assert set(top_of_suit.values()) == {RANKS[VARIANTS["skippy"].deal(deal).base - 1]} != {"K"}

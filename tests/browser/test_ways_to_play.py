@@ -22,7 +22,7 @@ def test_practice_from_the_catalogue_with_a_hint_is_marked_won_and_assisted(pers
     ann.click("Check")
     ann.sees("Still winnable", "#toast")
     ann.type_moves(*TUXEDO_WIN)
-    ann.sees("Assisted")
+    ann.sees("This try had hints")
     ann.visit("/practice")
     expect(ann.page.locator(".won")).to_have_text(re.compile(rf"No\. {TUXEDO_DEAL}\s+✓ Solved"))
 

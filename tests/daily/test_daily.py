@@ -89,7 +89,7 @@ def test_a_missed_day_is_practice_that_mends_no_streak(clock):
 
     hers, his = (client_of(each).get("/daily/tuxedo").text for each in (ann, bob))
     assert ("Won in practice" in hers, "Won in practice" in his, f"/r/{monday.code}" in his) == (True, False, True)
-    assert "Nobody else is on that day’s board" in client_of(bob).get(f"/r/{monday.code}/afterword").text
+    assert "Nobody else is on that day’s leaderboard" in client_of(bob).get(f"/r/{monday.code}/afterword").text
     assert (f'data-day="{WEDNESDAY}"' in hers, 'data-day="2031-03-06"' in hers) == (True, False)
     statuses = [client_of().get("/daily/tuxedo", {"month": each}).status_code for each in ("0001-01", "9999-12", "x")]
     assert statuses == [200, 200, 422]

@@ -28,7 +28,8 @@ class Command(BaseCommand):
             f"The replay is valid: {replay.game} {f'deal {replay.deal}' if replay.deal else 'with no deal number'}."
         )
         for player in sorted(replay.players, key=lambda player: player.place):
-            time = f" in {player.times_ms[-1] / 1000:.3f} s" if player.result == "won" else ""
+            has_time = player.result == "won" and player.kind != "solution"
+            time = f" in {player.times_ms[-1] / 1000:.3f} s" if has_time else ""
             line = f"{player.place}. {printable(player.name)}: {player.result}{time}, {len(player.moves)} moves"
             # A console that cannot show a name must not fail a valid file.
             self.stdout.write(line.encode(sys.stdout.encoding, "replace").decode(sys.stdout.encoding))

@@ -74,11 +74,15 @@ const glyph = (rank, x, y, scale) =>
   `<path fill="none" stroke="currentColor" stroke-width="5" transform="translate(${x} ${y}) scale(${scale})" d="${RANK_STROKES[rank]}"/>`;
 
 /** @param {string} content @param {string} colour */
-function image(content, colour, height = 140) {
+function svgUrl(content, colour, height = 140) {
+  const size = `width="100" height="${height}" viewBox="0 0 100 ${height}"`;
   const paint = `color="${colour}" fill="${colour}" stroke-linecap="round" stroke-linejoin="round"`;
-  const svg = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 100 ${height}" ${paint}>${content}</svg>`;
-  return `url("data:image/svg+xml,${encodeURIComponent(svg)}")`;
+  const svg = `<svg xmlns="http://www.w3.org/2000/svg" ${size} ${paint}>${content}</svg>`;
+  return `data:image/svg+xml,${encodeURIComponent(svg)}`;
 }
+
+/** @param {string} content @param {string} colour */
+const image = (content, colour) => `url("${svgUrl(content, colour)}")`;
 
 /** @param {string} suit @param {boolean} fourColour */
 const colourOf = (suit, fourColour) => (fourColour ? FOUR_COLOURS : TWO_COLOURS)[suit];
@@ -117,7 +121,7 @@ const PRINTS = {
 };
 
 /** @param {string} card @param {Look} look */
-export function faceImage([rank, suit], look) {
+export function faceUrl([rank, suit], look) {
   const height = Math.round(100 * look.aspect);
   const { index, top, bottom } = PRINTS[look.print];
   const room = height - top - bottom;
@@ -126,7 +130,7 @@ export function faceImage([rank, suit], look) {
     `<g transform="translate(50 ${top + room / 2})">${picture(rank, suit, look, room)}</g>`,
     look.print === "full" ? `<g transform="rotate(180 50 ${height / 2})">${index(rank, suit)}</g>` : "",
   ];
-  return image(parts.join(""), colourOf(suit, look.fourColour), height);
+  return svgUrl(parts.join(""), colourOf(suit, look.fourColour), height);
 }
 
 /** A suit at the left edge, for a card whose right half is covered. @param {string} suit @param {boolean} fourColour */

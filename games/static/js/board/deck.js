@@ -5,7 +5,7 @@ import { HOME, STOCK, faceOf, idOf } from "./cards.js";
 import { nameOfLook } from "./faces.js";
 
 /** @import {Look} from "./art.js" */
-/** @import {Layout, Spot} from "./layout.js" */
+/** @import {Spot} from "./layout.js" */
 
 const GLIDE_MS = 170;
 // With the negative delay, a card has visibly moved by the first frame.
@@ -117,25 +117,9 @@ export class Deck {
     this.held.clear();
   }
 
-  /** Once all have landed, the cards leap into a ring and fall back. @param {Layout} layout */
-  async leap({ width, height, cardWidth, cardHeight }) {
-    await new Promise((landed) => setTimeout(landed, this.#landsAt - performance.now()));
-    this.#bury([]);
-    const radius = Math.min(width, height) / 2 - cardHeight * 0.6;
-    // In stacking order, since home does not end on a King in every game.
-    const leaps = [...this.spots.keys()].map((card, index) => {
-      const angle = (index / this.spots.size) * 2 * Math.PI;
-      const x = (width - cardWidth) / 2 + radius * Math.sin(angle);
-      const y = (height - cardHeight) / 2 - radius * Math.cos(angle);
-      const transform = `translate(${x}px, ${y}px) rotate(${angle}rad)`;
-      const frames = [
-        { transform, offset: 0.25, easing: "linear" },
-        { transform, offset: 0.75, easing: "ease-in" },
-      ];
-      this.card(card).style.zIndex = String(this.#raise(card));
-      return this.card(card).animate(frames, { duration: 1900, delay: (index * 520) / this.spots.size }).finished;
-    });
-    await Promise.allSettled(leaps);
+  /** Resolves when no card is gliding or waiting to. */
+  landed() {
+    return new Promise((resolve) => setTimeout(resolve, this.#landsAt - performance.now()));
   }
 
   /** Gives the name that the card had before its face was known. @param {string} card */

@@ -45,6 +45,9 @@ function fit(element, { x, y, width, height }) {
   Object.assign(element.style, { left: `${x}px`, top: `${y}px`, width: `${width}px`, height: `${height}px` });
 }
 
+/** @param {Layout} layout */
+export const lookFor = ({ print, aspect }) => ({ print, aspect, fourColour: Boolean(preferences.fourColour) });
+
 export class BoardView {
   /** @type {Position | undefined} */ position;
   /** @type {Layout | undefined} */ layout;
@@ -184,11 +187,6 @@ export class BoardView {
     return place ? { place, card: null, down: false, nearCard } : null;
   }
 
-  /** Resolves when the animation is over. */
-  async celebrate() {
-    if (this.layout && !reducedMotion()) await this.deck.leap(this.layout);
-  }
-
   /** @param {string[]} cards */
   #elementsOf(cards) {
     return cards.map((card) => this.deck.card(card));
@@ -264,8 +262,7 @@ export class BoardView {
       largePrint: Boolean(preferences.largePrint),
       tallest: this.tallest,
     });
-    const { print, aspect } = layout;
-    const look = this.deck.paint({ print, aspect, fourColour: Boolean(preferences.fourColour) });
+    const look = this.deck.paint(lookFor(layout));
     this.element.classList.toggle("low-stock", layout.hasLowStock);
     const { hides_cards: hides, suits } = this.rules.data;
     if (hides && this.interactive)

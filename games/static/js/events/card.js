@@ -29,6 +29,8 @@ export class Card {
   #rows = h("tbody");
   #next = h("button", { class: "primary large", hidden: true });
   #replay = h("a", { class: "button", hidden: true }, gettext("Replay"));
+  #action = h("div", { class: "stack" });
+  #otherActions = h("div", { class: "row" });
   /** @type {Frame | undefined} */ #drawn;
 
   /** @param {{code: string, deal: number}} run @param {() => Promise<void>} goOn */
@@ -40,9 +42,13 @@ export class Card {
       "section",
       { id: "event-card", class: "result panel stack", "aria-labelledby": "event-title" },
       h("header", { class: "stack tight" }, this.#title, this.#note, this.#clock),
-      h("table", {}, this.#caption, this.#rows),
-      this.#next,
-      h("div", { class: "row" }, this.page, this.watch, this.#replay),
+      this.#action,
+      h(
+        "details",
+        {},
+        h("summary", {}, gettext("Standings")),
+        h("div", { class: "stack" }, h("table", {}, this.#caption, this.#rows), this.#otherActions),
+      ),
     );
     byId("aftermath").prepend(this.box);
     onRequest(this.#next, goOn);
@@ -55,11 +61,10 @@ export class Card {
     const heading = headline(scene, frame, this.run.deal);
     if (!byId("aftermath").hidden && this.#title.textContent !== heading) announce(heading);
     setText(this.#title, heading);
-    this.box.classList.toggle("after-win", me?.result === "won");
     const finished = frame?.event.status === "finished";
     setText(this.page, finished ? gettext("See the podium") : gettext("The event’s page"));
     this.page.classList.toggle("primary", finished);
-    if (!frame) return;
+    if (!frame) return this.#offer(this.page);
 
     const { event, you } = frame;
     const live = event.status === "running" && event.format !== "window";
@@ -70,9 +75,17 @@ export class Card {
     this.watch.hidden = !live || (you.next !== null && !you.out);
     this.#next.hidden = !(me && event.format === "window" && you.next && you.next !== this.run.deal);
     setText(this.#next, gettext("Play deal %(number)s", { number: you.next ?? 0 }));
+    this.#offer([this.#next, this.watch].find(({ hidden }) => !hidden) ?? this.page);
     setText(this.#note, note(frame));
     setText(this.#clock, refusal || (finished ? "" : clockLine(event, now)));
     if (frame !== this.#drawn) this.#showRows((this.#drawn = frame));
+  }
+
+  /** One action shows, and the others lie under the standings. @param {HTMLElement} main */
+  #offer(main) {
+    if (main.parentNode === this.#action) return;
+    fill(this.#otherActions, this.#next, this.page, this.watch, this.#replay);
+    fill(this.#action, main);
   }
 
   /** @param {Frame} frame */

@@ -34,7 +34,7 @@ const STARTS = {
     return api("PATCH", `races/${next.code}`, { handicap: true });
   },
   club: ({ code, name }) => api("POST", `rooms/${code}/club`, { name, time_zone: ownZone() }),
-  daily: ({ game, day }) => api("POST", `daily/${game}`, { day: day ?? localDay() }),
+  daily: ({ game, day, again }) => api("POST", `daily/${game}`, { day: day ?? localDay(), again: Boolean(again) }),
   bot: ({ game, limit, pace }) => api("POST", "races", { game, time_limit_s: limit, bot: pace }),
   challenge: ({ code }) => api("POST", `challenges/${code}/accept`),
   practice: ({ game, deal, difficulty }) =>

@@ -20,6 +20,7 @@
  * @property {number | null} time_ms
  * @property {number | null} ended_ms
  * @property {boolean} assisted
+ * @property {boolean} only_paused
  * @property {boolean} under_review
  * @property {number} head_start
  * @property {number | null} par_ms
@@ -48,7 +49,7 @@
  * @property {string} game
  * @property {number} goal
  * @property {"waiting" | "countdown" | "running" | "finished" | "cancelled"} status
- * @property {Record<"room" | "hosting" | "options" | "pairing" | "hints" | "instant" | "leaving" | "dated" | "event" | "scheduled" | "duel" | "recorded", boolean>} allows
+ * @property {Record<"room" | "hosting" | "options" | "pairing" | "hints" | "pausing" | "instant" | "leaving" | "dated" | "event" | "scheduled" | "duel" | "recorded", boolean>} allows
  * @property {number} version
  * @property {number | null} deal
  * @property {boolean} secret
@@ -66,6 +67,7 @@
  * @property {boolean} handicap
  * @property {boolean} against_person
  * @property {number | null} starts_at
+ * @property {number | null} paused_at
  * @property {number | null} finished_at
  * @property {number | null} host
  * @property {boolean} rated

@@ -1,7 +1,7 @@
-/** Fills in the result card's notes and a daily deal's rank, which the server renders. */
+/** Fills in the parts of the result card that the server renders, such as a daily deal's rank. */
 
 import { showDay } from "../lib/days.js";
-import { all, byId } from "../lib/dom.js";
+import { all, byId, fill } from "../lib/dom.js";
 import { offerLink } from "../lib/sharing.js";
 
 /** @import {Scene} from "../live/types.js" */
@@ -14,8 +14,9 @@ async function refresh(code) {
   const content = response?.ok ? await response.text().catch(() => shown) : shown;
   if (content === shown) return;
   byId("afterword").innerHTML = shown = content;
+  fill(byId("afterword-details"), ...all("[data-details] > *", byId("afterword")));
   showDay();
-  all("[data-link]", byId("afterword")).forEach(offerLink);
+  all("[data-link]", byId("result")).forEach(offerLink);
   if (content.includes("data-push-offer")) (await import("../lib/push.js")).offerPush();
 }
 

@@ -16,7 +16,10 @@ let warned = false;
 export function showClock({ race, me }, now, endedMs) {
   if (!race.starts_at) return;
   const limit = race.last_call_ms ?? race.closes_ms;
-  const elapsed = Math.min(limit, me?.ended_ms ?? endedMs ?? (race.finished_at ?? now) - race.starts_at);
+  const elapsed = Math.min(
+    limit,
+    me?.ended_ms ?? endedMs ?? (race.finished_at ?? race.paused_at ?? now) - race.starts_at,
+  );
   setText(byId("clock"), formatTime(elapsed));
 
   const racing = race.status === "running" && !me?.result && endedMs === undefined;

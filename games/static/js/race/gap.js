@@ -3,6 +3,7 @@
 import { api } from "../lib/api.js";
 import { byId, setText } from "../lib/dom.js";
 import { gettext } from "../lib/i18n.js";
+import { load, save } from "../lib/storage.js";
 
 /** @import {Scene} from "../live/types.js" */
 /** @typedef {[progress: number, ms: number][]} Pace each new progress that a run has reached, and when */
@@ -22,7 +23,14 @@ export class Gap {
   /** @type {Pace} */ #own = [];
   /** @type {Pace} */ #rival = [];
   /** @type {Pace | undefined} */ #best;
-  /** After a reload, when each step was reached is not known. @type {boolean | undefined} */ #sawStart;
+  /** On another device, when each step was reached is not known. @type {boolean | undefined} */ #sawStart;
+
+  /** The paces are kept through a reload. @param {string} code */
+  constructor(code) {
+    const kept = load("paces", {});
+    if (kept.code === code) [this.#own, this.#rival, this.#sawStart] = [kept.own, kept.rival, true];
+    addEventListener("pagehide", () => this.#sawStart && save("paces", { code, own: this.#own, rival: this.#rival }));
+  }
 
   /** @param {Scene} scene @param {number | undefined} ownProgress @param {number} now on the race's clock */
   show({ race, me }, ownProgress, now) {

@@ -190,7 +190,7 @@ function show() {
   // At the table the notice takes the title's place, where it covers nothing and moves no card.
   const noticeHolder = byId(atTable ? "table-notice" : "page-notice");
   if (byId("offline").parentNode !== noticeHolder) noticeHolder.append(byId("offline"));
-  keepAwake(race.status !== "finished" && race.status !== "cancelled");
+  keepAwake(race.status !== "finished" && race.status !== "cancelled" && !race.paused_at);
   room.show(scene, board.rules, page.last_series);
   screen?.show(scene, atTable);
 }

@@ -24,7 +24,7 @@ export function headline({ race, me, myId }) {
   if (first.length) {
     const [solved, name] = [first[0].result === "won", first[0].label];
     if (first[0] === me) return solved ? gettext("You won!") : gettext("You won the race");
-    if (!me && myId && first[0].ghost_of === myId) return gettext("Your run won");
+    if (!me && myId && first[0].ghost_of === myId) return gettext("Your ghost won");
     return solved ? gettext("%(name)s won", { name }) : gettext("%(name)s won the race", { name });
   }
   if (!me) return running ? gettext("You are watching") : gettext("The game is over");
@@ -32,10 +32,62 @@ export function headline({ race, me, myId }) {
   return ends[/** @type {keyof ends} */ (me.result)];
 }
 
-/** A line that explains a result which could surprise. @param {Scene} scene */
-export function explanation({ race, me }) {
-  const held = gettext("Your time was unusually fast, so it is held off the boards unless the site’s host clears it.");
-  return `${whyPlacedSo(race)} ${me?.under_review ? held : ""}`.trim();
+/** The one sentence under the headline: whatever could surprise, or else how it went. @param {Scene} scene */
+export function sentence(scene) {
+  const { race, me } = scene;
+  if (me?.under_review)
+    return gettext("Your time was unusually fast, so it stays off the leaderboards unless the site’s host clears it.");
+  if (race.status !== "finished") return whileRacing(scene);
+  return whyPlacedSo(race) || seriesSoFar(scene) || howItWent(scene);
+}
+
+/** @param {Scene} scene */
+function howItWent({ race, me }) {
+  const solvers = race.players.filter((player) => player !== me && player.time_ms !== null);
+  const [rival] = solvers.sort((one, other) => (one.time_ms ?? 0) - (other.time_ms ?? 0));
+  const rivalMs = rival?.time_ms ?? 0;
+  if (!me) return rival ? gettext("The winning time was %(time)s.", { time: formatTime(rivalMs) }) : "";
+  if (me.time_ms === null)
+    return me.progress ? gettext("You got %(share)s of the way.", { share: percent(me.progress) }) : "";
+  const time = formatTime(me.time_ms);
+  if (!rival || rivalMs === me.time_ms)
+    return ngettext(
+      "You finished in %(time)s, with %(count)s move.",
+      "You finished in %(time)s, with %(count)s moves.",
+      me.seq,
+      { time },
+    );
+  const values = { time, name: namesOf([rival]), margin: margin(Math.abs(rivalMs - me.time_ms)) };
+  return me.time_ms < rivalMs
+    ? gettext("You finished in %(time)s, %(margin)s ahead of %(name)s.", values)
+    : gettext("You finished in %(time)s, %(margin)s behind %(name)s.", values);
+}
+
+/** @param {number} share */
+const percent = (share) => (share / 100).toLocaleString(document.documentElement.lang, { style: "percent" });
+
+/** @param {number} ms */
+const margin = (ms) =>
+  ms >= 60_000
+    ? formatTime(ms)
+    : (ms / 1000).toLocaleString(document.documentElement.lang, {
+        style: "unit",
+        unit: "second",
+        unitDisplay: "long",
+        maximumSignificantDigits: 2,
+      });
+
+/** Empty unless this deal has scored in a series that goes on. @param {Scene} scene */
+function seriesSoFar({ race: { room }, myId }) {
+  if (room.series === "open" || !room.scored || room.winners?.length) return "";
+  const [first, second] = room.scores.filter(({ removed }) => !removed);
+  if (!second) return "";
+  const figure = room.series === "points" ? "points" : "wins";
+  const values = { name: namesOf([first]), score: `${first[figure]}–${second[figure]}` };
+  if (first[figure] === second[figure]) return gettext("The lead in the series is shared, %(score)s.", values);
+  return first.id === myId
+    ? gettext("You lead the series %(score)s.", values)
+    : gettext("%(name)s leads the series %(score)s.", values);
 }
 
 /** @param {Race} race */
@@ -62,21 +114,23 @@ function handicapResult(solved) {
     : gettext("%(quicker)s was quicker, but %(winner)s did better against their usual time.", { quicker, winner });
 }
 
+/** For the details: why a finished race counts for less than its players expected. @param {Scene} scene */
+export function note({ race, me }) {
+  if (race.status !== "finished") return "";
+  if (me?.head_start) return gettext("This try began from a later position, so its time sets no record.");
+  if (me?.only_paused) return gettext("This try was paused, so its time sets no record.");
+  if (me?.assisted) return gettext("This try had hints or checks, so its time sets no record.");
+  if (["unplayed", "voided", "outage"].includes(race.unranked_reason ?? "")) return ratedNote(race);
+  const scoreless = race.room.series !== "open" && !race.room.scored;
+  return scoreless ? gettext("With no rival, this deal does not score in the series.") : "";
+}
+
 /** @param {Scene} scene */
-export function note({ race, me, myId, connected }) {
-  if (race.status === "finished") {
-    if (me?.head_start) return gettext("This game began from a later position, so it counts for no board.");
-    if (me?.assisted) return gettext("Assisted: hints or checks were used.");
-    const counted = !["unplayed", "voided"].includes(race.unranked_reason ?? "");
-    const scoreless = race.room.series !== "open" && !race.room.scored && counted;
-    if (scoreless) return gettext("With no rival, this deal does not score in the series.");
-    const countsOnlyIfSolved = race.fastest && !race.rated && !race.day;
-    return countsOnlyIfSolved && !race.players.some(({ result }) => result === "won") ? "" : ratedNote(race);
-  }
+function whileRacing({ race, me, myId, connected }) {
   if (!me) {
     return statusOf(race.room, myId) === "out"
-      ? gettext("This deal started without you. You can take a seat for the next.")
-      : gettext("The boards stay hidden until the race is over.");
+      ? gettext("This deal started without you. You can join the next.")
+      : gettext("The cards stay hidden until the race is over.");
   }
   const racing = race.players.filter(({ result }) => !result);
   if (!racing.length) return "";

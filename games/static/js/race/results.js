@@ -8,7 +8,7 @@ import { announce, flagTab, toast } from "../lib/notices.js";
 import { start } from "../lib/starts.js";
 import { showAfterword } from "./afterword.js";
 import { NextDeal } from "./next-deal.js";
-import { explanation, hasFreeSeat, headline, longestWait, newTerms, note, sinceThen } from "./result-words.js";
+import { hasFreeSeat, headline, longestWait, newTerms, note, sentence, sinceThen } from "./result-words.js";
 import { enterRoom, goToRoom, leaveRoom } from "./room.js";
 import { badge, showScoreboard } from "../live/scoreboard.js";
 import { standing, statusOf } from "../live/words.js";
@@ -68,10 +68,9 @@ export class Results {
     const heading = headline(scene);
     if (!wasHidden && title.textContent !== heading) announce(heading);
     setText(title, heading);
-    setText(byId("result-explanation"), explanation(scene));
+    setText(byId("result-sentence"), sentence(scene));
     setText(byId("result-note"), note(scene));
     if (wasHidden && before) {
-      byId("result").classList.toggle("after-win", me?.result === "won");
       title.focus({ preventScroll: true });
       if (document.activeElement !== title) announce(heading); // a dialog is in the way
     }
@@ -157,13 +156,14 @@ export class Results {
     const finished = race.status === "finished";
     const next = this.#next.known?.race;
     const status = statusOf((next ?? race).room, myId);
-    const goesOn =
-      finished && (race.allows.room ? status !== "removed" : me && (race.allows.recorded || !race.allows.duel));
+    // The server knows what follows a daily deal or a match's, and offers it in the afterword.
+    const hasOwnWayOn = race.allows.dated || (race.allows.duel && !race.allows.recorded);
+    const goesOn = finished && (race.allows.room ? status !== "removed" : me && !hasOwnWayOn);
     const offered = {
       rematch: goesOn,
       "to-room": goesOn && me && race.allows.room && !this.#hasMovedOn,
       "to-replay": race.replay_url,
-      challenge: finished && me && !me.head_start && !race.allows.duel,
+      challenge: finished && me && !me.head_start && !race.allows.duel && !race.allows.dated,
       records: finished && race.ranked && !race.allows.duel,
       "leave-room": me && !race.allows.duel && (finished ? status === "in" && race.room.members.length > 1 : true),
     };
@@ -171,6 +171,7 @@ export class Results {
     const changed = me && newTerms(race, next, this.gameNames).length > 0;
     setText(byId("rematch"), this.#hasMovedOn || changed ? gettext("Go to the room") : goOnLabel(race, me, myId, next));
     if (changed) byId("to-room").hidden = true;
+    setText(byId("result-summary"), race.replay_url ? gettext("Details and replay") : gettext("Details"));
     byId("to-replay").setAttribute("href", race.replay_url ?? "");
     const board = race.day ? `by=daily&day=${race.day}` : `race=${race.code}&autoplay=${race.autoplay}`;
     byId("records").setAttribute("href", `/leaderboards/${race.game}?${board}`);
@@ -193,16 +194,15 @@ async function showRating(code, player, game, retryMs = 1000) {
     : gettext("Your %(game)s rating is now %(rating)s (%(change)s).", values);
   setText(byId("result-rating"), text);
   byId("result-rating").hidden = false;
-  byId("result-note").hidden = true;
 }
 
 /** @param {Race} race @param {Player | undefined} me @param {number | null} myId @param {Race | undefined} next */
 function goOnLabel(race, me, myId, next) {
   if (race.allows.recorded) return gettext("Race again");
-  if (!race.allows.room) return gettext("Practise another deal");
+  if (!race.allows.room) return gettext("Play another deal");
   if (!me) {
     const maySit = statusOf((next ?? race).room, myId) === "in" || hasFreeSeat(race, next);
-    return maySit ? gettext("Take a seat for the next deal") : gettext("Watch the next deal");
+    return maySit ? gettext("Join the next deal") : gettext("Watch the next deal");
   }
   if (race.room.winners?.length) return gettext("Play a new series");
   if (race.room.series !== "open" || race.players.length === 1) return gettext("Next deal");

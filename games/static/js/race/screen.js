@@ -13,6 +13,7 @@ import { showHelp } from "./help.js";
 import { Lanes } from "./lanes.js";
 import { LiveBoards } from "./live-boards.js";
 import { reportNews } from "./news.js";
+import { Pause, readClock } from "./pause.js";
 import { REACTIONS, offerReactions } from "./reactions.js";
 import { Results } from "./results.js";
 import { Run } from "./run.js";
@@ -39,7 +40,6 @@ export class TableScreen {
   /** @type {Table | undefined} */ #table;
   /** The player's part of the last state, with the cards that have been turned up since. @type {You | undefined} */ #you;
   /** @type {import("../events/at-table.js").AtTable | undefined} */ #atEvent;
-  #gap = new Gap();
   #lanes = new Lanes();
   #liveBoards = new LiveBoards();
 
@@ -48,6 +48,8 @@ export class TableScreen {
     const { page, board } = (this.host = host);
     this.rules = new Rules(board.rules);
     this.results = new Results(page.code, board.names);
+    this.gap = new Gap(page.code);
+    this.pause = new Pause(page.code, host.connection, host.redraw);
     showHelp(this.rules, board.sample);
     offerTools(this.#resign);
     offerReactions(host.send);
@@ -91,6 +93,7 @@ export class TableScreen {
     const run = this.#table?.run ?? new Run(page.code, page.me, (frame) => connection.send(frame), this.#raceClock);
     this.#table ??= new Table(page.code, this.rules, run, board.base_varies, this.#showOwnGame);
     if (isNewSocket) run.forgetSent();
+    this.pause.sync(scene.race, isNewSocket);
     const late = run.sync(this.rules, scene.race, you, Boolean(scene.me?.result));
     if (late) reportLate(late);
     // A copy that outlived the page would be out of date, so there is one only while it may be needed.
@@ -180,7 +183,8 @@ export class TableScreen {
     byId("countdown").hidden = race.status !== "countdown";
     // The waiting room has just been hidden, and it had the focus.
     if (race.status === "countdown" && !wasCounting) byId("countdown-title").focus({ preventScroll: true });
-    setText(byId("countdown-note"), ratedNote(race));
+    const isAtStake = race.rated || race.allows.event || (race.ranked && (race.day || race.allows.duel));
+    setText(byId("countdown-note"), isAtStake ? ratedNote(race) : "");
 
     if (race.status === "finished") this.#liveBoards.clear();
     this.#showOwnGame();
@@ -193,6 +197,7 @@ export class TableScreen {
     this.host.showConnection();
     if (!this.#scene) return;
     showTools(this.#scene, this.#table?.run.ending);
+    this.pause.show(this.#scene.race, this.isPlaying && this.hasCards && !this.#table?.run.ending);
     this.#table?.show(this.#scene);
     this.#lanes.show(this.#withEvent(this.#scene), this.#table?.standing);
   };
@@ -201,12 +206,12 @@ export class TableScreen {
     const now = this.host.connection.now();
     if (!this.#scene) return;
     showClock(this.#withEvent(this.#scene), now, this.#table?.run.ending?.ms);
-    this.#gap.show(this.#scene, this.#table?.standing?.progress, this.#raceClock());
+    this.gap.show(this.#scene, this.#table?.standing?.progress, this.#raceClock());
     this.results.showWait(now);
   }
 
   /** The time on the race's clock, in milliseconds. */
-  #raceClock = () => Math.max(0, Math.round(this.host.connection.now() - (this.#scene?.race.starts_at ?? 0)));
+  #raceClock = () => (this.#scene ? readClock(this.#scene.race, this.host.connection.now()) : 0);
 
   #resign = () => {
     this.#table?.run.resign();

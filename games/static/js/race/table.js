@@ -1,12 +1,13 @@
 /** The player's side of the table: their board, its buttons, and what it says about their game. */
 
 import { cardsHome, samePosition } from "../board/cards.js";
+import { playCascade } from "../board/cascade.js";
 import { Hand } from "../board/hand.js";
 import { focusTable, listenToKeyboard } from "../board/keyboard.js";
 import { listenToPointer } from "../board/pointer.js";
 import { describeArrived } from "../board/speech.js";
-import { BoardView } from "../board/view.js";
-import { afterFrame, byId, dialogById, setText } from "../lib/dom.js";
+import { BoardView, lookFor } from "../board/view.js";
+import { afterFrame, byId, dialogById, reducedMotion, setText } from "../lib/dom.js";
 import { gettext } from "../lib/i18n.js";
 import { announce } from "../lib/notices.js";
 import { playSound } from "../lib/sound.js";
@@ -49,8 +50,7 @@ export class Table {
   show({ race, me }) {
     const { game } = this.run;
     if (!game) return;
-    const playing = race.status === "running" && !me?.result && !this.run.ending;
-    const first = !this.view.position;
+    const playing = race.status === "running" && !race.paused_at && !me?.result && !this.run.ending;
     if (!this.view.position || !samePosition(this.view.position, game.position)) {
       const arrived = this.view.position && describeArrived(this.view.position, game.position);
       if (arrived) afterFrame(() => announce(arrived));
@@ -59,9 +59,9 @@ export class Table {
     }
     this.hand.setGame(playing ? game : null);
     if (game.won && this.#wasPlaying) this.#celebrate();
-    this.#wasPlaying = playing;
     byId("board").inert = !playing;
-    if (first && playing) focusTable(this.view);
+    if (playing && !this.#wasPlaying) focusTable(this.view);
+    this.#wasPlaying = playing;
 
     byId("base-rank").hidden = !this.showsBase;
     setText(byId("base-rank"), gettext("Base %(rank)s", { rank: game.position.base.replace("T", "10") }));
@@ -70,7 +70,8 @@ export class Table {
     byId("restart").toggleAttribute("disabled", !playing || game.position === game.start);
     if (!playing) {
       hideBanner();
-      for (const id of ["confirm-resign", "confirm-restart"]) dialogById(id).close();
+      dialogById("confirm-restart").close();
+      if (!race.paused_at) dialogById("confirm-resign").close();
     } else if (game.undo && game.status === "blocked" && byId("banner").hidden)
       this.#offerWaysOut(game.earlier.length > 0);
     this.hand.resume();
@@ -87,10 +88,15 @@ export class Table {
     showBanner(gettext("No moves left"), canUndo ? choices : choices.slice(2));
   }
 
-  #celebrate() {
-    // Live boards would cover the celebration, so they wait for it.
-    byId("table").classList.add("celebrating");
-    this.view.celebrate().then(() => byId("table").classList.remove("celebrating"));
+  async #celebrate() {
     playSound("win");
+    const { element, deck, layout } = this.view;
+    if (!layout || reducedMotion()) return;
+    // The result and the live boards would cover the cascade, so they wait for it.
+    const { classList } = byId("table");
+    classList.add("celebrating");
+    await playCascade(element, deck.spots, layout, lookFor(layout), deck.landed()).finally(() =>
+      classList.remove("celebrating"),
+    );
   }
 }

@@ -20,7 +20,9 @@ export function showTools({ race, me }, ending) {
     react: me && race.players.some((player) => player !== me && player.kind === "human"),
   };
   for (const [id, wanted] of Object.entries(offered)) byId(id).toggleAttribute("hidden", !wanted);
-  for (const id of ["hint", "check", "resign"]) byId(id).toggleAttribute("disabled", race.status !== "running");
+  const running = race.status === "running";
+  byId("resign").toggleAttribute("disabled", !running);
+  for (const id of ["hint", "check"]) byId(id).toggleAttribute("disabled", !running || Boolean(race.paused_at));
 }
 
 /** @param {() => void} resign */

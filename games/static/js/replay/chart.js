@@ -55,7 +55,7 @@ export class Chart {
   #draw() {
     const { clientWidth: width, clientHeight: height } = this.element;
     if (!width) return;
-    const { duration } = this.playback;
+    const { duration, isTimed } = this.playback;
     const bottom = height - MARGIN.bottom;
     this.#width = width - MARGIN.left - MARGIN.right;
     const y = (/** @type {number} */ share) => bottom - (share / 100) * (bottom - MARGIN.top);
@@ -70,8 +70,9 @@ export class Chart {
       shape("text", { x: MARGIN.left - 6, y: y(share) + 4, "text-anchor": "end" }, `${share}%`),
     ]);
     const tick = (TICKS_S.find((seconds) => (seconds * 1000 * this.#width) / duration >= 60) ?? duration) * 1000;
+    const labelAt = (/** @type {number} */ time) => (isTimed ? formatTime(time) : String(this.tracks[0].seqAt(time)));
     const times = Array.from({ length: Math.floor(duration / tick) + 1 }, (_, count) =>
-      shape("text", { x: this.#x(count * tick), y: height - 6, "text-anchor": "middle" }, formatTime(count * tick)),
+      shape("text", { x: this.#x(count * tick), y: height - 6, "text-anchor": "middle" }, labelAt(count * tick)),
     );
     const curves = this.tracks.map((track, index) => {
       const steps = track.progress.map((share, seq) => `H${this.#x(track.timeOf(seq))}V${y(share)}`);
@@ -93,9 +94,11 @@ export class Chart {
 
     this.#playhead.setAttribute("y2", String(bottom));
     this.#movePlayhead();
-    const label = gettext(
-      "Each player’s progress against time. Dots are lead changes, crosses losing moves, and triangles wasted ones.",
-    );
+    const label = !isTimed
+      ? gettext("Progress after each move.")
+      : gettext(
+          "Each player’s progress against time. Dots are lead changes, crosses losing moves, and triangles wasted ones.",
+        );
     const parts = [...levels, ...times, this.#playhead, ...curves, ...leads, ...losses];
     this.element.replaceChildren(shape("svg", { width, height, role: "img", "aria-label": label }, ...parts));
   }

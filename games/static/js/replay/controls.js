@@ -23,6 +23,7 @@ export function wireControls(playback) {
     playback.speed = Number(speed.value);
   };
 
+  if (!playback.isTimed) scrubber.ariaLabel = gettext("Moves");
   scrubber.max = String(playback.duration);
   scrubber.addEventListener("input", () => playback.seek(scrubber.valueAsNumber));
   speed.addEventListener("change", () => changeSpeed());
@@ -32,7 +33,8 @@ export function wireControls(playback) {
   byId("forward").addEventListener("click", () => step(1));
 
   playback.addEventListener("change", () => {
-    const time = formatTime(playback.time, { tenths: true });
+    const { isTimed, seq, track } = playback;
+    const time = isTimed ? formatTime(playback.time, { tenths: true }) : `${seq}/${track.moves.length}`;
     keepAwake(playback.playing);
     scrubber.valueAsNumber = playback.time;
     if (!playback.playing) scrubber.setAttribute("aria-valuetext", time);

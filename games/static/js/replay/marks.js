@@ -33,8 +33,8 @@ function sentences(rules, track, { kind, seq, time_ms: time, until_seq: until, w
   }
   return [
     ngettext(
-      "Moves %(seq)s to %(until)s (%(time)s) took %(count)s move more than they needed.",
-      "Moves %(seq)s to %(until)s (%(time)s) took %(count)s moves more than they needed.",
+      "Moves %(seq)s to %(until)s took %(count)s move more than they needed.",
+      "Moves %(seq)s to %(until)s took %(count)s moves more than they needed.",
       wasted,
       words,
     ),

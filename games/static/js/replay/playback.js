@@ -11,11 +11,13 @@ export class Playback extends EventTarget {
   /** A move to point out on its board, until the next change. @type {string | null} */ hint = null;
   #frame = 0;
 
-  /** @param {Track[]} tracks @param {number} duration */
-  constructor(tracks, duration) {
+  /** @param {Track[]} tracks @param {number} duration
+   * @param {boolean} isTimed false if the times only set a pace, and so are not shown */
+  constructor(tracks, duration, isTimed) {
     super();
     this.tracks = tracks;
     this.duration = duration;
+    this.isTimed = isTimed;
   }
 
   get track() {

@@ -17,8 +17,8 @@ const LISTED_LEADS = 12;
 // The same as in games/replays/study.py, which lists only the pauses that end in a move.
 const [LISTED_THINKS, SHORTEST_THINK_MS] = [3, 2000];
 
-/** @param {ReplayPlayer} player */
-function outcome({ result, times_ms: times, moves }) {
+/** @param {ReplayPlayer} player @param {boolean} isTimed */
+function outcome({ result, times_ms: times, moves }, isTimed) {
   const results = {
     won: gettext("Won in %(time)s", { time: formatTime(times.at(-1) ?? 0, { tenths: true }) }),
     ...RESULTS,
@@ -26,7 +26,7 @@ function outcome({ result, times_ms: times, moves }) {
   const undos = moves.filter((move) => move === "undo").length;
   const counts = [ngettext("%(count)s move", "%(count)s moves", moves.length)];
   if (undos) counts.push(ngettext("%(count)s undo", "%(count)s undos", undos));
-  return [results[result], ...counts].join(" · ");
+  return (isTimed ? [results[result], ...counts] : counts).join(" · ");
 }
 
 /** A run's longest pauses, counting the one between its last move and its end.
@@ -63,8 +63,8 @@ export function showReports(playback, rules, replay, study, solved) {
     const run = study?.players[index];
     const judged = solved && study && run && player.result !== "won";
     const verdict = judged && !run.losing_move && verdictOn(run, study);
-    const placed = replay.players.length > 1 || player.result === "won";
-    const thinks = run ? longestThinks(playback, index, player, run) : [];
+    const placed = replay.players.length > 1 || (player.result === "won" && playback.isTimed);
+    const thinks = run && playback.isTimed ? longestThinks(playback, index, player, run) : [];
     return h(
       "section",
       { class: "panel stack" },
@@ -76,11 +76,11 @@ export function showReports(playback, rules, replay, study, solved) {
           { class: "row" },
           h("h2", {}, h("bdi", { class: `swatch colour-${index}` }, playback.tracks[index].name)),
           placed && h("span", { class: player.place === 1 ? "badge gold" : "badge" }, formatPlace(player.place)),
-          player.assisted && h("span", { class: "badge" }, gettext("Assisted")),
+          player.assisted && h("span", { class: "badge" }, gettext("Hint or pause")),
         ),
-        h("p", { class: "muted" }, outcome(player)),
+        h("p", { class: "muted" }, outcome(player, playback.isTimed)),
       ),
-      run && timeSplit(run.time_split, player.result === "won"),
+      run && playback.isTimed && timeSplit(run.time_split, player.result === "won"),
       ...(run ? listMarks(playback, rules, index, run.marks) : []),
       solved &&
         study &&

@@ -23,13 +23,20 @@ export class Viewer {
     this.replay = replay;
     this.newGame = () => new Game(rules, start, replay);
     const tracks = replay.players.map(
-      (player, index) => new Track(labels[index], this.newGame(), player.moves, player.times_ms),
+      (player, index) =>
+        new Track(
+          player.kind === "solution" ? gettext("Solution") : labels[index],
+          this.newGame(),
+          player.moves,
+          player.times_ms,
+        ),
     );
     // Nothing happens between the last move and the time limit, so that wait is left out.
     const ends = replay.players.map(
       (player) => (player.result !== "timeout" && player.ended_ms) || (player.times_ms.at(-1) ?? 0),
     );
-    this.playback = new Playback(tracks, Math.max(1000, ...ends));
+    const isTimed = replay.players.every(({ kind }) => kind !== "solution");
+    this.playback = new Playback(tracks, Math.max(1000, ...ends), isTimed);
 
     byId("viewer").hidden = false;
     const names = { game: rules.data.name, deal: replay.deal ?? "" };
