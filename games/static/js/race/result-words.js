@@ -27,7 +27,7 @@ export function headline({ race, me, myId }) {
     if (!me && myId && first[0].ghost_of === myId) return gettext("Your ghost won");
     return solved ? gettext("%(name)s won", { name }) : gettext("%(name)s won the race", { name });
   }
-  if (!me) return running ? gettext("You are watching") : gettext("The game is over");
+  if (!me) return running ? gettext("You are watching") : gettext("The race is over");
   const ends = { blocked: gettext("No moves left"), resigned: gettext("You resigned"), timeout: gettext("Time is up") };
   return ends[/** @type {keyof ends} */ (me.result)];
 }

@@ -248,7 +248,7 @@ function standingRow(player, mine, goal) {
         h(
           "span",
           { class: "muted small" },
-          ` ${gettext("%(share)s% of par", { share: Math.round((100 * player.time_ms) / player.par_ms) })}`,
+          ` ${gettext("%(share)s% of usual", { share: Math.round((100 * player.time_ms) / player.par_ms) })}`,
         ),
       player.under_review && h("span", { class: "muted small" }, ` ${gettext("Held as too fast")}`),
     ),
