@@ -90,7 +90,7 @@ def invite_url(request: HttpRequest, club: Club) -> str:
 
 
 def event_url(request: HttpRequest, event: Event) -> str:
-    return site_origin(request) + reverse("event", args=[event.code])
+    return site_origin(request) + event.path
 
 
 def screen_url(request: HttpRequest, event: Event) -> str | None:

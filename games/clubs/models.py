@@ -268,6 +268,10 @@ class Event(models.Model):
         return self.name
 
     @property
+    def path(self) -> str:
+        return f"/e/{self.code}"
+
+    @property
     def is_over(self) -> bool:
         return self.status not in UNFINISHED
 

@@ -12,7 +12,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, model_va
 from games.clock import DAY_MS, today
 from games.clubs import limits
 from games.common.schemas import Folded, GameKey
-from games.races.options import Band, usual_limit_s
+from games.races.options import Band, TimeLimit, usual_limit_s
 
 _OFFSET = re.compile(r"(?:UTC|GMT)?([+-])(\d\d?):?(\d\d)?", re.IGNORECASE | re.ASCII)
 
@@ -97,7 +97,7 @@ class EventChanges(BaseModel):
     ends_at: Moment | None = None
     deals: int = Field(default=3, ge=1, le=limits.DEALS)
     break_s: int = Field(default=30, ge=0, le=3600)
-    time_limit_s: int | None = Field(default=None, ge=5, le=7200)
+    time_limit_s: TimeLimit | None = None
     autoplay: bool = True
     undo: bool = True
     difficulty: Band = None

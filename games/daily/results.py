@@ -3,7 +3,6 @@
 from bisect import bisect_left
 from datetime import date
 
-from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 from pydantic import BaseModel, Field
 
@@ -15,7 +14,6 @@ from games.daily.attempts import daily_attempts, solved_games
 from games.daily.share import share_text
 from games.daily.spread import Band, spread
 from games.deals.days import number_of
-from games.players.labels import label_people
 from games.players.models import Player
 from games.races.challenges import issue_challenge
 from games.races.models import Status
@@ -28,19 +26,9 @@ from games.standings.records import daily_board
 _LISTED = 5
 
 
-class Placed(BaseModel):
-    rank: int = Field(description="Within this circle.")
-    id: int
-    name: str
-    label: str
-    time_ms: int | None
-    home: int
-    progress: int | None
-
-
 class Circle(BaseModel):
     count: int
-    items: list[Placed] = Field(description="The first few, and the caller.")
+    items: list[tables.DayStanding] = Field(description="The first few, and the caller, ranked within this circle.")
 
 
 class InWeek(BaseModel):
@@ -106,29 +94,19 @@ def read_result(player: Player, game: str, day: date, origin: str) -> DailyResul
         progress=entry.progress,
         spread=spread(times, entry.time_ms if rank else None),
         unsolved=len(scores) - len(times),
-        rivals=_circle(board.filter(player__in=circle_of(player)), player),
-        clubs=[_club_circle(board, club, player, game, day) for club in access.clubs_of(player)],
+        rivals=_circle(tables.day_standings(game, day, circle_of(player)), player),
+        clubs=[_club_circle(club, player, game, day) for club in access.clubs_of(player)],
     )
 
 
-def _club_circle(board: QuerySet[Record], club: Club, player: Player, game: str, day: date) -> ClubCircle:
-    circle = _circle(board.filter(player__in=access.members(club.pk).values("player")), player)
+def _club_circle(club: Club, player: Player, game: str, day: date) -> ClubCircle:
+    circle = _circle(tables.day_standings(game, day, club), player)
     week = tables.week_of(club, day)
     rows = tables.rows_of(week, player) if week and week.game == game else []
     own = (InWeek(rank=row.rank, count=len(rows), points=row.points) for row in rows if row.player == player.pk)
     return ClubCircle(code=club.code, name=club.name, count=circle.count, items=circle.items, week=next(own, None))
 
 
-def _circle(records: QuerySet[Record], player: Player) -> Circle:
-    fields = ("score", "player_id", "player__name", "finish__time_ms", "finish__home", "finish__progress")
-    rows = list(records.order_by("score", "until", "player_id").values_list(*fields))
-    scores = [row[0] for row in rows]
-    shown = [row for index, row in enumerate(rows) if index < _LISTED or row[1] == player.pk]
-    label = label_people((row[1], row[2]) for row in shown)
-    items = [
-        Placed(
-            rank=1 + bisect_left(scores, score), id=pk, name=name, label=label[pk], time_ms=ms, home=home, progress=done
-        )
-        for score, pk, name, ms, home, done in shown
-    ]
-    return Circle(count=len(rows), items=items)
+def _circle(rows: list[tables.DayStanding], player: Player) -> Circle:
+    shown = [row for index, row in enumerate(rows) if index < _LISTED or row["id"] == player.pk]
+    return Circle(count=len(rows), items=shown)

@@ -16,7 +16,7 @@ from games.matches.models import Match, Turn
 from games.notices.services import note_seen, notify
 from games.players.models import Player
 from games.races.models import UNFINISHED, Race, Status
-from games.races.options import Options, usual_limit_s
+from games.races.options import LONGEST_LIMIT_S, Options, usual_limit_s
 from games.races.rooms.hosting import choose_deal, opening_race
 from games.races.rooms.membership import require_host
 from games.races.rooms.seating import require_waiting, seat
@@ -191,7 +191,7 @@ def _options(match: Match, player: Player, handicap: bool, **terms: int) -> Opti
     # With a handicap, whoever plays first has nobody's time to beat yet, so they need room for a slow run of their own.
     limit_s = max(usual_limit_s(match.game), 4 * usual_par(player.pk, match.game) // 1000 if handicap else 0)
     return Options.model_validate(
-        {"game": match.game, "handicap": handicap, "time_limit_s": min(limit_s, 7200), **terms}
+        {"game": match.game, "handicap": handicap, "time_limit_s": min(limit_s, LONGEST_LIMIT_S), **terms}
     )
 
 

@@ -197,7 +197,7 @@ def _top_and_own(table: Sequence[Mapping[str, Any]], me: Player | None) -> list[
 
 def _daily_play(club: Club, me: Player | None, today: date) -> dict[str, Any]:
     """Today, this week and the last one."""
-    played, attempt = tables.day_standings(club, club.daily_game, today), daily_attempts(me, today).get(club.daily_game)
+    played, attempt = tables.day_standings(club.daily_game, today, club), daily_attempts(me, today).get(club.daily_game)
     last_week = club.weeks.filter(monday__lt=tables.monday_of(today)).order_by("-monday").first()
     week, has_played = tables.week_of(club, today), tables.has_played(me, club.daily_game, today)
     return {

@@ -21,6 +21,8 @@ def _read_number(value: Any) -> Any:
 
 Band = Annotated[variant.Band | None, Folded]
 Pace = Annotated[Literal["relaxed", "steady", "fast", "expert"], Folded]
+LONGEST_LIMIT_S = 7200
+TimeLimit = Annotated[int, Field(ge=5, le=LONGEST_LIMIT_S)]
 LastCall = Annotated[int, Field(ge=5, le=3600)] | None
 DealNumber = Annotated[Annotated[int, Field(ge=1, le=MAX_DEAL)] | None, BeforeValidator(_read_number)]
 
@@ -38,7 +40,7 @@ class OptionChanges(BaseModel):
     autoplay: bool = True
     undo: bool = True
     countdown_s: int = Field(default=3, ge=1, le=60)
-    time_limit_s: int = Field(default=900, ge=5, le=7200)
+    time_limit_s: TimeLimit = 900
     last_call_s: LastCall = None
     public: bool = False
     open_boards: bool = False
@@ -69,7 +71,7 @@ class Options(OptionChanges):
                 raise ValueError("start is for a deal with hidden cards and no number")
             self.start = dict(read_layout(VARIANTS[self.game], self.start).to_json())
         if self.practice:
-            self.seats, self.undo, self.countdown_s, self.time_limit_s = 1, True, 1, 7200
+            self.seats, self.undo, self.countdown_s, self.time_limit_s = 1, True, 1, LONGEST_LIMIT_S
             self.handicap = False
         return self
 

@@ -39,7 +39,7 @@ def club_feed(club: Club, origin: str) -> bytes:
     for event in club.events.filter(starts_at__gt=now_ms() - _PAST_MS).order_by("starts_at", "pk"):
         later = repeats.later_turns(event, now_ms()) if event.status == Event.Status.SCHEDULED else ()
         for each in (event, *islice(later, _TURNS_AHEAD)):
-            url = f"{origin}/e/{each.code}" if each.pk else origin + club.path
+            url = origin + (each.path if each.pk else club.path)
             name = f"{each.series}-{each.turn}" if each.series else each.code
             calendar.add_component(
                 _entry(each, url, name, _utc(each.starts_at), _utc(each.ends_at) if each.ends_at else None)

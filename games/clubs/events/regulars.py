@@ -1,6 +1,5 @@
 """A repeating event keeps its entrants, until they leave or miss three in a row. The caller holds the event's lock."""
 
-from games.clubs.events.tables import Field
 from games.clubs.locking import change_repeats
 from games.clubs.models import Entrant, Event
 
@@ -24,11 +23,8 @@ def carry_latecomer(event: Event, player_id: int, most_entrants: int) -> None:
     change_repeats(event, enter)
 
 
-def count_misses(event: Event) -> None:
+def count_misses(event: Event, came: set[int]) -> None:
     """Call as an event ends, unless it was called off by an organiser or an outage."""
-    if event.next_id is None:
-        return
-    came = {player for runs in Field(event).runs.values() for player, run in runs.items() if run.showed_up}
     absent = event.entrants.filter(Entrant.IS_IN).exclude(player__in=came)
 
     def count(following: Event) -> None:

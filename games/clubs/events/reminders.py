@@ -24,7 +24,7 @@ def remind_entrants() -> None:
             if Entrant.objects.filter(pk=entrant.pk, reminded_of=entrant.reminded_of).update(
                 reminded_of=event.starts_at
             ):
-                notify(entrant.player_id, "event_soon", f"/e/{event.code}", event=event.name)
+                notify(entrant.player_id, "event_soon", event.path, event=event.name)
     for event in soon.filter(club__isnull=False).exclude(announced_start__gte=F("starts_at") - NOTICE_MS):
         with transaction.atomic():
             unannounced = Event.objects.filter(pk=event.pk, announced_start=event.announced_start)
@@ -36,4 +36,4 @@ def tell_results(field: Field) -> None:
     """Call in the transaction that finishes the event."""
     event, rows = field.event, [row for row in field.rows if row.played]
     details = {row.player: {"event": event.name, "rank": row.rank, "count": len(rows)} for row in rows}
-    notify_each(details, "event_result", f"/e/{event.code}")
+    notify_each(details, "event_result", event.path)

@@ -228,7 +228,7 @@ def _close(event: Event, round_: Round) -> None:
         event.round = following
         next_round, _made = Round.objects.get_or_create(event=event, number=following)
         schedule(event, next_round, now_ms() + event.break_s * 1000)
-    elif any(run.showed_up for runs in field.runs.values() for run in runs.values()):
+    elif field.came:
         _wind_up(event, Event.Status.FINISHED)
     else:
         call_off(event, Event.Reason.NOBODY)
@@ -259,7 +259,9 @@ def _wind_up(event: Event, status: Event.Status) -> None:
         file_results(field)
         tell_results(field)
         seasons.follow(event)
-    nobody_came = event.reason == Event.Reason.NOBODY
-    if status == Event.Status.FINISHED or nobody_came:
-        regulars.count_misses(event)
-    news.event_news(event, status, routine=nobody_came)
+        regulars.count_misses(event, field.came)
+        news.event_news(event, status, result=field)
+    else:
+        if nobody_came := event.reason == Event.Reason.NOBODY:
+            regulars.count_misses(event, came=set())
+        news.event_news(event, status, routine=nobody_came)

@@ -128,10 +128,13 @@ class Field:
         return merged | naming.labels_in(self.event.club_id, people)
 
     @cached_property
+    def came(self) -> set[int]:
+        return {player for runs in self.runs.values() for player, run in runs.items() if run.showed_up}
+
+    @cached_property
     def players(self) -> list[int]:
         """The ids of those who are in the table."""
-        marked = {player for runs in self.runs.values() for player, run in runs.items() if run.showed_up}
-        return [each.id for each in self.people.values() if each.counts and (each.id in marked or not each.left)]
+        return [each.id for each in self.people.values() if each.counts and (each.id in self.came or not each.left)]
 
     @property
     def begun(self) -> list[int]:

@@ -52,22 +52,21 @@ def season_finished(season: Season, rows: Sequence[Mapping[str, Any]]) -> None:
         post(_listening(season.club_id, "season"), "season.finished", path, name=season.name, **_table(rows))
 
 
-def event_news(event: Event, what: str, *, routine: bool = False) -> None:
+def event_news(event: Event, what: str, *, routine: bool = False, result: Field | None = None) -> None:
     """`routine` news, such as that a repeat comes round as ever, is for programs and not for a chat."""
     webhooks = [each for each in _listening(event.club_id, "event") if not (routine and each.is_chat)]
     if webhooks:
         facts = {name: getattr(event, name) for name in ("code", "name", "game", "format", "starts_at", "ends_at")}
-        if what == "finished":
-            field = Field(event)
-            facts |= _table([row for row in field.standings() if row["played"]])
-            facts["podium"] = [row.player for row in field.podium][:_STANDINGS]
-        post(webhooks, f"event.{what}", f"/e/{event.code}", **facts)
+        if result:
+            facts |= _table([row for row in result.standings() if row["played"]])
+            facts["podium"] = [row.player for row in result.podium][:_STANDINGS]
+        post(webhooks, f"event.{what}", event.path, **facts)
 
 
 def _post_yesterday(club: Club) -> None:
     day = club.day_of(now_ms()) - timedelta(1)
     week = tables.week_of(club, day)
-    if week and (rows := tables.day_standings(club, week.game, day)):
+    if week and (rows := tables.day_standings(week.game, day, club)):
         facts = {"day": day.isoformat(), "game": week.game}
         post(_listening(club.pk, "day"), "day.finished", f"{club.path}/today", **facts, **_table(rows))
 

@@ -37,6 +37,7 @@ class DayStanding(TypedDict):
     name: str
     label: str
     time_ms: int | None
+    home: int
     progress: int | None
 
 
@@ -74,7 +75,11 @@ def rows_of(week: Week, viewer: Player | None) -> list[SeasonRow]:
         return [SeasonRow(*values) for values in _places(week)]
     today = week.club.day_of(now_ms())
     without = None if has_played(viewer, week.game, today) else today
-    return scoring.week_table(scores_in(week, access.members(week.club_id).values("player"), without))
+    return scoring.week_table(scores_in(week, _members(week.club_id), without))
+
+
+def _members(club_id: int) -> Iterable[Any]:
+    return access.members(club_id).values("player")
 
 
 def _places(week: Week) -> QuerySet[WeekPlace, tuple[int, int, int, int]]:
@@ -100,16 +105,17 @@ def _named(week: Week, rows: list[SeasonRow]) -> list[WeekStanding]:
     ]
 
 
-def day_standings(club: Club, game: str, day: date) -> list[DayStanding]:
-    members = access.members(club.pk).values("player")
-    records = Record.objects.filter(board=daily_board(game, day), since__lt=0, player__in=members)
-    fields = ("player_id", "player__name", "score", "finish__time_ms", "finish__progress")
+def day_standings(game: str, day: date, among: Club | Iterable[Any]) -> list[DayStanding]:
+    """A day's board, among a club's members or some other players."""
+    club_id, players = (among.pk, _members(among.pk)) if isinstance(among, Club) else (None, among)
+    records = Record.objects.filter(board=daily_board(game, day), since__lt=0, player__in=players)
+    fields = ("player_id", "player__name", "score", "finish__time_ms", "finish__home", "finish__progress")
     rows = list(records.order_by("score", "until", "player_id").values_list(*fields))
     placings = scoring.place({pk: (score,) for pk, _name, score, *_run in rows})
-    label = labels_in(club.pk, {pk: name for pk, name, *_run in rows})
+    label = labels_in(club_id, {pk: name for pk, name, *_run in rows})
     return [
-        DayStanding(rank=placings[pk].rank, id=pk, name=name, label=label[pk], time_ms=time_ms, progress=progress)
-        for pk, name, _score, time_ms, progress in rows
+        DayStanding(rank=placings[pk].rank, id=pk, name=name, label=label[pk], time_ms=ms, home=home, progress=done)
+        for pk, name, _score, ms, home, done in rows
     ]
 
 
