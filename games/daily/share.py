@@ -30,7 +30,7 @@ def share_text(
         _("Won on a later try") if won_later else "",
         " · ".join(part for part in standing if part),
         run_in_blocks(entry),
-        _("Race me: %(link)s") % {"link": link},
+        _("Race my ghost: %(link)s") % {"link": link},
     ]
     return "\n".join(filter(None, lines))
 

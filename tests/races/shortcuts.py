@@ -5,6 +5,7 @@ from games.races.models import Race
 from games.races.rooms.seating import start_race
 from games.races.running.lifecycle import commit_ending, settle
 from games.races.running.opponents import checked_steps
+from games.races.running.pauses import PAUSE_WAITS_MS
 from games.races.storage.log import Addition, append
 
 
@@ -42,4 +43,5 @@ def play_moves(race, player, moves, time_ms=1000):
 def finish(clock, race):
     """Start the race if need be, and let its time run out."""
     race = run(clock, race) if race.status == "waiting" else race
-    return advance(clock, race, race.time_limit_ms + 1000)
+    race = advance(clock, race, race.time_limit_ms + 1000)
+    return advance(clock, race, PAUSE_WAITS_MS) if race.paused_at else race
