@@ -133,6 +133,9 @@ export function faceUrl([rank, suit], look) {
   return svgUrl(parts.join(""), colourOf(suit, look.fourColour), height);
 }
 
+/** The same for CSS. @param {string} card @param {Look} look */
+export const faceImage = (card, look) => `url("${faceUrl(card, look)}")`;
+
 /** A suit at the left edge, for a card whose right half is covered. @param {string} suit @param {boolean} fourColour */
 export const edgeSuitImage = (suit, fourColour) => image(pip(suit, 25, 26, 36), colourOf(suit, fourColour));
 

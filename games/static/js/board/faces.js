@@ -2,7 +2,7 @@
  * phone longer than a whole move may. A rule keeps its picture once it is built, so each is built only once. */
 
 import { h } from "../lib/dom.js";
-import { edgeSuitImage, faceUrl } from "./art.js";
+import { edgeSuitImage, faceImage } from "./art.js";
 import { DECK, SUITS } from "./cards.js";
 
 /** @import {Look} from "./art.js" */
@@ -17,7 +17,7 @@ export function nameOfLook(look) {
   if (written.has(name)) return name;
   written.add(name);
   const rule = (/** @type {string} */ face) =>
-    `[data-look="${name}"] .face-${face} { background-image: url("${faceUrl(face, look)}") }`;
+    `[data-look="${name}"] .face-${face} { background-image: ${faceImage(face, look)} }`;
   const edgeRule = (/** @type {string} */ suit) =>
     `[data-look="${name}"] .fanned[data-card$="${suit}"]::after { background-image: ${edgeSuitImage(suit, look.fourColour)} }`;
   const sheet = new CSSStyleSheet();
