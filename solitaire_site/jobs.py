@@ -11,6 +11,7 @@ from games.accounts.login import mail
 from games.clubs.events import reminders
 from games.clubs.live.clock import EventClock
 from games.clubs.live.feeds import feeds
+from games.clubs.membership import seasons
 from games.clubs.posts import news
 from games.clubs.posts.sending import send_due_posts
 from games.clubs.weeks import keeping
@@ -45,10 +46,10 @@ def all_jobs() -> list[Job]:
         LoopJob(hub.note_attended_races),
         # Clubs
         LoopJob(event_clock.advance_events),
-        LoopJob(event_clock.close_seasons),
         LoopJob(feeds.update_followers),
         ThreadJob(reminders.remind_entrants, every_s=WAITS.sweep),
         ThreadJob(keeping.finish_weeks, every_s=3 * WAITS.sweep, delay_s=WAITS.sweep),
+        ThreadJob(seasons.close_ended, every_s=3 * WAITS.sweep, delay_s=WAITS.sweep),
         ThreadJob(news.post_mornings, every_s=10 * WAITS.sweep, delay_s=WAITS.sweep),
         ThreadJob(send_due_posts, every_s=WAITS.sweep, wake=news.queued),
         # Matches and notices

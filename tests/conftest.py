@@ -1,7 +1,9 @@
 import gc
+import shutil
 import time
 
 import pytest
+from django.db import connection
 from hypothesis import HealthCheck, settings
 
 from tests import clients, prepared
@@ -39,6 +41,13 @@ def pytest_collection_modifyitems(items):
 def _close_sockets():
     yield
     clients.close_sockets()
+
+
+@pytest.fixture(scope="session")
+def django_db_keepdb(django_db_modify_db_settings):
+    """Has pytest-django use a copy of a database that is migrated already."""
+    shutil.copy(prepared.migrated_file(), connection.settings_dict["TEST"]["NAME"])
+    return True
 
 
 @pytest.fixture(scope="session")

@@ -47,6 +47,8 @@ class Sender(Generic[Row]):
 
     def start_due(self, rows: models.QuerySet[Row]) -> None:
         """Start as many as there are free threads for."""
+        if not rows.model._default_manager.exists():  # as is usual, and much cheaper to ask than `rows`
+            return
         for row in rows.filter(due_at__lte=now_ms()).order_by("due_at")[:_AT_ONCE]:
             # If this process dies, another takes the row once the request could no longer be under way.
             claim = {"due_at": now_ms() + round((WAITS.outbound + WAITS.retry) * 1000), "tries": row.tries + 1}

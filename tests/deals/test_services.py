@@ -75,7 +75,8 @@ def test_an_unknown_band_is_refused():
 def test_the_pool_is_drawn_from_and_refilled(monkeypatch):
     monkeypatch.setattr(pool, "POOL_SIZE", 2)
     monkeypatch.setattr(pool, "VARIANTS", games := {key: VARIANTS[key] for key in ("tuxedo", "skippy", "freecell")})
-    PooledDeal.objects.create(game="skippy", number=1, difficulty="expert")  # each takes seconds to find
+    for number in (1, 2):  # each takes seconds to find, which the rebuild of the catalogue tests
+        PooledDeal.objects.create(game="skippy", number=number, difficulty="expert")
     pool.refill_pool()
     waiting = set(PooledDeal.objects.values_list("game", "number", "difficulty"))
     deal = services.draw_secret_deal(SKIPPY, "hard")

@@ -6,18 +6,21 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 from filelock import FileLock
 
+_SQLITE = "solitaire.sqlite3"
 
-def prepare(data_dir, database_url=""):
+
+def prepare(data_dir, database_url="", program=(__name__,)):
     env = {
         "DJANGO_SETTINGS_MODULE": "solitaire_site.settings",
         "SOLITAIRE_DATA_DIR": str(data_dir),
         "DATABASE_URL": database_url,
     }
-    subprocess.run([sys.executable, "-m", __name__], cwd=Path(__file__).parents[2], env=os.environ | env, check=True)
+    subprocess.run([sys.executable, "-m", *program], cwd=Path(__file__).parents[2], env=os.environ | env, check=True)
 
 
 def shared_folder():
@@ -38,5 +41,14 @@ def made_once(name, make):
     return folder
 
 
+def migrated_file():
+    """With tables and no deals."""
+    return made_once("migrated", partial(prepare, program=("manage", "migrate", "-v0", "--skip-checks"))) / _SQLITE
+
+
 def sqlite_file():
-    return made_once("sqlite", prepare) / "solitaire.sqlite3"
+    def stock(folder):
+        shutil.copy(migrated_file(), folder)
+        prepare(folder)
+
+    return made_once("stocked", stock) / _SQLITE

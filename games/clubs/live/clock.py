@@ -1,11 +1,10 @@
-"""Advances events and closes seasons. Every server process tries, and locks let only the first one succeed."""
+"""Advances events. Every server process tries, and locks let only the first one succeed."""
 
 import asyncio
 import logging
 
 from games.clock import now_ms
 from games.clubs.events import rounds
-from games.clubs.membership import seasons
 from games.races.live.pulse import Pulse
 from games.realtime.database import Database, DatabaseAway
 from games.realtime.tasks import spawn
@@ -13,7 +12,6 @@ from games.realtime.tasks import spawn
 logger = logging.getLogger(__name__)
 
 _LOOK_MS = 500
-_SEASONS_S = 2
 
 
 class EventClock:
@@ -28,11 +26,6 @@ class EventClock:
             self._advancing.add(event_id)
             spawn(self._advance(event_id))
         await asyncio.sleep(max(0, min(_LOOK_MS, next_at - now_ms() + 1)) / 1000)
-
-    async def close_seasons(self) -> None:
-        await asyncio.sleep(_SEASONS_S)
-        if await self._database.read(seasons.ready_to_close, now_ms()):
-            await self._database.write(seasons.close_ended)
 
     async def _advance(self, event_id: int) -> None:
         try:

@@ -111,7 +111,7 @@ def podium(season: Season) -> list[SeasonStanding]:
     return [row for row in standings(season) if row["rank"] <= 3][:6]
 
 
-def ready_to_close(now: int) -> list[int]:
+def _ready_to_close(now: int) -> list[int]:
     """The seasons that have ended and whose events and weeks are all over."""
     within = {"club": OuterRef("club"), "starts_at__gte": OuterRef("starts_at"), "starts_at__lt": OuterRef("ends_at")}
     unfinished = Event.objects.filter(status__in=UNFINISHED, **within)
@@ -121,7 +121,7 @@ def ready_to_close(now: int) -> list[int]:
 
 
 def close_ended() -> None:
-    for season_id in ready_to_close(now_ms()):
+    for season_id in _ready_to_close(now_ms()):
         with transaction.atomic():
             if Season.objects.filter(pk=season_id, closed=False, ends_at__lte=now_ms()).update(closed=True):
                 season = Season.objects.get(pk=season_id)
