@@ -1,6 +1,6 @@
 /** The cards on the screen, and their animations. */
 
-import { h } from "../lib/dom.js";
+import { afterFrame, h } from "../lib/dom.js";
 import { HOME, STOCK, faceOf, idOf } from "./cards.js";
 import { nameOfLook } from "./faces.js";
 
@@ -32,6 +32,9 @@ export class Deck {
   #landsAt = 0;
   /** @type {Set<HTMLElement>} */ #buried = new Set();
 
+  /** Cards that have yet to show their other side, by id. @type {Map<string, () => void>} */ #turns = new Map();
+  /** @type {string[]} */ #resting = [];
+
   /** @param {string} card */
   card(card) {
     let known = this.#cards.get(idOf(card));
@@ -62,7 +65,7 @@ export class Deck {
     for (const [card, spot] of spots) {
       const old = before.get(this.#rename(card));
       if (!old || Boolean(old.down) !== Boolean(spot.down) || !before.has(card))
-        this.#turn(card, spot, glides && old?.place === spot.place && !spot.down);
+        this.#turns.set(idOf(card), () => this.#turn(card, spot, glides && old?.place === spot.place && !spot.down));
       const level = this.#levels.get(idOf(card)) ?? 0;
       const covered = spot.z > 0 && level <= below;
       const rises = old?.place !== spot.place || old.z !== spot.z || covered;
@@ -82,7 +85,16 @@ export class Deck {
       this.#landsAt = Math.max(this.#landsAt, performance.now() + delay + GLIDE_MS);
     }
     this.#lifted = [];
-    this.#bury(resting);
+    this.#resting = resting;
+    if (glides) afterFrame(() => this.#repaint());
+    else this.#repaint();
+  }
+
+  /** Painting a card costs several times as much as moving one, so it waits until a move's first frame is drawn. */
+  #repaint() {
+    for (const turn of this.#turns.values()) turn();
+    this.#turns.clear();
+    this.#bury(this.#resting);
   }
 
   /** Raise cards above all others before they move, so that the move's first frame needs no repaint.
@@ -166,6 +178,7 @@ export class Deck {
     clearTimeout(this.#waiting.get(card)?.timer);
     this.#waiting.delete(card);
     const { style, classList } = this.card(card);
+    if (this.#buried.delete(this.card(card))) classList.remove("buried");
     style.transition = glides ? GLIDE : "none";
     style.transform = `translate(${spot.x}px, ${spot.y}px)`;
     style.zIndex = String(this.#levels.get(idOf(card)));

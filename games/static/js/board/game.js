@@ -12,6 +12,9 @@ export class Game {
   /** The moves that led to this position. @type {string[]} */ #line = [];
   /** What the last entry did. @type {Played | undefined} */ last;
 
+  /** The table asks for these many times a second. @type {{position?: Position, progress?: number, isBlocked?: boolean}} */
+  #judged = {};
+
   /** @param {Rules} rules @param {Position} start */
   constructor(rules, start, { autoplay = true, undo = true } = {}) {
     this.rules = rules;
@@ -31,8 +34,13 @@ export class Game {
     return cardsHome(this.position) === this.rules.data.goal;
   }
 
+  get #judgement() {
+    if (this.#judged.position !== this.position) this.#judged = { position: this.position };
+    return this.#judged;
+  }
+
   get progress() {
-    return progress(this.rules, this.start, this.position);
+    return (this.#judgement.progress ??= progress(this.rules, this.start, this.position));
   }
 
   /** The last move has turned up a card that has not arrived, so what follows from it is not known yet. */
@@ -42,7 +50,8 @@ export class Game {
 
   get status() {
     if (this.won) return "won";
-    return !this.awaitsCard && this.rules.isBlocked(this.position, this.autoplay) ? "blocked" : "playing";
+    this.#judgement.isBlocked ??= !this.awaitsCard && this.rules.isBlocked(this.position, this.autoplay);
+    return this.#judgement.isBlocked ? "blocked" : "playing";
   }
 
   /** Log a move, `undo` or `restart`. A refusal changes nothing. @param {string} entry @returns {Played | Refused} */
