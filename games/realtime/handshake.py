@@ -50,21 +50,17 @@ def identify(scope: dict[str, Any], find: Callable[[HttpRequest, str], int]) -> 
 
 def find_lapsed(visitors: list[Visitor]) -> set[Visitor]:
     """Those whose token or session has ended, or who were banned, deleted or merged, since they connected."""
-    lapsed = set()
-    for start in range(0, len(visitors), 500):
-        batch = visitors[start : start + 500]
-        players = Player.objects.filter(pk__in={visitor.player_id for visitor in batch})
-        allowed = set(players.filter(banned=False, deleted=False, merged_into=None).values_list("pk", flat=True))
-        tokens = Token.objects.filter(digest__in={visitor.token_digest for visitor in batch if visitor.token_digest})
-        holders = players_of_sessions({visitor.session_key for visitor in batch if visitor.session_key})
-        holders.update(tokens.values_list("digest", "player_id"))
-        for visitor in batch:
-            key = visitor.token_digest or visitor.session_key
-            if visitor.player_id and (
-                visitor.player_id not in allowed or (key and holders.get(key) != visitor.player_id)
-            ):
-                lapsed.add(visitor)
-    return lapsed
+    players = Player.objects.filter(pk__in={visitor.player_id for visitor in visitors})
+    allowed = set(players.filter(banned=False, deleted=False, merged_into=None).values_list("pk", flat=True))
+    tokens = Token.objects.filter(digest__in={visitor.token_digest for visitor in visitors if visitor.token_digest})
+    holders = players_of_sessions({visitor.session_key for visitor in visitors if visitor.session_key})
+    holders.update(tokens.values_list("digest", "player_id"))
+
+    def holds(visitor: Visitor) -> bool:
+        key = visitor.token_digest or visitor.session_key
+        return visitor.player_id in allowed and (not key or holders.get(key) == visitor.player_id)
+
+    return {visitor for visitor in visitors if visitor.player_id and not holds(visitor)}
 
 
 def _is_own_origin(request: HttpRequest) -> bool:

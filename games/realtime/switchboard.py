@@ -14,7 +14,7 @@ from games.players.visits import store_visits
 from games.realtime.database import Database, DatabaseAway
 from games.realtime.handshake import Visitor, find_lapsed, identify
 from games.realtime.sockets import DATABASE_AWAY, NOT_ALLOWED, Postman, Receive, Send, Socket
-from games.realtime.tasks import spawn
+from games.realtime.tasks import in_slices, spawn
 
 _HANDSHAKES = 4
 
@@ -91,7 +91,8 @@ class Switchboard:
 
     async def close_lapsed_logins(self) -> None:
         await asyncio.sleep(WAITS.evict)
-        await self._close_lapsed(dict(self._identified))
+        async for some in in_slices(list(self._identified.items())):
+            await self._close_lapsed(dict(some))
 
     async def store_visits(self) -> None:
         await asyncio.sleep(WAITS.evict)

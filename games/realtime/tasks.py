@@ -1,13 +1,16 @@
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Coroutine
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Sequence
 from contextvars import Context
-from typing import Any
+from typing import Any, TypeVar
 
 from games.realtime.database import DatabaseAway
 
 logger = logging.getLogger(__name__)
 
+Item = TypeVar("Item")
+
+_SLICE, _SLICE_PAUSE_S = 100, 0.01
 _running: set[asyncio.Task[None]] = set()  # the loop itself holds tasks only weakly
 
 
@@ -17,6 +20,13 @@ def spawn(work: Coroutine[Any, Any, object]) -> asyncio.Task[None]:
     _running.add(task)
     task.add_done_callback(_running.discard)
     return task
+
+
+async def in_slices(items: Sequence[Item]) -> AsyncIterator[Sequence[Item]]:
+    """For a chore that concerns every race or socket. Done all at once, it would hold up moves."""
+    for start in range(0, len(items), _SLICE):
+        yield items[start : start + _SLICE]
+        await asyncio.sleep(_SLICE_PAUSE_S)
 
 
 class LoopJob:

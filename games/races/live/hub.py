@@ -20,7 +20,7 @@ from games.races.storage.bulk import note_attended
 from games.realtime.database import DatabaseAway
 from games.realtime.sockets import NOT_ALLOWED, encode
 from games.realtime.switchboard import switchboard
-from games.realtime.tasks import spawn
+from games.realtime.tasks import in_slices, spawn
 
 logger = logging.getLogger(__name__)
 
@@ -128,18 +128,18 @@ class Hub:
         """Reload races whose pub/sub messages were lost, and forget those that have no socket here."""
         await asyncio.sleep(WAITS.sweep)
         self.relay.forget_silent_processes()
-        for race_id, race in list(self.races.items()):
-            if race.members or race.holds_moves:
-                race.update_presence()
-                race.attendance.stop_waiting_for_the_gone(hears_all=not self.relay.failing)
-            else:
-                del self.races[race_id]
-        if not self.races:
-            return
-        marks = await self.database.read(load_marks, race_ids := list(self.races))
-        for race_id in race_ids:
-            if race_id not in marks or self.races[race_id].is_behind(*marks[race_id]):
-                self.races[race_id].refresh()
+        async for races in in_slices(list(self.races.values())):
+            for race in races:
+                if race.members or race.holds_moves:
+                    race.update_presence()
+                    race.attendance.stop_waiting_for_the_gone(hears_all=not self.relay.failing)
+                else:
+                    del self.races[race.race_id]
+        async for race_ids in in_slices(list(self.races)):
+            marks = await self.database.read(load_marks, race_ids)
+            for race_id in race_ids:
+                if race_id not in marks or self.races[race_id].is_behind(*marks[race_id]):
+                    self.races[race_id].refresh()
 
     async def close_barred_watchers(self) -> None:
         """The right to watch a run in an event can end meanwhile: a TV's link is withdrawn, or a member leaves."""

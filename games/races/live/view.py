@@ -65,11 +65,7 @@ def barred_viewers(race: Race, viewers: set[tuple[int | None, str]]) -> set[tupl
     return {(pk, key) for pk, key in viewers if hooks.sight_refusal(race, players.get(pk), key)}
 
 
-def load_marks(race_ids: list[int]) -> dict[int, tuple[int, int]]:
+def load_marks(race_ids: Collection[int]) -> dict[int, tuple[int, int]]:
     """Each race's version and total of log entries: enough to tell whether a cache of it is behind."""
-    marks = {}
-    for start in range(0, len(race_ids), 500):
-        races = Race.objects.filter(pk__in=race_ids[start : start + 500]).values("pk", "version")
-        for pk, version, total in races.annotate(total=Sum("entries__seq")).values_list("pk", "version", "total"):
-            marks[pk] = (version, total or 0)
-    return marks
+    races = Race.objects.filter(pk__in=race_ids).values_list("pk", "version").annotate(total=Sum("entries__seq"))
+    return {pk: (version, total or 0) for pk, version, total in races}
