@@ -1,8 +1,19 @@
 import asyncio
 
 from games.realtime.sockets import Postman, Socket
-from games.realtime.tasks import LoopJob
+from games.realtime.tasks import LoopJob, in_slices
 from tests.site.serving.test_admission import run
+
+
+def test_a_chore_in_slices_misses_nothing_and_lets_other_work_in():
+    async def scenario():
+        done = []
+        async for some in in_slices(range(250)):
+            done += some
+            asyncio.get_running_loop().call_soon(done.append, "move")
+        assert done == [*range(100), "move", *range(100, 200), "move", *range(200, 250), "move"]
+
+    run(scenario())
 
 
 def test_a_clogged_socket_delays_no_other_and_keeps_its_order():
