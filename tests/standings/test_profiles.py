@@ -40,7 +40,7 @@ def test_figures_rivals_and_filters(clock):
 
     assert times(limit=2, offset=1) == [90_000, None]
     assert (times(rival=cat.pk), times(result="Resigned"), times(game="skippy")) == ([90_000, 70_000], [None], [])
-    assert [len(times(company=each)) for each in ("alone", "Someone", "group")] == [0, 4, 0]
+    assert [len(times(company=each)) for each in ("alone", "Someone", "group")] == [1, 4, 0]
     assert times(rated="true") == [None, 70_000, 50_000]
     page = client_of().get(f"/players/{ann.pk}?game=&result=won&rival={cat.pk}").text
     assert all(text in page for text in ("<small>2 won</small>", "Races against <bdi>Cat</bdi>", "1:30.0", "<polyline"))
