@@ -53,7 +53,7 @@ export function offerPush(onChange) {
       if ((await Notification.requestPermission()) === "granted") {
         await api("POST", "session").then(({ id }) => (byId("my-name").dataset.player = String(id)));
         await subscribe();
-        toast(gettext("Notifications are on. Choose which under Account, Notices."));
+        toast(gettext("Notifications are on. Choose which under Friends, Notices."));
       }
       offerPush(onChange);
       onChange?.();

@@ -40,7 +40,7 @@ export function wireControls(playback) {
     if (!playback.playing) scrubber.setAttribute("aria-valuetext", time);
     setText(byId("time"), time);
     byId("play").classList.toggle("playing", playback.playing);
-    byId("play").setAttribute("aria-label", playback.playing ? gettext("Pause") : gettext("Play"));
+    byId("play").setAttribute("aria-label", playback.playing ? gettext("Pause") : gettext("Play the replay"));
   });
 
   document.addEventListener("keydown", (event) => {
