@@ -117,6 +117,8 @@ function handicapResult(solved) {
 /** For the details: why a finished race counts for less than its players expected. @param {Scene} scene */
 export function note({ race, me }) {
   if (race.status !== "finished") return "";
+  // A match's score takes the sentence's place, so the reason for a surprising result goes here.
+  if (race.allows.duel && !race.allows.recorded && whyPlacedSo(race)) return whyPlacedSo(race);
   if (me?.head_start) return gettext("This try began from a later position, so its time sets no record.");
   if (me?.only_paused) return gettext("This try was paused, so its time sets no record.");
   if (me?.assisted) return gettext("This try had hints or checks, so its time sets no record.");
