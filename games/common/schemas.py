@@ -37,7 +37,7 @@ def reason_for(problem: Mapping[str, Any]) -> str:
         "string_too_long": _("String should have at most %(max_length)s characters"),
     }
     if problem["type"] in wordings:
-        return wordings[problem["type"]] % problem.get("ctx", {})
+        return wordings[problem["type"]] % dict(problem.get("ctx", {}))
     return str(problem["msg"]).removeprefix("Value error, ")
 
 

@@ -31,7 +31,7 @@ def modules_of(path: str) -> tuple[str, ...]:
 
 def edition() -> str:
     """A query string that changes with the site's files and the language, so that its answer can be kept."""
-    return urlencode({"version": settings.SITE_VERSION, "language": translation.get_language()})
+    return urlencode({"version": settings.SITE_VERSION, "language": translation.get_language() or ""})
 
 
 @require_safe

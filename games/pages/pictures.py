@@ -40,7 +40,7 @@ def event(request: HttpRequest, code: str) -> HttpResponse:
 def _picture(request: HttpRequest, describe: Callable[[], Poster]) -> HttpResponse:
     PICTURES.spend(limits.address_of(request))
     headers = {"Cache-Control": f"private, max-age={_KEPT_S}"}
-    language = translation.get_language()
+    language = translation.get_language() or "en"
     with translation.override(language if can_draw(translation.get_language_info(language)["name_local"]) else "en"):
         poster = describe()
     return HttpResponse(draw_poster(poster), content_type="image/png", headers=headers)

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from django.db.models import Case, Exists, F, OuterRef, Q, Value, When
+from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, Value, When
 from pydantic import BaseModel, Field
 
 from games.common.schemas import Page
@@ -58,7 +58,7 @@ _COMPANY = Case(
 def read_history(player: Player, viewer: Player | None, asked: RaceFilter) -> Page[PastRace]:
     """The latest first."""
     wanted = asked.model_dump(include={"game", "kind", "company", "result", "rated"}, exclude_none=True)
-    finishes = Finish.objects.alias(company=_COMPANY).filter(player=player, **wanted)
+    finishes: QuerySet[Finish] = Finish.objects.alias(company=_COMPANY).filter(player=player, **wanted)
     if viewer != player:
         finishes = without_undecided(finishes)
     if asked.rival:

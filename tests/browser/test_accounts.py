@@ -47,7 +47,7 @@ def test_signing_up_logging_in_on_a_phone_that_has_played_and_leaving(person):
     phone.click("Add to my account")
     phone.sees("now in your account")
     audit(phone)
-    desk.page.get_by_role("link", name="Your profile").click()
+    desk.follow("Progress")
     desk.sees("Resigned", within=".past-races")
 
     desk.host(name="")

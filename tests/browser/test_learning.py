@@ -62,11 +62,11 @@ def test_a_newcomer_learns_before_the_daily_clock_starts_and_shares_the_result(p
     ann.sees("Next daily in", "#result")
     home = ann.new_tab()
     home.goto(ann.origin)
-    expect(home.locator("#daily-state")).to_have_text("See your result")
+    expect(home.locator("#daily-state")).to_have_text("Not solved yet")
     home.route("**/api/v1/daily?*", lambda route: route.abort())  # as on a phone that has only just woken
     ann.page.clock.fast_forward("24:00:00")
     ann.sees("A newer daily is out", "#result")
-    expect(home.locator("#daily-state")).to_have_text("One try, for everyone")
+    expect(home.locator("#daily-state")).to_have_text("One deal for all")
     home.close()
     ann.host(practice=True)
     ann.wait_for_cards()  # with no second offer

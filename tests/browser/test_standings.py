@@ -20,10 +20,11 @@ def test_a_guest_finds_their_first_race_on_the_board_and_on_their_profile(person
     socket.state("finished")
 
     ann.visit("/leaderboards")
+    assert ann.page.locator("#board-rows").bounding_box()["y"] < PHONE[1] / 2
+    ann.unfold("Filter")
     ann.page.get_by_role("link", name="My rivals").click()
     expect(ann.page.locator("#board-rows tbody th")).to_have_text(["Ann You", "Bob"])
     expect(ann.page.locator("tr.mine")).to_be_in_viewport()
-    assert ann.page.locator("#board-rows").bounding_box()["y"] < PHONE[1] / 2
     audit(ann)
     ann.page.get_by_role("link", name="Daily").click()
     ann.sees("Play today’s daily")
@@ -34,6 +35,8 @@ def test_a_guest_finds_their_first_race_on_the_board_and_on_their_profile(person
     replay = f"/replays/{code}?player={ann.page.url.rpartition('/')[2]}"
     expect(ann.page.get_by_role("link", name="Replay", exact=True)).to_have_attribute("href", replay)
     audit(ann)
+    expect(ann.page.get_by_label("Result")).to_have_count(0)  # one race needs no filter
+    ann.visit(f"{ann.page.url}?company=someone")
     ann.page.get_by_label("Result").select_option("won")
     ann.click("Filter")
-    ann.sees("No race matches.")
+    ann.sees("Nothing fits that filter.")

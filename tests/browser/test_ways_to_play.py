@@ -63,7 +63,7 @@ def test_a_host_is_warned_of_an_unwinnable_number(person, server):
 def test_a_failed_daily_is_on_the_leaderboard_and_can_be_tried_again(person):
     ann = person(PHONE, timezone_id=zone_far_from_midnight())
     ann.visit("/daily")
-    ann.click("Play: Tuxedo")
+    ann.click("Tuxedo")
     ann.wait_for_cards()
     attempt = ann.page.url
     ann.resign()
@@ -168,7 +168,7 @@ def test_a_series_carries_its_players_and_a_watcher_from_the_lobby(person):
     ann.click("Remove Cy")
     cy.sees("The host has removed you", "#room")
     expect(cy.button("Take a seat")).to_be_hidden()
-    bob.sees("Not rated: watchers can see everyone’s cards live.")
+    bob.sees("Watchers can see everyone’s cards live.")
     bob.click("I’m ready")
     bob.sees(re.compile("Waiting for .Series host"))
     ann.click("Start with who is here")

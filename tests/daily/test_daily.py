@@ -151,7 +151,7 @@ def test_a_friends_link_is_the_attempt_though_another_was_opened_and_never_start
     ann, bob = guest(), guest()
     set_time(clock, "2031-03-04T03:00Z")
     challenge = issue_challenge(win_day(clock, ann, MONDAY), ann)
-    assert "the daily deal of March 3," in client_of(bob).get(f"/c/{challenge.code}").text
+    assert "the daily of March 3," in client_of(bob).get(f"/c/{challenge.code}").text
     enter(bob, MONDAY)
     race = win(run(clock, accept_challenge(challenge, bob)), bob, 60_000)
     assert get("daily", bob, day=MONDAY)["games"][0]["race"] == race.code

@@ -1,9 +1,6 @@
 import { gettext } from "./i18n.js";
 import { toast } from "./notices.js";
 
-/** The fingerprint in the address of these scripts. */
-export const SITE_VERSION = new URL("../..", import.meta.url).pathname.split("/").at(-2);
-
 export class ApiError extends Error {
   /** @param {string} code @param {string} message */
   constructor(code, message) {

@@ -1,7 +1,7 @@
 /** The game under way, as this browser keeps it for a reload with no network. */
 
-import { SITE_VERSION } from "./api.js";
 import { load, save } from "./storage.js";
+import { SITE_VERSION } from "./version.js";
 
 /**
  * @typedef {object} KeptGame

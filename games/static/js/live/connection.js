@@ -1,7 +1,7 @@
 /** A race's or an event's websocket, kept alive, and the server's clock. */
 
-import { SITE_VERSION } from "../lib/api.js";
 import { gettext } from "../lib/i18n.js";
+import { SITE_VERSION } from "../lib/version.js";
 
 const PING_EVERY_MS = 5000;
 const SILENCE_MS = 5000;

@@ -9,10 +9,14 @@ import { gettext, ngettext } from "../lib/i18n.js";
 const { game } = byId("daily").dataset;
 const [invitation, play] = ["daily-state", "daily-action"].map((id) => byId(id).textContent ?? "");
 
+const UNPLAYED = { day: "", streak: 0, games: [] };
+/** @type {{day: string, streak: number, games: any[]}} */
+let day = UNPLAYED;
+
 async function showDaily() {
-  const day = await api("GET", `daily?day=${localDay()}`).catch(() => null); // the page works without it
-  if (!day) return;
-  const { race, result, solved, time_ms: time } = day.games.find((/** @type {any} */ each) => each.game === game) ?? {};
+  // With no answer, what is known holds until midnight.
+  day = await api("GET", `daily?day=${localDay()}`).catch(() => (day.day === localDay() ? day : UNPLAYED));
+  const { race, result, solved, time_ms: time } = day.games.find((each) => each.game === game) ?? {};
   const mayRetry = Boolean(result) && result !== "won" && !solved;
   const streak = day.streak > 0 && ngettext("%(count)s-day streak", "%(count)s-day streak", day.streak);
   const laterTry = solved ? gettext("Won on a later try") : result && gettext("Not solved yet");
