@@ -12,6 +12,7 @@ from tests.fixtures import winning_line
 from tests.server import ROOT, Server
 
 SCREENSHOTS = ROOT / "docs" / "screenshots"
+PHONE = (390, 680)
 IMAGES = ROOT / "games" / "static" / "img"
 
 
@@ -25,15 +26,21 @@ def draw_icons(browser):
 
 
 def draw_preview(browser, origin):
-    visitor = Person(browser, origin, (1200, 630), bypass_csp=True)
+    visitor = Person(browser, origin, (1200, 630), bypass_csp=True, reduced_motion="reduce")
     visitor.visit("/")
-    hero = ".hero { height: 578px; padding-top: 70px; background-image: none }"
-    visitor.page.add_style_tag(content=hero + "nav, .you, #choice { visibility: hidden } #choice { height: 6rem }")
+    hero = ".hero { background-image: none } .hero > .page { height: 578px } .hero .pitch { margin-bottom: -6rem }"
+    visitor.page.add_style_tag(content=hero + "nav, .you, .ways { display: none !important }")
     visitor.page.screenshot(path=IMAGES / "preview.png")
 
 
+def photograph_welcome(browser, origin):
+    visitor = Person(browser, origin, PHONE, game=None, device_scale_factor=2, reduced_motion="reduce")
+    visitor.visit("/")
+    visitor.page.screenshot(path=SCREENSHOTS / "welcome-phone.png")
+
+
 def photograph_race(browser, origin):
-    ann, bob = Person(browser, origin, DESKTOP), Person(browser, origin, (390, 680), device_scale_factor=2)
+    ann, bob = Person(browser, origin, DESKTOP), Person(browser, origin, PHONE, device_scale_factor=2)
     bob.join(f"/r/{ann.host(seats=3, bot='fast')}")
     get_ready(ann, bob)
     moves = winning_line("tuxedo")[1]
@@ -50,6 +57,7 @@ def main():
         browser = playwright.chromium.launch(executable_path=find_chromium(), args=CHROMIUM_FLAGS)
         draw_icons(browser)
         draw_preview(browser, server.url)
+        photograph_welcome(browser, server.url)
         photograph_race(browser, server.url)
 
 

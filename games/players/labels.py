@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
-from games.players.names import DELETED_NAME, is_reserved, look, visible
+from games.players.names import BOT_NAMES, DELETED_NAME, is_reserved, look, visible
 
 if TYPE_CHECKING:
     from games.players.models import Player
@@ -38,7 +38,9 @@ def _own_label(name: str, kind: str, *, deleted: bool) -> str:
 
 @lru_cache(maxsize=4096)
 def _label_in(_language: str, name: str, kind: str, deleted: bool) -> str:
-    shown = visible(name) or _("Nameless")
+    shown = (
+        _(name) if name in (DELETED_NAME, *BOT_NAMES) and (deleted or kind == "bot") else visible(name) or _("Nameless")
+    )
     if kind == "ghost":
         return _("%(name)s (ghost)") % {"name": shown}
     if kind != "bot" and not deleted and is_reserved(shown):

@@ -12,13 +12,19 @@ from confusable_homoglyphs.confusables import confusables_data
 from django.apps import apps
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from games.common.errors import Refused
 
 MAX_NAME_LENGTH = 32
-# These are stored as names, so they are not translated.
-DELETED_NAME = "Deleted player"
-BOT_NAMES = ("Relaxed bot", "Steady bot", "Fast bot", "Expert bot")
+# These are stored in English, and translated in labels.
+DELETED_NAME = gettext_noop("Deleted player")
+BOT_NAMES = (
+    gettext_noop("Relaxed bot"),
+    gettext_noop("Steady bot"),
+    gettext_noop("Fast bot"),
+    gettext_noop("Expert bot"),
+)
 
 # The listed characters are symbols and letters that fonts draw as nothing.
 _UNSEEN = (
@@ -113,7 +119,7 @@ def _pieces(text: str) -> list[str]:
 def is_reserved(name: str) -> bool:
     """Whether the name could be taken for one that the site gives: to the viewer, a bot, a ghost or nobody."""
     shape = look(name)
-    reserved = ("You", _("You"), DELETED_NAME, *BOT_NAMES)
+    reserved = [form for name in ("You", DELETED_NAME, *BOT_NAMES) for form in (name, _(name))]
     ghostly = ("(ghost)", _("(ghost)"))
     return shape in map(look, reserved) or any(look(mark) in shape for mark in ghostly)
 

@@ -100,7 +100,10 @@ def test_a_week_of_a_match_with_a_handicap_and_one_link(person, quiet):
 
 def test_race_now_sets_a_time_and_the_next_comer_races_it(person, quiet):
     ann, bob = person(PHONE, origin=quiet.url), person(DESKTOP, origin=quiet.url)
-    for player, name, seconds, says in ((ann, "Ann", 90, "Your ghost now waits"), (bob, "Bob", 40, "Rating")):
+    for player, name, seconds, says in (
+        (ann, "Ann", 90, "The next player races your ghost"),
+        (bob, "Bob", 40, "Rating"),
+    ):
         player.visit("/")
         player.api("session", name=name)
         player.unfold("More ways to play")

@@ -29,7 +29,7 @@ def test_a_game_is_picked_at_home_and_won_by_dragging_and_by_tapping(person, gam
     ann.click("Settings")
     ann.page.get_by_label("Deal number").fill(str(deal))
     ann.click("Save")
-    ann.sees(f"Deal {deal}")
+    ann.sees("Chosen deal")
     bob.join(ann.page.url)
     get_ready(ann, bob)
     ann.drag(*moves)

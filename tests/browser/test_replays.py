@@ -154,7 +154,7 @@ def test_namesakes_links_to_boards_and_stepping_past_the_end(person, server):
     page.keyboard.press("End")
     end = page.locator("#time").text_content()
     visitor.click("Next move")
-    visitor.sees("That was the last move", "#toast")
+    visitor.sees("That was this player’s last move", "#toast")
     expect(page.locator("#time")).to_have_text(end)
 
     visitor.click("Compare with the solver")

@@ -46,7 +46,7 @@ def test_a_stranger_reaches_only_the_ways_in(ann):
     assert reached == {
         *("/invitation", "/account/login", "/account/logout", "/account/forgot", "/account/reset", "/privacy"),
         *("/admin", "/admin/logout/", "/healthz", "/metrics", "/manifest.webmanifest", "/favicon.ico"),
-        *("/admin/login/", "/admin/password_change/", "/translations.js", "/worker.js"),
+        *("/admin/login/", "/admin/password_change/", "/translations.js", "/worker.js", "/offline"),
         *("/device", "/api/v1/device-link", "/api/v1/device-link/check", "/calendars/1.ics"),
     }
     assert stranger.post("/api/v1/session").json()["error"] == "members_only"
