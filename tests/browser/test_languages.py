@@ -9,8 +9,9 @@ from games.clock import now_ms
 from tests.browser.player import PHONE
 from tests.clients import TUXEDO_WIN, Guest
 
-PAGES = """/ /friends /progress /leaderboards?by=daily /replays /daily /daily/spider /practice /puzzles /rules/klondike /new
-/lobby /clubs /e/new /matches /notices /device /account /account/signup /privacy /nowhere""".split()  # noqa: SIM905
+PAGES = ["/", "/friends", "/progress", "/leaderboards?by=daily", "/replays", "/daily", "/daily/spider", "/practice"]
+PAGES += ["/puzzles", "/rules/klondike", "/new", "/lobby", "/clubs", "/e/new", "/matches", "/notices", "/device"]
+PAGES += ["/account", "/account/signup", "/privacy", "/nowhere"]
 # Names, keys and the few abbreviations that Chinese uses too.
 NOT_ENGLISH = r"Solitaire Race|Tuxedo|Skippy|Ann|Bob|Discord|Slack|Cookie|Webhook|GMT|UTC|API|CSV|--host|[A-Z0-9]{6,}"
 _TOO_WIDE = """() => [document.documentElement, ...document.querySelectorAll("dialog[open], button, .places a")]
