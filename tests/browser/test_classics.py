@@ -95,7 +95,7 @@ def test_one_tap_plays_a_card_until_the_player_turns_that_off(person, server):
     ann.page.get_by_text("More options").click()
     ann.page.get_by_label("Never").check()
     ann.page.reload()
-    ann.wait_for_cards()
+    ann.click("Continue")
     ann.page.touchscreen.tap(*ann.points("w")[0])
     expect(ann.page.locator(".card.chosen")).to_have_count(1)
 

@@ -12,6 +12,7 @@ CORRECTED = {
     r"/replay \S+\.ended_ms: was 6\d{4}, is 60000$": "a timeout past the limit made a file that no release accepts",
     r"\.race: was '\w{6}', is '\w{16}'$": "a stranger was given the code of a private room",
     r"\.version: was \d+, is \d+$": "a version may rise",
+    r"\.share: was 'Klondike daily .*, is 'Klondike Solitaire daily ": "Klondike is called Solitaire too",
 }
 
 RESULTS = {

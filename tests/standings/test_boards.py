@@ -104,7 +104,7 @@ def test_an_inhuman_run_is_held_until_the_host_clears_it(clock):
     win(race, bob, 90_000)
     assert column("rank", by="time") == column("rank", race=race.code) == [("Bob", 1)]
     assert column("rank") == [("Ann", 1), ("Bob", 2)]
-    assert "held off the boards" in client_of(ann).get("/leaderboards?by=time").text
+    assert "held off the leaderboards" in client_of(ann).get("/leaderboards?by=time").text
     flag = Flag.objects.get()
     review_flags([flag.pk], Flag.Review.CLEARED)
     assert column("rank", by="time") == [("Ann", 1), ("Bob", 2)]

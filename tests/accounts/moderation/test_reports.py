@@ -96,7 +96,7 @@ def test_an_upheld_run_leaves_the_boards_until_it_is_cleared(clock, admin_client
     (client, ann), cheat = browser_guest("Ann"), guest("Cheat")
     race = play(clock, {cheat: 30, ann: 70})
     page = f"/replays/{race.code}/report"
-    assert "Choose whose run" in client.post(page).text
+    assert "Choose whose try" in client.post(page).text
     assert client.post(page, {"player": ann.pk}).status_code == 200
     assert "The host will look" in client.post(page, {"player": cheat.pk}, follow=True).text
     act(admin_client, "dismiss", report := Report.objects.get())

@@ -128,7 +128,7 @@ def test_a_challenge_hides_the_deal_and_shows_both_the_outcome(ann, bob):
 def test_a_run_from_the_middle_of_a_game_is_no_challenge(clock):
     runner = guest()
     original = finish(clock, create_race(runner, Options(game="tuxedo", deal=2, practice=True, moves=["1-a"])))
-    with pytest.raises(Refused, match="middle of a game"):
+    with pytest.raises(Refused, match="middle of a deal"):
         issue_challenge(original, runner)
 
 

@@ -179,9 +179,9 @@ def test_an_attempt_across_midnight_counts_for_its_day_and_finds_no_solution(clo
 def test_a_challenge_on_the_daily_says_that_it_is_the_one_attempt(clock):
     ann = guest()
     page = f"/c/{issue_challenge(finish(clock, enter_daily(ann, 'tuxedo')), ann).code}"
-    assert "your one attempt" in client_of(guest()).get(page).text
+    assert "your first try" in client_of(guest()).get(page).text
     clock.advance(DAY_MS)
-    assert "your one attempt" not in client_of(guest()).get(page).text
+    assert "your first try" not in client_of(guest()).get(page).text
 
 
 @pytest.mark.django_db

@@ -70,8 +70,12 @@ function offerToEnd(race, resign) {
     ? gettext("Everyone else has resigned, so first place is yours.")
     : gettext("Everyone else has resigned. Move a card, and first place is yours.");
   const reward = race.rated ? gettext("Play on to earn rating.") : "";
-  showBanner(`${text} ${reward}`.trim(), [
-    [gettext("Play on"), hideBanner],
-    [gettext("End the race"), resign],
-  ]);
+  showBanner(
+    `${text} ${reward}`.trim(),
+    [
+      [gettext("Play on"), hideBanner],
+      [gettext("End the race"), resign],
+    ],
+    { atTop: true },
+  );
 }

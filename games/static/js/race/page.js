@@ -118,7 +118,9 @@ const FRAMES = {
     if (me?.result && me.seq) lesson.graduate();
     freshSocket = lost = !connection.online;
     show();
-    if (before) screen?.report(before, scene);
+    const after = scene;
+    if (before && screen) screen.report(before, after);
+    else if (before) fetchScreen().then(() => screen?.report(before, after));
     if (race.allows.hints && you?.seq === 0 && !me.result && board.is_own) offerLesson();
   },
   presence({ connected }) {

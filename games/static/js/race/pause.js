@@ -8,7 +8,7 @@ import { load, save } from "../lib/storage.js";
 /** @import {Race} from "../live/types.js" */
 /** @typedef {Pick<Race, "starts_at" | "paused_at">} Clock */
 
-/** Two readings that are this close differ only by the line's delay. */
+/** Two running clocks that are this close differ only by the line's delay. */
 const SAME_TIME_MS = 1000;
 
 /** The time on a race's clock. @param {Clock} clock @param {number} now */
@@ -45,7 +45,8 @@ export class Pause {
     const own = this.#unconfirmed;
     if (!own) return;
     const now = this.connection.now();
-    const hasHeard = this.#isSent || Math.abs(readClock(own, now) - readClock(race, now)) < SAME_TIME_MS;
+    const difference = Math.abs(readClock(own, now) - readClock(race, now));
+    const hasHeard = this.#isSent || difference <= (own.paused_at ? 0 : SAME_TIME_MS);
     const agrees = this.connection.online && hasHeard && !own.paused_at === !race.paused_at;
     if (agrees || race.status !== "running") return this.#remember(null);
     Object.assign(race, own);
