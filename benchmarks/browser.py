@@ -12,7 +12,7 @@ import psutil
 from playwright.sync_api import Browser, CDPSession, sync_playwright
 
 from benchmarks.options import parse_with_server
-from games.rules import VARIANTS
+from games.rules import VARIANTS, Game
 from tests.browser.player import CHROMIUM_FLAGS, PHONE, Person, by_hand, find_chromium, gesture
 from tests.fixtures import winning_line
 from tests.server import Server
@@ -24,6 +24,7 @@ ENOUGH_MOVES = 60  # a long game is played fewer times
 AIM_MS = 50
 PRESS_MS, TAP_EVERY_S = 60, 0.2  # five taps a second: a very fast player
 SHORTEST_REPORTED_MS = 16
+SUIT_FLIES_S = 1.5
 
 # The Event Timing API runs from the input to the frame that shows its effect, in steps of 8 ms. It leaves out the
 # quickest events, so every tap is counted as well. Chromium's own network delay spares websockets, hence the wrapper.
@@ -84,12 +85,17 @@ def tap(devtools: CDPSession, x: float, y: float) -> None:
 def time_a_win(browser: Browser, origin: str, game: str, delay_ms: int) -> tuple[list[float], list[float]]:
     """How long each move took to be drawn, and to be acked."""
     player, devtools = slow_phone(browser, origin, game, delay_ms)
-    played, taps = [], 0
-    for move in by_hand(game, *winning_line(game)):
+    deal, line = winning_line(game)
+    played, taps, shadow = [], 0, Game(VARIANTS[game], VARIANTS[game].deal(deal))
+    for move in by_hand(game, deal, line):
         for point in player.points(*gesture(move)):
             tap(devtools, *point)
             taps += 1
         played.append(taps - 1)
+        home = shadow.position.foundations
+        shadow.replay([move])
+        if shadow.variant.whole_suits and shadow.position.foundations != home:
+            time.sleep(SUIT_FLIES_S)  # or a later tap would be aimed at one of its cards
         player.page.wait_for_function(_NO_CARD_AWAITED)  # the line knows cards that a player has yet to see
     player.sees("You won!")
     seen = player.page.evaluate("({ acks: seen.acks, taps: seen.taps.map((time) => seen.slow[time] ?? 0) })")
