@@ -8,7 +8,7 @@ export function showBanner(text, choices, { atTop = false } = {}) {
   const banner = byId("banner");
   banner.classList.toggle("at-top", atTop);
   const buttons = choices.map(([label, onclick], index) => h("button", { class: !index && "primary", onclick }, label));
-  fill(banner, h("b", {}, text), h("div", { class: "row" }, ...buttons));
+  fill(banner, h("b", {}, text), h("div", { class: "row centred" }, ...buttons));
   banner.hidden = false;
   announce(text);
 }
