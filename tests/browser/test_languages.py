@@ -70,7 +70,8 @@ def test_a_choice_in_options_beats_the_browsers_language(person):
     ann.click("Optionen")
     ann.page.get_by_label("Sprache").select_option("fr")
     ann.sees("Amis")
-    ann.host()
+    ann.host(bot="fast")
+    ann.sees("Robot rapide", "#seats")
     expect(ann.page.locator("#room-title")).to_contain_text("course")
     places = "(url) => import(url).then(({ formatPlace }) => [1, 2, 21].map(formatPlace))"
     module = ann.page.locator("link[href$='lib/format.js']").get_attribute("href")

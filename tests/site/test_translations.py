@@ -73,6 +73,15 @@ def test_the_language_is_the_players_choice_or_else_the_browsers(asked, chosen, 
     assert f'<html lang="{shown}">' in client.get("/").text
 
 
+@pytest.mark.django_db
+def test_rules_lessons_and_refusals_are_translated():
+    english, chinese = (Client(headers={"Accept-Language": language}) for language in ("en", "zh"))
+    for route in ("lessons/klondike", "races/NOSUCH", "races/NOSUCH/replay"):
+        texts = [client.get(f"/api/v1/{route}").json() for client in (english, chinese)]
+        said = [each.get("message") or each["steps"][0]["text"] + each["rules"]["guide"][0] for each in texts]
+        assert [bool(re.search("[a-z]{3}", each)) for each in said] == [True, False], route
+
+
 class _ShownText(HTMLParser):
     _READ_OUT = ("alt", "aria-label", "placeholder", "title", "data-confirm", "data-done")
 
@@ -104,6 +113,7 @@ def unmarked_in_script(source):
     code = re.sub(r"/\*.*?\*/|(?<!:)//[^\n]*", "", source, flags=re.DOTALL)
     text = r"""(?:"(?:[^"\\\n]|\\.)*"|`[^`]*`)"""
     code = re.sub(rf"(?:gettext|new Error)\(\s*{text}(?:,\s*{text})?", "", code)
+    code = re.sub(rf"^ *{text}:", "", code, flags=re.MULTILINE)  # an object's key
     return [each for each in re.findall(text, code) if re.match(r".[A-Z][a-z]+[ .,:!?…]", each)]
 
 

@@ -8,6 +8,7 @@ import { keptGame } from "../lib/kept-game.js";
 import { toast } from "../lib/notices.js";
 import { keepAwake } from "../lib/wake-lock.js";
 import { Connection } from "../live/connection.js";
+import { translateLabels } from "../live/words.js";
 import { Room, goToRoom } from "./room.js";
 
 /** @import {Race, Scene} from "../live/types.js" */
@@ -106,6 +107,7 @@ const FRAMES = {
     const hasLeft = before?.me && !me;
     if (hasClosed && document.querySelector("#play-first [aria-busy]")) return;
     if (hasClosed && !hasLeft) return location.reload();
+    translateLabels(race);
     scene = { race, myId: page.me, me, connected, watched };
     if (race.status === "cancelled" && race.next) return goToRoom(race); // it was opened again
     // Whichever code led here, the one to share and to come back to is the room's.
