@@ -46,6 +46,17 @@ def test_a_newcomer_is_asked_once_and_then_meets_only_their_game(person):
     expect(ann.button("Race a friend")).to_have_attribute("data-game", "spider-2")
 
 
+def test_the_next_step_in_a_full_room_is_in_view(person):
+    ann, bob = person(PHONE, taught=False), person(PHONE, taught=False)
+    bob.visit(f"/r/{ann.host('klondike', seats=8)}")
+    for step in ("Take a seat", "I’m ready"):
+        bob.sees(step)
+        assert step in bob.page.evaluate(_CONTROLS_IN_VIEW)
+        bob.click(step)
+    ann.sees("Ready", "#seats")
+    assert "I’m ready" in ann.page.evaluate(_CONTROLS_IN_VIEW)
+
+
 def test_a_new_game_is_dealt_at_once_with_its_lesson_on_offer(person):
     ann = person(PHONE, taught=False, game=None)
     ann.visit("/")

@@ -17,6 +17,8 @@ export function showTools({ race, me }, ending) {
     hint: racing && race.allows.hints,
     check: racing && race.allows.hints,
     resign: racing,
+    "resign-warning": race.rated && !me?.sure_of_first,
+    "go-home": !racing,
     react: me && race.players.some((player) => player !== me && player.kind === "human"),
   };
   for (const [id, wanted] of Object.entries(offered)) byId(id).toggleAttribute("hidden", !wanted);
