@@ -12,9 +12,9 @@ from confusable_homoglyphs.confusables import confusables_data
 from django.apps import apps
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_noop
 
 from games.common.errors import Refused
+from games.rules.text import gettext_noop
 
 MAX_NAME_LENGTH = 32
 # These are stored in English, and translated in labels.
