@@ -11,7 +11,7 @@ from html.parser import HTMLParser
 import pytest
 from django.template.base import Lexer, TokenType
 from django.test import Client
-from django.utils.translation import to_locale
+from django.utils.translation import deactivate, to_locale
 
 from solitaire_site.config import SHIPPED_LANGUAGES
 from tests.programs import require_program
@@ -24,6 +24,13 @@ _NOT_WORDS = re.compile(r"https://|action=|one-form")  # an example address, and
 # Only programs can be refused here, and before a request's language is known.
 _FOR_PROGRAMS = {"handshake.py", "frames.py", "screening.py"}
 _SLOTS = re.compile(r"%\(\w+\)[sd]|%[sd]|</?\w+[^>]*>")
+
+
+@pytest.fixture(autouse=True)
+def _english_afterwards():
+    """The test client leaves a request's language active in this thread."""
+    yield
+    deactivate()
 
 
 def file_of(locale, domain, suffix):

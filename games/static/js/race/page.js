@@ -143,7 +143,7 @@ function startsUnasked({ race, me }) {
   // Where the first try counts, someone who is new to the game may want its lesson first.
   if (race.status !== "waiting" || !me || me.ready || (lesson.isNew && !race.allows.hints)) return false;
   const isOwnTurn = race.allows.duel && race.players.every((each) => each === me || each.kind !== "human");
-  return race.allows.instant || isOwnTurn || wasAskedFor;
+  return race.allows.instant || isOwnTurn || (wasAskedFor && (race.allows.event || isAlone(race)));
 }
 
 async function offerLesson() {
