@@ -27,7 +27,11 @@ def test_every_page_fits_and_is_translated(person, server, locale):
     def look():
         faults.extend((page.url, markup) for markup in page.evaluate(_TOO_WIDE))
         if locale == "zh-CN":
-            text = re.sub(NOT_ENGLISH, "", page.locator("body").inner_text())
+            text = page.locator("body").inner_text()
+            # The server is shared, so its lists may name other tests' players.
+            for (name,) in server.query("SELECT name FROM players_player WHERE kind = 'human' ORDER BY -length(name)"):
+                text = text.replace(name, "")
+            text = re.sub(NOT_ENGLISH, "", text)
             faults.extend((page.url, words) for words in re.findall(r"[A-Za-z]{2,} [A-Za-z]{2,}", text))
 
     ann.visit("/")
