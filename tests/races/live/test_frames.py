@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from websockets import ConnectionClosed, InvalidStatus
+from websockets.frames import Frame, Opcode
 
 from games.common.errors import Refused
 from games.races.live import frames
@@ -50,13 +51,17 @@ def test_any_text_is_a_frame_or_a_refusal(text):
     assert isinstance(outcome, frames.Frame | Refused)
 
 
-@pytest.mark.parametrize("join", ["".join, list], ids=["whole", "in fragments"])
-def test_an_oversized_frame_closes_the_socket(ann, join):
+@pytest.mark.parametrize("in_fragments", [False, True], ids=["whole", "in fragments"])
+def test_an_oversized_frame_closes_the_socket(ann, in_fragments):
     code, (socket,) = start_race(ann)
-    socket.connection.send(join(['{"type": "move", "seq": 1, "move": "1-a"', *[" " * 2000] * 3, "}"]))
+    head, tail = b'{"type": "move", "seq": 1, "move": "1-a"' + b" " * 3000, b" " * 3000 + b"}"
+    fragments = [Frame(Opcode.TEXT, head, fin=False), Frame(Opcode.CONT, tail)]
+    # One write, because a later one could meet a socket that the server has closed already.
+    sent = fragments if in_fragments else [Frame(Opcode.TEXT, head + tail)]
+    socket.connection.socket.sendall(b"".join(frame.serialize(mask=True) for frame in sent))
     with pytest.raises(ConnectionClosed) as closed:
         socket.next("ack")
-    assert closed.value.rcvd.code == (4413 if join is list and ann.server.on == "daphne" else 1009)
+    assert closed.value.rcvd.code == (4413 if in_fragments and ann.server.on == "daphne" else 1009)
     assert ann.connect(code).next("state")["you"]["seq"] == 0
 
 
