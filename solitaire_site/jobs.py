@@ -7,7 +7,7 @@ Work that touches sockets belongs on the event loop instead, as a `LoopJob`.
 from django.conf import settings
 from django.db import connection
 
-from games.accounts.login import mail
+from games.accounts.mail import resets
 from games.clubs.events import reminders
 from games.clubs.live.clock import EventClock
 from games.clubs.live.feeds import feeds
@@ -62,7 +62,7 @@ def all_jobs() -> list[Job]:
         ThreadJob(followups.run_overdue, every_s=3 * WAITS.sweep, delay_s=WAITS.sweep),
     ]
     if settings.SENDS_MAIL:
-        jobs.append(ThreadJob(mail.send_due_mail, every_s=WAITS.sweep))
+        jobs.append(ThreadJob(resets.send_due_mail, every_s=WAITS.sweep, wake=resets.sent))
     if settings.REDIS_URL:
         jobs += [LoopJob(hub.relay.publish), LoopJob(hub.relay.listen)]
     if connection.vendor == "sqlite":

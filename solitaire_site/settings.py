@@ -107,7 +107,7 @@ AXES_LOCKOUT_CALLABLE = "games.accounts.login.throttling.locked_out"
 
 _mail = config.mail_server()
 SENDS_MAIL = bool(_mail)
-EMAIL_BACKEND = "games.accounts.login.smtp.EmailBackend"
+EMAIL_BACKEND = "games.accounts.mail.smtp.EmailBackend"
 EMAIL_HOST = _mail.get("EMAIL_HOST", "")
 EMAIL_PORT = _mail.get("EMAIL_PORT", 25)
 EMAIL_HOST_USER = _mail.get("EMAIL_HOST_USER") or ""

@@ -2,6 +2,7 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from games.clock import now_ms
+from games.outbound.deliveries import Delivery
 from games.players.models import Player
 from games.players.names import MAX_NAME_LENGTH
 from games.races.codes import new_code
@@ -102,13 +103,12 @@ class DeviceLink(models.Model):
         return f"Device link {self.pk}"
 
 
-class ResetRequest(models.Model):
+class ResetRequest(Delivery):
     """A password reset link that is yet to be mailed. The link itself is made as it is sent, and never stored."""
 
     email = models.CharField(max_length=254)  # as typed: it may have no account
     language = models.CharField(max_length=16)
     created_at = models.BigIntegerField(default=now_ms)
-    due_at = models.BigIntegerField(default=now_ms, db_index=True)
     failure = models.TextField(blank=True)  # of the last try
 
     def __str__(self) -> str:

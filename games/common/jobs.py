@@ -6,8 +6,18 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from django.db import InterfaceError, OperationalError, close_old_connections, connection
+from django.db.models import Model
 
 logger = logging.getLogger(__name__)
+
+
+def claim(row: Model, **changes: object) -> bool:
+    """Store these changes, unless another process has changed the same columns since the row was read.
+
+    Of several processes that try at once, exactly one gets True. The object itself keeps its old values.
+    """
+    as_read = {name: getattr(row, name) for name in changes}
+    return bool(type(row)._base_manager.filter(pk=row.pk, **as_read).update(**changes))
 
 
 @dataclass
@@ -15,7 +25,7 @@ class ThreadJob:
     """Calls a blocking function again and again, in a thread of its own. No failure ends it.
 
     Every server process runs it, and any may die halfway, so the function should find its work in stored rows and
-    claim each one by a conditional update.
+    `claim` each one.
     """
 
     work: Callable[[], object]

@@ -4,6 +4,7 @@ import threading
 
 from games import solver
 from games.clock import now_ms
+from games.common.jobs import claim
 from games.common.waits import WAITS
 from games.deals import workers
 from games.deals.models import Deal, Verdict
@@ -25,7 +26,7 @@ def find_owed_verdicts() -> None:
     for deal in Deal.objects.filter(verdict_due_at__lte=now_ms()).order_by("verdict_due_at"):
         row = Deal.objects.filter(pk=deal.pk)
         # Claim it for as long as a search may take. If this process dies, another takes it over after that.
-        if not row.filter(verdict_due_at=deal.verdict_due_at).update(verdict_due_at=now_ms() + WAITS.job * 1000):
+        if not claim(deal, verdict_due_at=now_ms() + WAITS.job * 1000):
             continue
         try:
             _assess(deal, threading.TIMEOUT_MAX)  # the search has its own limit

@@ -18,6 +18,7 @@ from typing import Generic, TypeVarTuple
 from django.db import transaction
 
 from games.clock import now_ms
+from games.common.jobs import claim
 from games.common.waits import WAITS
 from games.followups.models import FollowUp
 
@@ -61,7 +62,7 @@ def task(name: str) -> Callable[[Callable[[*Args], object]], Task[*Args]]:
 def run_overdue() -> None:
     """Take over the tasks that their own process has not finished."""
     for row in FollowUp.objects.filter(due_at__lte=now_ms()).order_by("pk"):
-        if FollowUp.objects.filter(pk=row.pk, due_at=row.due_at).update(due_at=now_ms() + _RETRY_MS):
+        if claim(row, due_at=now_ms() + _RETRY_MS):
             try:
                 _run(row)
             except Exception:  # one broken task must not hold up the others

@@ -3,7 +3,7 @@
 import logging
 import threading
 from collections.abc import Callable, Mapping
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from http import HTTPStatus
 from typing import Generic, TypeVar
 
@@ -12,13 +12,14 @@ from django.utils.http import parse_http_date_safe
 
 from games.clock import DAY_MS, now_ms
 from games.common.errors import Refused
+from games.common.jobs import claim
 from games.common.waits import WAITS
 from games.outbound import requests
 
 logger = logging.getLogger(__name__)
 
 NO_ANSWER = 0  # in place of a status
-_AT_ONCE = 8  # so that a service that hangs holds up no other
+_CLAIM_MS = round((WAITS.outbound + WAITS.retry) * 1000)  # if a process dies, another takes its rows after this
 
 
 class Delivery(models.Model):
@@ -38,30 +39,29 @@ Row = TypeVar("Row", bound=Delivery)
 
 
 class Sender(Generic[Row]):
-    """`send` runs in a thread of its own. It deletes its row, or calls `try_later`."""
+    """Runs `send` for each row in a thread, so that a service that hangs holds up no other.
 
-    def __init__(self, send: Callable[[Row], None], wake: threading.Event) -> None:
-        self._send, self._wake = send, wake
-        self._threads = ThreadPoolExecutor(_AT_ONCE, "sender")
-        self._free = threading.Semaphore(_AT_ONCE)
+    `send` must delete its row or give it a new `due_at`. `wake` is set whenever a thread comes free.
+    """
+
+    def __init__(self, send: Callable[[Row], None], wake: threading.Event, *, at_once: int = 8) -> None:
+        self._send, self._wake, self._at_once = send, wake, at_once
+        self._threads = ThreadPoolExecutor(at_once, "sender")
+        self._sending: dict[Future[None], Row] = {}
 
     def start_due(self, rows: models.QuerySet[Row]) -> None:
-        """Start as many as there are free threads for."""
-        if not rows.model._default_manager.exists():  # as is usual, and much cheaper to ask than `rows`
+        """Start as many rows as there are free threads for, and renew the claims on those still being sent."""
+        self._sending = {job: row for job, row in self._sending.items() if not job.done()}
+        for row in self._sending.values():
+            if row.due_at < now_ms() + _CLAIM_MS // 2:
+                _hold(row)
+        if not rows.model._default_manager.exists():  # the table is usually empty, and this is the cheaper query
             return
-        for row in rows.filter(due_at__lte=now_ms()).order_by("due_at")[:_AT_ONCE]:
-            # If this process dies, another takes the row once the request could no longer be under way.
-            claim = {"due_at": now_ms() + round((WAITS.outbound + WAITS.retry) * 1000), "tries": row.tries + 1}
-            if not self._free.acquire(blocking=False):
-                return
-            claimed = 0
-            try:
-                claimed = rows.model._default_manager.filter(pk=row.pk, due_at=row.due_at).update(**claim)
-            finally:
-                if claimed:
-                    self._threads.submit(self._send_in_thread, row)
-                else:
-                    self._free.release()
+        for row in rows.filter(due_at__lte=now_ms()).order_by("due_at")[: self._at_once - len(self._sending)]:
+            if _hold(row, tries=row.tries + 1):
+                job = self._threads.submit(self._send_in_thread, row)
+                self._sending[job] = row
+                job.add_done_callback(lambda _job: self._wake.set())
 
     def _send_in_thread(self, row: Row) -> None:
         try:
@@ -70,8 +70,14 @@ class Sender(Generic[Row]):
             logger.exception("%s could not be sent", row)
         finally:
             connection.close()
-            self._free.release()
-            self._wake.set()
+
+
+def _hold(row: Delivery, **changes: int) -> bool:
+    """Claim a row by putting off its `due_at`, so that no other process finds it due."""
+    until = now_ms() + _CLAIM_MS
+    if claimed := claim(row, due_at=until, **changes):
+        row.due_at = until
+    return claimed
 
 
 def attempt(url: str, body: bytes, headers: Mapping[str, str]) -> requests.Reply:

@@ -7,6 +7,7 @@ from functools import partial
 from django.db import connection
 
 from games.clock import now_ms
+from games.common.jobs import claim
 from games.deals import workers
 from games.races.models import Race
 from games.races.visibility import secrecy
@@ -31,15 +32,14 @@ def request_study(race: Race) -> Study | None:
     study: Study | None = row.study
     if study is not None and is_current(study):
         return study
-    mine = PostMortem.objects.filter(race=race)
-    if row.claimed_until <= now and mine.filter(claimed_until=row.claimed_until).update(claimed_until=now + CLAIM_MS):
+    if row.claimed_until <= now and claim(row, claimed_until=now + CLAIM_MS):
         try:
             replay = replay_of(race)
             studies.submit(study_race, replay, race.deal.solution.split()).add_done_callback(
                 partial(_store, race.pk, replay)
             )
         except workers.Busy:
-            mine.update(claimed_until=0)  # the next request tries again
+            PostMortem.objects.filter(race=race).update(claimed_until=0)  # the next request tries again
     return study and _brought_up_to_date(replay_of(race), study)
 
 

@@ -3,6 +3,9 @@ from secrets import token_hex
 
 from django.test import Client
 
+from games.accounts.mail import resets
+from games.accounts.models import ResetRequest
+from games.clock import now_ms
 from games.players.models import Player
 from tests.clients import Browser
 
@@ -50,3 +53,9 @@ def logged_in(browser, account):
     if onward.startswith("/account/guest"):
         assert browser.submit(onward, guest=guest_asked_about(browser.open(onward))).status_code == 302
     return browser
+
+
+def send_due_mail():
+    """In this thread, which alone can see the rows of a test's transaction."""
+    for asked in ResetRequest.objects.filter(due_at__lte=now_ms()):
+        resets.send(asked)

@@ -7,6 +7,7 @@ from games.clock import now_ms
 from games.clubs.events.tables import Field
 from games.clubs.models import Entrant, Event
 from games.clubs.posts import news
+from games.common.jobs import claim
 from games.notices.services import notify, notify_each
 
 NOTICE_MS = 10 * 60_000
@@ -21,14 +22,11 @@ def remind_entrants() -> None:
     for entrant in near.exclude(reminded_of__gte=F("event__starts_at") - NOTICE_MS).select_related("event"):
         event = entrant.event
         with transaction.atomic():
-            if Entrant.objects.filter(pk=entrant.pk, reminded_of=entrant.reminded_of).update(
-                reminded_of=event.starts_at
-            ):
+            if claim(entrant, reminded_of=event.starts_at):
                 notify(entrant.player_id, "event_soon", event.path, event=event.name)
     for event in soon.filter(club__isnull=False).exclude(announced_start__gte=F("starts_at") - NOTICE_MS):
         with transaction.atomic():
-            unannounced = Event.objects.filter(pk=event.pk, announced_start=event.announced_start)
-            if unannounced.update(announced_start=event.starts_at):
+            if claim(event, announced_start=event.starts_at):
                 news.event_news(event, "soon")
 
 

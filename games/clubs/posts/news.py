@@ -12,6 +12,7 @@ from games.clubs.events.repeats import local_time
 from games.clubs.events.tables import Field
 from games.clubs.models import Club, Event, Post, Season, Webhook, Week
 from games.clubs.weeks import tables
+from games.common.jobs import claim
 
 MORNING_HOUR = 8
 _STANDINGS = 20
@@ -32,7 +33,7 @@ def post_mornings() -> None:
         today = club.day_of(now_ms())
         if is_past_morning(club) and (club.posted_day is None or club.posted_day < today):
             with transaction.atomic():
-                if Club.objects.filter(pk=club.pk, posted_day=club.posted_day).update(posted_day=today):
+                if claim(club, posted_day=today):
                     _post_yesterday(club)
 
 

@@ -21,9 +21,9 @@ from games.accounts import services
 from games.accounts.login.forms import USERNAME_TAKEN, LogInForm, ResetForm, SignUpForm
 from games.accounts.login.guest_offer import has_history, may_add, offer_of
 from games.accounts.login.keeping import guest_aside
-from games.accounts.login.mail import AskForResetForm
 from games.accounts.login.merging import merge_guest
 from games.accounts.login.throttling import RESETS_BY_ADDRESS, RESETS_BY_EMAIL, fold_username
+from games.accounts.mail.resets import AskForResetForm
 from games.common import limits
 from games.common.costly import hashes_password
 from games.common.errors import Refused

@@ -9,12 +9,11 @@ from django.db.models import F
 from django.test import Client
 
 from games.accounts import backends
-from games.accounts.login.mail import send_due_mail
 from games.common import limits
 from games.players.names import is_random_name
 from games.players.services import issue_token
 from solitaire_site import config
-from tests.accounts.shortcuts import PASSWORD, browser_guest, log_in, member, whoami
+from tests.accounts.shortcuts import PASSWORD, browser_guest, log_in, member, send_due_mail, whoami
 from tests.standings.shortcuts import column, play
 
 pytestmark = pytest.mark.django_db

@@ -12,12 +12,11 @@ from django.contrib.auth.models import User
 from django.test import Client
 from django.urls import reverse
 
-from games.accounts.login.mail import send_due_mail
 from games.accounts.login.repeats import KEPT_MS
 from games.accounts.models import Receipt
 from games.pages.accounts import urls
 from games.players.services import issue_token
-from tests.accounts.shortcuts import PASSWORD, browser_guest, member, whoami
+from tests.accounts.shortcuts import PASSWORD, browser_guest, member, send_due_mail, whoami
 from tests.clients import Browser
 from tests.server import wait_until
 

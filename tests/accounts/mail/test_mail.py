@@ -12,7 +12,6 @@ import trustme
 from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult
 
-from games.accounts.login.mail import send_due_mail
 from games.accounts.models import ResetRequest
 from games.clock import DAY_MS
 from games.common import limits
@@ -20,7 +19,7 @@ from games.pages.accounts import login
 from solitaire_site import config
 from solitaire_site import settings as site_settings
 from solitaire_site.operations import doctor
-from tests.accounts.shortcuts import PASSWORD, log_in, member
+from tests.accounts.shortcuts import PASSWORD, log_in, member, send_due_mail
 from tests.clients import Browser
 from tests.server import Server, free_port, wait_until
 

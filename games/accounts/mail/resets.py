@@ -1,6 +1,7 @@
 """Password reset links. A request only stores a row, and a server's thread sends the mail and retries."""
 
 import logging
+import threading
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -12,12 +13,14 @@ from django.utils import translation
 
 from games.accounts.models import ResetRequest
 from games.clock import DAY_MS, now_ms
+from games.outbound.deliveries import Sender
 
 logger = logging.getLogger(__name__)
 
-_CLAIM_MS = 120_000  # after which a mail is sent again, if the process that took it has died
 _FIRST_PAUSE_MS, _LONGEST_PAUSE_MS = 10_000, 600_000
 _GIVE_UP_MS = DAY_MS
+
+sent = threading.Event()  # wakes this process's sender for the next mail
 
 
 class AskForResetForm(PasswordResetForm):
@@ -52,13 +55,10 @@ class AskForResetForm(PasswordResetForm):
 
 
 def send_due_mail() -> None:
-    for asked in list(ResetRequest.objects.filter(due_at__lte=now_ms()).order_by("due_at")):
-        # Of several processes, the one whose update finds the row unchanged has it.
-        if ResetRequest.objects.filter(pk=asked.pk, due_at=asked.due_at).update(due_at=now_ms() + _CLAIM_MS):
-            _deliver(asked)
+    _sender.start_due(ResetRequest.objects.all())
 
 
-def _deliver(asked: ResetRequest) -> None:
+def send(asked: ResetRequest) -> None:
     row, form = ResetRequest.objects.filter(pk=asked.pk), AskForResetForm({"email": asked.email})
     with translation.override(asked.language):
         mails = form.write_mails() if form.is_valid() else []
@@ -72,3 +72,6 @@ def _deliver(asked: ResetRequest) -> None:
             return
         logger.error("EMAIL_URL: a reset link could not be sent for a day, and is dropped: %s", failure)
     row.delete()
+
+
+_sender = Sender(send, sent, at_once=1)  # there is only one mail server to wait for

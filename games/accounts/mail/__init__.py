@@ -1,0 +1,1 @@
+"""Delivering by mail, which is used only for password reset links."""
