@@ -1,14 +1,16 @@
+"""How a player stands with each of a day's deals."""
+
 from datetime import date
 
 from pydantic import BaseModel, Field
 
 from games.deals.days import number_of
 from games.players.models import Player
-from games.races.models import Entry
+from games.races.models import Entry, Result
 from games.races.results.daily_runs import attempts_of
+from games.races.visibility.secrecy import is_day_open
 from games.rules import VARIANTS
-from games.standings.models import Finish
-from games.standings.profiles import daily_streak
+from games.standings.profiles import daily_streak, streak_wins
 
 
 class DealOfDay(BaseModel):
@@ -17,6 +19,7 @@ class DealOfDay(BaseModel):
     result: str | None
     time_ms: int | None
     solved: bool = Field(description="In that attempt, or in a later try.")
+    may_try_again: bool = Field(description="The attempt failed, no try has won, and the day is open.")
 
 
 class Day(BaseModel):
@@ -28,26 +31,39 @@ class Day(BaseModel):
 
 def daily_attempts(player: Player | None, day: date) -> dict[str, Entry]:
     """The attempt that counts at each of the day's deals, by game."""
-    if player is None:
-        return {}
-    entries = attempts_of(player).filter(race__deal__daily__day=day).select_related("race")
-    return {entry.race.game: entry for entry in entries}
+    return {entry.race.game: entry for entry in _tries(player, day)}
+
+
+def deals_of_day(player: Player | None, day: date) -> dict[str, DealOfDay]:
+    """By game."""
+    tries, solved = _tries(player, day), solved_games(player, day)
+    won = {entry.race.game for entry in tries if entry.result == Result.WON}
+    attempts = {entry.race.game: entry for entry in tries}
+
+    def deal_of(game: str) -> DealOfDay:
+        if (entry := attempts.get(game)) is None:
+            return DealOfDay(game=game, race=None, result=None, time_ms=None, solved=False, may_try_again=False)
+        return DealOfDay(
+            game=game,
+            race=entry.race.code,
+            result=entry.result or None,
+            time_ms=entry.time_ms,
+            solved=game in solved,
+            may_try_again=bool(entry.result) and game not in won and is_day_open(entry.race.deal),
+        )
+
+    return {game: deal_of(game) for game in VARIANTS}
 
 
 def solved_games(player: Player | None, day: date) -> set[str]:
-    """The games whose deal of that day the player has won in a way that counts for their streak."""
-    wins = Finish.objects.filter(player=player.pk if player else 0, day=day, time_ms__isnull=False, held=False)
-    return set(wins.values_list("game", flat=True))
+    return set(streak_wins(player).filter(day=day).values_list("game", flat=True)) if player else set()
 
 
 def read_day(player: Player | None, day: date) -> Day:
-    attempts, solved = daily_attempts(player, day), solved_games(player, day)
-    games = [
-        DealOfDay(
-            game=game, race=entry.race.code, result=entry.result or None, time_ms=entry.time_ms, solved=game in solved
-        )
-        if (entry := attempts.get(game))
-        else DealOfDay(game=game, race=None, result=None, time_ms=None, solved=False)
-        for game in VARIANTS
-    ]
-    return Day(day=day, number=number_of(day), streak=daily_streak(player).current if player else 0, games=games)
+    streak = daily_streak(player).current if player else 0
+    return Day(day=day, number=number_of(day), streak=streak, games=list(deals_of_day(player, day).values()))
+
+
+def _tries(player: Player | None, day: date) -> list[Entry]:
+    """Of several at one deal, the attempt that counts comes last."""
+    return list(attempts_of(player).filter(race__deal__daily__day=day).select_related("race__deal")) if player else []

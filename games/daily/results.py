@@ -108,5 +108,4 @@ def _club_circle(club: Club, player: Player, game: str, day: date) -> ClubCircle
 
 
 def _circle(rows: list[tables.DayStanding], player: Player) -> Circle:
-    shown = [row for index, row in enumerate(rows) if index < _LISTED or row["id"] == player.pk]
-    return Circle(count=len(rows), items=shown)
+    return Circle(count=len(rows), items=tables.top_and_own(rows, _LISTED, player))

@@ -10,7 +10,7 @@ from games.clubs.access import clubs_of, is_invited
 from games.clubs.models import Club
 from games.coach.notes import notes_on
 from games.common.links import site_origin
-from games.daily.attempts import daily_attempts
+from games.daily.attempts import daily_attempts, deals_of_day
 from games.daily.results import read_result
 from games.matches.describe import is_one_sided
 from games.matches.models import Duel, Match
@@ -20,8 +20,7 @@ from games.players.identity import current_player
 from games.players.labels import labels
 from games.players.models import Player
 from games.races.lookup import find_race
-from games.races.models import Race, Result, Status
-from games.races.results.daily_runs import attempts_of
+from games.races.models import Race, Status
 from games.races.visibility.secrecy import is_day_open
 from games.rules import VARIANTS
 from games.standings.form import form_of
@@ -67,7 +66,7 @@ def _on_daily(request: HttpRequest, race: Race, player: Player) -> dict[str, Any
         "daily": daily,
         "is_first_try": daily is not None and daily.race == race.code,
         "won_later": daily is not None and daily.won_later,
-        "may_try_again": day_open and not attempts_of(player).filter(race__deal=race.deal, result=Result.WON).exists(),
+        "may_try_again": deals_of_day(player, day)[race.game].may_try_again,
         "has_spread": sum(counts) >= _FEWEST_IN_A_HISTOGRAM,
         "tallest": max([1, *counts]),
     }

@@ -1,6 +1,5 @@
 """Pages of clubs. They only read: every change goes through the API."""
 
-from collections.abc import Mapping, Sequence
 from datetime import date
 from typing import Any
 
@@ -65,7 +64,7 @@ def club_page(request: HttpRequest, code: str) -> HttpResponse:
         "organising": role in access.ORGANISING,
         "coming": coming(club.events.all(), me, called_off=True),
         "season": season,
-        "table": _top_and_own(table, me),
+        "table": tables.top_and_own(table, _TABLE_ROWS, me),
         "table_count": len(table),
         "podiums": [(each, seasons.podium(each)) for each in club.seasons.filter(closed=True).order_by("-ends_at")[:3]],
         "past": past[:_PAST_EVENTS],
@@ -191,22 +190,19 @@ def _past_events(club: Club) -> QuerySet[Event]:
     return club.events.filter(Q(status=Event.Status.FINISHED) | called_off).order_by("-starts_at")
 
 
-def _top_and_own(table: Sequence[Mapping[str, Any]], me: Player | None) -> list[Mapping[str, Any]]:
-    return [row for index, row in enumerate(table) if index < _TABLE_ROWS or (me and row["id"] == me.pk)]
-
-
 def _daily_play(club: Club, me: Player | None, today: date) -> dict[str, Any]:
     """Today, this week and the last one."""
     played, attempt = tables.day_standings(club.daily_game, today, club), daily_attempts(me, today).get(club.daily_game)
     last_week = club.weeks.filter(monday__lt=tables.monday_of(today)).order_by("-monday").first()
     week, has_played = tables.week_of(club, today), tables.has_played(me, club.daily_game, today)
+    if not has_played:  # the order would give away how everyone did
+        played.sort(key=lambda row: row["label"].casefold())
     return {
         "has_played": has_played,
         "has_begun": attempt is not None,
         "played_count": len(played),
-        # Until the viewer has played, neither the order nor the week's points say how anyone did.
-        "played": _top_and_own(played if has_played else sorted(played, key=lambda row: row["label"].casefold()), me),
-        "week_table": _top_and_own(tables.standings(week, me), me),
+        "played": tables.top_and_own(played, _TABLE_ROWS, me),
+        "week_table": tables.top_and_own(tables.standings(week, me), _TABLE_ROWS, me),
         "last_week": last_week,
         **_honours(last_week),
     }

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_safe
 
 from games.clock import today
 from games.common.errors import Refused
-from games.daily.attempts import daily_attempts, solved_games
+from games.daily.attempts import deals_of_day
 from games.daily.calendar import month_of
 from games.deals import days
 from games.pages.choices import game_or_404
@@ -21,15 +21,14 @@ from games.standings.profiles import daily_streak
 @require_safe
 def daily(request: HttpRequest) -> HttpResponse:
     day, player = _own_day(request), current_player(request)
-    begun, game = daily_attempts(player, day), game_or_404(request)
+    deals, game = deals_of_day(player, day), game_or_404(request)
     context = {
         "today": day,
         "number": days.number_of(day),
         "streak": daily_streak(player) if player else None,
         "game": game,
-        "solved": solved_games(player, day),
-        "entry": begun.get(game.key),
-        "others": [(variant, begun.get(key)) for key, variant in VARIANTS.items() if variant is not game],
+        "deal": deals[game.key],
+        "others": [(variant, deals[key]) for key, variant in VARIANTS.items() if variant is not game],
     }
     return render(request, "deals/daily.html", context)
 

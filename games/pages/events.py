@@ -21,7 +21,7 @@ from games.deals.bands import DIFFICULTIES
 from games.notices.services import note_seen
 from games.pages.choices import board_data, choices
 from games.pages.qr import qr_response
-from games.pages.side_by_side import side_by_side
+from games.pages.replays import side_by_side
 from games.players.identity import current_player
 from games.players.models import Player
 from games.races.codes import normalize_code

@@ -13,10 +13,10 @@ from games.clock import now_ms
 from games.clubs.access import clubs_of
 from games.clubs.models import Club, Entrant, Event, Membership
 from games.clubs.queries import events_ahead, windows_to_play
+from games.clubs.weeks.tables import played_dailies
 from games.coach.next_deal import band_for
 from games.common.prepared import prepared
 from games.common.schemas import Paging
-from games.daily.attempts import daily_attempts
 from games.matches.models import Match
 from games.matches.queries import in_order_for
 from games.notices.api import notice_json
@@ -96,13 +96,15 @@ def _awaiting(player: Player) -> dict[str, Any]:
     return {
         "turns": turns,
         "notices": [notice_json(notice, "") for notice in unread[:3]],
-        "clubs": [(club, _has_played_today(player, club)) for club in clubs_of(player)[:3]],
+        "clubs": _with_todays_play(player, list(clubs_of(player)[:3])),
         "on_now": on_now,
         "events": [event for event in events_ahead(player)[:3] if event not in on_now],
         "challenges": with_new_results(player),
     }
 
 
-def _has_played_today(player: Player, club: Club) -> bool:
-    attempt = daily_attempts(player, club.day_of(now_ms())).get(club.daily_game) if club.daily_game else None
-    return bool(attempt and attempt.result)
+def _with_todays_play(player: Player, clubs: list[Club]) -> list[tuple[Club, bool]]:
+    """Each club, and whether the player has played its daily deal of today."""
+    dailies = {club: (club.daily_game, club.day_of(now_ms())) for club in clubs}
+    played = played_dailies(player, [day for game, day in dailies.values() if game])
+    return [(club, daily in played) for club, daily in dailies.items()]

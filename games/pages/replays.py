@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Any
 
@@ -11,15 +12,18 @@ from django.views.decorators.http import require_safe
 from games.common.links import site_origin
 from games.pages.standings import in_words
 from games.players.identity import current_player
-from games.players.labels import labels
-from games.replays.file import MAX_FILE_BYTES
+from games.players.labels import label_names, labels
+from games.races.models import Race
+from games.replays.file import MAX_FILE_BYTES, Replay
 from games.replays.queries import find_replayable, labelled_entries, recent_public_races, replay_of
+from games.replays.study import LISTED_THINKS, SHORTEST_THINK_MS
 from games.rules import VARIANTS
 from games.rules.export import export_rules
 from games.standings.filters import RaceFilter
 from games.standings.history import read_history
 
 _OWN_SHOWN = 5
+_LIMITS = {"max_bytes": MAX_FILE_BYTES, "listed_thinks": LISTED_THINKS, "shortest_think_ms": SHORTEST_THINK_MS}
 
 
 @require_safe
@@ -40,32 +44,43 @@ def recent(request: HttpRequest) -> HttpResponse:
 @require_safe
 def viewer(request: HttpRequest, code: str) -> HttpResponse:
     race = find_replayable(request, code)
-    replay, variant = replay_of(race), race.deal.variant
     called = labels([entry.player for entry in race.entries.select_related("player").order_by("pk")])
-    data: dict[str, Any] = {
-        "rules": {race.game: export_rules(variant, _)},
-        "stored": {
-            "code": race.code,
-            "replay": replay.model_dump(),
-            "start": race.deal.layout,
-            "labels": list(called.values()),
-            "board": _first_board(request, list(called)),
-        },
-    }
-    context = {
-        "race": race,
-        "data": data,
-        "link": site_origin(request) + reverse("replay", args=[race.code]),
-        "heading": " · ".join(called.values()),
-        "summary": _("Watch this race at %(game)s move by move.") % {"game": _(variant.name)},
-    }
-    return render(request, "replays/viewer.html", context)
+    stored = {"code": race.code, "labels": list(called.values()), "board": _first_board(request, list(called))}
+    return _stored_replay_page(request, race, replay_of(race), stored, reverse("replay", args=[race.code]))
+
+
+def side_by_side(request: HttpRequest, codes: Sequence[str], places: Sequence[int], results_url: str) -> HttpResponse:
+    """Shows one-seat races that share a deal and options as if their players had raced each other."""
+    races = [find_replayable(request, code) for code in codes]
+    replay = replay_of(races[0])
+    replay.players += [player for race in races[1:] for player in replay_of(race).players]
+    for player, place in zip(replay.players, places, strict=True):
+        player.place = place
+    stored = {"labels": label_names((player.name, player.kind) for player in replay.players), "board": 0}
+    path = request.path + "?" + "&".join(f"run={race.code}" for race in races)
+    return _stored_replay_page(request, races[0], replay, stored, path, results=results_url)
 
 
 @require_safe
 def file_viewer(request: HttpRequest) -> HttpResponse:
     rules = {key: export_rules(variant, _) for key, variant in VARIANTS.items()}
-    context = {"data": {"rules": rules, "max_bytes": MAX_FILE_BYTES}, "heading": _("Open a replay file")}
+    context = {"data": {"rules": rules, **_LIMITS}, "heading": _("Open a replay file")}
+    return render(request, "replays/viewer.html", context)
+
+
+def _stored_replay_page(
+    request: HttpRequest, race: Race, replay: Replay, stored: dict[str, Any], path: str, results: str = ""
+) -> HttpResponse:
+    variant = race.deal.variant
+    stored = {**stored, "replay": replay.model_dump(), "start": race.deal.layout}
+    context = {
+        "race": race,
+        "results": results,
+        "data": {"rules": {variant.key: export_rules(variant, _)}, "stored": stored, **_LIMITS},
+        "link": site_origin(request) + path,
+        "heading": " · ".join(stored["labels"]),
+        "summary": _("Watch this race at %(game)s move by move.") % {"game": _(variant.name)},
+    }
     return render(request, "replays/viewer.html", context)
 
 

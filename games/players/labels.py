@@ -38,9 +38,8 @@ def _own_label(name: str, kind: str, *, deleted: bool) -> str:
 
 @lru_cache(maxsize=4096)
 def _label_in(_language: str, name: str, kind: str, deleted: bool) -> str:
-    shown = (
-        _(name) if name in (DELETED_NAME, *BOT_NAMES) and (deleted or kind == "bot") else visible(name) or _("Nameless")
-    )
+    is_sites_own = name in (DELETED_NAME, *BOT_NAMES.values()) and (deleted or kind == "bot")
+    shown = _(name) if is_sites_own else visible(name) or _("Nameless")
     if kind == "ghost":
         return _("%(name)s (ghost)") % {"name": shown}
     if kind != "bot" and not deleted and is_reserved(shown):

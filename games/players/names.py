@@ -19,12 +19,12 @@ from games.rules.text import gettext_noop
 MAX_NAME_LENGTH = 32
 # These are stored in English, and translated in labels.
 DELETED_NAME = gettext_noop("Deleted player")
-BOT_NAMES = (
-    gettext_noop("Relaxed bot"),
-    gettext_noop("Steady bot"),
-    gettext_noop("Fast bot"),
-    gettext_noop("Expert bot"),
-)
+BOT_NAMES = {  # by pace
+    "relaxed": gettext_noop("Relaxed bot"),
+    "steady": gettext_noop("Steady bot"),
+    "fast": gettext_noop("Fast bot"),
+    "expert": gettext_noop("Expert bot"),
+}
 
 # The listed characters are symbols and letters that fonts draw as nothing.
 _UNSEEN = (
@@ -119,7 +119,7 @@ def _pieces(text: str) -> list[str]:
 def is_reserved(name: str) -> bool:
     """Whether the name could be taken for one that the site gives: to the viewer, a bot, a ghost or nobody."""
     shape = look(name)
-    reserved = [form for name in ("You", DELETED_NAME, *BOT_NAMES) for form in (name, _(name))]
+    reserved = [form for name in ("You", DELETED_NAME, *BOT_NAMES.values()) for form in (name, _(name))]
     ghostly = ("(ghost)", _("(ghost)"))
     return shape in map(look, reserved) or any(look(mark) in shape for mark in ghostly)
 

@@ -21,8 +21,8 @@ from games.rules import Game, progress
 SEARCH_LIMIT = 30_000
 LEAD = 3  # points of progress, which wavers by one or two from move to move
 _FILE_STUDY_S = 8  # someone is waiting for the answer
-_THINKS = 3
-_SHORTEST_THINK_MS = 2000
+# The viewer gets these too, since it adds the pause before a run's end.
+LISTED_THINKS, SHORTEST_THINK_MS = 3, 2000
 
 
 class Think(TypedDict):
@@ -199,6 +199,6 @@ def _longest_thinks(times_ms: Sequence[int]) -> list[Think]:
     pauses = [
         Think(seq=seq, from_ms=earlier, duration_ms=later - earlier)
         for seq, (earlier, later) in enumerate(zip([0, *times_ms], times_ms, strict=False), 1)
-        if later - earlier >= _SHORTEST_THINK_MS
+        if later - earlier >= SHORTEST_THINK_MS
     ]
-    return nlargest(_THINKS, pauses, key=lambda think: think["duration_ms"])
+    return nlargest(LISTED_THINKS, pauses, key=lambda think: think["duration_ms"])

@@ -162,12 +162,17 @@ def _win_streak(outcomes: Sequence[int]) -> Streak:
     return Streak(current=runs[-1], best=max(runs))
 
 
+def streak_wins(player: Player) -> QuerySet[Finish]:
+    """The player's wins of daily deals that count for their streak."""
+    return Finish.objects.filter(player=player, day__isnull=False, time_ms__isnull=False, held=False)
+
+
 def daily_streak(player: Player, as_of: date = date.max) -> Streak:
     """A streak lives for as long as the day after its last can still be played somewhere on Earth.
 
     Two can be alive at once, if a day was skipped that is still open. The longer is the current one.
     """
-    solved = Finish.objects.filter(player=player, day__lte=as_of, time_ms__isnull=False, held=False)
+    solved = streak_wins(player).filter(day__lte=as_of)
     length: dict[date, int] = {}
     for day in sorted({day for day in solved.values_list("day", flat=True).distinct() if day}):
         length[day] = length.get(day - timedelta(1), 0) + 1

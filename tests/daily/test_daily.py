@@ -197,7 +197,8 @@ def test_a_later_try_keeps_the_streak_and_leaves_the_board_alone(clock):
     resign(first.pk, ann.pk)
     second = run(clock, try_again(ann, TUESDAY))
     resign(second.pk, ann.pk)
-    assert not get("daily", ann, day=TUESDAY)["games"][0]["solved"]
+    deal = get("daily", ann, day=TUESDAY)["games"][0]
+    assert (deal["solved"], deal["may_try_again"]) == (False, True)
     third = run(clock, try_again(ann, TUESDAY))
     assert try_again(ann, TUESDAY) == third != second
     assert enter(ann, TUESDAY).json()["code"] == first.code
@@ -209,5 +210,6 @@ def test_a_later_try_keeps_the_streak_and_leaves_the_board_alone(clock):
     assert (shown["streak"], shown["race"], shown["time_ms"], shown["won_later"]) == (2, first.code, None, True)
     assert (shown["count"], shown["unsolved"]) == (1, 1)
     assert "Won on a later try" in shown["share"]
-    assert get("daily", ann, day=TUESDAY)["games"][0]["solved"]
+    deal = get("daily", ann, day=TUESDAY)["games"][0]
+    assert (deal["solved"], deal["may_try_again"]) == (True, False)
     assert try_again(ann, TUESDAY).kind == "practice"

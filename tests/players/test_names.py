@@ -4,9 +4,8 @@ from hypothesis import strategies as st
 
 from games.common.errors import Refused
 from games.players.models import Player
-from games.players.names import clean_name, person_name
+from games.players.names import BOT_NAMES, clean_name, person_name
 from games.players.services import rename_player
-from games.races.running.opponents import BOTS
 from tests.clients import Guest, Visitor
 
 pytestmark = pytest.mark.django_db
@@ -57,7 +56,7 @@ def test_emoji_and_scripts_keep_what_they_need(name):
 @pytest.mark.parametrize(
     "name",
     [
-        *(bot.name for bot in BOTS.values()),
+        *BOT_NAMES.values(),
         *("You", "yOU", "Y o u", "You\u034f", "Y\u043eu", "Ｙｏｕ", "FASTB0T", "Deleted\u00a0player"),
         *("Sam (ghost)", "Sam( Ghost )\ufe0f", "Sam （ghost）", "Sam (ghost) (2)"),
     ],

@@ -11,7 +11,8 @@ from games.players.labels import label_names
 
 def labels_in(club_id: int | None, names: Mapping[int, str]) -> dict[int, str]:
     """Labels for these names, by id. Namesakes are numbered among all the club's members, and then the others."""
-    members = dict(_members(club_id)) if club_id else {}
+    memberships = Membership.objects.filter(club=club_id).order_by("player_id")
+    members = dict(memberships.values_list("player_id", "player__name")) if club_id else {}
     everyone = members | {pk: names[pk] for pk in sorted(names)}
     return dict(zip(everyone, _labels(tuple(everyone.values()), get_language()), strict=True))
 
@@ -19,7 +20,3 @@ def labels_in(club_id: int | None, names: Mapping[int, str]) -> dict[int, str]:
 @lru_cache(maxsize=64)
 def _labels(names: tuple[str, ...], _language: str) -> list[str]:
     return label_names((name, "human") for name in names)
-
-
-def _members(club_id: int) -> list[tuple[int, str]]:
-    return list(Membership.objects.filter(club=club_id).order_by("player_id").values_list("player_id", "player__name"))

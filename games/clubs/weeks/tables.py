@@ -1,9 +1,9 @@
 """How a week stands: an open one from the daily boards, and a finished one as it was stored."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from datetime import date, timedelta
-from typing import Any
+from typing import Any, TypeVar
 
 from django.db.models import QuerySet
 from typing_extensions import TypedDict
@@ -20,6 +20,7 @@ from games.standings.models import Record
 from games.standings.records import daily_board
 
 Scores = dict[int, dict[str, int]]  # by player, and then by day: their score on that day's board
+Row = TypeVar("Row", bound=Mapping[str, Any])
 
 
 class WeekStanding(TypedDict):
@@ -63,10 +64,22 @@ def scores_in(week: Week, players: Iterable[Any], without: date | None = None) -
     return scores
 
 
+def played_dailies(player: Player, days: Collection[date]) -> set[tuple[str, date]]:
+    """The game and the day of each of the player's attempts on these days that is over."""
+    tries = attempts_of(player).filter(race__deal__daily__day__in=days)
+    fields = ("race__game", "race__deal__daily__day", "result")
+    results = {(game, day): result for game, day, result in tries.values_list(*fields)}
+    return {daily for daily, result in results.items() if result}
+
+
 def has_played(player: Player | None, game: str, day: date) -> bool:
-    """Until they have, a club does not tell them how anyone did that day."""
-    attempt = attempts_of(player).filter(race__game=game, race__deal__daily__day=day).last() if player else None
-    return bool(attempt and attempt.result)
+    """Until a member has played a day's deal, their club does not tell them how anyone did on it."""
+    return player is not None and (game, day) in played_dailies(player, [day])
+
+
+def top_and_own(rows: Sequence[Row], count: int, player: Player | None) -> list[Row]:
+    """The first rows of a table, and the player's own row wherever it is."""
+    return [row for index, row in enumerate(rows) if index < count or (player and row["id"] == player.pk)]
 
 
 def rows_of(week: Week, viewer: Player | None) -> list[SeasonRow]:

@@ -2,35 +2,25 @@
 
 import random
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
 from games.common.errors import Refused
 from games.players.models import Player
+from games.players.names import BOT_NAMES
 from games.races.models import Entry, Race, Result, Script
 from games.races.storage.log import Step, read_log
-from games.rules import DRAW, Game, Position, apply_move, autoplay_moves, parse_move
-from games.rules.moves import Move
+from games.rules import DRAW, Game
 from games.solver import standing_line
+from games.solver.lines import spell_out_autoplay
 
-
-class Bot(NamedTuple):
-    name: str
-    pause_ms: int  # the median pause before an ordinary move
-
-
-BOTS = {
-    "relaxed": Bot("Relaxed bot", 4200),
-    "steady": Bot("Steady bot", 2400),
-    "fast": Bot("Fast bot", 1200),
-    "expert": Bot("Expert bot", 550),
-}
+# By pace: a bot's median pause before an ordinary move.
+PAUSES_MS = {"relaxed": 4200, "steady": 2400, "fast": 1200, "expert": 550}
 _QUICKEST_MS = 350
 
 
 def bot_player(pace: str) -> Player:
-    return Player.objects.get_or_create(kind=Player.Kind.BOT, name=BOTS[pace].name)[0]
+    return Player.objects.get_or_create(kind=Player.Kind.BOT, name=BOT_NAMES[pace])[0]
 
 
 def ghost_player(person: Player) -> Player:
@@ -40,13 +30,13 @@ def ghost_player(person: Player) -> Player:
 def script_bot(race: Race, entry: Entry) -> None:
     if not race.deal.solution:
         raise Refused("no_solution", _("A bot can only race a deal that is known to be winnable."))
-    bot = next(bot for bot in BOTS.values() if bot.name == entry.player.name)
+    pause_ms = next(PAUSES_MS[pace] for pace, name in BOT_NAMES.items() if name == entry.player.name)
     moves = (race.deal.bot_line or race.deal.solution).split()
     if not (race.undo and race.autoplay):
         moves = standing_line(moves)
     if not race.autoplay:
-        moves = list(_spell_out_autoplay(race, moves))
-    steps = checked_steps(race.new_game(), zip(moves, human_times(moves, bot.pause_ms, random.Random()), strict=True))
+        moves = list(spell_out_autoplay(race.deal.variant, race.deal.start, moves))
+    steps = checked_steps(race.new_game(), zip(moves, human_times(moves, pause_ms, random.Random()), strict=True))
     script = {"steps": steps, "result": Result.WON, "ended_ms": steps[-1].time_ms}
     Script.objects.update_or_create(entry=entry, defaults=script)
 
@@ -78,18 +68,3 @@ def human_times(moves: list[str], pause_ms: int, chance: random.Random) -> Itera
         effort = 0.3 if move.endswith("h") or move == str(DRAW) else 3.5 if chance.random() < 0.12 else 1
         clock += max(_QUICKEST_MS, pause_ms * effort * chance.lognormvariate(0, 0.45))
         yield round(clock)
-
-
-def _spell_out_autoplay(race: Race, line: list[str]) -> Iterator[str]:
-    """The line with every move that autoplay would have made."""
-    variant, position = race.deal.variant, race.deal.start
-    for text in line:
-        move = parse_move(text)
-        assert isinstance(move, Move)
-        after = apply_move(variant, position, move)
-        assert isinstance(after, Position)
-        yield text
-        position = after
-        for follow_up, followed in autoplay_moves(variant, after):
-            yield str(follow_up)
-            position = followed

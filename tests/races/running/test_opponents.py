@@ -11,7 +11,7 @@ from games.races.models import Race
 from games.races.options import Options
 from games.races.rooms.hosting import create_race
 from games.races.running.lifecycle import resign
-from games.races.running.opponents import BOTS, human_times
+from games.races.running.opponents import PAUSES_MS, human_times
 from games.races.storage.log import read_log
 from games.replays.queries import replay_of
 from games.replays.verify import check_replay
@@ -62,7 +62,7 @@ def test_a_bot_stops_when_time_is_up(clock):
 
 
 def test_bots_pause_unevenly_and_paces_differ():
-    runs = [list(human_times(["1-2"] * 60, bot.pause_ms, random.Random(1))) for bot in BOTS.values()]
+    runs = [list(human_times(["1-2"] * 60, pause_ms, random.Random(1))) for pause_ms in PAUSES_MS.values()]
     assert runs[0][-1] > 1.5 * runs[1][-1] > 2.25 * runs[2][-1]
     pauses = sorted(later - earlier for earlier, later in pairwise(runs[2]))
     assert pauses[0] >= 349

@@ -16,8 +16,8 @@ let day = UNPLAYED;
 async function showDaily() {
   // With no answer, what is known holds until midnight.
   day = await api("GET", `daily?day=${localDay()}`).catch(() => (day.day === localDay() ? day : UNPLAYED));
-  const { race, result, solved, time_ms: time } = day.games.find((each) => each.game === game) ?? {};
-  const mayRetry = Boolean(result) && result !== "won" && !solved;
+  const deal = day.games.find((each) => each.game === game) ?? {};
+  const { race, result, solved, time_ms: time, may_try_again: mayRetry } = deal;
   const streak = day.streak > 0 && ngettext("%(count)s-day streak", "%(count)s-day streak", day.streak);
   const laterTry = solved ? gettext("Won on a later try") : result && gettext("Not solved yet");
   const outcome = result === "won" ? gettext("Won in %(time)s", { time: formatTime(time) }) : laterTry;

@@ -12,7 +12,7 @@ const SEEN_FROM_THE_START_MS = 3000;
 
 /** How long ago the leader passed the other's present progress. It is below zero if `own` is behind.
  * @param {Pace} own @param {Pace} other @param {number} now */
-export function gapMs(own, other, now) {
+function gapMs(own, other, now) {
   const past = other.filter(([, ms]) => ms <= now);
   const lead = (/** @type {Pace} */ leader, /** @type {Pace} */ chaser) =>
     now - (leader.find(([progress]) => progress > (chaser.at(-1)?.[0] ?? 0))?.[1] ?? now);

@@ -1,6 +1,6 @@
 /** The post-mortem in words. Every moment that it names is a button that goes there. */
 
-import { byId, fill, h } from "../lib/dom.js";
+import { byId, fill, h, pageData } from "../lib/dom.js";
 import { formatPlace, formatTime } from "../lib/format.js";
 import { gettext, ngettext } from "../lib/i18n.js";
 import { RESULTS } from "../live/words.js";
@@ -14,8 +14,7 @@ import { showTurningPoint } from "./turning-point.js";
 /** @import {Replay, ReplayPlayer, RunStudy, Study} from "./types.js" */
 
 const LISTED_LEADS = 12;
-// The same as in games/replays/study.py, which lists only the pauses that end in a move.
-const [LISTED_THINKS, SHORTEST_THINK_MS] = [3, 2000];
+const { listed_thinks: LISTED_THINKS, shortest_think_ms: SHORTEST_THINK_MS } = pageData("replay-data");
 
 /** @param {ReplayPlayer} player @param {boolean} isTimed */
 function outcome({ result, times_ms: times, moves }, isTimed) {
