@@ -15,7 +15,7 @@ from games.accounts.services import delete_account
 from games.common import limits
 from games.common.costly import hashes_password
 from games.common.errors import Refused
-from games.common.schemas import Id, Page, Paging
+from games.common.schemas import Id, Page, Paging, page_of
 from games.players.auth import SIGNED_IN, caller, caller_even_if_banned
 from games.players.blocks import block, unblock
 from games.players.identity import bearer_token
@@ -56,8 +56,7 @@ def download_data(request: HttpRequest) -> HttpResponseBase:
 
 @router.get("me/tokens", response=Page[TokenInfo])
 def list_tokens(request: HttpRequest, paging: Query[Paging]) -> dict[str, Any]:
-    tokens = tokens_of(caller_even_if_banned(request))
-    return {"items": tokens[paging.window], "count": len(tokens)}
+    return page_of(tokens_of(caller_even_if_banned(request)), paging)
 
 
 @router.post("me/tokens", response=NewToken)
@@ -83,8 +82,7 @@ def make_report(request: HttpRequest, complaint: Complaint) -> Status[None]:
 
 @router.get("me/blocks", response=Page[Named])
 def list_blocks(request: HttpRequest, paging: Query[Paging]) -> dict[str, Any]:
-    blocked = blocks_of(caller_even_if_banned(request))
-    return {"items": blocked[paging.window], "count": len(blocked)}
+    return page_of(blocks_of(caller_even_if_banned(request)), paging)
 
 
 @router.put("me/blocks/{player_id}", response={204: None})

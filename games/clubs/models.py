@@ -246,9 +246,8 @@ class Event(models.Model):
     local_start = models.CharField(max_length=32, blank=True)
     local_end = models.CharField(max_length=32, blank=True)
     next = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="+")
-    usual_terms = models.JSONField(
-        default=dict, blank=True
-    )  # what its repeats go back to, if this one was changed alone
+    # What its repeats go back to, if this one was changed alone.
+    usual_terms = models.JSONField(default=dict, blank=True)
     # Of a repeat: the code of the first, and how many turns later it comes. Calendars know it by these.
     series = models.CharField(max_length=EVENT_CODE_LENGTH, blank=True)
     turn = models.PositiveIntegerField(default=0)

@@ -24,7 +24,7 @@ def as_text(name: str) -> str:
 
 def csv_response(code: str, columns: Sequence[str], rows: Iterable[Mapping[str, object]]) -> HttpResponse:
     text = io.StringIO()
-    writer = csv.writer(text, quoting=csv.QUOTE_MINIMAL)
+    writer = csv.writer(text)
     writer.writerow(columns)
     cells = ((row[column] for column in columns) for row in rows)
     writer.writerows([as_text(cell) if isinstance(cell, str) else cell for cell in row] for row in cells)

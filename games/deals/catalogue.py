@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from django.db import transaction
 
-from games.deals.catalogue_file import CatalogueError, Entry, read_entries
+from games.deals.catalogue_file import CatalogueEntry, CatalogueError, read_entries
 from games.deals.models import Deal, Verdict
 from games.rules import VARIANTS, Game, IllegalLogError
 
@@ -19,7 +19,7 @@ def load_catalogue(content: bytes, *, proven: bool = False) -> Loaded:
     """Load all of it or, on a CatalogueError, none. New and changed lines are replayed, unless `proven`."""
     entries = read_entries(content)
     rows = Deal.objects.filter(in_catalogue=True).values_list("pk", "game", "number", "difficulty", "solution")
-    stored = {Entry(game, number or 0, band, solution): pk for pk, game, number, band, solution in rows}
+    stored = {CatalogueEntry(game, number or 0, band, solution): pk for pk, game, number, band, solution in rows}
     new = {line: entry for line, entry in entries.items() if entry not in stored}
     if not proven:
         for line, entry in new.items():
@@ -40,7 +40,7 @@ def load_catalogue(content: bytes, *, proven: bool = False) -> Loaded:
     return Loaded(len(entries), len(changed), len(withdrawn))
 
 
-def _prove(line: int, entry: Entry) -> None:
+def _prove(line: int, entry: CatalogueEntry) -> None:
     variant = VARIANTS[entry.game]
     game = Game(variant, variant.deal(entry.number), undo=False)
     try:
@@ -51,7 +51,7 @@ def _prove(line: int, entry: Entry) -> None:
         raise CatalogueError(line, f"The moves do not win {entry.game} deal {entry.number}.")
 
 
-def _deal(entry: Entry) -> Deal:
+def _deal(entry: CatalogueEntry) -> Deal:
     variant = VARIANTS[entry.game]
     return Deal(
         game=entry.game,

@@ -21,7 +21,7 @@ class CatalogueError(ValueError):
         super().__init__(f"line {line}: {problem}")
 
 
-class Entry(NamedTuple):
+class CatalogueEntry(NamedTuple):
     game: str
     number: int
     difficulty: str
@@ -34,7 +34,7 @@ def band_sizes(variant: Variant, per_band: int | None = None) -> dict[str, int]:
     return {band: min(size, MOST_EXPERT_DEALS) if band == solver.EXPERT else size for band in variant.bands}
 
 
-def choose_entries(variant: Variant, per_band: int | None = None) -> Iterator[Entry]:
+def choose_entries(variant: Variant, per_band: int | None = None) -> Iterator[CatalogueEntry]:
     """The lowest-numbered deals of each band that are winnable and fair."""
     wanted = Counter(band_sizes(variant, per_band))
     experts, number = wanted.pop(solver.EXPERT, 0), 0
@@ -43,14 +43,14 @@ def choose_entries(variant: Variant, per_band: int | None = None) -> Iterator[En
         number, found = _next_deal(variant, number + 1, short[0] if len(short) == 1 else None)
         if found.difficulty in short:
             wanted[found.difficulty] -= 1
-            yield Entry(variant.key, number, found.difficulty, " ".join(found.moves))
+            yield CatalogueEntry(variant.key, number, found.difficulty, " ".join(found.moves))
     number = max(number, EXPERT_DEALS_AFTER)
     for _ in range(experts):
         number, found = _next_deal(variant, number + 1, solver.EXPERT)
-        yield Entry(variant.key, number, solver.EXPERT, " ".join(found.moves))
+        yield CatalogueEntry(variant.key, number, solver.EXPERT, " ".join(found.moves))
 
 
-def in_file_order(entries: Iterable[Entry]) -> list[Entry]:
+def in_file_order(entries: Iterable[CatalogueEntry]) -> list[CatalogueEntry]:
     """By game and number, with the expert deals last."""
     games = list(VARIANTS)
     return sorted(entries, key=lambda entry: (entry.difficulty == solver.EXPERT, games.index(entry.game), entry.number))
@@ -62,15 +62,15 @@ def _next_deal(variant: Variant, first: int, band: str | None) -> tuple[int, sol
     return found
 
 
-def write_entries(entries: Iterable[Entry]) -> bytes:
+def write_entries(entries: Iterable[CatalogueEntry]) -> bytes:
     rows = ({"game": game, "deal": number, "difficulty": band, "moves": moves} for game, number, band, moves in entries)
     return "".join(json.dumps(row, separators=(",", ":")) + "\n" for row in rows).encode()
 
 
-def read_entries(content: bytes) -> dict[int, Entry]:
+def read_entries(content: bytes) -> dict[int, CatalogueEntry]:
     """The entries by line number. Their solutions are not checked here."""
     text = content.decode(json.detect_encoding(content), errors="replace")
-    entries: dict[int, Entry] = {}
+    entries: dict[int, CatalogueEntry] = {}
     first_seen: dict[tuple[str, int], int] = {}
     for line, row in enumerate(text.replace("\r\n", "\n").replace("\r", "\n").split("\n"), 1):
         if not row.strip():
@@ -86,7 +86,7 @@ def read_entries(content: bytes) -> dict[int, Entry]:
     return entries
 
 
-def _read_entry(row: str) -> Entry:
+def _read_entry(row: str) -> CatalogueEntry:
     try:
         data = json.loads(row)
     except (ValueError, RecursionError):
@@ -100,4 +100,4 @@ def _read_entry(row: str) -> Entry:
         raise ValueError(f"The difficulty must be one of {', '.join(BANDS_WITH_EXPERT)}, not {difficulty[:40]!r}.")
     moves = " ".join(map(str, data["moves"])) if isinstance(data["moves"], list) else str(data["moves"])
     number = parse_number(str(data["deal"]).removesuffix(".0"))
-    return Entry(get_variant(str(data["game"])).key, number, difficulty, " ".join(moves.lower().split()))
+    return CatalogueEntry(get_variant(str(data["game"])).key, number, difficulty, " ".join(moves.lower().split()))

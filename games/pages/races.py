@@ -11,7 +11,7 @@ from games.common.durations import race_time
 from games.common.links import site_origin
 from games.matches.models import Match
 from games.notices.services import note_seen
-from games.pages.choices import board_data, choices, game_or_404
+from games.pages.choices import board_data, choices, game_names, game_or_404
 from games.pages.events import event_of
 from games.pages.qr import qr_response
 from games.players.identity import current_player
@@ -84,8 +84,7 @@ def race_qr(request: HttpRequest, code: str) -> HttpResponse:
 
 @require_safe
 def lobby(request: HttpRequest) -> HttpResponse:
-    names = {key: _(variant.name) for key, variant in VARIANTS.items()}
-    return render(request, "races/lobby.html", {"game": game_or_404(request), "names": names})
+    return render(request, "races/lobby.html", {"game": game_or_404(request), "names": game_names()})
 
 
 @require_safe

@@ -13,8 +13,8 @@ from games.solver.difficulty import (
 from games.solver.guess import guess_move
 from games.solver.hints import hint
 from games.solver.lines import wins
-from games.solver.outcome import Verdict
 from games.solver.post_mortem import PostMortem, find_losing_move, standing_line, standing_seqs
+from games.solver.search_result import Verdict
 from games.solver.shorten_line import shorten_line
 from games.solver.solution import WORK_LIMIT, Solution, solve
 

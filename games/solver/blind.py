@@ -11,14 +11,14 @@ from games.solver.prospects import Prospects, prospects_for
 from games.solver.stage_search import Path, actions_of
 
 
-class Player(NamedTuple):
+class Temperament(NamedTuple):
     foresight: int  # how many positions it thinks through before it moves
     persistence: int  # how many it goes on to, while it has found no gain
     whim: float  # how far it may misjudge a plan, as a share of `Weights.whim`
 
 
-CARELESS = Player(foresight=1, persistence=1, whim=1)
-CAREFUL = Player(foresight=14, persistence=50, whim=0.1)
+CARELESS = Temperament(foresight=1, persistence=1, whim=1)
+CAREFUL = Temperament(foresight=14, persistence=50, whim=0.1)
 PATIENCE = 500  # log entries before giving up
 TRIES, FAIR_WINS = 5, 2  # a deal is fair if the careful player wins this many of its tries
 
@@ -28,14 +28,14 @@ class BlindGame(NamedTuple):
     end: Position
 
 
-def play_blind(variant: Variant, position: Position, player: Player, seed: int) -> BlindGame:
+def play_blind(variant: Variant, position: Position, player: Temperament, seed: int) -> BlindGame:
     """Play with autoplay on. The same position and seed always give the same game."""
     prospects, dice = prospects_for(variant, position, autoplay=True), Random(seed)
     line: list[str] = []
     undrawn, met = len(position.stock), set()
     while not position.won and len(line) < PATIENCE:
         undrawn = min(undrawn, len(position.stock))
-        layout = prospects.board.layout_of(masked(position, Seen(position.down, undrawn)))
+        layout = prospects.rules.layout_of(masked(position, Seen(position.down, undrawn)))
         if layout in met:
             break
         met.add(layout)
@@ -59,9 +59,9 @@ def careful_win(variant: Variant, position: Position, *, wins: int) -> tuple[str
     return lines[0] if len(lines) == wins else ()
 
 
-def _plan(prospects: Prospects, start: Layout, player: Player, dice: Random) -> list[Action]:
+def _plan(prospects: Prospects, start: Layout, player: Temperament, dice: Random) -> list[Action]:
     """The actions that look best among those that gain something."""
-    board, weights = prospects.board, prospects.weights
+    rules, weights = prospects.rules, prospects.weights
     frontier: list[tuple[int, int, Layout, int, Path]] = [(0, 0, start, 0, None)]
     seen: set[bytes] = set()
     best: Path = None
@@ -69,15 +69,15 @@ def _plan(prospects: Prospects, start: Layout, player: Player, dice: Random) -> 
     while frontier and len(seen) < (player.foresight if best else player.persistence):
         _, _, layout, spent, path = heappop(frontier)
         if path:
-            layout = board.play(layout, path[0])
+            layout = rules.play(layout, path[0])
             spent += weights.move + weights.draw * path[0][3]
-        if (key := board.key(layout)) in seen:
+        if (key := rules.key(layout)) in seen:
             continue
         seen.add(key)
         estimate, _, choices = prospects.of(layout)
         now = now if path else estimate
         for change, _, action in choices:
-            if board.deals_rows and action[0] == TALON:
+            if rules.deals_rows and action[0] == TALON:
                 continue
             if estimate + change - weights.draw * action[3] < now:
                 # Only `random()` is used: it is the one method whose sequence Python promises to keep.
@@ -92,7 +92,7 @@ def _plan(prospects: Prospects, start: Layout, player: Player, dice: Random) -> 
 def _draw(prospects: Prospects, layout: Layout) -> list[Action]:
     """A draw, after the least harmful moves that fill the empty piles if it needs them filled."""
     actions: list[Action] = []
-    while prospects.board.deals_rows:
+    while prospects.rules.deals_rows:
         choices = sorted(prospects.of(layout)[2])
         if any(action[0] == TALON for _, _, action in choices):
             break
@@ -100,7 +100,7 @@ def _draw(prospects: Prospects, layout: Layout) -> list[Action]:
         if filling is None:
             return []
         actions.append(filling)
-        layout = prospects.board.play(layout, filling)
+        layout = prospects.rules.play(layout, filling)
     return [*actions, (TALON, TALON, 0, 1)]
 
 

@@ -8,27 +8,20 @@ from heapq import heappop, heappush
 from random import Random
 from typing import NamedTuple
 
-from games.solver.outcome import Outcome
+from games.solver.search_result import SearchResult
 from games.solver.search_rules import ALL_CARDS, CELL, HOME, SPACE, SearchRules, State, Step, cards_in, next_home
-
-# What each feature adds to the estimate of the work left. Tuned on deals from 100,001, which no benchmark uses.
-PER_MOVE_MADE = 2
-PER_CARD = 3
-PER_PILE = 29
-PER_CELL = 66
-BLOCKING = 100  # a card above a lower one, which must therefore move at least once
-BLOCKING_OWN_SUIT = 3
-COVERING_WANTED = 13  # for each card above one that could go home
 
 
 class Weights(NamedTuple):
-    move_made: int = PER_MOVE_MADE
-    card: int = PER_CARD
-    pile: int = PER_PILE
-    cell: int = PER_CELL
-    blocking: int = BLOCKING
-    blocking_own_suit: int = BLOCKING_OWN_SUIT
-    covering_wanted: int = COVERING_WANTED
+    """What each feature adds to the estimate of the work left. Tuned on deals from 100,001, which no benchmark uses."""
+
+    move_made: int = 2
+    card: int = 3
+    pile: int = 29
+    cell: int = 66
+    blocking: int = 100  # a card above a lower one, which must therefore move at least once
+    blocking_own_suit: int = 3
+    covering_wanted: int = 13  # for each card above one that could go home
     unbuilt: int = 0  # a card on one that it could not be put on
 
 
@@ -58,31 +51,31 @@ _REMEMBERED_PILES = 100_000
 _WAITING_PER_POSITION = 20
 
 
-def search(table: SearchRules, start: State, limit: int) -> Outcome:
-    if table.run_room == "unlimited":
-        return _search(table, start, limit, Weights())
+def search(rules: SearchRules, start: State, limit: int) -> SearchResult[Step]:
+    if rules.run_room == "unlimited":
+        return _search(rules, start, limit, Weights())
     work = 0
     for weights, share in (*SHORT_OF_ROOM, (BROAD, limit)):
-        verdict, steps, positions = _search(table, start, min(share, limit - work), weights)
+        verdict, steps, positions = _search(rules, start, min(share, limit - work), weights)
         work += positions
         if verdict != "unknown" or work >= limit:
             break
-    return Outcome(verdict, steps, work)
+    return SearchResult(verdict, steps, work)
 
 
-def _search(table: SearchRules, start: State, limit: int, weights: Weights) -> Outcome:
+def _search(rules: SearchRules, start: State, limit: int, weights: Weights) -> SearchResult[Step]:
     """Moves are queued by an estimate, and made only when they reach the front. Most never do."""
-    costs = _PileCosts(table, weights)
+    costs = _PileCosts(rules, weights)
     nodes: list[tuple[State, int, int]] = []  # a position, the move that led to it, its depth
     seen = {start[0]}
     frontier: list[int] = []
     state, move, depth = start, 0, 0
     while state[3] != ALL_CARDS:
         if len(nodes) >= limit or len(frontier) >= _WAITING_PER_POSITION * limit:
-            return Outcome("unknown", [], len(nodes))
+            return SearchResult("unknown", [], len(nodes))
         if len(costs) > _REMEMBERED_PILES:
-            costs = _PileCosts(table, weights)
-        estimate, choices = _choices(table, state, costs)
+            costs = _PileCosts(rules, weights)
+        estimate, choices = _choices(rules, state, costs)
         estimate += weights.move_made * depth
         origin = (_LAST_NODE - len(nodes)) << 12  # the newest position wins a tie
         nodes.append((state, move, depth))
@@ -90,25 +83,25 @@ def _search(table: SearchRules, start: State, limit: int, weights: Weights) -> O
             heappush(frontier, (estimate + change) << _NODE_BITS + 12 | origin | card << 6 | onto)
         while state[0] in seen:
             if not frontier:
-                return Outcome("unwinnable", [], len(nodes))
+                return SearchResult("unwinnable", [], len(nodes))
             move = heappop(frontier)
             parent, _, depth = nodes[_LAST_NODE - (move >> 12 & _LAST_NODE)]
-            state = table.play(parent, move >> 6 & 63, move & 63)
+            state = rules.play(parent, move >> 6 & 63, move & 63)
         seen.add(state[0])
         depth += 1
     steps: list[Step] = []
     for _ in range(depth):
         steps.append((move >> 6 & 63, move & 63))
         move = nodes[_LAST_NODE - (move >> 12 & _LAST_NODE)][1]
-    return Outcome("winnable", steps[::-1], len(nodes))
+    return SearchResult("winnable", steps[::-1], len(nodes))
 
 
 class _PileCosts(dict[int, int]):
     """The estimated work in a pile. A pile is an integer: six bits a card, plus one, with the free card lowest."""
 
-    def __init__(self, table: SearchRules, weights: Weights) -> None:
+    def __init__(self, rules: SearchRules, weights: Weights) -> None:
         super().__init__({0: 0})
-        self.parents, self.weights = table.parents, weights
+        self.parents, self.weights = rules.parents, weights
 
     def __missing__(self, pile: int) -> int:
         card, rest = (pile & 63) - 1, pile >> 6
@@ -126,7 +119,7 @@ class _PileCosts(dict[int, int]):
         return cost
 
 
-def _choices(table: SearchRules, state: State, costs: _PileCosts) -> tuple[int, list[tuple[int, int, int]]]:
+def _choices(rules: SearchRules, state: State, costs: _PileCosts) -> tuple[int, list[tuple[int, int, int]]]:
     """The estimate for a position, and its moves as (change in the estimate, card, target)."""
     under, tops, cells, home, spaces = state
     wanted = next_home(home)
@@ -145,14 +138,14 @@ def _choices(table: SearchRules, state: State, costs: _PileCosts) -> tuple[int, 
         piles[top] = pile, cost, burden
         estimate += cost
 
-    if not table.autoplay and table.longest_run == 1:
+    if not rules.autoplay and rules.longest_run == 1:
         for card in cards_in(wanted & (tops | cells)):
-            if not table.children[card] & ~home:
+            if not rules.children[card] & ~home:
                 return estimate, [(-per_cell, card, HOME)]
 
     choices: list[tuple[int, int, int]] = []
-    cell_is_free = cells.bit_count() < table.cell_count
-    room, room_to_space = table.room(state, to_space=False), table.room(state, to_space=True)
+    cell_is_free = cells.bit_count() < rules.cell_count
+    room, room_to_space = rules.room(state, to_space=False), rules.room(state, to_space=True)
     for top in cards_in(tops | cells):
         pile, cost, burden = piles.get(top) or (top + 1, per_cell, 0)
         lifted = costs[pile >> 6] - cost - burden
@@ -163,21 +156,21 @@ def _choices(table: SearchRules, state: State, costs: _PileCosts) -> tuple[int, 
             choices.append((lifted + per_cell, top, CELL))
         # Unless the player may choose, each target takes the longest part of the run that fits it.
         targets, space_is_open = tops & ~(1 << top), spaces
-        run = table.run_ending(under, top)[-room:] if room > 1 and table.parents[top] >> under[top] & 1 else [top]
+        run = rules.run_ending(under, top)[-room:] if room > 1 and rules.parents[top] >> under[top] & 1 else [top]
         for index, card in enumerate(run):
             bits = 6 * (len(run) - index)
             moved = pile & (1 << bits) - 1
             change = lifted + costs[pile >> bits] - costs[pile >> 6] if bits > 6 else lifted
-            fitting = table.parents[card] & targets
-            if not table.splits_runs:
+            fitting = rules.parents[card] & targets
+            if not rules.splits_runs:
                 targets ^= fitting
             while fitting:
                 onto = fitting.bit_length() - 1
                 fitting ^= 1 << onto
                 other, other_cost, other_burden = piles[onto]
                 choices.append((change + costs[other << bits | moved] - other_cost + other_burden, card, onto))
-            if space_is_open and table.fills_space >> card & 1 and bits <= 6 * room_to_space:
-                space_is_open = table.splits_runs
+            if space_is_open and rules.fills_space >> card & 1 and bits <= 6 * room_to_space:
+                space_is_open = rules.splits_runs
                 if under[card] != SPACE:
                     choices.append((change + costs[moved], card, SPACE))
     return estimate, choices

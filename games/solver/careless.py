@@ -16,10 +16,10 @@ from games.solver.search_rules import (
     State,
     Step,
     cards_in,
-    fits_table,
+    fits_search_rules,
     next_home,
+    search_rules_for,
     state_of,
-    table_for,
 )
 
 PATIENCE = 120  # moves before giving up
@@ -34,19 +34,19 @@ class CarelessGame(NamedTuple):
 
 def careless_games(variant: Variant, position: Position) -> Iterator[CarelessGame]:
     """An endless series of games, with autoplay on. The same position always gives the same ones."""
-    if fits_table(variant):
-        table, start = table_for(variant, position, autoplay=True), state_of(position)
+    if fits_search_rules(variant):
+        rules, start = search_rules_for(variant, position, autoplay=True), state_of(position)
         # Only `random()` is used: it is the one method whose sequence Python promises to keep.
-        return (_play(table, start, Random(seed)) for seed in count())
+        return (_play(rules, start, Random(seed)) for seed in count())
     games = (play_blind(variant, position, CARELESS, seed) for seed in count())
     return (CarelessGame(len(line), end.goal - end.home, sum(end.down)) for line, end in games)
 
 
-def _play(table: SearchRules, state: State, dice: Random) -> CarelessGame:
+def _play(rules: SearchRules, state: State, dice: Random) -> CarelessGame:
     seen = {state[0]}
     while state[3] != ALL_CARDS and len(seen) <= PATIENCE:
-        for card, onto in _impulses(table, state, dice):
-            after = table.play(state, card, onto)
+        for card, onto in _impulses(rules, state, dice):
+            after = rules.play(state, card, onto)
             if after[0] not in seen:
                 seen.add(after[0])
                 state = after
@@ -56,7 +56,7 @@ def _play(table: SearchRules, state: State, dice: Random) -> CarelessGame:
     return CarelessGame(len(seen) - 1, 52 - state[3].bit_count())
 
 
-def _impulses(table: SearchRules, state: State, dice: Random) -> Iterator[Step]:
+def _impulses(rules: SearchRules, state: State, dice: Random) -> Iterator[Step]:
     """Legal steps, the most tempting first."""
     under, tops, cells, home, spaces = state
     wanted = next_home(home)
@@ -72,19 +72,19 @@ def _impulses(table: SearchRules, state: State, dice: Random) -> Iterator[Step]:
     digging = [top for _, top in sorted(buried)]
 
     def placings(top: int, targets: int) -> Iterator[Step]:
-        run = table.run_ending(under, top)
+        run = rules.run_ending(under, top)
         for card in run:
-            if parents := table.parents[card] & targets:
+            if parents := rules.parents[card] & targets:
                 for onto in sorted(cards_in(parents), key=lambda _: dice.random()):
-                    if table.allows(state, card, onto):
+                    if rules.allows(state, card, onto):
                         yield card, onto
         if spaces:
-            yield from ((card, SPACE) for card in run if under[card] != SPACE and table.allows(state, card, SPACE))
+            yield from ((card, SPACE) for card in run if under[card] != SPACE and rules.allows(state, card, SPACE))
 
-    cell_is_free = cells.bit_count() < table.cell_count
+    cell_is_free = cells.bit_count() < rules.cell_count
     for top in digging:
         yield from placings(top, tops)
-        if not cell_is_free or table.builds_chains:
+        if not cell_is_free or rules.builds_chains:
             for card in cards_in(cells):
                 yield from placings(card, tops & ~(1 << top))
         if cell_is_free:

@@ -10,7 +10,7 @@ A card there has one card to lie on, which allows three rules that lose no win:
 from collections.abc import Iterator
 from heapq import heappop, heappush
 
-from games.solver.outcome import Outcome
+from games.solver.search_result import SearchResult
 from games.solver.search_rules import ALL_CARDS, CELL, HOME, SPACE, SearchRules, State, Step, cards_in, next_home
 
 # What each feature adds to the estimate of the work left. Tuned on deals from 100,001, which no benchmark uses.
@@ -25,35 +25,35 @@ _ONE_SUIT = 0x1111111111111
 _CELL_COSTS = [PER_CELL * used + PER_CELL_SQUARED * used * used for used in range(53)]
 
 
-def search(table: SearchRules, start: State, limit: int) -> Outcome:
+def search(rules: SearchRules, start: State, limit: int) -> SearchResult[Step]:
     opening: list[Step] = []
     if playable := next_home(start[3]) & (start[1] | start[2]):
         opening.append((playable.bit_length() - 1, HOME))
-    root = _take(table, start, opening)
+    root = _take(rules, start, opening)
     if root[3] == ALL_CARDS:
-        return Outcome("winnable", opening, 1)
+        return SearchResult("winnable", opening, 1)
     estimate = _Estimate(root)
     came_from: dict[bytes, tuple[bytes | None, list[Step]]] = {root[0]: (None, opening)}
     frontier = [(0, 0, root)]
     while frontier:
         if len(came_from) >= limit:
-            return Outcome("unknown", [], len(came_from))
+            return SearchResult("unknown", [], len(came_from))
         state = heappop(frontier)[2]
-        for steps in _choices(table, state):
-            child = _take(table, state, steps)
+        for steps in _choices(rules, state):
+            child = _take(rules, state, steps)
             if child[0] in came_from:
                 continue
             came_from[child[0]] = state[0], steps
             if child[3] == ALL_CARDS:
-                return Outcome("winnable", _path(came_from, child[0]), len(came_from))
+                return SearchResult("winnable", _path(came_from, child[0]), len(came_from))
             heappush(frontier, (estimate.of(child), -len(came_from), child))
-    return Outcome("unwinnable", [], len(came_from))
+    return SearchResult("unwinnable", [], len(came_from))
 
 
-def _choices(table: SearchRules, state: State) -> Iterator[list[Step]]:
+def _choices(rules: SearchRules, state: State) -> Iterator[list[Step]]:
     under, tops, cells, _, spaces = state
-    free_cells = table.cell_count - cells.bit_count()
-    fills_space = table.fills_space if spaces else 0
+    free_cells = rules.cell_count - cells.bit_count()
+    fills_space = rules.fills_space if spaces else 0
     for top in cards_in(tops):
         head = top
         while under[head] == head + 4:
@@ -70,14 +70,14 @@ def _choices(table: SearchRules, state: State) -> Iterator[list[Step]]:
             yield [(card, SPACE)]
 
 
-def _take(table: SearchRules, state: State, steps: list[Step]) -> State:
+def _take(rules: SearchRules, state: State, steps: list[Step]) -> State:
     """Take the steps, then empty every cell that can be emptied, adding those steps to the list."""
     for card, onto in steps:
-        state = table.play(state, card, onto)
+        state = rules.play(state, card, onto)
     while ready := state[2] & state[1] >> 4:
         card = ready.bit_length() - 1
         steps.append((card, card + 4))
-        state = table.play(state, card, card + 4)
+        state = rules.play(state, card, card + 4)
     return state
 
 

@@ -9,7 +9,7 @@ from games.rules import Position, Variant
 from games.rules.variant import Band
 from games.solver.blind import FAIR_WINS, careful_win
 from games.solver.careless import CarelessGame, careless_games
-from games.solver.outcome import Verdict
+from games.solver.search_result import Verdict
 from games.solver.shorten_line import shorten_line
 from games.solver.solution import WORK_LIMIT, solve
 

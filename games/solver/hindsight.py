@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from random import Random
 
 from games.rules import UNKNOWN, Card, Game, Position, Seen, Variant, masked
-from games.solver.outcome import Verdict
+from games.solver.search_result import Verdict
 from games.solver.solution import solve
 
 REDEALS = 5

@@ -33,7 +33,7 @@ class Lift(NamedTuple):
     rest: bytes  # with its top card turned up
 
 
-class Board:
+class LayoutRules:
     """A variant compiled for layouts."""
 
     def __init__(self, variant: Variant, base: int, cell_count: int, autoplay: bool) -> None:

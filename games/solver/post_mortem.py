@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from games.rules import RESTART, UNDO, Game, Position, Variant, normalize_entry
 from games.solver.hindsight import REDEALS, was_foreseeable
-from games.solver.outcome import Verdict
+from games.solver.search_result import Verdict
 from games.solver.solution import WORK_LIMIT, Solution, solve
 
 

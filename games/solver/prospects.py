@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 from games.rules import Position, Variant
-from games.solver.layout import BLANK, CELL, FACE_DOWN, HOME, NO_TOP, TALON, Action, Board, Layout, turns
+from games.solver.layout import BLANK, CELL, FACE_DOWN, HOME, NO_TOP, TALON, Action, Layout, LayoutRules, turns
 from games.solver.search_rules import ALL_CARDS, cards_in
 
 
@@ -44,13 +44,13 @@ _REMEMBERED_PILES = 10_000  # keeps memory in bounds
 
 
 class _PileCosts(dict[bytes, int]):
-    def __init__(self, board: Board, weights: Weights) -> None:
-        self.board, self.weights = board, weights
+    def __init__(self, rules: LayoutRules, weights: Weights) -> None:
+        self.rules, self.weights = rules, weights
 
     def __missing__(self, pile: bytes) -> int:
         if not pile:
             cost = 0
-        elif self.board.variant.whole_suits and len(rest := self.board.cleared(pile)) < len(pile):
+        elif self.rules.variant.whole_suits and len(rest := self.rules.cleared(pile)) < len(pile):
             cost = self[rest]
         else:
             cost = self[pile[:-1]] + self._of_top_card(pile)
@@ -60,7 +60,7 @@ class _PileCosts(dict[bytes, int]):
     def _of_top_card(self, pile: bytes) -> int:
         weights, card = self.weights, pile[-1] & BLANK
         cost = weights.card + (weights.down + weights.deep * (len(pile) - 1) if pile[-1] >= FACE_DOWN else 0)
-        parents = self.board.parents[card] & ALL_CARDS
+        parents = self.rules.parents[card] & ALL_CARDS
         if len(pile) == 1:
             return cost + weights.pile + weights.stopgap * bool(parents)
         below = pile[-2] & BLANK
@@ -69,7 +69,7 @@ class _PileCosts(dict[bytes, int]):
             cost += weights.unjoined + weights.unbuilt
             if card != BLANK:
                 cost += weights.rising * (card >> 2 >= below >> 2) + weights.stranded * (not parents)
-        elif not self.board.partners[card] >> below & 1:
+        elif not self.rules.partners[card] >> below & 1:
             cost += weights.unjoined
         if weights.blocking_own_suit and card != BLANK:
             buried = [each & BLANK for each in pile[:-1]]
@@ -80,10 +80,10 @@ class _PileCosts(dict[bytes, int]):
 
 
 class Prospects:
-    def __init__(self, board: Board, weights: Weights) -> None:
-        self.board, self.weights = board, weights
-        self._has_twins = board.has_twins
-        self._costs = _PileCosts(board, weights)
+    def __init__(self, rules: LayoutRules, weights: Weights) -> None:
+        self.rules, self.weights = rules, weights
+        self._has_twins = rules.has_twins
+        self._costs = _PileCosts(rules, weights)
         self._piles: dict[bytes, tuple[int, int, list[_Lifting]]] = {}
 
     def of(self, layout: Layout) -> tuple[int, int, list[Choice]]:
@@ -92,13 +92,13 @@ class Prospects:
         The stage is a count that no move can raise. If the stock is dealt in rows, it is the stock's cards.
         Otherwise it is the talon's cards plus the face-down ones.
         """
-        board, weights, costs, variant = self.board, self.weights, self._costs, self.board.variant
+        rules, weights, costs, variant = self.rules, self.weights, self._costs, self.rules.variant
         if len(self._piles) > _REMEMBERED_PILES or len(costs) > 5 * _REMEMBERED_PILES:
             self._piles.clear()
             costs.clear()
         piles, cells, wanted, talon, _ = layout
         wanted &= ALL_CARDS
-        rows_to_come = board.deals_rows and talon
+        rows_to_come = rules.deals_rows and talon
         estimate, stage = weights.cell * len(cells) + weights.talon * len(talon), len(talon)
         tops, targets, liftings = 0, [], []
         for slot, pile in enumerate(piles):
@@ -112,7 +112,7 @@ class Prospects:
                 targets.append((top, slot, pile, cost))
 
         choices: list[Choice] = []
-        limited, cell_is_free = variant.run_room != "unlimited", len(cells) < board.cell_count
+        limited, cell_is_free = variant.run_room != "unlimited", len(cells) < rules.cell_count
         for source, lifting in enumerate(liftings):
             for ontos, cards, change, gain, freed in lifting:
                 if ontos & tops and (freed < 0 or wanted >> freed & 1):
@@ -137,7 +137,7 @@ class Prospects:
             self._go_through_talon(layout, tops, loose, choices)
         if variant.leaves_home:
             for card in cards_in(layout[2] >> 4):
-                if board.parents[card] & tops and not board.safe_cards(layout[2] ^ 17 << card) >> card & 1:
+                if rules.parents[card] & tops and not rules.safe_cards(layout[2] ^ 17 << card) >> card & 1:
                     loose.append((card, weights.sideways, HOME, card, 0))
         for card, change, source, what, draws in loose:
             gain = source == TALON
@@ -145,7 +145,7 @@ class Prospects:
                 choices.append((change, gain, (source, HOME, what, draws)))
             if cell_is_free and source != CELL:
                 choices.append((change + weights.cell, gain, (source, CELL, what, draws)))
-            if (ontos := board.parents[card]) & tops:
+            if (ontos := rules.parents[card]) & tops:
                 for top, slot, pile, cost in targets:
                     if ontos & top:
                         choices.append((change + costs[pile + bytes([card])] - cost, gain, (source, slot, what, draws)))
@@ -155,11 +155,11 @@ class Prospects:
         self, layout: Layout, tops: int, loose: list[tuple[int, int, int, int, int]], choices: list[Choice]
     ) -> None:
         """Offer each card that draws would bring up, as far as an unseen one or a draw that would set autoplay off."""
-        board, weights, (_, cells, wanted, talon, drawn) = self.board, self.weights, layout
-        safe = board.safe_cards(wanted)
+        rules, weights, (_, cells, wanted, talon, drawn) = self.rules, self.weights, layout
+        safe = rules.safe_cards(wanted)
         pending = safe & tops or any(safe >> card & 1 for card in cells)
-        taken, parents = safe if board.autoplays_waste else 0, board.parents
-        for draws, size in enumerate(turns(len(talon), drawn, board.draw_size)):
+        taken, parents = safe if rules.autoplays_waste else 0, rules.parents
+        for draws, size in enumerate(turns(len(talon), drawn, rules.draw_size)):
             card, change = talon[size - 1], weights.draw * draws - weights.talon
             if draws and (pending or (size and taken >> card & 1)):
                 choices.append((change, 0, (TALON, TALON, size, draws)))
@@ -167,28 +167,28 @@ class Prospects:
             if size:
                 if card == BLANK:
                     return
-                if parents[card] & tops or wanted >> card & 1 or board.cell_count:
+                if parents[card] & tops or wanted >> card & 1 or rules.cell_count:
                     loose.append((card, change, TALON, size, draws))
 
     def _row(self, layout: Layout) -> list[Choice]:
-        piles, row, costs = layout[0], layout[3][: self.board.draw_size], self._costs
+        piles, row, costs = layout[0], layout[3][: self.rules.draw_size], self._costs
         if not all(piles) and sum(map(len, piles)) >= len(piles):
             return []
         change = sum(costs[pile + row[slot : slot + 1]] - costs[pile] for slot, pile in enumerate(piles))
         return [(change, len(row), (TALON, TALON, 0, 1))]
 
     def _room(self, layout: Layout, target: bytes) -> int:
-        spaces = layout[0].count(b"") - (not target) if self.board.variant.run_room == "cells-and-piles" else 0
-        return self.board.cell_count - len(layout[1]) + 1 << spaces
+        spaces = layout[0].count(b"") - (not target) if self.rules.variant.run_room == "cells-and-piles" else 0
+        return self.rules.cell_count - len(layout[1]) + 1 << spaces
 
     def _breaks_run(self, pile: bytes, count: int) -> bool:
-        return count < len(pile) and bool(self.board.partners[pile[-count]] >> pile[-count - 1] & 1)
+        return count < len(pile) and bool(self.rules.partners[pile[-count]] >> pile[-count - 1] & 1)
 
     def _study(self, pile: bytes) -> tuple[int, int, list[_Lifting]]:
         """A pile's cost, its part in the stage, and the ways to lift cards from it."""
         cost, liftings = self._costs[pile], []
-        down = 0 if self.board.deals_rows else sum(card >= FACE_DOWN for card in pile)
-        for ontos, cards, rest in self.board.lifts(pile):
+        down = 0 if self.rules.deals_rows else sum(card >= FACE_DOWN for card in pile)
+        for ontos, cards, rest in self.rules.lifts(pile):
             sideways = self._breaks_run(pile, len(cards))
             change = self._costs[rest] - cost + self.weights.sideways * sideways
             freed = rest[-1] if sideways and self._has_twins else -1
@@ -199,7 +199,7 @@ class Prospects:
 
 @lru_cache(maxsize=1)  # each remembers many piles
 def _compiled(variant: Variant, base: int, cell_count: int, autoplay: bool, weights: Weights) -> Prospects:
-    return Prospects(Board(variant, base, cell_count, autoplay), weights)
+    return Prospects(LayoutRules(variant, base, cell_count, autoplay), weights)
 
 
 def prospects_for(variant: Variant, position: Position, *, autoplay: bool) -> Prospects:

@@ -16,7 +16,7 @@ _MOST_HOME = 26
 _REACH = 1500
 
 
-class Found(NamedTuple):
+class FoundPuzzle(NamedTuple):
     """Every move from the position, with autoplay on, is like one of `wins` or one of `losses`."""
 
     position: Position
@@ -33,7 +33,7 @@ class DeadEnd(NamedTuple):
     stuck: Card | None  # a card that home needs next and that no line brings there
 
 
-def find_puzzle(variant: Variant, seed: int) -> Found | None:
+def find_puzzle(variant: Variant, seed: int) -> FoundPuzzle | None:
     """Play an unnumbered shuffle carelessly, and try its last winnable position with few ways on as a puzzle."""
     dice = Random(seed)
     # Only `random()` is used: it is the one method whose sequence Python promises to keep.
@@ -46,7 +46,7 @@ def find_puzzle(variant: Variant, seed: int) -> Found | None:
     return None
 
 
-def as_puzzle(variant: Variant, position: Position) -> Found | None:
+def as_puzzle(variant: Variant, position: Position) -> FoundPuzzle | None:
     """A puzzle, if every move is decided and at most three in eight win."""
     moves = list(choices(variant, position, autoplay=True))
     wins, losses, work = [], [], 0
@@ -63,7 +63,7 @@ def as_puzzle(variant: Variant, position: Position) -> Found | None:
         return None
     # A first rating, which answers then correct. It is higher if few moves win, or if losses are hard to prove.
     rating = 700 + 150 * math.log2(len(moves) / len(wins)) + 70 * math.log2(1 + work)
-    return Found(position, tuple(wins), tuple(losses), round(rating))
+    return FoundPuzzle(position, tuple(wins), tuple(losses), round(rating))
 
 
 def dead_end(variant: Variant, lost: Position, *, autoplay: bool) -> DeadEnd | None:

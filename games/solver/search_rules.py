@@ -142,7 +142,7 @@ class SearchRules:
         return top != onto and card in (leads if self.splits_runs else leads[:1])
 
 
-def fits_table(variant: Variant) -> bool:
+def fits_search_rules(variant: Variant) -> bool:
     """Whether `State` suits the game: one deck, all face up, any built run can move, and cards stay home."""
     return variant.deck == tuple(DECK) and not (
         variant.hides_cards
@@ -158,7 +158,7 @@ def _compiled(variant: Variant, base: int, cell_count: int, lead: int | None) ->
     return SearchRules(variant, base, cell_count, lead)
 
 
-def table_for(variant: Variant, position: Position, *, autoplay: bool) -> SearchRules:
+def search_rules_for(variant: Variant, position: Position, *, autoplay: bool) -> SearchRules:
     """The compiled rules to search with. In a chain game, sending a card home never hurts, so all are sent."""
-    table = _compiled(variant, position.base, len(position.cells), variant.autoplay_lead if autoplay else None)
-    return _compiled(variant, position.base, len(position.cells), 12) if table.builds_chains else table
+    rules = _compiled(variant, position.base, len(position.cells), variant.autoplay_lead if autoplay else None)
+    return _compiled(variant, position.base, len(position.cells), 12) if rules.builds_chains else rules

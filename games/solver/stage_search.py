@@ -6,11 +6,11 @@ search starts again with a larger quota. A round in which no stage ran out is a 
 
 from collections import Counter, defaultdict
 from heapq import heappop, heappush, nsmallest
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from games.solver.layout import Action, Layout, is_won
-from games.solver.outcome import Verdict
 from games.solver.prospects import Prospects
+from games.solver.search_result import SearchResult
 
 FIRST_QUOTA = 300  # positions for a whole round
 GROWTH = 3
@@ -25,27 +25,21 @@ Path: TypeAlias = "tuple[Action, Path] | None"
 _Waiting: TypeAlias = tuple[int, int, Layout, int, Path]
 
 
-class Found(NamedTuple):
-    verdict: Verdict
-    actions: list[Action]
-    positions: int
-
-
-def search(prospects: Prospects, start: Layout, limit: int) -> Found:
-    board, work, quota = prospects.board, 0, FIRST_QUOTA
-    stages = -(-prospects.of(start)[1] // (board.draw_size if board.deals_rows else 1)) + 1
+def search(prospects: Prospects, start: Layout, limit: int) -> SearchResult[Action]:
+    rules, work, quota = prospects.rules, 0, FIRST_QUOTA
+    stages = -(-prospects.of(start)[1] // (rules.draw_size if rules.deals_rows else 1)) + 1
     while True:
         left = (limit - work) // WORK_PER_POSITION
         verdict, actions, positions = _round(prospects, start, quota, stages, left)
         work += WORK_PER_POSITION * positions
         if verdict != "unknown" or positions >= left or quota >= left:
-            return Found(verdict, actions, work)
+            return SearchResult(verdict, actions, work)
         left -= positions
         quota = quota * GROWTH if quota * GROWTH * 2 < left else left
 
 
-def _round(prospects: Prospects, start: Layout, quota: int, stages: int, limit: int) -> Found:
-    board, per_move, per_draw = prospects.board, prospects.weights.move, prospects.weights.draw
+def _round(prospects: Prospects, start: Layout, quota: int, stages: int, limit: int) -> SearchResult[Action]:
+    rules, per_move, per_draw = prospects.rules, prospects.weights.move, prospects.weights.draw
     waiting: dict[int, list[_Waiting]] = defaultdict(list)
     waiting[prospects.of(start)[1]].append((0, 0, start, 0, None))
     seen: set[bytes] = set()
@@ -60,17 +54,17 @@ def _round(prospects: Prospects, start: Layout, quota: int, stages: int, limit: 
         while frontier and len(seen) < stop:
             _, _, layout, spent, path = heappop(frontier)
             if path:
-                layout = board.play(layout, path[0])
+                layout = rules.play(layout, path[0])
                 spent += per_move + per_draw * path[0][3]
-            if (key := board.key(layout)) in seen:
+            if (key := rules.key(layout)) in seen:
                 continue
             if is_won(layout):
-                return Found("winnable", actions_of(path), len(seen))
+                return SearchResult("winnable", actions_of(path), len(seen))
             if len(seen) >= limit:
-                return Found("unknown", [], len(seen))
+                return SearchResult("unknown", [], len(seen))
             seen.add(key)
             estimate, stage, choices = prospects.of(layout)
-            if board.variant.has_waste:  # spread the work over different ways through the stock
+            if rules.variant.has_waste:  # spread the work over different ways through the stock
                 talons[layout[3]] += 1
                 estimate += CROWDING * talons[layout[3]] if layout[3] else 0
             for change, gain, action in choices:
@@ -82,7 +76,7 @@ def _round(prospects: Prospects, start: Layout, quota: int, stages: int, limit: 
                         each[:], complete = nsmallest(_MOST_WAITING // 2, each), False
         complete = complete and not frontier
         del waiting[current]
-    return Found("unwinnable" if complete else "unknown", [], len(seen))
+    return SearchResult("unwinnable" if complete else "unknown", [], len(seen))
 
 
 def actions_of(path: Path) -> list[Action]:

@@ -8,7 +8,7 @@ import pytest
 
 from games.rules import Position, legal_moves, parse_card, play_move
 from games.solver import solve, wins
-from games.solver.search_rules import CELL, SPACE, state_of, table_for
+from games.solver.search_rules import CELL, SPACE, search_rules_for, state_of
 from tests.solver.variants import EVERY_VARIANT, MADE_UP, SKIPPY, TUXEDO, can_be_won, late_position
 
 every_variant = pytest.mark.parametrize("variant", EVERY_VARIANT, ids=lambda variant: variant.key)
@@ -42,7 +42,7 @@ def test_the_table_allows_exactly_the_legal_moves(variant):
     dice = Random(variant.key)
     for _ in range(15):
         now = late_position(variant, dice)
-        table = table_for(variant, now, autoplay=True)
+        table = search_rules_for(variant, now, autoplay=True)
         # Where piles are chains the table sends home all that it can, however slow the game's own autoplay.
         rules = replace(variant, autoplay_lead=12) if table.builds_chains else variant
         for _ in range(10):
@@ -57,7 +57,9 @@ def test_the_table_allows_exactly_the_legal_moves(variant):
 
 def test_chain_rules_are_used_only_where_they_hold():
     chained = [
-        game.key for game in (TUXEDO, SKIPPY, *MADE_UP) if table_for(game, game.deal(1), autoplay=True).builds_chains
+        game.key
+        for game in (TUXEDO, SKIPPY, *MADE_UP)
+        if search_rules_for(game, game.deal(1), autoplay=True).builds_chains
     ]
     assert chained == ["tuxedo", "slow-autoplay", "no-spaces"]
 

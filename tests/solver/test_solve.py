@@ -2,8 +2,8 @@ import pytest
 
 from games.rules import Game
 from games.solver import solve, wins
-from games.solver.search_rules import CELL, SPACE, state_of, table_for
-from games.solver.shorten import shorten
+from games.solver.search_rules import CELL, SPACE, search_rules_for, state_of
+from games.solver.shorten_steps import shorten_steps
 from tests.fixtures import rows
 from tests.solver.test_pruning import position
 from tests.solver.variants import MADE_UP, RELEASED, SKIPPY, TUXEDO, named
@@ -50,8 +50,8 @@ def test_a_won_position_needs_no_moves(variant):
 def test_shortening_drops_detours():
     start = position("JC QC", "KC", "QD KD", cells=(None, None))
     queen, king, other_king = 44, 48, 49
-    table = table_for(TUXEDO, start, autoplay=True)
-    assert shorten(table, state_of(start), [(king, CELL), (other_king, CELL), (king, SPACE), (queen, king)]) == [
+    table = search_rules_for(TUXEDO, start, autoplay=True)
+    assert shorten_steps(table, state_of(start), [(king, CELL), (other_king, CELL), (king, SPACE), (queen, king)]) == [
         (other_king, CELL),
         (queen, king),
     ]

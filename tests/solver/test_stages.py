@@ -44,7 +44,7 @@ def test_verdicts_match_exhaustive_search(variant, autoplay):
 def test_every_action_does_what_the_rules_do(variant):
     dice, now = Random(variant.key), variant.deal(3)
     prospects = prospects_for(variant, now, autoplay=True)
-    board = prospects.board
+    board = prospects.rules
     for _ in range(60):
         layout = board.layout_of(now)
         for _, _, action in prospects.of(layout)[2]:

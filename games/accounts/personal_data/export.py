@@ -152,14 +152,8 @@ def blocks_of(player: Player) -> list[Named]:
     return [Named(id=other.pk, name=other.name) for other in blocked_by(player)]
 
 
-def export_data(player: Player) -> Export:
-    export = _without_races(player)
-    export.races = list(_races_of(player))
-    return export
-
-
 def export_json(player: Player) -> Iterator[bytes]:
-    """The JSON of `export_data`, in parts, with only a few races in memory at a time."""
+    """The JSON of an `Export`, in parts, with only a few races in memory at a time."""
     before, _empty, after = _without_races(player).model_dump_json().partition('"races":[]')
     yield f'{before}"races":['.encode()
     for index, race in enumerate(_races_of(player)):

@@ -161,8 +161,7 @@ def call_off_series(event_id: int | None) -> None:
     while event_id:
         with locked_event(event_id) as event:
             if not event.is_over:
-                event.repeat = ""
-                rounds.call_off(event, Event.Reason.ORGANISER)
+                rounds.call_off_for_good(event)
         event_id = event.next_id
 
 

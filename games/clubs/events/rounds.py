@@ -60,6 +60,12 @@ def call_off(event: Event, reason: Event.Reason) -> None:
     _wind_up(event, Event.Status.CANCELLED)
 
 
+def call_off_for_good(event: Event) -> None:
+    """Call it off as its organiser would, with no repeat to follow."""
+    event.repeat = ""
+    call_off(event, Event.Reason.ORGANISER)
+
+
 def finish_now(event: Event) -> None:
     """Only a live event's closed deals count. In a window, runs that are in play stop where they are."""
     if event.is_window:

@@ -56,7 +56,6 @@ def _erase(club_id: int) -> None:
         # Another process takes over a task that is slow, and may delete the event first.
         with contextlib.suppress(Refused), locked_event(earliest.pk) as event:
             if not event.is_over:
-                event.repeat = ""
-                rounds.call_off(event, Event.Reason.ORGANISER)
+                rounds.call_off_for_good(event)
             earliest.delete()
     Club.objects.filter(pk=club_id).delete()

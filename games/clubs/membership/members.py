@@ -11,7 +11,7 @@ from games.clock import now_ms
 from games.clubs import access, limits
 from games.clubs.events import entering, repeats, rounds
 from games.clubs.locking import locked_club, locked_event
-from games.clubs.models import UNFINISHED, Club, Event, Membership, Role, new_invite
+from games.clubs.models import UNFINISHED, Club, Membership, Role, new_invite
 from games.clubs.terms import ClubChanges, NewClub
 from games.clubs.weeks import keeping
 from games.common.errors import Refused
@@ -136,8 +136,7 @@ def part_with(club: Club, player: Player) -> None:
         _apply(club, {"invite": new_invite(), "daily_game": None})
         for event_id in _coming_events(club):
             with locked_event(event_id) as event:
-                event.repeat = ""
-                rounds.call_off(event, Event.Reason.ORGANISER)
+                rounds.call_off_for_good(event)
 
 
 def keep_owned(club: Club) -> None:

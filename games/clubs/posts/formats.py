@@ -23,7 +23,7 @@ class Request(NamedTuple):
     headers: dict[str, str]
 
 
-class Format(NamedTuple):
+class Service(NamedTuple):
     write: Callable[[Post], Request]
     gone: tuple[int, ...]  # statuses after which nothing more is sent to the address
     hopeless: tuple[int, ...]  # statuses after which this post is not tried again
@@ -55,8 +55,8 @@ def _standard_webhook(post: Post) -> Request:
     return Request(post.webhook.url, body, _JSON | signed)
 
 
-FORMATS = {
-    "discord": Format(_discord, gone=(401, 404, 410), hopeless=(400, 403, 413)),
-    "slack": Format(_slack, gone=(403, 404, 410), hopeless=(400, 413)),
-    "json": Format(_standard_webhook, gone=(410,), hopeless=()),
+SERVICES = {
+    "discord": Service(_discord, gone=(401, 404, 410), hopeless=(400, 403, 413)),
+    "slack": Service(_slack, gone=(403, 404, 410), hopeless=(400, 413)),
+    "json": Service(_standard_webhook, gone=(410,), hopeless=()),
 }

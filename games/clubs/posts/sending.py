@@ -7,7 +7,7 @@ from django.utils import translation
 from games.clock import DAY_MS, now_ms
 from games.clubs import access
 from games.clubs.models import Post, Webhook
-from games.clubs.posts.formats import FORMATS
+from games.clubs.posts.formats import SERVICES
 from games.clubs.posts.news import queued
 from games.notices.services import notify
 from games.outbound.deliveries import Sender, attempt
@@ -26,7 +26,7 @@ def send(post: Post) -> None:
     if now_ms() >= stale_at:
         row.delete()
         return
-    service = FORMATS[webhook.format]
+    service = SERVICES[webhook.format]
     with translation.override(webhook.language):
         reply = attempt(*service.write(post))
     with transaction.atomic():

@@ -15,7 +15,7 @@ def test_the_parts_of_a_download_make_the_same_json_as_the_whole(clock, monkeypa
         race = run(clock, create_race(ann, Options(game="tuxedo", deal=1, seats=1)))
         play_moves(race, ann, shuffling(length))
         finish(clock, race)
-    whole = export.export_data(ann)
+    whole = export.Export.model_validate_json(b"".join(export.export_json(ann)))
     monkeypatch.setattr(export, "_RACES_AT_ONCE", 3)
     monkeypatch.setattr(export, "_MOVES_AT_ONCE", 10)
     assert b"".join(export.export_json(ann)).decode() == whole.model_dump_json()

@@ -11,7 +11,7 @@ from django.urls import reverse
 
 from games.accounts.login.merging import merge_guest
 from games.accounts.moderation.actions import set_banned, set_voided
-from games.accounts.personal_data.export import export_data
+from games.accounts.personal_data.export import Export, export_json
 from games.accounts.services import delete_account
 from games.clock import DAY_MS, now_ms, today
 from games.clubs.events import entering, organising
@@ -191,7 +191,7 @@ def test_merging_moves_a_guests_clubs_and_runs_and_never_counts_two(site):
     merge_guest(second, account)
     assert standings(event, "points", "time_ms") == [("Bob", 1, 50_000), ("Ann", 0, 60_000)]
     assert season_of(club, account) == [(1, "Bob", 2, 1), (2, "Ann", 1, 1)]
-    export = export_data(Player.objects.get(pk=account.pk))
+    export = Export.model_validate_json(b"".join(export_json(Player.objects.get(pk=account.pk))))
     assert [(each.name, each.role) for each in export.clubs] == [("Third floor", "owner")]
     assert [(each.organiser, each.season_points, len(each.races)) for each in export.events] == [(True, 1, 1)]
 

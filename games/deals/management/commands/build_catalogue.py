@@ -8,8 +8,8 @@ from tqdm import tqdm
 
 from games.deals.catalogue_file import (
     FILE_NAME,
+    CatalogueEntry,
     CatalogueError,
-    Entry,
     band_sizes,
     choose_entries,
     in_file_order,
@@ -48,7 +48,7 @@ class Command(BaseCommand):
         self.stdout.write(f"Wrote {total + len(kept):,} deals to {path}.")
 
 
-def _other_games(path: Path, variant: Variant) -> list[Entry]:
+def _other_games(path: Path, variant: Variant) -> list[CatalogueEntry]:
     try:
         return [entry for entry in read_entries(path.read_bytes()).values() if entry.game != variant.key]
     except FileNotFoundError:
