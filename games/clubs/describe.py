@@ -30,7 +30,7 @@ class ClubJson(TypedDict):
     calendar_url: str | None
 
 
-class MemberJson(TypedDict):
+class ClubMemberJson(TypedDict):
     id: int
     name: str
     label: str
@@ -117,12 +117,14 @@ def club_json(request: HttpRequest, club: Club) -> ClubJson:
     )
 
 
-def members_json(club: Club, *, with_removed: bool = False) -> list[MemberJson]:
+def members_json(club: Club, *, with_removed: bool = False) -> list[ClubMemberJson]:
     """The most senior first, and then by name."""
     found = access.members(club.pk) | club.memberships.filter(role=Role.REMOVED if with_removed else "")
     rows = found.values_list("player_id", "player__name", "role", "joined_at")
     label = labels_in(club.pk, {pk: name for pk, name, _role, _joined_at in rows})
-    members = [MemberJson(id=pk, name=name, label=label[pk], role=role, joined_at=at) for pk, name, role, at in rows]
+    members = [
+        ClubMemberJson(id=pk, name=name, label=label[pk], role=role, joined_at=at) for pk, name, role, at in rows
+    ]
     seniority = {role: rank for rank, role in enumerate(Role.values)}
     return sorted(members, key=lambda member: (seniority[member["role"]], member["label"].casefold()))
 

@@ -23,7 +23,7 @@ router = Router(tags=["matches"], auth=SIGNED_IN)
 _DEALS_IN_A_LIST = 5
 
 
-class Terms(Schema):
+class MatchTerms(Schema):
     game: GameKey
     rival: Id | None = None
     handicap: bool = False
@@ -46,7 +46,7 @@ def _rival(player: Player, rival_id: int) -> Player:
 
 
 @router.post("matches", response=MatchJson)
-def create_match(request: HttpRequest, terms: Terms) -> MatchJson:
+def create_match(request: HttpRequest, terms: MatchTerms) -> MatchJson:
     limits.ROOMS.spend(limits.address_of(request))
     player = caller(request)
     rival = _rival(player, terms.rival) if terms.rival else None

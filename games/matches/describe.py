@@ -23,7 +23,7 @@ class SideJson(TypedDict):
     wins: int
 
 
-class RunJson(TypedDict):
+class MatchRunJson(TypedDict):
     id: int
     race: str | None
     result: str | None
@@ -39,7 +39,7 @@ class DealJson(TypedDict):
     winner: int | None
     live: bool
     replay_url: str | None
-    runs: list[RunJson]
+    runs: list[MatchRunJson]
 
 
 class MatchSummary(TypedDict):
@@ -133,11 +133,11 @@ def _deal(duel: Duel, number: int, winner: int | None, viewer_id: int | None, or
     )
 
 
-def _run(entry: Entry, viewer_id: int | None, *, decided: bool) -> RunJson:
+def _run(entry: Entry, viewer_id: int | None, *, decided: bool) -> MatchRunJson:
     """Until the deal is decided, only its own player learns how a run went."""
     own, over = entry.player_id == viewer_id, entry.race.status == Status.FINISHED
     known = over and (decided or own)
-    return RunJson(
+    return MatchRunJson(
         id=entry.player_id,
         race=entry.race.code if own or (decided and viewer_id) else None,
         result=entry.result if known else None,

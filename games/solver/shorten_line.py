@@ -1,4 +1,4 @@
-"""Takes the detours out of a winning line of any game. `shorten_steps` is quicker, for games that have `SearchRules`."""
+"""Takes the detours out of a winning line of any game. `shorten_steps` is quicker where `SearchRules` fit."""
 
 from collections.abc import Iterator, Sequence
 

@@ -22,7 +22,7 @@ class Code(Schema):
     code: str = Field(max_length=400)
 
 
-class Arrival(Code):
+class LinkUse(Code):
     add_guest: bool | None = Field(default=None, description="Whether this browser's own guest joins the player.")
 
 
@@ -41,6 +41,6 @@ def check_device_link(request: HttpRequest, asked: Code) -> Player:
 
 
 @router.post("device-link", response=Me)
-def use_device_link(request: HttpRequest, arrival: Arrival) -> Player:
+def use_device_link(request: HttpRequest, asked: LinkUse) -> Player:
     require_csrf(request)
-    return devices.use_link(request, arrival.code, arrival.add_guest)
+    return devices.use_link(request, asked.code, asked.add_guest)

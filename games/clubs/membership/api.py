@@ -7,8 +7,8 @@ from ninja import Body, Field, Query, Router, Schema
 from games.clubs import access
 from games.clubs.describe import (
     ClubJson,
+    ClubMemberJson,
     EventSummary,
-    MemberJson,
     SeasonJson,
     club_json,
     event_summary,
@@ -146,7 +146,7 @@ def set_role(request: HttpRequest, code: str, appointment: Appointment) -> ClubJ
     return club_json(request, club)
 
 
-@router.get("clubs/{code}/members", response=Page[MemberJson], auth=None)
+@router.get("clubs/{code}/members", response=Page[ClubMemberJson], auth=None)
 def list_members(request: HttpRequest, code: str, paging: Query[Paging]) -> dict[str, Any]:
     club = visible_club(request, code)
     organising = access.role_in(club.pk, current_player(request)) in access.ORGANISING
