@@ -1,1 +1,1 @@
-"""Accounts, and what the host can do to players and races. It sits above the standings, which follow it."""
+"""Accounts, and what the host can do to players and races. The standings are updated from here."""

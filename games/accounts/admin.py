@@ -35,7 +35,7 @@ admin.site.unregister([Group, User])
 
 
 class Moderated(admin.ModelAdmin[Any]):
-    """Rows that only play makes, and that other people's races need."""
+    """For rows that the admin may not add or delete, since play makes them and other people's races need them."""
 
     show_full_result_count = False
 
@@ -46,7 +46,7 @@ class Moderated(admin.ModelAdmin[Any]):
         return False
 
     def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
-        """Saving a whole row could undo what a live race has written since it was read."""
+        """Saves nothing: writing the whole row could undo what a live race has stored since it was read."""
 
     def report(self, request: HttpRequest, rows: list[Any], what: str) -> None:
         for row in rows:
@@ -168,7 +168,7 @@ class PlayerAdmin(Moderated):
     def ban(self, request: HttpRequest, players: QuerySet[Player]) -> None:
         for player in players:
             set_banned(player, True)
-            player.reports.update(bans=False)  # it now stands whatever becomes of them
+            player.reports.update(bans=False)  # so that dismissing a report no longer lifts the ban
         self.report(request, list(players), "Banned")
 
     @admin.action(description=_("Lift the ban on the selected players"), permissions=["change"])
@@ -256,7 +256,7 @@ class FlagAdmin(Moderated):
 
 
 class StatusFilter(admin.SimpleListFilter):
-    """The list is a queue, so it opens on what is waiting."""
+    """Shows the open reports by default, since the list is a queue of work."""
 
     title, parameter_name = _("status"), "status"
 

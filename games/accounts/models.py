@@ -13,10 +13,10 @@ MAX_NOTE_LENGTH = 500
 
 
 class Receipt(models.Model):
-    """The answer to a form, for when the same form comes again. Only that form can unseal it."""
+    """The answer to a form, kept in case it is sent again. It is encrypted with a key made from the form."""
 
     digest = models.CharField(max_length=64, primary_key=True)
-    sealed = models.BinaryField(null=True)  # null while the first is being answered
+    sealed = models.BinaryField(null=True)  # null while the first request is being answered
     created_at = models.BigIntegerField(default=now_ms, db_index=True)
 
     def __str__(self) -> str:
@@ -24,7 +24,7 @@ class Receipt(models.Model):
 
 
 class Announcement(models.Model):
-    """A word from the host, at the top of the site's pages."""
+    """A message from the host, at the top of the site's pages."""
 
     text = models.CharField(_("text"), max_length=300, help_text=_("Plain text. Web addresses become links."))
     until = models.DateTimeField(

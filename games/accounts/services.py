@@ -54,7 +54,7 @@ def delete_account(player: Player) -> None:
         forget_blocks(player)
         forget_reports(aliases)
         if player.user:
-            require_another_admin(player.user)  # again, now that it holds
+            require_another_admin(player.user)  # again, this time under the transaction's locks
             hand_over_log(player.user)
             forget_login_attempts(username=fold_username(player.user.username))
             LogEntry.objects.filter(content_type__model="user", object_id=str(player.user.pk)).delete()

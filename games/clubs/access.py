@@ -25,7 +25,7 @@ def clubs_of(player: Player | None) -> QuerySet[Club]:
 
 
 def role_in(club_id: int | None, player: Player | None) -> str | None:
-    """A banned player keeps their membership for when the ban is lifted, and has no use of it until then."""
+    """None for a banned player, whose membership is kept for when the ban is lifted."""
     if club_id is None or player is None or player.banned:
         return None
     return Membership.objects.filter(club=club_id, player=player).values_list("role", flat=True).first()
@@ -51,9 +51,10 @@ def opens_screen(event: Event, key: str) -> bool:
 
 
 def run_refusal(race: Race, viewer: Player | None, key: str) -> Refused | None:
-    """A run in a private club's event is for its members and its player.
+    """Why the viewer may not see a run in an event. In a private club, only its members and the run's player may.
 
-    If its deal was played again, only its player. The big screen's `key` opens it while its board is on show.
+    If the round was played again on new cards, only the player may. A big screen's `key` opens a run with open boards
+    while it is being played.
     """
     if not race.allows.event or (viewer and race.entries.filter(player=viewer).exists()):
         return None

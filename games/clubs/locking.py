@@ -1,7 +1,7 @@
 """A club is locked before its events, and an event before its repeats and its races.
 
-Nothing that holds a race locks a club or an event. A crowd takes these locks in turn, so they are queued for in the
-database, and not tried for as a race's are.
+Nothing that holds a race locks a club or an event. Many entrants want these locks at once, so they queue for them in
+the database. A race's lock is retried instead: see `common/lock_waits.py`.
 """
 
 from collections.abc import Callable, Iterator

@@ -49,7 +49,7 @@ def visible_event(request: HttpRequest, code: str) -> Event:
 
 
 def screened_event(request: HttpRequest, code: str) -> Event:
-    """For the big screen, which a key opens too."""
+    """`visible_event`, except that the key of a TV's link also opens it."""
     event, key = find_event(request, code), request.GET.get("key", "")
     if not access.opens_screen(event, key):
         limits.WRONG_CODES.spend(limits.address_of(request), cost=int(bool(key)))

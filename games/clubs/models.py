@@ -44,8 +44,9 @@ class Club(models.Model):
     public = models.BooleanField(default=False)
     created_at = models.BigIntegerField(default=now_ms)
     daily_game = models.CharField(max_length=32, blank=True)  # change it with `weeks.keeping.set_game`
-    posted_day = models.DateField(null=True, blank=True)  # the last on which its morning's post was due
-    room = models.ForeignKey(Room, models.SET_NULL, null=True, blank=True, related_name="+")  # that it grew out of
+    posted_day = models.DateField(null=True, blank=True)  # the last day on which its morning's post was due
+    # The room that it was made from.
+    room = models.ForeignKey(Room, models.SET_NULL, null=True, blank=True, related_name="+")
 
     def __str__(self) -> str:
         return self.name
@@ -112,7 +113,7 @@ class Season(models.Model):
 
 
 class SeasonPlace(models.Model):
-    """A member's row in a closed season. It stays when they leave the club, and is hidden if they played no event."""
+    """A member's row in a closed season. It stays if they leave the club, and is hidden if they played no event."""
 
     season = models.ForeignKey(Season, models.CASCADE, related_name="places")
     player = models.ForeignKey(Player, models.CASCADE, related_name="season_places")
@@ -156,7 +157,7 @@ class WeekPlace(models.Model):
 
     week = models.ForeignKey(Week, models.CASCADE, related_name="places")
     player = models.ForeignKey(Player, models.CASCADE, related_name="week_places")
-    scores = models.JSONField()  # by day, from the daily boards. The other rows are ranked again from these.
+    scores = models.JSONField()  # by day, from the daily boards. Ranks and points are computed from these.
     par_share = models.FloatField(null=True, blank=True)  # their winning times as a share of their par
     rank = models.PositiveSmallIntegerField()
     points = models.PositiveIntegerField()
@@ -248,11 +249,11 @@ class Event(models.Model):
     next = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="+")
     # What its repeats go back to, if this one was changed alone.
     usual_terms = models.JSONField(default=dict, blank=True)
-    # Of a repeat: the code of the first, and how many turns later it comes. Calendars know it by these.
+    # For a repeat: the first event's code, and how many turns after it this one comes. They make its calendar id.
     series = models.CharField(max_length=EVENT_CODE_LENGTH, blank=True)
     turn = models.PositiveIntegerField(default=0)
     screen_key = models.CharField(max_length=INVITE_LENGTH, blank=True)  # opens its big screen to a stranger
-    announced_start = models.BigIntegerField(null=True, blank=True)  # that the club's webhooks were last told is near
+    announced_start = models.BigIntegerField(null=True, blank=True)  # the start that the last `event.soon` post was for
 
     status = models.CharField(max_length=10, choices=Status, default=Status.SCHEDULED)
     reason = models.CharField(max_length=10, choices=Reason, blank=True)  # why it was cancelled
@@ -260,7 +261,7 @@ class Event(models.Model):
     version = models.PositiveIntegerField(default=1)
     created_at = models.BigIntegerField(default=now_ms)
     finished_at = models.BigIntegerField(null=True, blank=True)
-    # When the clock must next look. It stays in the past while a live deal is in play.
+    # When `live/clock.py` must next look at it. It stays in the past while a live deal is in play.
     due_at = models.BigIntegerField(null=True, blank=True, db_index=True)
 
     def __str__(self) -> str:
@@ -330,9 +331,9 @@ class Entrant(models.Model):
     left = models.BooleanField(default=False)  # set only for someone who had played; otherwise their row is deleted
     struck = models.BooleanField(default=False)
     out_after = models.PositiveSmallIntegerField(null=True, blank=True)  # the deal that knocked them out
-    reminded_of = models.BigIntegerField(null=True, blank=True)  # the start that they were last told is near
-    entered_at = models.BigIntegerField(default=now_ms)  # 0 if they were carried over from the last of a series
-    missed = models.PositiveSmallIntegerField(default=0)  # how many of its series in a row, before this one
+    reminded_of = models.BigIntegerField(null=True, blank=True)  # the start that their last reminder was for
+    entered_at = models.BigIntegerField(default=now_ms)  # 0 if they were carried over from the previous repeat
+    missed = models.PositiveSmallIntegerField(default=0)  # how many repeats in a row they had missed before this one
 
     # A copy of a finished event's table, for seasons and trophies: see `tables.file_results`.
     season_points = models.PositiveSmallIntegerField(default=0)

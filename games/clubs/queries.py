@@ -35,7 +35,7 @@ def events_ahead(player: Player) -> QuerySet[Event]:
 
 
 def coming(events: QuerySet[Event], viewer: Player | None, *, called_off: bool = False) -> QuerySet[Event]:
-    """Of these events, those to come or under way, the soonest first. Each says whether the viewer has `entered`."""
+    """Of these events, those to come or under way, the soonest first. Each is annotated with the viewer's `entered`."""
     entry = Entrant.objects.filter(Entrant.IS_IN, player=viewer, event=OuterRef("pk"))
     would_be_coming = Q(status=Event.Status.CANCELLED, starts_at__gt=now_ms()) if called_off else Q()
     unfinished = events.filter(Q(due_at__isnull=False) | would_be_coming).annotate(entered=Exists(entry))

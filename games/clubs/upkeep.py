@@ -1,4 +1,4 @@
-"""How clubs and events follow what happens to players and races: merging, deleting, banning, voiding and pruning."""
+"""Updates clubs and events when a player is merged, deleted or banned, a race is voided, or the site is pruned."""
 
 from collections.abc import Collection
 
@@ -40,7 +40,7 @@ def merge(guest: Player, owner: Player) -> None:
 
 
 def follow_merge(guest: Player, owner: Player) -> None:
-    """Call once the guest's runs have moved, and the boards have followed."""
+    """Call once the guest's runs have moved, and the boards have been updated."""
     keeping.follow_players([guest.pk, owner.pk])
     runs = Run.objects.filter(Q(race__entries__player=guest) | Q(race__entries__finish__rated_as=guest))
     refile([*runs.values_list("round__event", flat=True), *guest.event_entries.values_list("event", flat=True)])
@@ -86,14 +86,14 @@ def forget(player: Player) -> None:
 
 
 def follow_races(race_ids: Collection[int]) -> None:
-    """Call once the boards have followed."""
+    """Call once the boards have been updated."""
     dailies = Entry.objects.filter(race__in=race_ids, race__deal__daily__isnull=False)
     keeping.follow_players(list(dailies.values_list("player", flat=True)))
     refile(Run.objects.filter(race__in=race_ids).values_list("round__event", flat=True))
 
 
 def follow_amendment(race: Race) -> None:
-    """An event is never locked after a race, so this waits for the commit."""
+    """Waits for the commit, since nothing that holds a race's lock may take an event's."""
     if race.allows.event:
         _follow_amended_run.on_commit(race.pk)
 

@@ -16,7 +16,7 @@ from games.rules import VARIANTS
 from games.standings.models import Finish
 
 SHORTEST_STREAK, _LONGEST_STREAK = 3, 5000
-# Of a finish. A pause spoils its time, but the player still found the way themselves.
+# An expression for queries of `Finish`. A pause spoils the time, but the player still solved the deal alone.
 SOLVED_UNAIDED = ExpressionWrapper(
     Q(result=Result.WON) & (Q(assisted=False) | Q(entry__only_paused=True)), BooleanField()
 )

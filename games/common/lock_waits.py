@@ -12,7 +12,7 @@ from games.common.waits import LOCK_WAIT
 
 Held = TypeVar("Held")
 
-BRIEF_WAIT_S = 0.1  # a thread that waits no longer than this does its own retrying
+BRIEF_WAIT_S = 0.1  # a thread whose `LOCK_WAIT` is this short retries by itself
 _TRY_S, _LONGEST_PAUSE_S = 0.02, 0.4
 _LOCK_NOT_AVAILABLE = "55P03"
 

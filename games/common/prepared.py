@@ -28,7 +28,7 @@ from django.db.models.base import ModelState
 Args = TypeVarTuple("Args")
 Row = TypeVar("Row")
 
-ALL_PREPARED: list[Callable[..., list[Any]]] = []  # a test holds each to the ORM's answer
+ALL_PREPARED: list[Callable[..., list[Any]]] = []  # a test compares each one's answer with the ORM's
 
 _STAND_IN = 2_000_000_000  # fits any integer column that is searched by
 _LOOKS_VARIABLE = re.compile(r"\d{4}")  # a time, a date, or a stand-in that something has changed

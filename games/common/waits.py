@@ -20,12 +20,12 @@ class Waits:
     host_away: float = 60  # before a room stops waiting for its host, or for any player who has gone
     idle: float = 120  # without a move, before a live event stops waiting for a player
     job: float = 60  # for one job of the solver, before its process is killed
-    nobody: float = 300  # that a live event whose start finds nobody there waits for someone
-    outage: float = 5  # that a process which is frozen, or has no database, is away before it counts as down
+    nobody: float = 300  # for someone to come to a live event that has nobody at its start
+    outage: float = 5  # before a process that is frozen, or has no database, counts as down
     outbound: float = 12  # for a push service or a webhook to be reached and to answer
     ping_interval: float = 10
     ping_timeout: float = 15
-    presence: float = 7  # how long another process's word on who is connected holds; several sweeps
+    presence: float = 7  # before another process's list of connected players goes stale; several sweeps
     refill: float = 1  # before a server that has started begins to fill its pool of deals
     retry: float = 5  # before a push or a post that failed is tried again; each further wait is four times as long
     solver: float = 30

@@ -1,1 +1,1 @@
-"""A player's daily deals: today's, the result that they share, and the calendar. `races.hosting` starts one."""
+"""A player's daily deals: today's, the result that they share, and the calendar. `races.rooms.hosting` starts one."""

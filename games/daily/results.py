@@ -63,7 +63,7 @@ class DailyResult(BaseModel):
 
 
 def read_result(player: Player, game: str, day: date, origin: str) -> DailyResult:
-    """The first reading makes the link to the player's ghost."""
+    """The first call also creates the challenge that the share text links to."""
     entry = daily_attempts(player, day).get(game)
     if entry is None:
         raise Refused("not_played", _("You have not played that day’s deal."), 404)

@@ -25,7 +25,7 @@ class Deal(models.Model):
     in_catalogue = models.BooleanField(default=False)
     # A daily deal's number and replays are kept from those who have not played it until this time.
     hidden_until = models.BigIntegerField(default=0)
-    # An event's deal that has not closed for everyone. `races.visibility.secrecy` says what that withholds.
+    # The deal of an event or a duel, until all have finished it. `races.visibility.secrecy` says what is withheld.
     sealed = models.BooleanField(default=False, db_default=False)
 
     class Meta:

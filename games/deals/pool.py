@@ -61,7 +61,7 @@ def take_from_pool(variant: Variant, difficulty: str | None) -> PooledDeal | Non
 
 def refill_pool() -> None:
     """Top up a deal at a time in each band, so that all have one soon. Processes that overlap add a few too many."""
-    # Medium first, as the daily deals ask for it. A band that fails is left for the next check, and holds up no other.
+    # Medium first, as the daily deals ask for it. A band that fails is skipped until the next refill.
     shelves = sorted(((variant, band) for variant in VARIANTS.values() for band in variant.bands), key=_urgency)
     while shelves := _short(shelves):
         for variant, band in list(shelves):

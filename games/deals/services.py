@@ -24,7 +24,7 @@ def numbered_deal(variant: Variant, number: int) -> Deal:
 
 
 def laid_out_deal(variant: Variant, start: Position) -> Deal:
-    """The same for a deal with no number, as a replay shows it."""
+    """`numbered_deal` for a deal that has no number, from its layout in a replay."""
     return _assessed(_stored(variant, None, start)[0])
 
 

@@ -57,7 +57,7 @@ def wait_for(future: Future[T], seconds: float) -> T:
 
 
 class WorkerPool:
-    """Thread-safe. A worker starts when it is first needed, and is killed if a job takes it `deadline_s`."""
+    """Thread-safe. A worker starts when it is first needed, and is killed if a job runs past `deadline_s`."""
 
     def __init__(self, name: str, *, workers: int, waiting: int, deadline_s: float = WAITS.job) -> None:
         self._deadline_s = deadline_s

@@ -37,7 +37,7 @@ class Task(Generic[*Args]):
 
     @contextmanager
     def after(self, *arguments: *Args) -> Iterator[None]:
-        """A transaction, after which the task is run."""
+        """Opens a transaction that also stores the task, and runs the task once it has committed."""
         with transaction.atomic():
             yield
             row = self._store(arguments)

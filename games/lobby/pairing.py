@@ -100,7 +100,7 @@ def _rivals(player: Player, game: str, rating: float, own: Race | None, now: int
     candidates = filter(in_range, seeks.exclude(player=player).select_related("race"))
     nearest = sorted(candidates, key=lambda seek: (abs(seek.rating - rating), seek.pk))
     shunned = kept_apart_from(player) if nearest else set()
-    # Whoever waits in a race need not be the one who opened it.
+    # Check everyone who is seated, since the one who opened the race may have left it.
     return [seek for seek in nearest if not (shunned and seek.race.entries.filter(player__in=shunned).exists())]
 
 

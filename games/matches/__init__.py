@@ -1,1 +1,1 @@
-"""Racing someone who is not there: matches, the recorded runs of "Race now", and word of a challenge's result."""
+"""Racing someone who is not there: matches, the recorded runs of "Race now", and notices of their results."""

@@ -38,7 +38,7 @@ def _now(request: HttpRequest, match: Match) -> MatchJson:
 
 
 def _rival(player: Player, rival_id: int) -> Player:
-    """Someone who does not exist is refused like any other stranger."""
+    """An unknown id gives the player themselves, so that it gets the same refusal as a stranger's id."""
     try:
         return find_person(rival_id)
     except Refused:

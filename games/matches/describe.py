@@ -58,7 +58,7 @@ class MatchJson(MatchSummary):
 
 
 def summaries(matches: Sequence[Match], viewer: Player | None, origin: str = "") -> list[MatchSummary]:
-    """In the same few queries, however many there are."""
+    """Takes a fixed number of queries, however many matches there are."""
     people = Player.objects.in_bulk({pk for match in matches for pk in match.player_ids})
     won = Finish.objects.filter(won=True, race__turn__duel__match__in=matches)
     wins = {
@@ -92,7 +92,7 @@ def match_json(match: Match, viewer: Player | None, origin: str = "", latest: in
 
 
 def deals_of(match: Match, viewer: Player | None, origin: str, latest: int) -> list[DealJson]:
-    """The latest few, the earliest of them first. A live race is among them once it is decided."""
+    """The match's latest deals, the earliest of them first. A live race is listed only once it is decided."""
     listed = match.duels.filter(Q(live=False) | Q(deciding_race__isnull=False))
     turns = duels.turns_taken().select_related("race").prefetch_related("race__entries__player").order_by("pk")
     shown = list(listed.prefetch_related(Prefetch("turns", turns)).order_by("-pk")[:latest])[::-1]

@@ -45,7 +45,7 @@ def drop(duels: QuerySet[Duel]) -> None:
 
 
 def spent() -> QuerySet[Duel]:
-    """Those of "Race now" that nobody started, or whose run has waited its week and is not being raced."""
+    """The duels of "Race now" to drop: nobody started them, or their run has waited a week and is not being raced."""
     in_play = turns_taken().filter(duel=OuterRef("pk")).exclude(race__status=Status.FINISHED)
     return Duel.objects.filter(Q(waits_until__lte=now_ms()) | Q(first_race=None), ~Exists(in_play), waits_until__gt=0)
 

@@ -54,7 +54,8 @@ class Duel(models.Model):
     match = models.ForeignKey(Match, models.CASCADE, null=True, blank=True, related_name="duels")  # None: "Race now"
     deal = models.ForeignKey(Deal, models.PROTECT, related_name="+")
     live = models.BooleanField(default=False)  # they play it together, in one race
-    first_race = models.OneToOneField(Race, models.SET_NULL, null=True, blank=True, related_name="+")  # to finish
+    # The race that finished first.
+    first_race = models.OneToOneField(Race, models.SET_NULL, null=True, blank=True, related_name="+")
     deciding_race = models.OneToOneField(Race, models.SET_NULL, null=True, blank=True, related_name="+")
     # Of "Race now": until when its first run waits for a second.
     waits_until = models.BigIntegerField(null=True, blank=True, db_index=True)

@@ -43,7 +43,7 @@ def create_match(player: Player, game: str, rival: Player | None = None, *, hand
             "not_a_rival", _("You can invite someone whom you have raced, or who shares a club with you."), 403
         )
     terms = {"game": game, "handicap": handicap}
-    # After a race both may ask to keep it going, and they mean the same match.
+    # After a race each may invite the other. The second then joins the first one's match.
     if crossing := Match.objects.filter(starter=rival, invited=player, joiner=None, ended_at=None, **terms).first():
         join(crossing.pk, player)
         return crossing
@@ -91,7 +91,7 @@ def join_refusal(match: Match, player: Player | None) -> Refused | None:
 
 
 def set_handicap(match_id: int, player: Player, handicap: bool) -> None:
-    """For the deals that neither has begun."""
+    """It applies to the deals that neither player has begun."""
     with locked_match(match_id) as match:
         _require_playing(match, player)
         match.handicap = handicap
@@ -116,7 +116,7 @@ def leave(match_id: int, player: Player) -> None:
 
 @task("wind_up_match")
 def _wind_up(match_id: int, leaver_id: int) -> None:
-    """The leaver's run is resigned, and may decide its deal. The other's is resigned too, but cannot lose them one."""
+    """Resign both players' runs. The leaver can lose a deal by this, but the other's deal is dropped first."""
     unfinished = Race.objects.filter(turn__duel__match=match_id, status__in=UNFINISHED)
     others = list(unfinished.exclude(entries__player=leaver_id))
     for race in unfinished.filter(entries__player=leaver_id):
@@ -188,7 +188,7 @@ def _live_race(match: Match, player: Player, deal: Deal | None) -> Race | None:
 
 
 def _options(match: Match, player: Player, handicap: bool, **terms: int) -> Options:
-    # With a handicap, whoever plays first has nobody's time to beat yet, so they need room for a slow run of their own.
+    # With a handicap, the first to play has no time to beat yet, so the limit must allow for a slow run.
     limit_s = max(usual_limit_s(match.game), 4 * usual_par(player.pk, match.game) // 1000 if handicap else 0)
     return Options.model_validate(
         {"game": match.game, "handicap": handicap, "time_limit_s": min(limit_s, LONGEST_LIMIT_S), **terms}

@@ -28,7 +28,7 @@ def matches_of(player: Player) -> QuerySet[Match]:
 
 
 def in_order_for(player: Player) -> QuerySet[Match]:
-    """The player's matches, each with `your_turn`: those first, then the others that go on, the latest played first."""
+    """The player's matches: first those with `your_turn` set, and ended ones last. Within each, the latest first."""
     awaits = Exists(awaiting(player.pk).filter(match=OuterRef("pk")))
     matches = matches_of(player).annotate(your_turn=awaits, over=Q(ended_at__isnull=False))
     return matches.order_by("-your_turn", "over", "-active_at", "-pk")

@@ -1,4 +1,4 @@
-"""“Race now” when nobody else is there: against a run that someone has left waiting, or leaving one."""
+"""“Race now” when nobody else is there: race a run that someone has left, or leave one for the next player."""
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet, Subquery
@@ -21,7 +21,7 @@ MOST_WAITING = 5  # of one player's, in one game
 
 
 def recorded_race(player: Player, game: str, rating: float, spare_deal: Deal | None = None) -> Race:
-    """The same one until it is over. `spare_deal` is a secret one that nobody has seen, which saves drawing another."""
+    """The player's unfinished recorded race, or a new one. An unseen secret `spare_deal` saves drawing another."""
     options = Options(game=game, seats=1, countdown_s=2, time_limit_s=usual_limit_s(game))
     with one_at_a_time(player):
         if found := _begun(player, game) or _take_waiting_run(player, options, rating):
@@ -38,7 +38,7 @@ def recorded_race(player: Player, game: str, rating: float, spare_deal: Deal | N
 
 
 def waiting_runs(game: str) -> QuerySet[Duel]:
-    """Also those that someone is racing just now."""
+    """The duels whose first run waits for a rival, including those that someone is racing just now."""
     return Duel.objects.filter(waits_until__gt=now_ms(), first_race__game=game)
 
 
@@ -67,7 +67,7 @@ def _take_waiting_run(player: Player, options: Options, rating: float) -> Race |
     )
     for duel_id in candidates.values_list("pk", flat=True)[:50]:
         duel = Duel.objects.select_for_update(skip_locked=True, no_key=True).filter(pk=duel_id).first()
-        # Asked again under the lock, since another comer may have taken it meanwhile.
+        # Asked again under the lock, since another player may have taken it meanwhile.
         if duel and free.filter(pk=duel_id).exists():
             return duels.open_turn(duel, player, options, kind=Race.Kind.RECORDED, against_person=True)
     return None

@@ -1,4 +1,4 @@
-"""How matches follow what happens to players: merging, deleting, banning and pruning."""
+"""Updates matches when a player is merged, deleted, banned or pruned."""
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q

@@ -74,7 +74,7 @@ def get_push_key(request: HttpRequest) -> Key:
 
 @router.post("me/push", response=Subscribed)
 def add_subscription(request: HttpRequest, subscription: BrowserSubscription) -> Subscribed:
-    limits.ROOMS.spend(limits.address_of(request))  # each looks up a name
+    limits.ROOMS.spend(limits.address_of(request))  # each subscription costs a DNS lookup
     return Subscribed(id=subscribe(request, caller(request), subscription).pk)
 
 

@@ -14,7 +14,7 @@ def notify(player_id: int, wording: str, path: str, actor_id: int | None = None,
     """Call in the transaction that makes it true. A player hears nothing from someone whom they have blocked."""
     if actor_id and (actor_id == player_id or Block.objects.filter(player=player_id, blocked=actor_id).exists()):
         return
-    # One that says the same and is still unread needs no second push.
+    # Don't repeat a notice that is still unread.
     same = Notice.objects.filter(player=player_id, read=False, path=path, wording=wording, actor=actor_id)
     if not same.exists():
         fields = {"kind": WORDINGS[wording][0], "wording": wording, "path": path, "details": details}
@@ -22,7 +22,7 @@ def notify(player_id: int, wording: str, path: str, actor_id: int | None = None,
 
 
 def notify_each(details: Mapping[int, Mapping[str, object]], wording: str, path: str) -> None:
-    """The same for a crowd, with no actor. `details` are by player id."""
+    """`notify` for many players at once, with no actor. `details` has each one's, by player id."""
     fields = {"kind": WORDINGS[wording][0], "wording": wording, "path": path}
     made = Notice.objects.bulk_create(Notice(player_id=pk, details=own, **fields) for pk, own in details.items())
     subscribed = set(Subscription.objects.filter(player__in=details).values_list("player", flat=True))

@@ -81,8 +81,8 @@ def _hold(row: Delivery, **changes: int) -> bool:
 
 
 def attempt(url: str, body: bytes, headers: Mapping[str, str]) -> requests.Reply:
-    """An address that is now forbidden counts as gone."""
-    connection.close()  # it must not be kept from others while a service is slow
+    """Post, and give a failure as a status too: 410 for an address that is now forbidden, or `NO_ANSWER`."""
+    connection.close()  # give the database connection back, since the service may be slow
     try:
         return requests.post(url, body, headers)
     except Refused:

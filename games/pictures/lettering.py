@@ -8,7 +8,8 @@ from PIL import ImageFont
 
 _FOLDER = Path(__file__).with_name("font")
 _NO_CHARACTER = "\U0010ffff"
-# Written from left to right, one glyph after another. Other scripts, and separate accents, must be shaped to be right.
+# Scripts that are written one glyph after another, from left to right. Others, and combining accents, need text
+# shaping, which the basic layout engine lacks.
 _PLAIN = regex.compile(r"(?V1)[[\p{Latin}\p{Greek}\p{Cyrillic}\p{Armenian}\p{Georgian}\p{Common}]--[\p{M}\p{C}]]*")
 
 

@@ -23,7 +23,7 @@ def standing_of(player: Player, game: str) -> PuzzleSkill:
 
 
 def settle(attempt: Attempt, *, solved: bool) -> Attempt:
-    """Record the outcome, unless an earlier answer has. Gives the attempt as it then stands."""
+    """Record the outcome, unless an earlier answer has done so. Returns the updated attempt."""
     with one_at_a_time(attempt.player):
         attempt = Attempt.objects.select_related("player").get(pk=attempt.pk)
         if attempt.solved is not None:

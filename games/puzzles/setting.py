@@ -27,7 +27,7 @@ def require_puzzles(variant: Variant) -> None:
 
 
 def withheld(puzzle: Puzzle, player: Player) -> secrecy.Withheld | None:
-    """Whether it could spoil a deal that is still secret. A shipped puzzle cannot."""
+    """Why the puzzle is withheld, if it could spoil a deal that is still secret. A shipped puzzle never is."""
     return secrecy.access(puzzle.entry.race.deal, player.pk).wins if puzzle.entry else None
 
 
@@ -55,7 +55,7 @@ def unsolved_own(player: Player, game: str) -> QuerySet[Puzzle]:
 
 
 def _seed_for(player: Player, game: str) -> Puzzle | None:
-    """The new one nearest to the player's rating or, when none is new, the one that they met longest ago."""
+    """The unmet shipped puzzle nearest to the player's rating, or else the one that they met longest ago."""
     met = Attempt.objects.filter(player=player, puzzle=OuterRef("pk")).order_by("-pk")
     seeds = Puzzle.objects.filter(key__in=list(shipped(game))).annotate(
         last=Subquery(met.values("pk")[:1]),

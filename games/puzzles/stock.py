@@ -28,7 +28,7 @@ def shipped(game: str) -> dict[str, Seed]:
 
 
 def stock_seeds(game: str) -> None:
-    """Done on demand, so that a start of the site need not wait for it."""
+    """Store the game's shipped puzzles. This is done on demand, so that start-up need not wait for it."""
     stored = set(Puzzle.objects.filter(game=game, entry=None).values_list("key", flat=True))
     missing = [
         Puzzle(

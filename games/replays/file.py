@@ -11,7 +11,7 @@ from games.rules import MAX_DEAL, MAX_LOG_LENGTH, VARIANTS, Game, get_variant, n
 from games.rules.text import gettext_noop as _
 
 FORMAT = 1
-LAYOUT_FORMAT = 2  # only for a deal with no number, so that older versions read all that they can
+LAYOUT_FORMAT = 2  # used only for a deal with no number, so that older versions can read every other file
 MAX_FILE_BYTES = 4 * 1024 * 1024  # three times the largest file that the site can write
 
 Milliseconds = Annotated[int, Field(ge=0, lt=2**40)]

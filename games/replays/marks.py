@@ -39,7 +39,7 @@ def wasted_moves(replay: Replay, player: ReplayPlayer, lost_at: int | None) -> I
 
 
 def losses_taken_back(replay: Replay, player: ReplayPlayer, lost_at: int | None, deadline: float) -> Iterator[Mark]:
-    """Looks at each position that the player turned back from. Raises TimeoutError at the deadline."""
+    """Losing moves that the player later undid. Raises TimeoutError at the deadline."""
     game, log = replay.new_game(), player.moves
     known = {lost_at}
     for length in range(1, len(log)):

@@ -58,7 +58,7 @@ def study_for(race: Race, viewer_id: int | None) -> tuple[Study | None, str | No
 
 
 def is_current(study: Study) -> bool:
-    """One that an earlier version stored has no marks."""
+    """False for a study that an earlier release stored, which has no marks."""
     return all("marks" in run for run in study.get("players", ()))
 
 
@@ -82,7 +82,7 @@ def _brought_up_to_date(replay: Replay, stored: Study) -> Study:
 def _store(race_id: int, replay: Replay, job: Future[Study]) -> None:
     try:
         rows = PostMortem.objects.filter(race_id=race_id)
-        if isinstance(job.exception(), workers.Overran):  # it would only do so again
+        if isinstance(job.exception(), workers.Overran):  # a retry would overrun too
             old = rows.values_list("study", flat=True).first()
             rows.update(study=_brought_up_to_date(replay, old) if old else study_times(replay))
         else:

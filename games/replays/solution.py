@@ -121,7 +121,7 @@ def _read_move(number: int, word: str) -> Move:
 def _play(deal: int, words: list[str]) -> list[_Step]:
     """The notation does not say how many cards go to an empty pile, so this searches for a reading that wins.
 
-    If none does, the fault is that of the reading which gets furthest.
+    If none does, the error is reported for the reading that gets furthest.
     """
     moves = [_read_move(number, word) for number, word in enumerate(words, 1)]
     path: list[_Step] = []

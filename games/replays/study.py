@@ -63,7 +63,7 @@ class Study(TypedDict):
 
 
 def study_race(replay: Replay, known_line: Sequence[str] = ()) -> Study:
-    """`known_line` spares a search, where it wins under the race's settings."""
+    """If `known_line` wins under the race's settings, it is used as the solution, which saves a search."""
     deadline = time.monotonic() + WAITS.job / 2  # well short of when its worker would be killed
     study, start = study_times(replay), replay.new_game()
     if known_line and solver.wins(start.variant, start.position, known_line, autoplay=replay.autoplay):

@@ -24,7 +24,10 @@ class TurningPoint(TypedDict):
 def turning_point(
     players: Sequence[ReplayPlayer], marks: Sequence[Sequence[Mark]], leads: Sequence[tuple[int, int]]
 ) -> TurningPoint | None:
-    """`leads` are the times and players of the lead changes. Only a level race that one player solved first has one."""
+    """`leads` are the times and players of the lead changes.
+
+    A race has no turning point if it had a handicap, was tied, or was not solved.
+    """
     order = sorted(range(len(players)), key=lambda index: players[index].place)
     if len(order) < 2 or players[0].par_ms or players[order[0]].result != "won" or players[order[1]].place == 1:
         return None

@@ -1,4 +1,4 @@
-"""Holds a replay to the rules. Needs no Django."""
+"""Checks a replay against the rules. Needs no Django."""
 
 import unicodedata
 from itertools import pairwise

@@ -11,7 +11,7 @@ class Seen(NamedTuple):
     """Which cards are still secret from a player. They have never moved, so counts are enough to identify them."""
 
     buried: tuple[int, ...] = ()  # how many cards at the bottom of each pile are still secret
-    undealt: int = 0  # how many at the end of the stock are
+    undealt: int = 0  # how many cards at the end of the stock are still secret
 
 
 EVERYTHING = Seen()

@@ -80,7 +80,7 @@ class Variant:
     longest_run: int  # how many cards, each built on the one before, may move together
     autoplay_lead: int  # a card is safe when its height is at most this far above the shortest foundation
 
-    deck: tuple[Card, ...] = tuple(DECK)  # before the shuffle; cards may share a face
+    deck: tuple[Card, ...] = tuple(DECK)  # before the shuffle; it may hold a card more than once
     run_rules: tuple[BuildRule, ...] | None = None  # what may move together, where that is not what may be built
     # What limits a run's length: nothing, the free cells, or the free cells and the empty piles.
     run_room: Literal["unlimited", "cells", "cells-and-piles"] = "unlimited"

@@ -13,7 +13,7 @@ from games.solver.stage_search import Path, actions_of
 
 class Temperament(NamedTuple):
     foresight: int  # how many positions it thinks through before it moves
-    persistence: int  # how many it goes on to, while it has found no gain
+    persistence: int  # how many it thinks through while it has found no gain
     whim: float  # how far it may misjudge a plan, as a share of `Weights.whim`
 
 

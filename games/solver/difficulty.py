@@ -162,7 +162,7 @@ def _struggle_in(variant: Variant, games: Iterable[CarelessGame]) -> int:
 
 @cache
 def _struggles(variant: Variant) -> list[int]:
-    """Only fair deals are ever drawn, so where cards are hidden only they count, if the game has enough of them."""
+    """Sorted scores of sample deals. With hidden cards only fair deals are drawn, so only those count if enough are."""
     starts = [variant.deal(number) for number in range(1, CALIBRATION_DEALS + 1)]
     fair = [start for start in starts if variant.hides_cards and careful_win(variant, start, wins=FAIR_WINS)]
     return sorted(struggle(variant, start) for start in (fair if len(fair) >= 12 else starts))

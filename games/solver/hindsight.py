@@ -13,7 +13,7 @@ REDEALS = 5
 def was_foreseeable(
     variant: Variant, start: Position, log: Sequence[str], losing: str, better: str, *, autoplay: bool, limit: int
 ) -> bool:
-    """Whether a move that is proven to lose after this log would lose wherever the cards not yet turned up might lie.
+    """Whether the losing move after this log was a mistake, wherever the unseen cards might have been.
 
     It must be proven to lose in each of several redeals of those cards, and the better move to win in most of them.
     """

@@ -1,4 +1,4 @@
-"""When two positions are the same to a player."""
+"""Decides whether two positions are the same to a player."""
 
 from collections.abc import Hashable, Iterator
 

@@ -21,7 +21,7 @@ class Solution(NamedTuple):
 
 def solve(variant: Variant, position: Position, *, autoplay: bool = True, limit: int = WORK_LIMIT) -> Solution:
     """Decide a position, visiting about `limit` positions at most. The verdict holds for this autoplay setting."""
-    if not autoplay and autoplay_is_harmless(variant, position):  # then it only makes the search smaller
+    if not autoplay and autoplay_is_harmless(variant, position):  # autoplay then only makes the search smaller
         verdict, moves, positions = solve(variant, position, limit=limit)
         return Solution(verdict, spell_out_autoplay(variant, position, moves), positions)
     return (_solve_step_by_step if fits_search_rules(variant) else _solve_in_stages)(variant, position, autoplay, limit)

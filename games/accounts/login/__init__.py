@@ -1,1 +1,1 @@
-"""Getting into an account, and taking in the browser's guest."""
+"""Getting into an account, and adding the browser's guest to it."""

@@ -36,7 +36,7 @@ def make_device_link(request: HttpRequest) -> DeviceLinkJson:
 
 @router.post("device-link/check", response=Me)
 def check_device_link(request: HttpRequest, asked: Code) -> Player:
-    """Whom the code would make this browser. It stays unused."""
+    """The player whom the code stands for. Asking does not use the code up."""
     return devices.owner_of(request, asked.code)
 
 

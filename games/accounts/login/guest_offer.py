@@ -22,8 +22,8 @@ class Offer(NamedTuple):
     played: int
     ratings_kept: list[str]  # the names of games
     ratings_dropped: list[str]
-    dailies: list[Daily]  # attempts that would stop counting, since the other met the deal first
-    wins: int  # the same, among the fastest wins
+    dailies: list[Daily]  # attempts that would stop counting, as the other player had met the deal earlier
+    wins: int  # how many of the fastest wins would stop counting, for the same reason
     shared_races: int
     shared_events: int
     tokens: int

@@ -1,4 +1,4 @@
-"""A guest is known only by a browser's cookies. This keeps them from expiring, and from being lost at a login."""
+"""Middleware that keeps a guest's cookies, their only key, from expiring or being lost at a login."""
 
 import contextlib
 from collections.abc import Callable
@@ -36,7 +36,7 @@ def keep_players(get_response: Handler) -> Handler:
 
 
 def guest_aside(request: HttpRequest) -> Player | None:
-    """The guest that this browser was before a login that did not take it in."""
+    """The guest that this browser was before it logged in, unless they have been added to the account."""
     guest_id = request.get_signed_cookie(ASIDE_COOKIE, None)
     return Player.objects.filter(Player.IS_GUEST, pk=guest_id).first() if guest_id else None
 
@@ -52,7 +52,7 @@ def _bring_back(request: HttpRequest) -> bool:
 
 
 def _set_aside(request: HttpRequest, response: HttpResponse) -> None:
-    """Every way of logging in leaves the guest's id in the session, so this one place serves them all."""
+    """After any kind of login, move the guest's id from the session to its own cookie."""
     if SESSION_KEY in request.session and request.user.is_authenticated:
         if guest := session_guest(request):
             _set_cookie(response.set_signed_cookie, ASIDE_COOKIE, str(guest.pk))

@@ -32,7 +32,7 @@ NOT_SIMPLY_MOVED = {
 
 
 def merge_guest(guest: Player, owner: Player) -> None:
-    """The guest's row stays, pointing to the owner. It keeps its ghost, and its seat where both sat in one race.
+    """The guest's row stays, and points to the owner. It keeps its ghost, and its seat in any race that both were in.
 
     Where the owner has a rating, the guest keeps its own. Otherwise anyone could race as a new guest each time, and log
     in only after a win.
@@ -45,7 +45,7 @@ def _merge(guest_id: int, owner_id: int) -> None:
     guest, owner = Player.objects.get(pk=guest_id), Player.objects.get(pk=owner_id)
     # A token that someone left on a shared computer's guest must not become a key to the account.
     guest.tokens.all().delete()
-    guest.subscriptions.all().delete()  # this browser subscribes again by itself, and the guest's others must not
+    guest.subscriptions.all().delete()  # the guest's other browsers must not get the account's pushes
     guest.device_links.all().delete()
     matches.end_shared_matches(guest, owner)
     clubs.merge(guest, owner)
@@ -102,7 +102,7 @@ def _revise_waiting_seats(guest: Player, owner: Player) -> None:
 
 def _merge_memberships(guest: Player, owner: Player) -> None:
     """If both were in a room, keep the owner's membership, unless the guest was removed or is the only one still in."""
-    # A host who removed their own second seat is not shut out by it.
+    # A host who removed this guest from their own room must not lose the room by it.
     removed_from = guest.memberships.filter(status=Member.Status.REMOVED).exclude(room__owner=owner).values("room")
     owner.memberships.filter(room__in=removed_from).delete()
     still_in = guest.memberships.filter(status=Member.Status.IN).values("room")
@@ -133,7 +133,7 @@ def games_rated_for(player: Player) -> set[str]:
 
 
 def runs_no_longer_first(first: Player, second: Player) -> QuerySet[Entry]:
-    """The second's runs that were first sights, on deals that the first had met earlier."""
+    """The runs of `second` that count as first sights, although `first` had met their deals earlier."""
     earlier = Sighting.objects.filter(player=first, deal=OuterRef("deal"), pk__lt=OuterRef("pk"))
     repeats = Sighting.objects.filter(Exists(earlier), player=second).values("deal")
     # In a race that both sat in, the cards were new to both: a merge must not unrate it for the others.

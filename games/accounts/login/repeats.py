@@ -1,6 +1,6 @@
 """A form that is sent twice, by a double tap or a reload, takes effect once and gets the same answer twice.
 
-A browser drops the first answer to a double tap, cookies and all, so the second has to carry them.
+On a double tap the browser ignores the first response and its cookies, so the second has to set them again.
 """
 
 import contextlib
@@ -26,7 +26,7 @@ from games.common import limits
 from games.common.errors import Refused
 from games.players.sessions import live_sessions
 
-# The other forms come to the same end however often they are sent.
+# The names of the forms to guard. The others are harmless to send twice.
 FORMS = (
     "invitation",
     "sign-up",
@@ -41,7 +41,7 @@ FORMS = (
     "delete-account",
 )
 KEPT_MS = 3600 * 1000
-_ABANDONED_MS = 60_000  # the process that was answering has died
+_ABANDONED_MS = 60_000  # with no answer by then, the process that took the form has died
 _POLL_S = 0.05
 
 
@@ -94,7 +94,7 @@ class _Form:
         self._digest, self._seal = secret[:32].hex(), Fernet(urlsafe_b64encode(secret[32:]))
 
     def claim(self) -> _Answer | None:
-        """The answer that this form was given before, or None if it is now this request's to give."""
+        """The answer that this form was given before, or None if this request is the first and must answer it."""
         Receipt.objects.filter(created_at__lt=now_ms() - KEPT_MS).delete()
         while True:
             receipt, first = Receipt.objects.get_or_create(digest=self._digest)
@@ -111,7 +111,7 @@ class _Form:
         given = {name: cookie.value for name, cookie in response.cookies.items()}
         session = given.get(settings.SESSION_COOKIE_NAME, self._session)
         took_effect = response.status_code == 302 or isinstance(response, Done)
-        # A program may well send the same fields again on purpose, but not with a session that they ended.
+        # A program may repeat a form on purpose, so its answer is kept only if the form replaced its session.
         if not (took_effect and (self._from_page or session != self._session)):
             receipt.delete()
             return
@@ -123,7 +123,7 @@ class _Form:
     def repeat(self, answer: _Answer) -> HttpResponse | None:
         """The stored answer, for the same browser.
 
-        None for another, which a foreign page may have tricked, or after a logout.
+        None after a logout, and for any other browser, which a foreign page may have tricked into sending the form.
         """
         if self._csrf_cookie not in answer.csrf_cookies:
             return None

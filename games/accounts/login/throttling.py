@@ -1,4 +1,4 @@
-"""What django-axes counts by, and the limits that it does not cover."""
+"""Limits on logins and account forms, and the hooks that django-axes calls."""
 
 import ipaddress
 import unicodedata

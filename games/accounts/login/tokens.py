@@ -28,7 +28,10 @@ def revoke_token(player: Player, token_id: int) -> None:
 
 
 class RevokeWithPassword:
-    """Whoever knew the old password may have left a way in. Django tells its validators of every change of password."""
+    """Revokes the ways in that someone who knew the old password may have made.
+
+    It is a password validator only because Django tells those of every change of password.
+    """
 
     def password_changed(self, password: str, user: User | None = None) -> None:
         for model in (Token, DeviceLink, Subscription):

@@ -25,12 +25,12 @@ sent = threading.Event()  # wakes this process's sender for the next mail
 
 class AskForResetForm(PasswordResetForm):
     def queue(self) -> None:
-        """The same for any address, so that neither the answer nor its speed shows which ones have accounts."""
+        """Stores a row for any address, so that neither the answer nor its speed shows which ones have accounts."""
         language = translation.get_language() or settings.LANGUAGE_CODE
         ResetRequest.objects.create(email=self.cleaned_data["email"], language=language)
 
     def write_mails(self) -> list[EmailMessage]:
-        """One for each account with this address. A link's hour starts now."""
+        """One for each account with this address. The hour for which a link works starts now."""
         self._mails: list[EmailMessage] = []
         self.save(
             domain_override=urlsplit(settings.PUBLIC_URL).netloc,
@@ -49,7 +49,7 @@ class AskForResetForm(PasswordResetForm):
         to_email: str,
         html_email_template_name: str | None = None,
     ) -> None:
-        """Only collects it, since Django's own would hide a failure."""
+        """Collects the mail for `send`. Django's own method would send it and hide any failure."""
         subject = render_to_string(subject_template_name, context).strip()
         self._mails.append(EmailMessage(subject, render_to_string(email_template_name, context), to=[to_email]))
 

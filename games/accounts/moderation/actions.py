@@ -1,4 +1,4 @@
-"""What the host can do. Ratings and boards follow each of these."""
+"""What the host can do. Each of these also updates the ratings and boards."""
 
 import contextlib
 from collections.abc import Collection
@@ -78,7 +78,7 @@ def _follow_race(race_id: int) -> None:
 
 
 def reject_runs(entry_ids: Collection[int]) -> None:
-    """Flag runs that the site itself found nothing wrong with, as rejected. They are cleared like any other."""
+    """Reject runs, giving a flag to those that have none, so that the host can clear them again like any other."""
     flags = [Flag(entry_id=entry_id, **pace_of(read_log(entry_id))._asdict()) for entry_id in entry_ids]
     if flags:
         Flag.objects.bulk_create(flags, ignore_conflicts=True)

@@ -22,7 +22,7 @@ def reportable_runs(race: Race, reporter: Player | None) -> list[Entry]:
 
 
 def report(reporter: Player | None, address: str, player: Player, race: Race | None = None, note: str = "") -> None:
-    """With no race, it is about the name. The same report again only adds what its note has that is new."""
+    """With no race, the report is about the name. A repeat is stored only if it has a new note."""
     if player == reporter:
         raise Refused("invalid", _("You cannot report yourself."), 422)
     entry = next((run for run in reportable_runs(race, reporter) if run.player == player), None) if race else None

@@ -19,7 +19,7 @@ from games.standings.pace import inhuman_pace
 def uphold(reports: Collection[Report], *, ban: bool = False) -> None:
     for report in reports:
         player = Player.objects.get(pk=report.player_id)
-        # A ban that the host gave in the list of players is not this report's to lift.
+        # If the host had banned the player directly, undoing this report must not lift that ban.
         if ban and (not player.banned or player.reports.filter(bans=True).exists()):
             Report.objects.filter(pk=report.pk).update(bans=True)
             set_banned(player, True)
@@ -57,6 +57,6 @@ def _undo(report: Report, player: Player, status: Report.Status) -> None:
         review_flags([entry.pk], Flag.Review.PENDING if held and status == Report.Status.OPEN else Flag.Review.CLEARED)
         return
     allow_name(player, report.name)
-    if is_random_name(player.name):  # or they have chosen another since
+    if is_random_name(player.name):  # otherwise they have chosen a new name since
         with contextlib.suppress(Refused):  # it may have a word that is now forbidden
             rename_player(player, report.name)

@@ -8,12 +8,12 @@ from django.utils.translation import gettext as _
 
 from games.common.errors import Refused
 
-# Stands as the author of a deleted admin's entries. No real username has a space.
+# The username that takes over a deleted admin's log entries. No real username has a space.
 FORMER_ADMIN = "Deleted admin"
 
 
 def require_another_admin(user: User) -> None:
-    """Refuse if the site would have no admin without this user. In a transaction, it holds until the commit."""
+    """Refuse if the site would have no admin without this user. In a transaction, admins stay locked until it ends."""
     admins = User.objects.filter(is_superuser=True, is_staff=True, is_active=True)
     with transaction.atomic():
         if list(admins.select_for_update(no_key=True).order_by("pk").values_list("pk", flat=True)) == [user.pk]:
@@ -21,7 +21,7 @@ def require_another_admin(user: User) -> None:
 
 
 def hand_over_log(user: User) -> None:
-    """Django would delete a user's entries with them."""
+    """Keep a user's entries in the admin's log, which Django would delete with the user."""
     entries = LogEntry.objects.filter(user=user)
     if entries.exists():
         locked = {"is_active": False, "password": make_password(None)}

@@ -18,7 +18,7 @@ _JSON = "application/json"
 
 
 def data_response(request: HttpRequest, player: Player) -> HttpResponseBase:
-    """It is written out first, so that an outage is an error and not half a file."""
+    """The whole file is written before any is sent, so that an outage gives an error and not half a file."""
     with ExitStack() as unless_streamed:
         file = unless_streamed.enter_context(SpooledTemporaryFile(PART_BYTES))
         for part in export_json(player):  # `writelines` would move to the disk only at the end

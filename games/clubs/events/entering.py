@@ -62,7 +62,7 @@ def first_round_for(event: Event, *, returning: bool = False) -> int:
 
 
 def leave(event_id: int, player: Player) -> None:
-    """Runs that they played stay in the table. They leave its repeats too."""
+    """Take the player out of the event and its repeats. Runs that they have played stay in the table."""
 
     def take_out(event: Event) -> None:
         if not event.is_over and (entrant := first(_entrants(event.pk, player.pk))):
@@ -142,7 +142,7 @@ def _require_entrant(event: Event, player: Player) -> Entrant:
 
 
 def _present_or_next(event: Event, entrant: Entrant) -> Race | Round:
-    """The race that they are on, or the round for which they need one."""
+    """The race that the entrant is in, or else the round for which they need a race."""
     runs = {run.round.number: run for run in _runs(entrant.pk)}
     for number in [number for number, run in runs.items() if run.race.status == Status.CANCELLED]:
         runs.pop(number).delete()  # it was left waiting, and showed no card

@@ -55,7 +55,7 @@ def change_event(event_id: int, organiser: Player, changes: EventEdit) -> None:
             return
         _require_scheduled(event, organiser)
         before = {name: getattr(event, name) for name in EventChanges.model_fields}
-        # A window that ran until the next began still does so when its start or its repeat is changed.
+        # A window that ends as its repeat begins should still do so after its start or its repeat is changed.
         ends_with_next = event.ends_at == repeats.next_start(event) and asked.get("repeat", event.repeat)
         try:
             terms = Terms.model_validate(before | ({"ends_at": None} if ends_with_next else {}) | asked)
@@ -79,7 +79,7 @@ def change_event(event_id: int, organiser: Player, changes: EventEdit) -> None:
 
 
 def _rename(event: Event, name: str, *, later_too: bool) -> None:
-    """A name can be mended at any time."""
+    """Unlike the other options, the name can be changed after the start."""
 
     def rename_for_good(each: Event) -> None:
         each.name = name
@@ -123,7 +123,7 @@ def make_screen_link(event_id: int, organiser: Player) -> None:
 
 @transaction.atomic
 def withdraw_screen_link(event: Event, organiser: Player) -> None:
-    """From all that share it, the earliest first, since that is the order of their locks. Their screens close."""
+    """Withdraw the link from every event that shares it, which closes their screens. Locks go earliest first."""
     access.require_organiser(event, organiser)
     sharing = Event.objects.filter(club=event.club_id, screen_key=event.screen_key).exclude(screen_key="")
     while other := sharing.order_by("pk").first():
@@ -185,7 +185,7 @@ def strike(event_id: int, organiser: Player, player_id: int, deal: int | None, *
 
 
 def refile(event_ids: Iterable[int]) -> None:
-    """Make seasons and trophies follow a change to these events' players or races."""
+    """Update seasons and trophies after a change to these events' players or races."""
     for event_id in sorted(set(event_ids)):
         with locked_event(event_id) as event:
             _follow(event)

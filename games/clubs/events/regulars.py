@@ -14,7 +14,7 @@ def carry_all(event: Event, following: Event) -> None:
 
 
 def carry_latecomer(event: Event, player_id: int, most_entrants: int) -> None:
-    """The next one was made as this began, so it does not have them yet."""
+    """Enter a latecomer in the event's repeats, which were made at its start and so do not have them yet."""
 
     def enter(following: Event) -> None:
         if following.status == Event.Status.SCHEDULED and following.entrants.count() < most_entrants:
@@ -35,5 +35,5 @@ def count_misses(event: Event, came: set[int]) -> None:
                 carried.filter(player__in=absent.filter(missed=missed).values("player")).update(missed=missed + 1)
             carried.filter(missed__gte=MOST_MISSED, runs=None).delete()
 
-    # The next one has already passed its entrants on if it has opened, or has been called off.
+    # Later repeats too: if the next has opened or been called off, it has already copied its entrants to its own.
     change_repeats(event, count)

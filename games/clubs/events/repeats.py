@@ -16,7 +16,7 @@ def local_time(moment: int, zone: str) -> datetime:
 
 
 def moment_of(local: datetime, zone: str) -> int:
-    """The moment of a local time. One that daylight saving skips comes an hour later; of a repeated one, the first."""
+    """If daylight saving skips this local time, gives an hour later. If it repeats it, gives the first."""
     return round(local.replace(tzinfo=ZoneInfo(zone)).timestamp() * 1000)
 
 
@@ -40,7 +40,7 @@ def change_zone(event: Event, old: str, new: str) -> None:
 
 
 def later_turns(event: Event, after: int) -> Iterator[Event]:
-    """Its repeats that start after this moment, unsaved and without end."""
+    """An endless series of unsaved events: its repeats that start after this moment."""
     if not event.repeat or event.club is None:
         return
     zone, step, first = event.club.time_zone, STEPS[event.repeat], datetime.fromisoformat(event.local_start)

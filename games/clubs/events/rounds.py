@@ -1,4 +1,4 @@
-"""An event's way from its start to its end. Its clock is data: any process may `advance` it at any time."""
+"""An event from its start to its end. Its deadlines are stored, so any process may `advance` it at any time."""
 
 from collections.abc import Callable
 from functools import partial
@@ -21,8 +21,8 @@ from games.races.storage import crowd
 
 Step = Callable[[], None]
 
-# A start that is this late, because the site was down or nobody was there, is announced again. Then no clock runs
-# before anyone has cards.
+# A start that is this late, because the site was down or nobody was there, is announced again. Otherwise the clock
+# would have been running before anyone had cards.
 MISSED_MS = 5000
 NOTICE_MS = 10_000
 CALLED_OFF_MS = 15 * 60_000
@@ -67,7 +67,7 @@ def call_off_for_good(event: Event) -> None:
 
 
 def finish_now(event: Event) -> None:
-    """Only a live event's closed deals count. In a window, runs that are in play stop where they are."""
+    """End it early. A live event keeps only its closed deals. In a window, runs in play stop where they are."""
     if event.is_window:
         event.ends_at = event.due_at = min(event.ends_at or 0, now_ms())
         return
@@ -175,7 +175,7 @@ def _make_next(event: Event) -> None:
 
 
 def _start_late(event: Event, round_: Round) -> None:
-    """Its entrants have been waited for. They can still come while the first deal is open."""
+    """Start an event whose entrants did not come in time. They can still come while the first deal is open."""
     _start(event)
     schedule(event, round_, now_ms() + NOTICE_MS)
 

@@ -9,13 +9,13 @@ from games.races.results.places import Outcome, merit
 
 DAYS_THAT_COUNT = 5
 
-Marks = Mapping[int, Outcome]  # a deal's runs. Whoever is missing did not play it.
+Marks = Mapping[int, Outcome]  # a deal's runs, by player. Someone who is missing did not play it.
 Merit = tuple[int, ...]  # less is better
 
 
 class Placing(NamedTuple):
     rank: int
-    below: int  # rivals
+    below: int  # how many rivals were placed lower
 
 
 class Row(NamedTuple):
@@ -68,7 +68,7 @@ def survivors(field: Collection[int], marks: Marks) -> set[int]:
 
 
 def by_survival(out_after: Mapping[int, int | None], deals: Sequence[Marks], limit_ms: int) -> list[Row]:
-    """Those who lasted longer, and then by their last deal. A point is a deal that was survived."""
+    """Ranks a knockout: by deals survived, which are its points, and then by each player's last deal."""
     survived = {player: len(deals) if last is None else last - 1 for player, last in out_after.items()}
     played = {player: deals[: count + 1] for player, count in survived.items()}
     merits = {
@@ -83,7 +83,7 @@ def season_points(row: Row) -> int:
 
 
 def medals(podium: Sequence[Row], rows: Sequence[Row]) -> dict[int, int]:
-    """For those on the podium who beat someone who played."""
+    """By player, the rank of those on the podium who beat at least one rival who played."""
     last = max((row.rank for row in rows if row.played), default=0)
     return {row.player: row.rank for row in podium if row.rank < last}
 
@@ -100,7 +100,7 @@ def season_table(totals: Mapping[int, SeasonTotal]) -> list[SeasonRow]:
 
 
 def week_table(scores: Mapping[int, Mapping[str, int]]) -> list[SeasonRow]:
-    """From each player's score on each day that they played, where less is better. `events` are then days.
+    """Takes each player's score on each day, where less is better. In the rows, `events` counts days.
 
     A day gives a point for playing and one for each player placed below, and the best five days count.
     """

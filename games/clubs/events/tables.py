@@ -109,7 +109,7 @@ class RunJson(TypedDict):
 
 
 class Field:
-    """One reading of an event's entrants and runs."""
+    """An event's entrants and runs, read from the database once."""
 
     def __init__(self, event: Event) -> None:
         self.event = event
@@ -155,7 +155,7 @@ class Field:
         return turns.out_after(self.event, person.out_after, struck)
 
     def contends(self, player: int, number: int) -> bool:
-        """Whether they are to play this deal, or were."""
+        """Whether the player takes part in this deal."""
         return self.is_entered(player) and number >= self.people[player].first_round and not self.out_after(player)
 
     def next_deal(self, player: int | None) -> int | None:

@@ -1,4 +1,4 @@
-"""Which deal an entrant is to play. `entering` asks of one entrant, and `tables.Field` of everyone."""
+"""Which deal an entrant is to play. Shared by `entering` and `tables.Field`, so that they agree."""
 
 from collections.abc import Container, Iterable, Mapping
 

@@ -1,4 +1,4 @@
-"""What the followers of an event are told. One reading serves them all, and no frame grows with the field."""
+"""The frames for an event's sockets. One read serves them all, and no frame grows with the number of entrants."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -51,7 +51,7 @@ class Picture:
 
     @property
     def moves(self) -> bool:
-        """Runs are being played, which changes the picture with no new version."""
+        """Whether runs are being played. If so, the picture changes although the event's version does not."""
         if self.event.is_over:  # those that were in play as it was called off end a moment later
             return any(not run.result for runs in self._field.runs.values() for run in runs.values())
         return self.event.status == Event.Status.RUNNING and self._round.status != Round.Status.WAITING
@@ -80,7 +80,7 @@ class Picture:
 
     @cached_property
     def _mark(self) -> int:
-        """It changes when the event's page would."""
+        """A number that changes whenever the event's page would, so that the browser knows to fetch it again."""
         results = sum(bool(run.result) for runs in self._field.runs.values() for run in runs.values())
         return hash((self.event.version, results)) % 2**31
 

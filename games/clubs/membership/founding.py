@@ -40,7 +40,7 @@ def club_from_room(race: Race, player: Player, terms: NewClub) -> Club:
 
 
 def delete_club(club_id: int, owner: Player) -> None:
-    """It is out of everyone's reach at once. Its members keep their own runs."""
+    """The club is hidden at once, and its rows are deleted afterwards. Its members keep their own runs."""
     with _erase.after(club_id), locked_club(club_id) as club:
         access.require_owner(club, owner)
         club.memberships.all().delete()

@@ -62,7 +62,7 @@ def replace_calendar(club_id: int, player: Player) -> None:
 
 
 def is_invite(club: Club, typed: str) -> bool:
-    """The invite itself, or the link that carries it."""
+    """Whether the text is the club's invite, or a link that carries it."""
     query = urlsplit("?" + typed.strip().partition("?")[2]).query
     return secrets.compare_digest(
         normalize_code(parse_qs(query).get("invite", [typed])[0]).encode(), club.invite.encode()

@@ -80,7 +80,7 @@ def find_season(club: Club, season_id: int) -> Season:
 
 
 def changeable(club: Club) -> QuerySet[Season]:
-    """The seasons that can be changed: open ones, and those that closed with nobody in them, perhaps by a slip."""
+    """The seasons that can be changed: open ones, and those that closed with nobody in them, perhaps by mistake."""
     played = SeasonPlace.objects.filter(season=OuterRef("pk"), events__gt=0)
     return club.seasons.filter(Q(closed=False) | ~Exists(played))
 
@@ -131,7 +131,7 @@ def close_ended() -> None:
 
 
 def follow(event: Event | Week) -> None:
-    """A closed season changes only with the results of its events and weeks, and not as members come and go."""
+    """Recompute the closed season that holds this event or week. It keeps the members that it had at its close."""
     closed = Season.objects.filter(club=event.club_id or 0, closed=True).select_for_update(no_key=True)
     for season in closed.filter(starts_at__lte=event.starts_at, ends_at__gt=event.starts_at):
         _store(season, list(season.places.values_list("player", flat=True)))
@@ -161,7 +161,7 @@ def _present_table(season: Season) -> list[SeasonRow]:
 
 
 def _parts(season: Season) -> tuple[Versions, Versions]:
-    """Its events and its weeks."""
+    """The ids and versions of the season's finished events, and of its closed weeks."""
     within = Q(club=season.club_id, starts_at__gte=season.starts_at, starts_at__lt=season.ends_at)
     events = Event.objects.filter(within, status=Event.Status.FINISHED).order_by("pk")
     weeks = Week.objects.filter(within, closed=True).order_by("pk")
@@ -170,7 +170,7 @@ def _parts(season: Season) -> tuple[Versions, Versions]:
 
 @lru_cache(maxsize=64)
 def _remembered_totals(_club: str, events: Versions, weeks: Versions, best_of: int | None) -> dict[int, SeasonTotal]:
-    """A version rises with any change, so the answer for the same ones still holds."""
+    """Safe to cache, since any change to an event or a week raises its version."""
     return _sum_up(events, weeks, best_of)
 
 

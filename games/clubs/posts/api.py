@@ -69,7 +69,7 @@ def _find(request: HttpRequest, code: str, webhook_id: int) -> Webhook:
 def add_webhook(request: HttpRequest, code: str, asked: NewWebhook) -> Webhook:
     """The same address again gives the same webhook, so a double tap posts nothing twice."""
     club_id = _organised_club(request, code).pk
-    rates.ROOMS.spend(rates.address_of(request))  # each looks up a name
+    rates.ROOMS.spend(rates.address_of(request))  # each webhook costs a DNS lookup
     requests.check(asked.url)
     domain = ".".join((urlsplit(asked.url).hostname or "").split(".")[-2:])
     service = asked.format or _FORMAT_BY_HOST.get(domain, "json")

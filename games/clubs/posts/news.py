@@ -54,7 +54,7 @@ def season_finished(season: Season, rows: Sequence[Mapping[str, Any]]) -> None:
 
 
 def event_news(event: Event, what: str, *, routine: bool = False, result: Field | None = None) -> None:
-    """`routine` news, such as that a repeat comes round as ever, is for programs and not for a chat."""
+    """`routine` news, such as the scheduling of a repeat, goes only to `json` webhooks and not to chats."""
     webhooks = [each for each in _listening(event.club_id, "event") if not (routine and each.is_chat)]
     if webhooks:
         facts = {name: getattr(event, name) for name in ("code", "name", "game", "format", "starts_at", "ends_at")}

@@ -1,4 +1,4 @@
-"""Sends the posts that are due. Each webhook gets its own one at a time, and in order."""
+"""Sends the posts that are due. Each webhook gets its posts one at a time, in order."""
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q
@@ -35,7 +35,8 @@ def send(post: Post) -> None:
             _turn_off(webhook)
         elif 200 <= reply.status < 300:
             row.delete()
-            webhook.posts.filter(tries__gt=0, due_at__gt=now_ms() + 60_000).update(due_at=now_ms())  # it works again
+            # It works again, so retry now.
+            webhook.posts.filter(tries__gt=0, due_at__gt=now_ms() + 60_000).update(due_at=now_ms())
         elif reply.status in service.hopeless:
             row.delete()
         else:

@@ -1,4 +1,4 @@
-"""Starting and finishing a club's weeks, and keeping finished ones true to their runs."""
+"""Starting and finishing a club's weeks, and updating finished ones when their runs change."""
 
 from collections.abc import Collection
 from datetime import date, timedelta
@@ -24,7 +24,7 @@ _WINS_READ = 300  # enough to reach back past any week
 
 
 def set_game(club: Club, game: str) -> None:
-    """The caller holds the club's lock. It holds for the whole of the present week."""
+    """The new game applies to the whole of the present week. The caller holds the club's lock."""
     club.daily_game, monday = game, monday_of(club.day_of(now_ms()))
     present = club.weeks.filter(closed=False, monday__gte=monday)
     if not game:
@@ -38,7 +38,7 @@ def finish_weeks() -> None:
         attempts = _attempts(week)
         if attempts.filter(race__status__in=UNFINISHED).exists():
             continue  # Sunday's last run is still being played
-        # Also those whose runs do not count just now, since a ban or a void can be lifted.
+        # Include players whose runs do not count just now, since a ban or a void can be lifted.
         places = _read_places(week, set(attempts.values_list("player", flat=True)))
         with locked_club(week.club_id) as club:
             if club.weeks.filter(pk=week.pk, closed=False, game=week.game).update(closed=True):
@@ -51,7 +51,7 @@ def finish_weeks() -> None:
 
 
 def follow_players(player_ids: Collection[int]) -> None:
-    """Read these players' runs again. Call once the daily boards have followed whatever changed."""
+    """Update these players' rows in finished weeks. Call once the daily boards have been updated."""
     own = WeekPlace.objects.filter(player__in=player_ids, player__deleted=False).select_related("week")
     for stored in list(own):
         week = stored.week
@@ -88,7 +88,7 @@ def _par_share(week: Week, player_id: int, days: Collection[str]) -> float | Non
     times = [time_ms or 0 for time_ms, _day in wins]
     shares = [
         times[index] / par_of(times[index + 1 :], week.game)
-        for index, (_time_ms, day) in enumerate(wins[:-1])  # a first win has no par of their own to beat
+        for index, (_time_ms, day) in enumerate(wins[:-1])  # before their first win they had no par
         if day and day.isoformat() in days
     ]
     return mean(shares) if shares else None

@@ -42,7 +42,7 @@ class BrowserSubscription(BaseModel):
 
 
 def subscribe(request: HttpRequest, player: Player, given: BrowserSubscription) -> Subscription:
-    """An endpoint has one owner, so this takes it from any other."""
+    """An endpoint belongs to one player, so this takes it from any other who had it."""
     requests.check(given.endpoint)
     fields = {**given.keys.model_dump(), "language": get_language(), "origin": site_origin(request)}
     with transaction.atomic():

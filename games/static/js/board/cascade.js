@@ -82,7 +82,7 @@ async function fly(canvas, flights, layout, isOver) {
  * @param {Promise<unknown>} landed resolves when the last card is home */
 export async function playCascade(board, spots, layout, look, landed) {
   const canvas = h("canvas");
-  // Being a button, it takes the whole tap, which so cannot reach the result that appears under it.
+  // As a button it takes the whole tap, so the tap cannot also press the result that appears under it.
   const cover = h("button", { class: "cascade", tabindex: -1 }, canvas, h("span", {}, gettext("Tap to continue")));
   board.after(cover);
   const listening = new AbortController();

@@ -46,7 +46,7 @@ export class Deck {
     return known.element;
   }
 
-  /** Gives the look's name. @param {Look} look */
+  /** Returns the name of the cards' look. @param {Look} look */
   paint(look) {
     const name = nameOfLook(look);
     if (this.element.dataset.look !== name) this.element.dataset.look = name;

@@ -23,7 +23,7 @@ export class Hand {
   /** The card that was touched, which any move must carry. Keys name only a place. @type {string | null} */ card =
     null;
   /** @type {string[]} */ targets = [];
-  /** No card can arrive just now, so nothing waits for one. */ offline = false;
+  /** While offline no card can arrive, so no action waits for one. */ offline = false;
   /** Actions that are queued until a turned-up card arrives, each with the cards that it concerns.
    * @type {{action: () => void, cards: string[]}[]} */
   #waiting = [];

@@ -55,7 +55,7 @@ const BIT = Object.fromEntries(DECK.map((card, index) => [card, 2 ** index]));
 const NOTATION = /^(?:\d+|[a-hw]|h[cdhs])-(?:\d+|[a-h])(?::[1-9]\d*)?$/;
 const [MOST_PILES, MOST_CARDS] = [52, 104];
 
-/** The first rule that forbids it, as any does for an unknown card. It divides since bit operators stop at 32 bits.
+/** The first rule that forbids it; all forbid an unknown card. It divides, since bit operators stop at 32 bits.
  * @param {BuildRule[]} rules @param {string} card @param {string} onto */
 const broken = (rules, card, onto) =>
   rules.find((rule) => Math.floor(rule.allows[faceOf(card)] / BIT[faceOf(onto)]) % 2 !== 1);

@@ -74,7 +74,7 @@ export class Connection {
     return Date.now() + (best?.offset ?? 0);
   }
 
-  /** Go on from a page that was stored: with its idea of the server's clock, until there is a better one.
+  /** For a page restored from storage: use its stored offset to the server's clock until a pong gives a new one.
    * @param {number} offset */
   resume(offset) {
     if (!this.#samples.length) this.#samples = [{ trip: Number.MAX_SAFE_INTEGER, offset }];

@@ -45,7 +45,7 @@ const room = new Room(code, board.band_names, send, (id) => {
 const lesson = new LessonOffer(board.rules.key, board.taught_with);
 byId("lesson-offer").classList.toggle("new", lesson.isNew);
 
-/** Nobody says that they are ready before they could draw the cards. @param {object} frame */
+/** Waits for the table's code, so that nobody is ready before their page can draw the cards. @param {object} frame */
 async function send(frame) {
   if (!screen) await fetchScreen();
   if (!connection.send(frame)) toast(gettext("You are offline. Try again once the connection is back."));

@@ -104,7 +104,7 @@ function whyPlacedSo(race) {
     : gettext("Nobody solved the deal, so places go by progress.");
 }
 
-/** Both things: who was quicker, and who won. @param {Player[]} solved */
+/** Says both who was quicker and who won. @param {Player[]} solved */
 function handicapResult(solved) {
   const least = Math.min(...solved.map(({ time_ms: time }) => time ?? 0));
   const quicker = namesOf(solved.filter(({ time_ms: time }) => time === least));

@@ -276,7 +276,7 @@ function title({ race, me }, game) {
   return race.seats === 1 ? gettext("%(game)s, alone", { game }) : gettext("A race at %(game)s", { game });
 }
 
-/** What is usual goes without saying. @param {Race} race @param {RulesData} game
+/** The race's settings, leaving out the usual ones. @param {Race} race @param {RulesData} game
  * @param {Record<string, string>} bandNames */
 const facts = (race, game, bandNames) => [
   seriesName(race),

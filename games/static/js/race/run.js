@@ -144,7 +144,7 @@ export class Run {
     const { moves, times, resignedMs } = this.#line;
     for (; this.#sent < moves.length; this.#sent++) {
       const [seq, move, atMs] = [this.#sent + 1, moves[this.#sent], times[this.#sent] ?? undefined];
-      // The page reconnects at a rejection, so on this socket it has always seen none.
+      // The page reconnects after any rejection, so this socket has never seen one.
       if (!this.send({ type: "move", seq, move, at_ms: atMs, rejections_seen: 0 })) return;
     }
     if (resignedMs !== null && !this.#resignationSent)

@@ -151,7 +151,7 @@ export class TableScreen {
     if (this.#table) this.#table.hand.offline = offline;
   }
 
-  /** What is safe while the connection is lost, if there is anything to say. */
+  /** Tells the player what is kept while the connection is lost. Null if there is nothing to say. */
   get offlineText() {
     const run = this.#table?.run;
     const ending = !this.#scene?.me?.result && run?.ending;
