@@ -65,7 +65,6 @@ def club_page(request: HttpRequest, code: str) -> HttpResponse:
         "coming": coming(club.events.all(), me, called_off=True),
         "season": season,
         "table": tables.top_and_own(table, _TABLE_ROWS, me),
-        "table_count": len(table),
         "podiums": [(each, seasons.podium(each)) for each in club.seasons.filter(closed=True).order_by("-ends_at")[:3]],
         "past": past[:_PAST_EVENTS],
         "more_past": past.count() > _PAST_EVENTS,

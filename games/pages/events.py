@@ -12,7 +12,7 @@ from games.clock import now_ms
 from games.clubs import access, limits
 from games.clubs.describe import event_summary, event_url, screen_url
 from games.clubs.events import entering, scoring
-from games.clubs.events.tables import Field
+from games.clubs.events.tables import EventField
 from games.clubs.events.wording import game_and_format, zoned_start
 from games.clubs.lookup import find_club, find_event, screened_event, visible_event
 from games.clubs.models import Event, Run
@@ -61,7 +61,7 @@ def event_page(request: HttpRequest, code: str) -> HttpResponse:
     context = {"event": event, "heading": event.name, "summary": summary, "url": event_url(request, event)}
     if not access.may_see(event.club, me):  # a chat's preview has no cookie, and needs no names
         return render(request, "events/door.html", context)
-    field, me_id = Field(event), me.pk if me else None
+    field, me_id = EventField(event), me.pk if me else None
     table, person = field.standings(), field.people.get(me_id or 0)
     page = Paginator(table, _PAGE).get_page(request.GET.get("page"))
     podium = {row.player for row in field.podium} if event.status == Event.Status.FINISHED else set()
@@ -109,7 +109,7 @@ def compare(request: HttpRequest, code: str) -> HttpResponse:
     runs = Run.objects.filter(round__event=event, race__code__in=codes[:3])
     if len(codes) != 2 or len(runs) != 2 or runs[0].round_id != runs[1].round_id:
         raise Refused("invalid", _("Choose two tries at the same deal."), 422)
-    marks = {run.race: run.mark for run in Field(event).runs[runs[0].round.number].values()}
+    marks = {run.race: run.mark for run in EventField(event).runs[runs[0].round.number].values()}
     placings = scoring.place_deal(range(2), {board: marks[each] for board, each in enumerate(codes) if each in marks})
     return side_by_side(request, codes, [each.rank for each in placings.values()], event_url(request, event))
 
@@ -138,7 +138,7 @@ def _entry(event: Event, me: Player | None, *, returning: bool) -> dict[str, Any
         return {"shut_out": refusal.message}
 
 
-def _deal_shown(request: HttpRequest, field: Field, me_id: int | None) -> dict[str, Any]:
+def _deal_shown(request: HttpRequest, field: EventField, me_id: int | None) -> dict[str, Any]:
     numbers = {str(number): number for number in field.begun if field.runs[number]}
     if not numbers:
         return {}

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from games.clubs import access
-from games.clubs.events.tables import Field
+from games.clubs.events.tables import EventField
 from games.clubs.events.wording import game_and_format, zoned_start
 from games.clubs.models import Event
 from games.common.durations import race_time
@@ -90,7 +90,7 @@ def of_event(event: Event) -> Poster:
     heading = event.name if can_draw(event.name) else _("An event")
     if event.status == Event.Status.CANCELLED:
         return _poster(eyebrow, heading, (Row(_("Cancelled")),), when)
-    table = Field(event).standings() if access.may_see(event.club, None) else []
+    table = EventField(event).standings() if access.may_see(event.club, None) else []
     if not any(row["played"] for row in table):
         entered = (Row(_("Entered"), str(len(table))),) if table else ()
         return _poster(eyebrow, heading, (Row(when), *entered), _("The same deals for all"))

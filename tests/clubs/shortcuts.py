@@ -4,7 +4,7 @@ import json
 
 from games.clock import now_ms
 from games.clubs.events import entering, organising, rounds
-from games.clubs.events.tables import Field
+from games.clubs.events.tables import EventField
 from games.clubs.membership import members, seasons
 from games.clubs.models import Event
 from games.clubs.terms import NewClub, Terms
@@ -98,7 +98,7 @@ def held(clock, organiser, results, **terms):
 
 
 def standings(event, *columns):
-    return [tuple(row[name] for name in ("name", *columns)) for row in Field(now(event)).standings()]
+    return [tuple(row[name] for name in ("name", *columns)) for row in EventField(now(event)).standings()]
 
 
 def call(player, method, path, /, **body):

@@ -5,8 +5,7 @@ from ninja import Body, Field, Query, Router, Schema
 
 from games.clubs.describe import EventJson, EventSummary, event_json, event_summary, event_url
 from games.clubs.events import entering, organising
-from games.clubs.events.tables import EventStanding, RunJson
-from games.clubs.events.tables import Field as EventField
+from games.clubs.events.tables import EventField, EventStanding, RunJson
 from games.clubs.lookup import find_club, find_event, visible_event
 from games.clubs.queries import events_ahead
 from games.clubs.spreadsheets import csv_response, download

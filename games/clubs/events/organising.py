@@ -11,7 +11,7 @@ from pydantic import ValidationError
 from games.clock import DAY_MS, now_ms
 from games.clubs import access, limits
 from games.clubs.events import entering, repeats, rounds
-from games.clubs.events.tables import Field, file_results
+from games.clubs.events.tables import EventField, file_results
 from games.clubs.locking import change_repeats, locked_club, locked_event
 from games.clubs.membership import seasons
 from games.clubs.models import UNFINISHED, Club, Entrant, Event, Round, Run, new_invite
@@ -101,7 +101,7 @@ def finish_early(event_id: int, organiser: Player) -> None:
             return
         if event.status != Event.Status.RUNNING:
             raise Refused("not_running", _("Only an event that is under way can be ended."))
-        if not any(row.played for row in Field(event).rows):
+        if not any(row.played for row in EventField(event).rows):
             raise Refused(
                 "no_results", _("No deal has a result yet, so there is nothing to keep. Call it off instead.")
             )
@@ -193,7 +193,7 @@ def refile(event_ids: Iterable[int]) -> None:
 
 def _follow(event: Event) -> None:
     if event.status == Event.Status.FINISHED:
-        file_results(Field(event))
+        file_results(EventField(event))
         seasons.follow(event)
 
 

@@ -4,7 +4,7 @@ from django.db import transaction
 from django.db.models import F
 
 from games.clock import now_ms
-from games.clubs.events.tables import Field
+from games.clubs.events.tables import EventField
 from games.clubs.models import Entrant, Event
 from games.clubs.posts import news
 from games.common.jobs import claim
@@ -30,7 +30,7 @@ def remind_entrants() -> None:
                 news.event_news(event, "soon")
 
 
-def tell_results(field: Field) -> None:
+def tell_results(field: EventField) -> None:
     """Call in the transaction that finishes the event."""
     event, rows = field.event, [row for row in field.rows if row.played]
     details = {row.player: {"event": event.name, "rank": row.rank, "count": len(rows)} for row in rows}

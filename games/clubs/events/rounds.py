@@ -8,7 +8,7 @@ from django.db.models import OuterRef, QuerySet, Subquery
 from games.clock import now_ms
 from games.clubs.events import regulars, repeats, scoring
 from games.clubs.events.reminders import tell_results
-from games.clubs.events.tables import Field, file_results
+from games.clubs.events.tables import EventField, file_results
 from games.clubs.locking import locked_event
 from games.clubs.membership import seasons
 from games.clubs.models import Entrant, Event, Round
@@ -153,7 +153,7 @@ def _still_racing(round_id: int) -> list[tuple[int, int, int | None, int | None]
 
 def _has_no_race(event: Event, round_: Round) -> bool:
     """Whether someone who is to play this deal has not asked for their race yet."""
-    field = Field(event)
+    field = EventField(event)
     return any(field.contends(each, round_.number) for each in field.people.keys() - field.runs[round_.number].keys())
 
 
@@ -228,7 +228,7 @@ def _play_again(event: Event, round_: Round) -> None:
 def _close(event: Event, round_: Round) -> None:
     event.rounds.filter(status=Round.Status.CLOSING).update(status=Round.Status.CLOSED, gives_up_at=None)
     Deal.objects.filter(pk=round_.deal_id or 0).update(sealed=False)
-    field, following = Field(event), round_.number + 1
+    field, following = EventField(event), round_.number + 1
     going_on = _cut(event, field, round_.number) if event.is_knockout else field.people
     if not event.is_window and event.has_deal(following) and any(field.contends(each, following) for each in going_on):
         event.round = following
@@ -240,7 +240,7 @@ def _close(event: Event, round_: Round) -> None:
         call_off(event, Event.Reason.NOBODY)
 
 
-def _cut(event: Event, field: Field, number: int) -> set[int]:
+def _cut(event: Event, field: EventField, number: int) -> set[int]:
     """Knock out the worse half. Gives those who play another deal, which is nobody if the event is over."""
     alive = [each for each in field.players if (field.out_after(each) or number) >= number]
     marks = field.marks(number)
@@ -261,7 +261,7 @@ def _wind_up(event: Event, status: Event.Status) -> None:
     Deal.objects.filter(pk__in=event.rounds.values("deal")).update(sealed=False)
     if status == Event.Status.FINISHED:
         event.save(update_fields=["status"])  # since a season reads which of its events have finished
-        field = Field(event)
+        field = EventField(event)
         file_results(field)
         tell_results(field)
         seasons.follow(event)

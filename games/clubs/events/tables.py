@@ -10,6 +10,7 @@ from typing_extensions import TypedDict
 from games.clubs.events import scoring, turns
 from games.clubs.events.scoring import Marks, Row
 from games.clubs.membership import naming
+from games.clubs.membership.naming import RankedPlayer
 from games.clubs.models import Entrant, Event, Round
 from games.common.prepared import prepared
 from games.races.models import DEALT, Entry, Result, Review, Scoring
@@ -80,11 +81,7 @@ class Played(NamedTuple):
         return Outcome(self.result, self.ended_ms or 0, self.home, self.progress)
 
 
-class EventStanding(TypedDict):
-    rank: int
-    id: int
-    name: str
-    label: str
+class EventStanding(RankedPlayer):
     points: int
     time_ms: int
     played: int
@@ -108,7 +105,7 @@ class RunJson(TypedDict):
     struck: bool
 
 
-class Field:
+class EventField:
     """An event's entrants and runs, read from the database once."""
 
     def __init__(self, event: Event) -> None:
@@ -241,7 +238,7 @@ class Field:
         return self.begun if self.event.is_window else closed
 
 
-def file_results(field: Field) -> None:
+def file_results(field: EventField) -> None:
     """Copy a finished event's table to its entrants. The caller holds its lock."""
     points = {row.player: scoring.season_points(row) for row in field.rows}
     medals = scoring.medals(field.podium, field.rows)

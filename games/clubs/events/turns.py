@@ -1,4 +1,4 @@
-"""Which deal an entrant is to play. Shared by `entering` and `tables.Field`, so that they agree."""
+"""Which deal an entrant is to play. Shared by `entering` and `tables.EventField`, so that they agree."""
 
 from collections.abc import Container, Iterable, Mapping
 

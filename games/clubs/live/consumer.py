@@ -9,7 +9,7 @@ from django.conf import settings
 from django.http import HttpRequest
 
 from games.clubs.live.feeds import feeds
-from games.clubs.live.picture import Interest
+from games.clubs.live.state import Interest
 from games.clubs.lookup import screened_event
 from games.common.limits import CROWD, Bucket
 from games.realtime.handshake import Visitor

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from games.clock import now_ms
-from games.clubs.live.picture import Interest, Picture
+from games.clubs.live.state import EventState, Interest
 from games.clubs.models import Event
 from games.realtime.database import Database
 from games.realtime.sockets import NOT_ALLOWED, Socket, encode
@@ -26,14 +26,14 @@ class _Follower:
 @dataclass
 class _Feed:
     followers: dict[Socket, _Follower] = field(default_factory=dict)
-    picture: Picture | None = None
+    state: EventState | None = None
     rests_until: float = 0
 
     def is_behind(self, version: int) -> bool:
-        followers, picture = self.followers.values(), self.picture
-        if picture is None or picture.event.version != version or any(each.told is None for each in followers):
+        followers, state = self.followers.values(), self.state
+        if state is None or state.event.version != version or any(each.told is None for each in followers):
             return True
-        return picture.moves and any(each.interest.view != "call" for each in followers)
+        return state.moves and any(each.interest.view != "call" for each in followers)
 
 
 class Feeds:
@@ -66,12 +66,12 @@ class Feeds:
 
     async def _tell(self, event_id: int, feed: _Feed) -> None:
         began, followers = time.monotonic(), list(feed.followers.items())  # newcomers wait for the next reading
-        feed.picture = picture = await self._database.read(Picture, event_id)
+        feed.state = state = await self._database.read(EventState, event_id)
         feed.rests_until = began + min(_LONGEST_PAUSE_S, (time.monotonic() - began) / _SHARE_OF_TIME)
         for count, (socket, follower) in enumerate(followers, 1):
-            if not picture.admits(follower.interest):
+            if not state.admits(follower.interest):
                 socket.close(NOT_ALLOWED)
-            elif (frame := picture.frame(follower.interest)) != follower.told:
+            elif (frame := state.frame(follower.interest)) != follower.told:
                 follower.told = frame
                 socket.post(encode("state", **frame, now_at=now_ms()))
             if count % _FRAMES_AT_ONCE == 0:

@@ -4,9 +4,19 @@ from collections.abc import Mapping
 from functools import lru_cache
 
 from django.utils.translation import get_language
+from typing_extensions import TypedDict
 
 from games.clubs.models import Membership
 from games.players.labels import label_names
+
+
+class RankedPlayer(TypedDict):
+    """What the rows of all a club's tables begin with."""
+
+    rank: int
+    id: int
+    name: str
+    label: str
 
 
 def labels_in(club_id: int | None, names: Mapping[int, str]) -> dict[int, str]:

@@ -7,7 +7,6 @@ from functools import lru_cache
 from django.db import transaction
 from django.db.models import Exists, Max, OuterRef, Q, QuerySet
 from django.utils.translation import gettext as _
-from typing_extensions import TypedDict
 
 from games.clock import now_ms
 from games.clubs import access, limits
@@ -15,7 +14,7 @@ from games.clubs.events import scoring
 from games.clubs.events.repeats import midnight_before
 from games.clubs.events.scoring import SeasonRow, SeasonTotal
 from games.clubs.locking import locked_club
-from games.clubs.membership.naming import labels_in
+from games.clubs.membership.naming import RankedPlayer, labels_in
 from games.clubs.models import UNFINISHED, Club, Entrant, Event, Season, SeasonPlace, Week, WeekPlace
 from games.clubs.posts import news
 from games.clubs.terms import SeasonChanges
@@ -26,11 +25,7 @@ _FOR_EVER = 2**62
 Versions = tuple[tuple[int, int], ...]  # ids, each with its version
 
 
-class SeasonStanding(TypedDict):
-    rank: int
-    id: int
-    name: str
-    label: str
+class SeasonStanding(RankedPlayer):
     points: int
     events: int
 

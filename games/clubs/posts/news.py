@@ -9,7 +9,7 @@ from django.db import transaction
 
 from games.clock import now_ms
 from games.clubs.events.repeats import local_time
-from games.clubs.events.tables import Field
+from games.clubs.events.tables import EventField
 from games.clubs.models import Club, Event, Post, Season, Webhook, Week
 from games.clubs.weeks import tables
 from games.common.jobs import claim
@@ -53,7 +53,7 @@ def season_finished(season: Season, rows: Sequence[Mapping[str, Any]]) -> None:
         post(_listening(season.club_id, "season"), "season.finished", path, name=season.name, **_table(rows))
 
 
-def event_news(event: Event, what: str, *, routine: bool = False, result: Field | None = None) -> None:
+def event_news(event: Event, what: str, *, routine: bool = False, result: EventField | None = None) -> None:
     """`routine` news, such as the scheduling of a repeat, goes only to `json` webhooks and not to chats."""
     webhooks = [each for each in _listening(event.club_id, "event") if not (routine and each.is_chat)]
     if webhooks:

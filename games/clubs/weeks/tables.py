@@ -6,13 +6,12 @@ from datetime import date, timedelta
 from typing import Any, TypeVar
 
 from django.db.models import QuerySet
-from typing_extensions import TypedDict
 
 from games.clock import now_ms
 from games.clubs import access
 from games.clubs.events import scoring
 from games.clubs.events.scoring import SeasonRow
-from games.clubs.membership.naming import labels_in
+from games.clubs.membership.naming import RankedPlayer, labels_in
 from games.clubs.models import Club, Week, WeekPlace
 from games.players.models import Player
 from games.races.results.daily_runs import attempts_of
@@ -23,20 +22,12 @@ Scores = dict[int, dict[str, int]]  # by player, and then by day: their score on
 Row = TypeVar("Row", bound=Mapping[str, Any])
 
 
-class WeekStanding(TypedDict):
-    rank: int
-    id: int
-    name: str
-    label: str
+class WeekStanding(RankedPlayer):
     points: int
     days: int
 
 
-class DayStanding(TypedDict):
-    rank: int
-    id: int
-    name: str
-    label: str
+class DayStanding(RankedPlayer):
     time_ms: int | None
     home: int
     progress: int | None

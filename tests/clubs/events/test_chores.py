@@ -6,7 +6,7 @@ from django.test import Client
 
 from games.clock import DAY_MS, now_ms
 from games.clubs.events import entering
-from games.clubs.live.picture import Interest, Picture
+from games.clubs.live.state import EventState, Interest
 from games.clubs.membership import members
 from tests.clubs.shortcuts import (
     MINUTE,
@@ -187,7 +187,7 @@ def test_a_tvs_link_only_shows_and_can_be_withdrawn(site, trio):
 
     def reached():
         paths = [url, f"/api/v1/races/{race.code}?key={key}", f"/api/v1/events/{event.code}/standings?key={key}"]
-        admitted = Picture(event.pk).admits(Interest(None, "screen", None, key))
+        admitted = EventState(event.pk).admits(Interest(None, "screen", None, key))
         return [admitted, *(tv.get(path).status_code == 200 for path in paths)]
 
     assert (reached(), get(f"events/{event.code}", bob)["screen_url"]) == ([True, True, True, False], None)

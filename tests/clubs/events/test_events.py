@@ -7,8 +7,8 @@ import pytest
 from games.clock import DAY_MS, now_ms
 from games.clubs import limits
 from games.clubs.events import entering, organising
-from games.clubs.events.tables import Field
-from games.clubs.live.picture import Interest, Picture
+from games.clubs.events.tables import EventField
+from games.clubs.live.state import EventState, Interest
 from games.clubs.models import Run
 from games.clubs.terms import EventEdit
 from games.common.errors import Refused
@@ -209,8 +209,8 @@ def test_a_knockout_that_is_called_off_leaves_nobody_racing_or_lasting_to_the_en
     play_moves(race := table_of(event, ann), ann, race.deal.solution.split()[:1])
     organising.cancel(event.pk, host)
     for racing in (1, 0):  # her run is stored a moment later, and the event has no new version for that
-        picture = Picture(event.pk)
-        assert (picture.frame(Interest(None, "screen", None))["deal"]["racing"], picture.moves) == (racing, racing)
+        state = EventState(event.pk)
+        assert (state.frame(Interest(None, "screen", None))["deal"]["racing"], state.moves) == (racing, racing)
         tick(site, MINUTE)
     assert "To the end" not in client_of(ann).get(f"/e/{event.code}").text
 
@@ -260,11 +260,11 @@ def test_joining_and_leaving_over_and_over_earns_nothing(site, seed):
                     entering.leave(event.pk, player)
                     continue
                 entering.join(event.pk, player)
-                told = Field(now(event)).next_deal(player.pk)
+                told = EventField(now(event)).next_deal(player.pk)
                 run = Run.objects.get(race=table_of(event, player))
                 assert told == (None if run.race.status == "finished" else run.round.number)
             except Refused:
-                assert Field(now(event)).next_deal(player.pk) is None
+                assert EventField(now(event)).next_deal(player.pk) is None
 
     for _ in range(2):
         flit()

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from games.clubs import access
-from games.clubs.events.tables import Field
+from games.clubs.events.tables import EventField
 from games.clubs.models import Event, Round
 
 LEADERS, ON_SCREEN = 3, 16
@@ -35,10 +35,10 @@ class Interest(NamedTuple):
     key: str = ""  # of a link for a TV
 
 
-class Picture:
+class EventState:
     def __init__(self, event_id: int) -> None:
         event = Event.objects.select_related("club").get(pk=event_id)
-        self.event, self._field = event, Field(event)
+        self.event, self._field = event, EventField(event)
         private = not access.is_open_to_all(event.club)
         members = access.members(event.club_id or 0).values_list("player", flat=True)
         self._audience = set(members) if private else None
@@ -51,7 +51,7 @@ class Picture:
 
     @property
     def moves(self) -> bool:
-        """Whether runs are being played. If so, the picture changes although the event's version does not."""
+        """Whether runs are being played. If so, the state changes although the event's version does not."""
         if self.event.is_over:  # those that were in play as it was called off end a moment later
             return any(not run.result for runs in self._field.runs.values() for run in runs.values())
         return self.event.status == Event.Status.RUNNING and self._round.status != Round.Status.WAITING
