@@ -98,7 +98,7 @@ def _what_next(request: HttpRequest, race: Race, player: Player) -> dict[str, An
 
 
 def _club_offer(race: Race, player: Player, rivals: list[Player]) -> dict[str, Any]:
-    """After two deals with other people in a friends' room, unless they are all in a club together already."""
+    """A club is offered after two deals in a friends' room, unless its people already share a club."""
     if not (race.allows.hosting and rivals and race.room.races.filter(status=Status.FINISHED).count() > 1):
         return {}
     if club := Club.objects.filter(room=race.room_id).first():
@@ -108,7 +108,7 @@ def _club_offer(race: Race, player: Player, rivals: list[Player]) -> dict[str, A
 
 
 def _is_room_lopsided(race: Race) -> bool:
-    """Its last two deals, of which this is the latest, were level races that the same person won by a long way."""
+    """Whether the same person won this deal and the room's one before by a long way, and there is no handicap."""
     if race.handicap or not race.allows.hosting or race.next_id:
         return False
     last_two = race.room.races.filter(status=Status.FINISHED).order_by("-pk").prefetch_related("entries__player")[:2]

@@ -78,7 +78,7 @@ def club_page(request: HttpRequest, code: str) -> HttpResponse:
 
 @require_safe
 def today_page(request: HttpRequest, code: str) -> HttpResponse:
-    """Where a chat's post leads. The page itself asks for the deal, so that a link's preview starts no attempt."""
+    """The page that a post links to. Its script asks for the deal, so that a chat's preview starts no attempt."""
     club, me = find_club(request, code), current_player(request)
     role = access.role_in(club.pk, me)
     if role not in access.INSIDE:

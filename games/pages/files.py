@@ -22,7 +22,7 @@ _IMPORTED = re.compile(r'^(?:import|\}) [^\n]*"(\.[^"]+\.js)";$', re.MULTILINE)
 def modules_of(path: str) -> tuple[str, ...]:
     """A script, and all that it imports before it can run."""
     modules = [path]
-    for module in modules:  # which grows
+    for module in modules:  # the list grows as imports are found
         for name in _IMPORTED.findall(Path(settings.STATICFILES_DIRS[0], module).read_text("utf-8")):
             if (imported := posixpath.normpath(f"{module}/../{name}")) not in modules:
                 modules.append(imported)
@@ -30,7 +30,7 @@ def modules_of(path: str) -> tuple[str, ...]:
 
 
 def edition() -> str:
-    """A query string that changes with the site's files and the language, so that its answer can be kept."""
+    """A query string that changes with the site's files and the language, so that the response can be cached."""
     return urlencode({"version": settings.SITE_VERSION, "language": translation.get_language() or ""})
 
 

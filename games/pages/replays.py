@@ -85,7 +85,7 @@ def _stored_replay_page(
 
 
 def _first_board(request: HttpRequest, player_ids: list[int]) -> int:
-    """That of the player whom the link names, else the visitor's own. A phone shows no other."""
+    """The board to follow, and on a phone the only one shown: the player's in the link, else the visitor's own."""
     boards = {str(player_id): board for board, player_id in enumerate(player_ids)}
     visitor = current_player(request)
     own = boards.get(str(visitor.pk), 0) if visitor else 0

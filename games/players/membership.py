@@ -1,4 +1,4 @@
-"""Who may use a site that is for members only: its players, since nobody new becomes one without an invitation."""
+"""On a site for members only, every player is a member, since nobody becomes a player without an invitation."""
 
 from django.conf import settings
 from django.utils.translation import gettext as _

@@ -14,7 +14,7 @@ from games.players.names import forbidden_words, has_forbidden_word
 
 
 def rename_form(allowed_name: Callable[[str], str]) -> type[forms.ModelForm[Any]]:
-    """Holds the host to the rule that players are held to."""
+    """An admin form that checks a name by the same rule as for players."""
 
     class RenameForm(forms.ModelForm[Any]):
         def clean_name(self) -> str:
@@ -27,7 +27,7 @@ def rename_form(allowed_name: Callable[[str], str]) -> type[forms.ModelForm[Any]
 
 
 class NameFilter(admin.SimpleListFilter):
-    """A new forbidden word renames nothing, so this finds what has it already."""
+    """Finds names that have a forbidden word, since forbidding a word renames nothing."""
 
     title, parameter_name = _("name"), "named"
 

@@ -33,13 +33,13 @@ class SessionStore(db.SessionStore):  # the class's name is part of every stored
         return {}
 
     def create(self) -> None:
-        """The key is too random to be taken, so one statement does it."""
+        """One INSERT. Django would first check that the key is free, but it is too random to collide."""
         self._session_key = get_random_string(32, VALID_KEY_CHARS)
         insert(self.create_model_instance(getattr(self, "_session_cache", {})))
         self.modified = True
 
     def renew(self) -> bool:
-        """Give a session that was read its whole life again, once a day at most. True if the cookie should follow."""
+        """Reset the expiry of a session that was read, at most once a day. True if the cookie must be set again."""
         if self._ends_at is None or self._ends_at > self.get_expiry_date() - _RENEW_AFTER:
             return False
         # Saving would write back data that another request may have changed.
@@ -57,7 +57,7 @@ def live_sessions(keys: Collection[str]) -> QuerySet[Session]:
 
 @lru_cache(maxsize=20_000)
 def _decoded(session_data: str) -> dict[str, Any]:
-    """Shared, so only to be read. Every open socket's session is looked at every few seconds."""
+    """Cached, since every open socket's session is checked every few seconds. Callers must not change the result."""
     return SessionStore().decode(session_data)
 
 

@@ -17,9 +17,9 @@ before_finish: list[Callable[["LockedRace"], None]] = []
 on_finish: list[Callable[[Race], None]] = []
 # Called in the transaction that changes the moves and results of a finished race.
 on_amend: list[Callable[[Race], None]] = []
-# Called with a time, to delete what is spent and older.
+# Called by `prune` with a time, to delete what is older than that and no longer needed.
 on_prune: list[Callable[[int], None]] = []
-# Each gives the reason, if any, why a viewer may not see an event's race. The text is a key that they have shown.
+# Each gives the reason, if any, why a viewer may not see an event's race. The `str` is the key of a TV's link.
 sight_refusals: list[Callable[[Race, Player | None, str], Refused | None]] = []
 
 

@@ -41,7 +41,7 @@ def find_race(request: HttpRequest, code: str, *, settled: bool = True) -> Race:
 
 
 def find_result(request: HttpRequest, code: str) -> Race:
-    """For routes that only read. A result code will do, and then stands in as the `code` of the race that is given."""
+    """For routes that only read. It also takes a result code, which then replaces the `code` of the returned race."""
     code = normalize_code(code)
     race = Race.objects.select_related("deal").filter(pk=race_id).first() if (race_id := race_id_in(code)) else None
     if race is None:

@@ -53,7 +53,7 @@ class Room(models.Model):
     # The same as its first race's code, so that the first invite link keeps working for later deals.
     code = models.CharField(max_length=8, unique=True, default=new_race_code)
     owner = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="+")  # the host; others only stand in
-    # Set when an owner goes, to the id of the newest `Member`. The first of those members to be seen becomes the owner.
+    # Set when the owner leaves: the first `Member` with an id up to this one who is seen in the room becomes its owner.
     heirs_up_to = models.BigIntegerField(null=True, blank=True)
 
     def __str__(self) -> str:
@@ -137,7 +137,8 @@ class Race(models.Model):
     against_person = models.BooleanField(default=False, db_default=False)
     scoring = models.PositiveSmallIntegerField(choices=Scoring, default=Scoring.THIRD)
     created_at = models.BigIntegerField(default=now_ms)
-    attended_at = models.BigIntegerField(default=now_ms)  # of a public or scheduled race: when a player was last in
+    # Of a public or scheduled race: when a player last had it open.
+    attended_at = models.BigIntegerField(default=now_ms)
     starts_at = models.BigIntegerField(null=True, blank=True)
     paused_at = models.BigIntegerField(null=True, blank=True)  # going on again moves `starts_at` by the pause's length
     last_call_ms = models.PositiveIntegerField(null=True, blank=True)  # when a last call runs out, on the race's clock

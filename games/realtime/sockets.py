@@ -100,7 +100,7 @@ class Postman:
         self._mail.clear()
 
     async def _make_round(self) -> None:
-        """All the players, but only some watchers, so that moves come in between parts of a large audience."""
+        """Flushes every player's socket but only some watchers', so that a large audience does not hold up moves."""
         while self._players:
             await self._players.popleft().flush()
         for _ in range(_WATCHERS_PER_TURN):

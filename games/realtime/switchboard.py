@@ -25,7 +25,7 @@ class Switchboard:
         self.postman = Postman()
         self._open_sockets: Counter[str] = Counter()  # by caller
         self._identified: dict[Socket, Visitor] = {}
-        # A crowd queues here, where giving up costs nothing, and not among the reads of races under way.
+        # A crowd queues here and not for the database's threads, so that it delays no race, and can give up cheaply.
         self._handshakes = asyncio.Semaphore(_HANDSHAKES)
 
     def count(self) -> int:
@@ -59,7 +59,7 @@ class Switchboard:
 
     @contextmanager
     def counting(self, socket: Socket, visitor: Visitor, among: str) -> Iterator[int]:
-        """Registers an open socket, to be closed if its login ends. Gives how many of the kind its visitor has."""
+        """Registers an open socket, to be closed if its login ends. Gives how many its visitor has `among` these."""
         caller = f"{among} of {visitor.player_id or visitor.address}"
         self._open_sockets[caller] += 1
         if visitor.player_id:

@@ -1,1 +1,1 @@
-"""Ratings, leaderboards and profiles. All of it but the host's reviews can be rebuilt from the stored races."""
+"""Ratings, leaderboards and profiles. Everything but the host's reviews can be rebuilt from the stored races."""

@@ -93,13 +93,13 @@ def _entries_of(race_id: int) -> QuerySet[Entry]:
 
 
 def amend_race(race: Race) -> None:
-    """The hook for a finished race whose results have changed, in its transaction."""
+    """Called in the transaction that changes a finished race's results."""
     _raise_flags(race.entries.select_related("player"))
     refile([race.pk])
 
 
 def refile(race_ids: Iterable[int], player_ids: Iterable[int] = ()) -> None:
-    """Make the standings follow a change to these races or players. Call it once the change is committed."""
+    """Update the standings after a change to these races or players. Call it once the change is committed."""
     changed = set(player_ids)
     for batch in in_turns(sorted(race_ids), _RACES_AT_ONCE):
         of_ghosts = Entry.objects.filter(original__race__in=batch, race__against_person=True)
@@ -184,7 +184,7 @@ def _finishes(race: Race, entries: Sequence[Entry]) -> list[Finish]:
         return []
     counts, runs = verdict.worth(race, entries), verdict.counted(entries)
     standings = dict(zip(runs, verdict.standings(runs, race.scoring), strict=True))
-    # By seat: the run that was made by a person. For a ghost that counts, it is in another race.
+    # For each seat, the person's run behind it: the seat itself, a ghost's original in another race, or None.
     people = {entry: entry if entry.human else verdict.stands_for(race, entry, entries) for entry in entries}
     has_rivals = sum(bool(people[entry]) for entry in runs) > 1
     finishes = []

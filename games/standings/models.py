@@ -62,7 +62,7 @@ class Finish(models.Model):
     held = models.BooleanField()  # flagged, and not cleared by the host
     ranked = models.BooleanField()  # it counts for the fastest wins
     rated = models.BooleanField()
-    day = models.DateField(null=True, blank=True)  # set on the attempt that counts at that day's deal
+    day = models.DateField(null=True, blank=True)  # set on a daily's first try, and on a later try that wins
 
     # Whose rating a rated run moves: the player's, or that of the guest who played it before logging in.
     rated_as = models.ForeignKey(Player, models.CASCADE, related_name="+", db_index=False)
@@ -115,7 +115,8 @@ class Finish(models.Model):
 class Record(models.Model):
     """A player's row on a board, for every period that begins after `since` and no later than `until`.
 
-    A player keeps each run that no later one has beaten, so a board for any period is a plain filter, with no grouping.
+    A player has a row for each run that no later run of theirs has beaten. Exactly one of these matches any period, so
+    a board is a plain filter, with no grouping.
     """
 
     board = models.CharField(max_length=64)

@@ -85,7 +85,7 @@ def find_person(player_id: int) -> Player:
 def without_undecided(finishes: QuerySet[Finish]) -> QuerySet[Finish]:
     """Leaves out runs in a match that the rival has yet to answer, and so must not learn the result of."""
     in_match = [kind for kind, allows in KINDS.items() if allows.duel and not allows.recorded]
-    # Asked apart, so that with none the caller's query is still answered from an index alone.
+    # A separate query, so that when it finds nothing the caller's query can still be answered from an index alone.
     return finishes.exclude(
         pk__in=list(finishes.filter(kind__in=in_match, deal__sealed=True).values_list("pk", flat=True))
     )
@@ -168,7 +168,7 @@ def streak_wins(player: Player) -> QuerySet[Finish]:
 
 
 def daily_streak(player: Player, as_of: date = date.max) -> Streak:
-    """A streak lives for as long as the day after its last can still be played somewhere on Earth.
+    """A streak is alive for as long as the day after its last win can still be played somewhere on Earth.
 
     Two can be alive at once, if a day was skipped that is still open. The longer is the current one.
     """

@@ -1,7 +1,7 @@
 """Rates races in the order of their finishing times, whatever order they were stored in.
 
-A change to the past marks the ladder stale from that moment. It is then rated again in short transactions, between
-which live races go on; they are corrected in their turn.
+A change to the past marks the ladder stale from that moment. It is then rated again in short transactions. Races that
+finish between these are rated as usual, and corrected when the recomputation reaches them.
 """
 
 import logging

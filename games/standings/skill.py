@@ -7,8 +7,8 @@ from typing import NamedTuple
 from openskill.models import BradleyTerryFull
 
 PROVISIONAL_RACES = 10
-# Anyone can make new guests to beat, so beating newcomers lifts a rating only this far: by solving the deal, and
-# without.
+# Anyone can make new guests to beat, so beating newcomers lifts a rating only this far. The first figure is for a
+# winner who solved the deal.
 SOLVED_CEILING, UNSOLVED_CEILING = 1750.0, 1550.0
 
 

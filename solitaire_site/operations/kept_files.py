@@ -19,7 +19,7 @@ from solitaire_site.operations.private_files import drafting, set_aside
 logger = logging.getLogger(__name__)
 
 _KEY = "secret_key"
-_KEY_DIGEST = "secret_key.sha256"  # all that is kept of a SECRET_KEY that the host set
+_KEY_DIGEST = "secret_key.sha256"  # of a SECRET_KEY that the host set, only a hash is stored
 OTHER_KEY = (
     "SECRET_KEY is not the key that this site was last started with. Sessions that were signed with that one will not "
     "be accepted, so their guests lose their histories. Give every process of the site the same key."

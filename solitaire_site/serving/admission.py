@@ -21,7 +21,7 @@ from solitaire_site.api import api
 
 Answer = TypeVar("Answer")
 
-# Most are idle or never made: there must be one to spare while many requests wait.
+# Most of these threads are idle or never started. There must be one to spare while many requests wait.
 _THREADS = 128
 _LOOK_EVERY_S = 0.025
 _BUSY_SHARE = 0.2  # of one core; requests that together use less are waiting

@@ -7,7 +7,7 @@ from typing import Any
 from games.common.waits import WAITS
 
 _MOST_UNREAD_BYTES = 1024 * 1024
-_MESSAGE_BYTES = 100  # what holding even an empty one costs
+_MESSAGE_BYTES = 100  # what holding even an empty frame costs
 
 
 class Flow:

@@ -9,7 +9,7 @@ _connections_ended = itertools.count(1)
 
 
 def slow_collector() -> None:
-    """For any command: starting and stopping would walk many lasting objects, and find little garbage."""
+    """For any command. Collections at start-up and exit would scan many long-lived objects and free almost nothing."""
     gc.set_threshold(500_000)
     atexit.register(gc.freeze)
 

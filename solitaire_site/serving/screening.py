@@ -12,7 +12,7 @@ from games.common.errors import Refused
 
 
 def screened(scope: dict[str, Any]) -> dict[str, Any]:
-    """The ASGI scope without its claim to a charset, as everything here is read as UTF-8. Raises `Refused`."""
+    """The ASGI scope without any charset in its Content-Type, as everything here is read as UTF-8. Raises `Refused`."""
     # Django reads `_` in a header's name as `-`, so such a header could pass for one that the proxy sets.
     scope = {**scope, "headers": [_without_charset(*header) for header in scope["headers"] if b"_" not in header[0]]}
     try:

@@ -48,7 +48,7 @@ def door(request: HttpRequest) -> HttpResponse:
 
 @form_page
 def invitation(request: HttpRequest) -> HttpResponse:
-    """Opening the link spends nothing, since chat apps open links too."""
+    """Opening the link does not use up the invitation, since chat apps open links too."""
     if not settings.MEMBERS_ONLY or current_player(request):
         return go_on(request, "home")
     if request.method != "POST":

@@ -33,7 +33,7 @@ form_page = require_http_methods(["GET", "HEAD", "POST"])
 
 
 def account_button(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
-    """For the target of a form on the account page. Opening its address leads back to that page."""
+    """Decorates a view that a button on the account page posts to. A GET is redirected to that page."""
 
     @form_page
     @wraps(view)

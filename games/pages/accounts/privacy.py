@@ -1,4 +1,4 @@
-"""The page that says what the site stores. Its figures come from the code that keeps to them."""
+"""The page that says what the site stores. Its figures are read from the settings that enforce them."""
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse

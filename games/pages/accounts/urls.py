@@ -29,7 +29,7 @@ urlpatterns = [
     path("privacy", privacy.privacy, name="privacy"),
     path("admin", RedirectView.as_view(pattern_name="admin:index")),
     path("admin/logout/", login.log_out),
-    # The admin's own views, listed again only to mark them.
+    # The admin's own views, listed again only to mark them with `hashes_password`.
     path("admin/login/", hashes_password(never_cache(admin.site.login))),
     path("admin/password_change/", hashes_password(admin.site.admin_view(admin.site.password_change))),
     path("admin/", admin.site.urls),

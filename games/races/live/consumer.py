@@ -75,7 +75,7 @@ class RaceConsumer:
             return
         await self._refresh()
         seat = self.race.seats.get(visitor.player_id or 0)
-        if seat is not None and seat.seq > seat.loaded:  # moves in flight here keep stored ones from being taken in
+        if seat is not None and seat.seq > seat.loaded:  # stored moves are loaded only once none is pending
             await self._moves_stored()
         self.race.admit(self.socket)
         allowance = Bucket(FRAME_BURST, FRAMES_PER_SECOND)

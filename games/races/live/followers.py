@@ -47,7 +47,7 @@ class Followers:
         self._exchange = Redis.from_url(settings.REDIS_URL, socket_connect_timeout=2).register_script(_EXCHANGE)
 
     async def exchange(self, process: str, races: Mapping[int, list[int] | None]) -> list[Follower]:
-        """The other followers of these races. Where a race comes with its players here, this process follows it too."""
+        """The other followers of these races. This process also follows each one whose value is a list of players."""
         return msgspec.json.decode(await self._exchange(args=_arguments(process, races)), type=list[Follower])
 
 

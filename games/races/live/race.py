@@ -109,7 +109,7 @@ class LiveRace:
         return -1 if view is None or view.race.starts_at is None else view.race.clock_at(moment)
 
     def is_played_on(self, socket: RaceSocket, seq: int, at_ms: float | None) -> bool:
-        """The race is paused, and this is a new move that was made since. Such a move ends the pause."""
+        """Whether this is a new move that was made after the race was paused. Such a move ends the pause."""
         view, seat = self.audience.view, self.seats.get(socket.player_id or 0)
         if view is None or view.race.paused_at is None or seat is None or seat.game is None:
             return False
@@ -179,7 +179,7 @@ class LiveRace:
         self._relay.tell("progress", seat.entry_id, self.race_id, seat.player_id, seat.seq, seat.home, seat.progress)
 
     async def not_stored(self, seat: Seat) -> None:
-        """Another process wrote to this log, or the game ended first. Judge the moves again against the truth."""
+        """Another process wrote to this log, or the game ended first. Judge the moves again against the stored log."""
         try:
             view, tails = await persistently(lambda: self._database.read(load_view, self.race_id, {}, {seat.player_id}))
         except Exception:
@@ -201,7 +201,7 @@ class LiveRace:
         for seq, pending in enumerate(dropped, after + 1):
             step, sender = pending.step, pending.sender
             for socket in dict.fromkeys([sender, *(socket for socket, sent in waiting.items() if sent >= seq)]):
-                # Once one move is out, the rest were meant for a position that never came about.
+                # Once one move is rejected, so are the rest: they were meant for a position that never came about.
                 rejection = rejection or self.play(socket, seq, step.move, pending.arrival)
                 if rejection:
                     self.reject(socket, seq, rejection)

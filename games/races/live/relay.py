@@ -106,7 +106,7 @@ class Relay:
 
     async def _find_followers(self, outgoing: Outgoing) -> list[Follower]:
         races: dict[int, list[int] | None] = {item[0]: None for items in outgoing.values() for item in items.values()}
-        if outgoing.keys() == {"progress"}:  # most news, and always of a race whose followers this process hears from
+        if outgoing.keys() == {"progress"}:  # the usual case, in which the followers are already known
             return [Follower(race_id, process) for race_id in races for process in self._presence.get(race_id, ())]
         races.update(outgoing["presence"].values())
         return await self._followers.exchange(self._process, races)

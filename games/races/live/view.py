@@ -17,7 +17,7 @@ class RaceView(NamedTuple):
     race: Race
     json: RaceJson  # its `url` has no origin yet
     entry_ids: dict[int, int]  # by player id
-    # Of those who are present. None stands for visitors.
+    # The ids of the connected players who may see these. None stands for visitors.
     sees_boards: frozenset[int | None]
     sees_replay: frozenset[int | None]
 

@@ -20,5 +20,5 @@ def attempts_of(player: Player) -> QuerySet[Entry]:
 
 
 def is_later_win(race: Race, entry: Entry) -> bool:
-    """A daily deal that is won by someone who had met it: that is off the day's board, but keeps their streak."""
+    """Whether this wins a daily deal that the player had met. That is off the day's board, but keeps their streak."""
     return race.allows.dated and entry.result == Result.WON and not entry.first_sight

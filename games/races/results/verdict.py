@@ -78,7 +78,8 @@ def stands_for(race: Race, ghost: Entry, entries: Sequence[Entry]) -> Entry | No
     if original is None or original.race.voided or not counted([original]):
         return None
     (challenger,) = (entry for entry in entries if entry.human)
-    # A held win is rated like any other, but a challenge has no other guard against a line that was copied.
+    # A win that is held for review still counts in a duel. In a challenge it does not, since the hold is the only guard
+    # there against a copied line.
     fair = challenger.first_sight and (race.allows.duel or not challenger.under_review)
     return original if fair and challenger.player_id != original.player_id else None
 

@@ -104,7 +104,7 @@ def give_up_rooms(player: Player) -> None:
 
 
 def _hand_over(locked: LockedRace, newcomer: int | None = None) -> None:
-    """The regular of longest standing holds the room until one of the regulars is known to be there."""
+    """Give the room to its longest-standing regular for now. `_settle_heir` passes it to one who is really there."""
     room = locked.race.room
     heirs = [player.pk for player in regulars(room.pk) if player.pk != newcomer]
     newest = room.members.filter(player__in=heirs).aggregate(newest=Max("pk"))["newest"]

@@ -100,7 +100,7 @@ def decided_series(race: Race | None) -> RoomJson | None:
 
 
 def next_round(race: Race) -> tuple[int, int]:
-    """The series and the round that follow a finished or cancelled race. A series plays a scoreless round again."""
+    """The series and the round that follow a finished or cancelled race. In a series, a scoreless round is replayed."""
     room = room_json(race)
     if room["winners"]:
         return race.series_number + 1, 1

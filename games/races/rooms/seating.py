@@ -55,7 +55,7 @@ def note_away(race_id: int, player_id: int, on_purpose: bool) -> None:
     """Record that the player has no page in view. Hiding the page stops a countdown, but a lost connection does not."""
     with changing(race_id) as locked:
         entry = None if locked.race.allows.scheduled else locked.entry_of(player_id)
-        stops = on_purpose or locked.race.allows.recorded  # whose run goes back if its player walks away
+        stops = on_purpose or locked.race.allows.recorded  # so that the recorded run is freed for another
         if entry is not None and stops and locked.race.status == Status.COUNTDOWN:
             call_off_countdown(locked)
         if entry is None or locked.race.status != Status.WAITING:

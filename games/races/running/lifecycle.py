@@ -1,4 +1,4 @@
-"""A race's way from the countdown to the finish. Deadlines are data: any process may `settle` at any time."""
+"""A race from its countdown to its finish. Its deadlines are stored, so any process may `settle` it at any time."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -174,7 +174,7 @@ def _catch_up(locked: LockedRace, now: int) -> None:
 def _keep_open_for_handicap(locked: LockedRace, now: int) -> None:
     race = locked.race
     if race.handicap:
-        # It is never moved back to before a move that may have been taken already.
+        # The end is never moved to before the present, since moves up to now may have been accepted already.
         so_far_ms = min(race.clock_at(now), race.extended_ms or 0)
         until_ms = max(handicaps.open_until_ms(race, locked.entries), so_far_ms)
         if until_ms != race.extended_ms:

@@ -1,6 +1,6 @@
 """Stopping a practice game's clock. Call these with the race locked.
 
-A pause hides nothing from someone who has a picture of the cards. So it counts as help, like a hint, which keeps the
+A player can study a screenshot of the cards during a pause. So a pause counts as help, like a hint, which keeps the
 time off every board, record and par. That is also why a player's word on when they paused can be believed.
 """
 

@@ -51,7 +51,7 @@ def closes_at(race: Race) -> int:
 
 
 def unbeatable_ms(race: Race, won_ms: int) -> int:
-    """From when no earlier win than this one can arrive."""
+    """The time after which no faster win than this one can arrive."""
     return max(won_ms + ALLOWANCE_MS, _held_moves_end_ms(race, won_ms))
 
 

@@ -71,7 +71,7 @@ def note_outage(races: QuerySet[Race], began_at: int, ended_at: int) -> None:
 
 
 def _with_one_clock(races: QuerySet[Race]) -> list[tuple[Race, list[int]]]:
-    """Lock the races, and group the ids of those whose clocks are the same under an unsaved race with that clock."""
+    """Lock the races and group them by clock. Each group is an unsaved race with that clock, and the races' ids."""
     groups = defaultdict(list)
     for race_id, *clock in _locking(races).values_list("pk", *_CLOCK_FIELDS):
         groups[tuple(clock)].append(race_id)

@@ -11,7 +11,7 @@ from solitaire_site.operations import startup
 
 class Command(BaseCommand):
     help = "Bring the database up to date, then serve the site."
-    requires_system_checks = []  # they are of the code, which is checked before it ships
+    requires_system_checks = []  # Django's checks look only at the code, which CI has checked
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets others on your network join")
