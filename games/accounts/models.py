@@ -60,9 +60,6 @@ class Admission(models.Model):
     invitation = models.ForeignKey(Invitation, models.SET_NULL, null=True, related_name="admissions")
     created_at = models.BigIntegerField(default=now_ms)
 
-    def __str__(self) -> str:
-        return f"Admission {self.pk}"
-
 
 class Report(models.Model):
     """A complaint to the host, about a player's name or about one of their runs."""
@@ -99,9 +96,6 @@ class DeviceLink(models.Model):
     digest = models.CharField(max_length=64, unique=True)
     expires_at = models.BigIntegerField()
 
-    def __str__(self) -> str:
-        return f"Device link {self.pk}"
-
 
 class ResetRequest(Delivery):
     """A password reset link that is yet to be mailed. The link itself is made as it is sent, and never stored."""
@@ -110,6 +104,3 @@ class ResetRequest(Delivery):
     language = models.CharField(max_length=16)
     created_at = models.BigIntegerField(default=now_ms)
     failure = models.TextField(blank=True)  # of the last try
-
-    def __str__(self) -> str:
-        return f"Reset request {self.pk}"

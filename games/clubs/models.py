@@ -83,9 +83,6 @@ class Membership(models.Model):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["club", "player"], name="one_membership_per_club")]
 
-    def __str__(self) -> str:
-        return f"Membership {self.pk}"
-
 
 class Season(models.Model):
     """It holds the club's events and weeks that start from `starts_at` and before `ends_at`."""
@@ -120,9 +117,6 @@ class SeasonPlace(models.Model):
     rank = models.PositiveSmallIntegerField()
     points = models.PositiveIntegerField()
     events = models.PositiveIntegerField()
-
-    def __str__(self) -> str:
-        return f"Place {self.pk}"
 
 
 class Week(models.Model):
@@ -164,9 +158,6 @@ class WeekPlace(models.Model):
     days = models.PositiveSmallIntegerField()
     season_points = models.PositiveSmallIntegerField()
 
-    def __str__(self) -> str:
-        return f"Place {self.pk}"
-
 
 class Webhook(models.Model):
     club = models.ForeignKey(Club, models.CASCADE, related_name="webhooks")
@@ -180,9 +171,6 @@ class Webhook(models.Model):
     origin = models.CharField(max_length=300)
     last_status = models.PositiveSmallIntegerField(null=True, blank=True)
     last_at = models.BigIntegerField(null=True, blank=True)
-
-    def __str__(self) -> str:
-        return f"Webhook {self.pk}"
 
     @property
     def host(self) -> str:
@@ -200,9 +188,6 @@ class Post(Delivery):
     type = models.CharField(max_length=20)
     data = models.JSONField()
     created_at = models.BigIntegerField(default=now_ms)
-
-    def __str__(self) -> str:
-        return f"Post {self.pk}"
 
 
 class Format(models.TextChoices):
@@ -314,9 +299,6 @@ class Round(models.Model):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["event", "number"], name="one_round_per_number")]
 
-    def __str__(self) -> str:
-        return f"Round {self.pk}"
-
     @property
     def races(self) -> models.QuerySet[Race]:
         return Race.objects.filter(event_run__round=self)
@@ -342,9 +324,6 @@ class Entrant(models.Model):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["event", "player"], name="one_entry_per_event")]
 
-    def __str__(self) -> str:
-        return f"Entrant {self.pk}"
-
 
 class Run(models.Model):
     """An entrant's race on one deal."""
@@ -357,6 +336,3 @@ class Run(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["round", "entrant"], name="one_run_per_deal")]
-
-    def __str__(self) -> str:
-        return f"Run {self.pk}"

@@ -11,6 +11,3 @@ class Seek(models.Model):
     player = models.ForeignKey(Player, models.CASCADE, related_name="+")
     rating = models.FloatField()
     seen_at = models.BigIntegerField(db_index=True)  # when they last asked
-
-    def __str__(self) -> str:
-        return f"Seek for race {self.pk}"

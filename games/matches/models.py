@@ -60,15 +60,9 @@ class Duel(models.Model):
     # Of "Race now": until when its first run waits for a second.
     waits_until = models.BigIntegerField(null=True, blank=True, db_index=True)
 
-    def __str__(self) -> str:
-        return f"Duel {self.pk}"
-
 
 class Turn(models.Model):
     """A race that belongs to a duel. Its player is the race's host."""
 
     race = models.OneToOneField(Race, models.CASCADE, primary_key=True, related_name="turn")
     duel = models.ForeignKey(Duel, models.CASCADE, related_name="turns")
-
-    def __str__(self) -> str:
-        return f"Turn {self.pk}"

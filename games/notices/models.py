@@ -36,9 +36,6 @@ class Notice(models.Model):
             models.Index(fields=["player", "created_at"], condition=models.Q(pushed=True), name="pushed_notices"),
         ]
 
-    def __str__(self) -> str:
-        return f"Notice {self.pk}"
-
 
 class Mute(models.Model):
     """The player wants no pushes of this kind."""
@@ -62,9 +59,6 @@ class Subscription(models.Model):
     origin = models.CharField(max_length=300)
     created_at = models.BigIntegerField(default=now_ms)
 
-    def __str__(self) -> str:
-        return f"Subscription {self.pk}"
-
 
 class Push(Delivery):
     """A notice that has yet to reach one browser."""
@@ -72,14 +66,8 @@ class Push(Delivery):
     notice = models.ForeignKey(Notice, models.CASCADE, related_name="+")
     subscription = models.ForeignKey(Subscription, models.CASCADE, related_name="+")
 
-    def __str__(self) -> str:
-        return f"Push {self.pk}"
-
 
 class PushKey(models.Model):
     """One row: the site's VAPID key. A new one would end every subscription, so it is kept where backups find it."""
 
     private_pem = models.TextField()
-
-    def __str__(self) -> str:
-        return "The push key"

@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from games.coach.lessons import games_taught_with
 from games.common.errors import Refused
 from games.deals.bands import DIFFICULTIES
+from games.players.names import BOT_NAMES
 from games.rules import VARIANTS, UnknownGameError, Variant, face_up, get_variant
 from games.rules.export import export_rules
 
@@ -54,6 +55,7 @@ def board_data(variant: Variant) -> dict[str, Any]:
         "base_varies": _base_varies(variant),
         "names": game_names(),
         "band_names": DIFFICULTIES,
+        "bot_names": {name: gettext(name) for name in BOT_NAMES.values()},
         "taught_with": games_taught_with(variant),
         "is_own": variant.family.is_own,
     }

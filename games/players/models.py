@@ -63,9 +63,6 @@ class Block(models.Model):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["player", "blocked"], name="one_block_per_pair")]
 
-    def __str__(self) -> str:
-        return f"Block {self.pk}"
-
 
 class BarredName(models.Model):
     """A name that the host took from this player, who may not take it again."""

@@ -21,9 +21,6 @@ class Puzzle(models.Model):
     rating = models.FloatField(default=NEWCOMER.rating)
     deviation = models.FloatField(default=NEWCOMER.deviation)
 
-    def __str__(self) -> str:
-        return f"Puzzle {self.pk}"
-
     @property
     def position(self) -> Position:
         return Position.from_json(self.layout)
@@ -41,6 +38,3 @@ class Attempt(models.Model):
     before = models.FloatField(default=NEWCOMER.rating)
     rating = models.FloatField(default=NEWCOMER.rating)
     deviation = models.FloatField(default=NEWCOMER.deviation)
-
-    def __str__(self) -> str:
-        return f"Attempt {self.pk}"

@@ -56,9 +56,6 @@ class Room(models.Model):
     # Set when the owner leaves: the first `Member` with an id up to this one who is seen in the room becomes its owner.
     heirs_up_to = models.BigIntegerField(null=True, blank=True)
 
-    def __str__(self) -> str:
-        return f"Room {self.pk}"
-
     @property
     def latest_race(self) -> "Race":
         """The race that is waiting or running, or else the last."""
@@ -81,9 +78,6 @@ class Member(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["room", "player"], name="one_membership_per_room")]
-
-    def __str__(self) -> str:
-        return f"Member {self.pk}"
 
 
 class Race(models.Model):
@@ -223,9 +217,6 @@ class Entry(models.Model):
         constraints = [models.UniqueConstraint(fields=["race", "player"], name="one_seat_per_player")]
         indexes = [models.Index(fields=["player"], condition=models.Q(result=""), name="unfinished_runs")]
 
-    def __str__(self) -> str:
-        return f"Entry {self.pk}"
-
     @property
     def time_ms(self) -> int | None:
         return self.ended_ms if self.result == Result.WON else None
@@ -269,9 +260,6 @@ class Script(models.Model):
     ended_ms = models.PositiveIntegerField(null=True, blank=True)
     due_at = models.BigIntegerField(null=True, blank=True, db_index=True)
 
-    def __str__(self) -> str:
-        return f"Script for entry {self.pk}"
-
 
 class Challenge(models.Model):
     """A link to race a finished run. It has its own code because the race's code would give the deal away."""
@@ -293,9 +281,6 @@ class Sighting(models.Model):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["player", "deal"], name="one_sighting_per_deal")]
 
-    def __str__(self) -> str:
-        return f"Sighting {self.pk}"
-
 
 class Heartbeat(models.Model):
     """One row: when a server process was last known to be serving. See `outages`."""
@@ -311,6 +296,3 @@ class HintLine(models.Model):
 
     entry = models.OneToOneField(Entry, models.CASCADE, primary_key=True, related_name="hint_line")
     moves = models.TextField()
-
-    def __str__(self) -> str:
-        return f"Hints for entry {self.pk}"

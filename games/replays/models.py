@@ -9,6 +9,3 @@ class PostMortem(models.Model):
     race = models.OneToOneField(Race, models.CASCADE, primary_key=True, related_name="post_mortem")
     study = models.JSONField(null=True, blank=True)
     claimed_until = models.BigIntegerField(default=0)  # some process is working on it until then
-
-    def __str__(self) -> str:
-        return f"Post-mortem of race {self.pk}"

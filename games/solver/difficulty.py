@@ -122,11 +122,11 @@ def first_fair(
 
 
 def first_winnable(
-    variant: Variant, numbers: Iterable[int], difficulty: str | None = None, *, limit: int = WORK_LIMIT
+    variant: Variant, numbers: Iterable[int], difficulty: str | None = None
 ) -> tuple[int, Assessment] | None:
     """As `first_fair`, for deals by number."""
     for number in numbers:
-        if found := _assess_candidate(variant, variant.deal(number), difficulty, limit):
+        if found := _assess_candidate(variant, variant.deal(number), difficulty, WORK_LIMIT):
             return number, found
     return None
 

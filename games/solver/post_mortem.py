@@ -30,24 +30,22 @@ class PostMortem(NamedTuple):
     losing_move: LosingMove | None  # only when those two are one move apart, and the player could have known
 
 
-def standing_line(log: Iterable[str]) -> list[str]:
-    """The moves of a legal log that no undo or restart took back."""
-    line: list[str] = []
-    for entry in map(normalize_entry, log):
-        if entry == RESTART:
-            line.clear()
-        elif entry == UNDO:
-            line.pop()
-        else:
-            line.append(entry)
-    return line
-
-
 def standing_seqs(log: Iterable[str]) -> list[int]:
-    """The number in the log, from 1, of each move of the standing line. Players see moves counted this way."""
-    entries = enumerate(map(normalize_entry, log), 1)
-    numbered = (entry if entry in (UNDO, RESTART) else str(seq) for seq, entry in entries)
-    return [int(seq) for seq in standing_line(numbered)]
+    """The number in the log, from 1, of each move that no undo or restart took back. Players see these numbers."""
+    seqs: list[int] = []
+    for seq, entry in enumerate(map(normalize_entry, log), 1):
+        if entry == RESTART:
+            seqs.clear()
+        elif entry == UNDO:
+            seqs.pop()
+        else:
+            seqs.append(seq)
+    return seqs
+
+
+def standing_line(log: Sequence[str]) -> list[str]:
+    """The moves of a legal log that no undo or restart took back."""
+    return [normalize_entry(log[seq - 1]) for seq in standing_seqs(log)]
 
 
 def find_losing_move(

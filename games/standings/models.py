@@ -21,9 +21,6 @@ class Unfiled(models.Model):
 
     race = models.OneToOneField(Race, models.CASCADE, primary_key=True, related_name="+")
 
-    def __str__(self) -> str:
-        return f"Unfiled race {self.pk}"
-
 
 class _OwnRuns(models.Manager["Finish"]):
     """For anything that counts deals played, and not races between people."""
@@ -99,9 +96,6 @@ class Finish(models.Model):
             ),
         ]
 
-    def __str__(self) -> str:
-        return f"Finish {self.pk}"
-
     @property
     def provisional(self) -> bool:
         return self.rated_races < PROVISIONAL_RACES
@@ -132,9 +126,6 @@ class Record(models.Model):
             models.Index(fields=["player", "board", "until", "since", "score"], name="records_of_player"),
         ]
 
-    def __str__(self) -> str:
-        return f"Record {self.pk}"
-
 
 class Rivalry(models.Model):
     """A player's score against another. Each pair has two rows."""
@@ -149,9 +140,6 @@ class Rivalry(models.Model):
         verbose_name_plural = "rivalries"
         constraints = [models.UniqueConstraint(fields=["player", "rival"], name="one_score_per_rival")]
         indexes = [models.Index(fields=["player", "-races", "rival"], name="closest_rivals")]
-
-    def __str__(self) -> str:
-        return f"Rivalry {self.pk}"
 
 
 class Flag(models.Model):

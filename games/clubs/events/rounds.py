@@ -17,7 +17,7 @@ from games.common.prepared import prepared
 from games.common.waits import WAITS
 from games.deals.models import Deal
 from games.races.models import Entry, LoggedMove, Race, Result, Status
-from games.races.storage import crowd
+from games.races.storage import bulk, crowd
 
 Step = Callable[[], None]
 
@@ -185,7 +185,7 @@ def _begin(event: Event, round_: Round) -> None:
     round_.status = Round.Status.RUNNING
     round_.save(update_fields=["status"])
     # A visit long before the start does not count as having come to the table.
-    round_.races.filter(attended_at__range=(1, now_ms() - WAITS.deserted * 500)).update(attended_at=0)
+    bulk.forget_attendance(round_.races, until=now_ms() - round(WAITS.deserted * 500))
     crowd.show_cards(round_.races)
 
 

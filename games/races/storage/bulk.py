@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from django.db import transaction
-from django.db.models import BigIntegerField, F
+from django.db.models import BigIntegerField, F, QuerySet
 from django.db.models.functions import Coalesce
 
 from games.clock import now_ms
@@ -18,6 +18,11 @@ def note_attended(race_ids: Sequence[int]) -> None:
             races = Race.objects.filter(pk__in=race_ids[start : start + 500], status__in=UNFINISHED)
             free = races.select_for_update(skip_locked=True, no_key=True).values_list("pk", flat=True)
             Race.objects.filter(pk__in=list(free)).update(attended_at=now_ms())
+
+
+def forget_attendance(races: QuerySet[Race], until: int) -> None:
+    """Mark races that were last attended by this time as never attended."""
+    races.filter(attended_at__range=(1, until)).update(attended_at=0)
 
 
 @transaction.atomic

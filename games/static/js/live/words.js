@@ -110,21 +110,13 @@ export const termsOf = (race, hasAutoplay) =>
 /** @param {import("./types.js").Room} room @param {number | null} player */
 export const statusOf = (room, player) => room.members.find(({ id }) => id === player)?.status;
 
-/** @type {Record<string, string>} */
-const BOT_NAMES = {
-  "Relaxed bot": gettext("Relaxed bot"),
-  "Steady bot": gettext("Steady bot"),
-  "Fast bot": gettext("Fast bot"),
-  "Expert bot": gettext("Expert bot"),
-};
-
 /** One state is sent to everyone, so the labels of its bots and ghosts are put into this page's language here.
- * @param {Race} race */
-export function translateLabels({ players, room }) {
+ * @param {Race} race @param {Record<string, string>} botNames by their English names */
+export function translateLabels({ players, room }, botNames) {
   for (const { id, kind, name, label: given } of players) {
     if (kind === "human") continue;
     const number = / \(\d+\)$/.exec(given)?.[0] ?? ""; // which tells namesakes apart
-    const label = (kind === "bot" ? BOT_NAMES[name] : gettext("%(name)s (ghost)", { name })) + number;
+    const label = (kind === "bot" ? botNames[name] : gettext("%(name)s (ghost)", { name })) + number;
     for (const each of [...players, ...room.scores]) if (each.id === id) each.label = label;
   }
 }

@@ -107,7 +107,7 @@ const FRAMES = {
     const hasLeft = before?.me && !me;
     if (hasClosed && document.querySelector("#play-first [aria-busy]")) return;
     if (hasClosed && !hasLeft) return location.reload();
-    translateLabels(race);
+    translateLabels(race, board.bot_names);
     scene = { race, myId: page.me, me, connected, watched };
     if (race.status === "cancelled" && race.next) return goToRoom(race); // it was opened again
     // Whichever code led here, the one to share and to come back to is the room's.
