@@ -1,14 +1,16 @@
 """What the host has to say, for any template. Error pages have no request, so a context processor would not do."""
 
 import contextlib
+from datetime import datetime
 
 from django import template
 from django.conf import settings
 from django.db import InterfaceError, OperationalError
-from django.db.models import Q
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from games.accounts.models import Announcement
+from games.common.prepared import prepared
 
 register = template.Library()
 
@@ -30,6 +32,10 @@ def announcements(context: template.Context) -> list[str]:
         with contextlib.suppress(OperationalError, InterfaceError):  # the rules, say, are still worth showing
             if settings.MEMBERS_ONLY and (not (me := context.get("me")) or me.banned):
                 return []
-            current = Announcement.objects.filter(Q(until=None) | Q(until__gt=timezone.now()))
-            return list(current.order_by("pk").values_list("text", flat=True))
+            return [text for text, until in _announced() if until is None or until > timezone.now()]
     return []
+
+
+@prepared
+def _announced() -> QuerySet[Announcement, tuple[str, datetime | None]]:
+    return Announcement.objects.order_by("pk").values_list("text", "until")

@@ -34,7 +34,6 @@ def all_jobs() -> list[Job]:
     event_clock = EventClock(hub.database, hub.pulse)
     jobs: list[Job] = [
         # Sockets
-        LoopJob(switchboard.postman.deliver),
         LoopJob(switchboard.close_lapsed_logins),
         LoopJob(switchboard.store_visits),
         # Races

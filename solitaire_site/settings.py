@@ -149,6 +149,10 @@ TEMPLATES = [
     }
 ]
 
+CACHES = {
+    name: {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"} for name in ("default", "template_fragments")
+}
+
 # The fingerprint in the path lets browsers cache for ever, ES module imports included, with no collectstatic step.
 STATICFILES_DIRS = [PACKAGE_DIR.parent / "games" / "static"]
 STATIC_VERSION = config.fingerprint(*STATICFILES_DIRS)

@@ -6,8 +6,10 @@ import threading
 from collections import Counter
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from games import solver
+from games.common.prepared import first, prepared
 from games.deals import workers
 from games.deals.models import PooledDeal
 from games.rules import MAX_DEAL, VARIANTS, Position, Variant
@@ -49,14 +51,17 @@ def _shuffled(variant: Variant) -> Position:
 def take_from_pool(variant: Variant, difficulty: str | None) -> PooledDeal | None:
     """Remove a deal from the pool. Call it in a transaction: SQLite then admits one taker, PostgreSQL locks the row."""
     transaction.on_commit(drawn_from.set)
-    stock = PooledDeal.objects.filter(game=variant.key).select_for_update(skip_locked=True).order_by("pk")
-    # With no band asked for, the bands come up as often as they do among all deals.
-    pooled = stock.filter(difficulty=difficulty or secrets.choice(solver.BAND_BY_SIXTH)).first()
-    if pooled is None and difficulty is None:
-        pooled = stock.filter(difficulty__in=BANDS).first()  # an expert deal only for those who ask
-    if pooled is not None:
-        pooled.delete()
-    return pooled
+    # With no band asked for, the bands come up as often as they do among all deals. Expert is only for those who ask.
+    for band in [difficulty] if difficulty else [secrets.choice(solver.BAND_BY_SIXTH), *BANDS]:
+        if pooled := first(_next_in_band(variant.key, band)):
+            pooled.delete()
+            return pooled
+    return None
+
+
+@prepared
+def _next_in_band(game: str, band: str) -> QuerySet[PooledDeal]:
+    return PooledDeal.objects.filter(game=game, difficulty=band).select_for_update(skip_locked=True).order_by("pk")[:1]
 
 
 def refill_pool() -> None:

@@ -74,8 +74,9 @@ def before_finish(locked: LockedRace) -> None:
 
 
 def _locked_duel(race: Race) -> Duel | None:
-    duels = Duel.objects.select_for_update(of=["self"], no_key=True).filter(turns=race.pk)
-    return duels.first() if race.allows.duel else None
+    if not race.allows.duel:
+        return None
+    return Duel.objects.select_for_update(of=["self"], no_key=True).filter(turns=race.pk).first()
 
 
 def _seat_rival(locked: LockedRace, duel: Duel) -> None:

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
@@ -9,6 +10,7 @@ from django.views.decorators.http import require_safe
 
 from games.common.durations import race_time
 from games.common.links import site_origin
+from games.common.prepared import first, prepared
 from games.matches.models import Match
 from games.notices.services import note_seen
 from games.pages.choices import board_data, choices, game_names, game_or_404
@@ -33,8 +35,8 @@ def new_race(request: HttpRequest) -> HttpResponse:
 @require_safe
 def race_page(request: HttpRequest, code: str) -> HttpResponse:
     """A room's code opens the room as it is now, and any other its own race."""
-    if match := Match.objects.filter(code=normalize_code(code)).first():  # the room has become a match
-        return redirect("match", match.code)
+    if match_code := first(_match_codes(normalize_code(code))):  # the room has become a match
+        return redirect("match", match_code)
     found = find_result(request, code)
     if found.code != code:
         return redirect("race", found.code)
@@ -59,6 +61,7 @@ def race_page(request: HttpRequest, code: str) -> HttpResponse:
             "code": found.code,
             "me": player.pk if player else None,
             "event": event_of(found, player),
+            "last_deal": last_deal and last_deal.code,
             "last_series": decided_series(last_deal),
         },
         "board": partial(board_data, game),  # called only when the page is not cached
@@ -102,6 +105,11 @@ def challenge_page(request: HttpRequest, code: str) -> HttpResponse:
         "tried": player is not None and any(attempt["id"] == player.pk for attempt in challenge["attempts"]),
     }
     return render(request, "races/challenge.html", context)
+
+
+@prepared
+def _match_codes(code: str) -> QuerySet[Match, str]:
+    return Match.objects.filter(code=code).values_list("code", flat=True)
 
 
 def _last_deal(race: Race) -> Race | None:

@@ -14,6 +14,7 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from games.common.errors import Refused
+from games.common.prepared import prepared
 from games.rules.text import gettext_noop
 
 MAX_NAME_LENGTH = 32
@@ -88,10 +89,11 @@ def refuse_forbidden_words(name: str) -> None:
         raise Refused("name_forbidden", _("This site does not allow that name. Choose another."), 422)
 
 
-def forbidden_words() -> list[tuple[str, bool]]:
+@prepared
+def forbidden_words() -> QuerySet[Any, tuple[str, bool]]:
     """The host's list: each word, and whether it counts inside other words."""
     words: QuerySet[Any] = apps.get_model("players", "ForbiddenWord").objects.all()  # whose module imports this one
-    return list(words.values_list("word", "anywhere"))
+    return words.values_list("word", "anywhere")
 
 
 def has_forbidden_word(name: str, words: Iterable[tuple[str, bool]]) -> bool:

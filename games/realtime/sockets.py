@@ -85,19 +85,19 @@ class Postman:
     def __init__(self) -> None:
         self._players: deque[Socket] = deque()
         self._watchers: deque[Socket] = deque()
-        self._mail = asyncio.Event()
+        self._is_out = False
 
     def collect(self, socket: Socket) -> None:
         (self._players if socket.seated else self._watchers).append(socket)
-        self._mail.set()
+        if not self._is_out:
+            self._deliver()
 
-    async def deliver(self) -> None:
-        await self._mail.wait()
-        while self._players or self._watchers:
-            # A round is a task of its own, so one that stops at a clogged socket leaves the rest to the next round.
+    def _deliver(self) -> None:
+        """A round is a task of its own, so one that stops at a clogged socket leaves the rest to the next round."""
+        self._is_out = bool(self._players or self._watchers)
+        if self._is_out:
             spawn(self._make_round())
-            await asyncio.sleep(0)
-        self._mail.clear()
+            asyncio.get_running_loop().call_soon(self._deliver)
 
     async def _make_round(self) -> None:
         """Flushes every player's socket but only some watchers', so that a large audience does not hold up moves."""

@@ -102,6 +102,10 @@ class _PacedSocket(WebSocketProtocol):  # type: ignore[misc]  # daphne has no ty
         self.flow.arrived(payload)
         super().onMessage(payload, isBinary)
 
+    def sendData(self, data: bytes, *_chopping: object) -> None:
+        """autobahn's own also keeps traffic figures and colours a debug line, which is a tenth of a move's cost."""
+        self.transport.write(data)
+
     def onPing(self, payload: bytes) -> None:
         # autobahn answers pings by itself, and would buffer the answers for a client that reads none.
         self._unread_pongs = self._unread_pongs + 1 if self.flow.clogged else 0

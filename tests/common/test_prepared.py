@@ -10,10 +10,13 @@ from django.db.models import F, Model, Q, QuerySet, Value
 from django.db.models.expressions import DatabaseDefault
 from django.utils import timezone
 
+from games.accounts.models import Announcement
 from games.clock import now_ms
 from games.clubs.models import Event
 from games.common.prepared import ALL_PREPARED, NotPreparable, insert, prepared, update_columns
-from games.players.models import Player, Token
+from games.matches.models import Match
+from games.matches.playing import create_match
+from games.players.models import ForbiddenWord, Player, Token
 from games.players.services import issue_token
 from games.races.models import Entry, Race
 from tests.clubs.shortcuts import new_event, table_of
@@ -96,21 +99,25 @@ def _use_the_site(clock, client):
     table_of(new_event(ann, ann, bob), bob)
     run(clock, seated([ann, bob]))
     issue_token(ann)
+    create_match(ann, "tuxedo")
+    Announcement.objects.create(text="Back soon")
+    ForbiddenWord.objects.create(word="toad")
     Player.objects.create(name="Cat", user=User.objects.create(username="cat"))
     client.post("/api/v1/session", {}, "application/json")
 
 
 def _values_for(parameter):
     if parameter.annotation is str:
-        stored = [(Race, "code"), (Event, "code"), (Token, "digest"), (Session, "pk")]
-        return ["tuxedo", "%", *(text for model, name in stored for text in model.objects.values_list(name, flat=True))]
+        stored = [(Race, "code"), (Event, "code"), (Token, "digest"), (Session, "pk"), (Match, "code")]
+        texts = [text for model, name in stored for text in model.objects.values_list(name, flat=True)]
+        return ["tuxedo", "easy", "%", *texts]
     models = [each for each in apps.get_models() if f"_{parameter.name}".endswith(f"_{each._meta.model_name}_id")]
     ids = [pk for model in models for pk in model.objects.values_list("pk", flat=True)[:4]]
     return [0, *ids] if models else [0, 1, now_ms() + 10**9]
 
 
-def test_every_prepared_query_of_the_site_gives_what_the_orm_does(clock, client):
-    _use_the_site(clock, client)
+def test_every_prepared_query_of_the_site_gives_what_the_orm_does(site, client):
+    _use_the_site(site, client)
     import_module("solitaire_site.jobs")
     queries = [each for each in ALL_PREPARED if each.__module__.startswith("games.")]
     for query in queries:

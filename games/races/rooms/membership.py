@@ -42,8 +42,9 @@ def status_of(room_id: int, player_id: int) -> str | None:
     return first(_statuses(room_id, player_id))
 
 
-def _statuses(room_id: int, player_id: int) -> list[str]:
-    return list(Member.objects.filter(room=room_id, player=player_id).values_list("status", flat=True))
+@prepared
+def _statuses(room_id: int, player_id: int) -> QuerySet[Member, str]:
+    return Member.objects.filter(room=room_id, player=player_id).values_list("status", flat=True)
 
 
 @prepared

@@ -100,7 +100,8 @@ def _entries_for_update(race_id: int) -> models.QuerySet[Entry]:
 
 
 def _values(row: models.Model) -> dict[str, Any]:
-    return {field.attname: getattr(row, field.attname) for field in row._meta.concrete_fields}
+    loaded = vars(row)
+    return {field.attname: loaded[field.attname] for field in row._meta.concrete_fields}
 
 
 def _differences(row: models.Model, before: dict[str, Any]) -> list[str]:

@@ -1,7 +1,7 @@
 import asyncio
 
 from games.realtime.sockets import Postman, Socket
-from games.realtime.tasks import LoopJob, in_slices
+from games.realtime.tasks import in_slices
 from tests.site.serving.test_admission import run
 
 
@@ -25,7 +25,6 @@ def test_a_clogged_socket_delays_no_other_and_keeps_its_order():
                 await reads_again.wait()
             sent.put_nowait(message["text"])
 
-        LoopJob(postman.deliver).start()
         stuck, other = Socket(postman, send, 1, ""), Socket(postman, send, 2, "")
         async with asyncio.timeout(30):
             for number in range(4):

@@ -37,7 +37,7 @@ const connection = new Connection(code, receive, () => {
   show();
 });
 connection.isBusy = () => Boolean(screen?.isPlaying);
-const room = new Room(code, board.band_names, send, (id) => {
+const room = new Room(code, page.last_deal, board.band_names, send, (id) => {
   if (id === page.me) return; // reconnecting could lose a quick tap on Ready
   page.me = id;
   reconnect();

@@ -49,9 +49,13 @@ export class Room {
   #waitedLong = false;
   #wasSeated = false;
 
-  /** @param {string} code @param {Record<string, string>} bandNames @param {(frame: object) => void} send
+  /** @param {string} code @param {string | null} lastDeal the code of the room's last finished race
+   * @param {Record<string, string>} bandNames @param {(frame: object) => void} send
    * @param {(id: number) => void} becomePlayer */
-  constructor(code, bandNames, send, becomePlayer) {
+  constructor(code, lastDeal, bandNames, send, becomePlayer) {
+    if (byId("my-name").dataset.player) this.#name.defaultValue = byId("my-name").textContent ?? "";
+    byId("room-past").hidden = !lastDeal;
+    byId("last-replay").setAttribute("href", `/replays/${lastDeal}`);
     this.bandNames = bandNames;
     this.route = `races/${code}`;
     const openSession = async () => {
@@ -112,12 +116,7 @@ export class Room {
     setText(standing, me ? "" : (NOT_SEATED[statusOf(race.room, myId) ?? ""] ?? ""));
     standing.hidden = !standing.textContent;
 
-    byId("invite").hidden = !race.allows.hosting || (race.seats < 2 && !race.open_boards) || !(me || isHosting(scene));
-    // The invite comes first on the page only until the first guest arrives.
-    byId("invite").classList.toggle("later", race.players.length > 1 || !byId("room-past").hidden);
-    const isNewAndEmpty = race.code === race.room.code && race.players.length === 1 && race.seats === 2;
-    byId("play-first").hidden = !(isNewAndEmpty && race.secret && me && isHosting(scene));
-    byId("local-only").hidden = !["localhost", "127.0.0.1", "[::1]"].includes(new URL(race.url).hostname);
+    showInvite(scene);
     this.#showSeats(scene);
     showScoreboard(byId("room-score"), scene, race.room.members);
     this.#showActions(scene);
@@ -292,4 +291,21 @@ function warningFor(race) {
   if (race.verdict === "unwinnable")
     return gettext("This deal cannot be solved. You may still race it: whoever gets furthest wins.");
   return race.verdict === "unknown" ? gettext("This deal has not been proven winnable.") : "";
+}
+
+/** @param {Scene} scene */
+function showInvite(scene) {
+  const { race, me } = scene;
+  if (!byId("room-code").textContent) {
+    setText(byId("room-code"), race.room.code);
+    all("input", byId("invite"))[0].setAttribute("value", race.room.url);
+    byId("room-qr").setAttribute("src", `/r/${race.room.code}/qr.svg`);
+    all("button", byId("play-first"))[0].dataset.code = race.code;
+  }
+  byId("invite").hidden = !race.allows.hosting || (race.seats < 2 && !race.open_boards) || !(me || isHosting(scene));
+  // The invite comes first on the page only until the first guest arrives.
+  byId("invite").classList.toggle("later", race.players.length > 1 || !byId("room-past").hidden);
+  const isNewAndEmpty = race.code === race.room.code && race.players.length === 1 && race.seats === 2;
+  byId("play-first").hidden = !(isNewAndEmpty && race.secret && me && isHosting(scene));
+  byId("local-only").hidden = !["localhost", "127.0.0.1", "[::1]"].includes(new URL(race.url).hostname);
 }
