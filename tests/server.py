@@ -13,9 +13,10 @@ from pathlib import Path
 import httpx
 import psycopg
 
-from tests import prepared
+from tests import forks, prepared
 
 ROOT = Path(__file__).resolve().parents[1]
+MANAGE = (sys.executable, str(ROOT / "manage.py"))
 # uvicorn comes first since most tests of a cluster use its first process. A server on its own is daphne.
 ASGI_SERVERS = ("uvicorn", "daphne")
 
@@ -51,11 +52,12 @@ class Server:
     """With no database yet, and unless `empty`, it starts on a prepared one. `waits` is SOLITAIRE_WAITS.
 
     `on` is the ASGI server. By default it is TEST_SERVER in the environment, or else daphne.
+
+    Under pytest its processes are forks, unless it is `cold`: then each starts and ends as a host's would.
     """
 
-    def __init__(
-        self, data_dir, command=(sys.executable, str(ROOT / "manage.py")), *, empty=False, waits="", on=None, **env
-    ):
+    def __init__(self, data_dir, command=MANAGE, *, empty=False, cold=False, waits="", on=None, **env):
+        self._start_process = forks.Fork if "PYTEST_VERSION" in os.environ and not cold else subprocess.Popen
         self.on = on or os.environ.get("TEST_SERVER", "daphne")
         self.empty = empty
         self.data_dir = Path(data_dir)
@@ -89,7 +91,7 @@ class Server:
             command = [*self.command, "serve", "--port", str(self.port), *arguments]
             if self.on != "daphne":  # a released version has no such option
                 command += ["--server", self.on]
-            self.process = subprocess.Popen(
+            self.process = self._start_process(
                 command, env=self.env, cwd=self.data_dir, stdout=log, stderr=log, **popen_options
             )
         return self
@@ -140,4 +142,4 @@ class Server:
 
     def manage(self, *arguments):
         """Run a command against this server's data."""
-        return subprocess.run([*self.command, *arguments], env=self.env, capture_output=True, text=True, check=False)
+        return forks.run([*self.command, *arguments], env=self.env, start=self._start_process)

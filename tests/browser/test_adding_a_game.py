@@ -19,7 +19,7 @@ def test_following_the_guide_gives_a_game_that_can_be_raced(tmp_path, person):
     registry = copy / "games/rules/registry.py"
     registry.write_text(import_line + registry.read_text().replace("SPIDER_2,\n", "SPIDER_2,\nSEAHAVEN,\n"))
 
-    with Server(tmp_path / "data", [sys.executable, copy / "manage.py"], waits="solver=300,job=300") as site:
+    with Server(tmp_path / "data", [sys.executable, copy / "manage.py"], cold=True, waits="solver=300,job=300") as site:
         # A new game's first deal waits for its bands to be calibrated, on a busy machine for longer than a page would.
         Guest(site).request("POST", "races", json={"game": "seahaven"}, timeout=300).raise_for_status()
         line = json.loads(site.manage("solve", "seahaven", "1", "--json").stdout)["moves"]

@@ -38,7 +38,7 @@ def test_kill_and_restart(own_server):
 
 @pytest.mark.parametrize("on", ASGI_SERVERS)
 def test_a_graceful_stop_stores_the_moves_it_holds(tmp_path, request, on):
-    own_server = Server(tmp_path, on=on).start()
+    own_server = Server(tmp_path, on=on, cold=True).start()
     request.addfinalizer(own_server.kill)
     ann = Guest(own_server)
     code, (socket,) = start_race(ann)

@@ -187,7 +187,7 @@ def test_static_files_move_with_djangos_version(monkeypatch, tmp_path):
 
 
 def test_a_site_on_sqlite_needs_no_psycopg(tmp_path):
-    with Server(tmp_path, after("sys.modules['psycopg'] = None")) as site:
+    with Server(tmp_path, after("sys.modules['psycopg'] = None"), cold=True) as site:
         assert Guest(site).host()
         assert site.manage("backup", str(tmp_path / "copy")).returncode == 0
         assert "Database: ok" in site.manage("doctor").stdout

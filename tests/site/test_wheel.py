@@ -23,7 +23,8 @@ def test_a_race_from_the_wheel(tmp_path):
     pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--no-index", "--target", installed]
     subprocess.run([*pip, wheel], check=True)
 
-    with Server(tmp_path / "data", [installed / "bin/solitaire"], empty=True, PYTHONPATH=str(installed)) as site:
+    command = [installed / "bin/solitaire"]
+    with Server(tmp_path / "data", command, empty=True, cold=True, PYTHONPATH=str(installed)) as site:
         where = site.manage("shell", "-v0", "-c", "from django.conf import settings; print(settings.SEEDS_DIR)")
         assert where.stdout.startswith(str(installed))
         ann, bob = Guest(site), Guest(site)

@@ -34,7 +34,7 @@ def test_the_application_runs_its_jobs_and_keeps_its_limits_on_a_server_as_it_co
     # `Server` adds the arguments `serve --port PORT`.
     command = ["sh", "-c", f'exec "$0" -m {name} --port "$3" solitaire_site.asgi:application', sys.executable]
     medium = "deals_pooleddeal WHERE game = 'skippy' AND difficulty = 'medium'"
-    with Server(tmp_path, command, on="daphne", waits="refill=0.1", PYTHONPATH=str(ROOT)) as site:
+    with Server(tmp_path, command, cold=True, on="daphne", waits="refill=0.1", PYTHONPATH=str(ROOT)) as site:
         site.query(f"DELETE FROM {medium}")
         ann, bob = Guest(site), Guest(site)
         terms = {"name": "Now", "game": "tuxedo", "format": "window", "starts_at": time.time_ns() // 10**6 + 1000}
