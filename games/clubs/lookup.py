@@ -18,17 +18,33 @@ from games.races.codes import normalize_code
 def find_club(request: HttpRequest, code: str) -> Club:
     club = Club.objects.filter(code=normalize_code(code)).first()
     if club is None:
-        limits.WRONG_CODES.spend(limits.address_of(request))
+        limits.count_guess(request, right=False)
         raise Refused("not_found", _("There is no club with that code."), 404)
+    limits.count_guess(request, right=True, belongs=lambda: _is_member(request, club.pk))
     return club
 
 
 def find_event(request: HttpRequest, code: str) -> Event:
     event = first(_events_with_code(normalize_code(code)))
     if event is None:
-        limits.WRONG_CODES.spend(limits.address_of(request))
+        limits.count_guess(request, right=False)
         raise Refused("not_found", _("There is no event with that code."), 404)
+    limits.count_guess(request, right=True, belongs=lambda: _takes_part(request, event))
     return event
+
+
+def _is_member(request: HttpRequest, club_id: int | None) -> bool:
+    return access.role_in(club_id, current_player(request)) in access.INSIDE
+
+
+def _takes_part(request: HttpRequest, event: Event) -> bool:
+    player = current_player(request)
+    return (
+        _is_member(request, event.club_id)
+        or access.organises(event, player)
+        or (player is not None and player.event_entries.filter(event=event).exists())
+        or access.opens_screen(event, request.GET.get("key", ""))
+    )
 
 
 @prepared
@@ -52,7 +68,8 @@ def screened_event(request: HttpRequest, code: str) -> Event:
     """`visible_event`, except that the key of a TV's link also opens it."""
     event, key = find_event(request, code), request.GET.get("key", "")
     if not access.opens_screen(event, key):
-        limits.WRONG_CODES.spend(limits.address_of(request), cost=int(bool(key)))
+        if key:
+            limits.count_guess(request, right=False)
         access.require_sight(event.club, current_player(request))
     return event
 

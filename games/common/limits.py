@@ -5,6 +5,7 @@ import math
 import threading
 import time
 from collections import OrderedDict
+from collections.abc import Callable
 
 from django.conf import settings
 from django.http import HttpRequest
@@ -84,6 +85,18 @@ GUESTS = Limit(2 * CROWD, 2 * CROWD, _("Too many new players from your network."
 ROOMS = Limit(3 * CROWD, 12 * CROWD, _("Too many new races from your network."))
 SOLVER = Limit(300, 18_000, _("Too many requests to the solver from your network."))
 WRONG_CODES = Limit(100, 600, _("Too many wrong codes from your network."))
+
+
+def count_guess(request: HttpRequest, *, right: bool, belongs: Callable[[], bool] = lambda: False) -> None:
+    """Count a code that someone typed. Past the limit a right one is refused too, or guessing would still pay.
+
+    A guesser must not lock out their neighbours, so a right code is still let through if its caller `belongs` there.
+    """
+    try:
+        WRONG_CODES.spend(address_of(request), cost=0 if right else 1)
+    except TooSoon:
+        if not (right and belongs()):
+            raise
 
 
 def network_of(address: str) -> str:

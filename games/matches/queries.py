@@ -10,6 +10,7 @@ from games.common.errors import Refused
 from games.deals.models import Deal
 from games.matches.models import Duel, Match
 from games.players.blocks import kept_apart_from
+from games.players.identity import current_player
 from games.players.models import Player
 from games.races.codes import normalize_code
 from games.races.models import DEALT, UNFINISHED, Entry, Race, Status
@@ -17,10 +18,15 @@ from games.races.models import DEALT, UNFINISHED, Entry, Race, Status
 
 def find_match(request: HttpRequest, code: str) -> Match:
     match = Match.objects.filter(code=normalize_code(code)).first()
-    limits.WRONG_CODES.spend(limits.address_of(request), cost=int(match is None))
     if match is None:
+        limits.count_guess(request, right=False)
         raise Refused("not_found", _("There is no match with that code."), 404)
+    limits.count_guess(request, right=True, belongs=lambda: _plays_in(match, current_player(request)))
     return match
+
+
+def _plays_in(match: Match, player: Player | None) -> bool:
+    return player is not None and player.pk in (match.starter_id, match.joiner_id)
 
 
 def matches_of(player: Player) -> QuerySet[Match]:

@@ -175,7 +175,7 @@ def invite_qr(request: HttpRequest, code: str) -> HttpResponse:
 def _door(request: HttpRequest, club: Club, invite: str, role: str | None) -> HttpResponse:
     """The page for someone who is not a member. A private club's name is shown only with a valid invite."""
     invited = members.is_invite(club, invite)
-    rates.WRONG_CODES.spend(rates.address_of(request), cost=int(bool(invite) and not invited))
+    rates.count_guess(request, right=invited or not invite)
     context: dict[str, Any] = {"code": club.code, "invite": invite, "removed": role == Role.REMOVED}
     context["is_public"] = club.public
     if invited:

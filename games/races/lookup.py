@@ -20,16 +20,12 @@ from games.races.visibility.result_codes import race_id_in
 def find_race(request: HttpRequest, code: str, *, settled: bool = True) -> Race:
     """Find a race by its own code. Where no server is running, `settled` also applies any deadline that has passed."""
     race = first(_races_with_code(normalize_code(code)))
-    address = limits.address_of(request)
     if race is None:
-        limits.WRONG_CODES.spend(address)
+        limits.count_guess(request, right=False)
         raise Refused("not_found", _("There is no race with that code."), 404)
-    try:
-        limits.WRONG_CODES.spend(address, cost=0)  # so that someone over the limit cannot tell a right guess either
-    except Refused:
-        # A guesser on the same network must not lock players out of their own race.
-        if not race.entries.filter(player=current_player(request)).exists():
-            raise
+    limits.count_guess(
+        request, right=True, belongs=lambda: race.entries.filter(player=current_player(request)).exists()
+    )
     if race.allows.event and (
         refusal := hooks.sight_refusal(race, current_player(request), request.GET.get("key", ""))
     ):
@@ -58,7 +54,7 @@ def _races_with_code(code: str) -> QuerySet[Race]:
 def find_challenge(request: HttpRequest, code: str) -> Challenge:
     challenges = Challenge.objects.select_related("entry__race__deal", "entry__player")
     challenge = challenges.filter(code=normalize_code(code)).first()
-    limits.WRONG_CODES.spend(limits.address_of(request), cost=int(challenge is None))
+    limits.count_guess(request, right=challenge is not None)
     if challenge is None:
         raise Refused("not_found", _("There is no challenge with that code."), 404)
     return challenge

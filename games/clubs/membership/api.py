@@ -113,7 +113,8 @@ def join_club(request: HttpRequest, code: str, invitation: Body[Invitation] = _N
     try:
         members.join(club.pk, caller(request), invitation.invite)
     except Refused as refusal:
-        limits.WRONG_CODES.spend(limits.address_of(request), cost=int(refusal.code == "bad_invite"))
+        if refusal.code == "bad_invite":
+            limits.count_guess(request, right=False)
         raise
     return club_json(request, club)
 

@@ -84,7 +84,7 @@ def admit(code: str, name: str) -> Player:
 
 def _is_usable(request: HttpRequest, code: str) -> bool:
     usable = _usable(code).exists()
-    limits.WRONG_CODES.spend(limits.address_of(request), cost=int(not usable))
+    limits.count_guess(request, right=bool(usable))
     return usable
 
 

@@ -9,6 +9,7 @@ from django.test import Client
 from prometheus_client import REGISTRY
 from websockets import ConnectionClosed
 
+from games.clock import now_ms
 from games.common import limits
 from games.deals import workers
 from games.races.challenges import issue_challenge
@@ -113,16 +114,24 @@ def test_rooms_are_limited(site):
 
 def test_a_guesser_learns_nothing_and_locks_no_player_out(site):
     ann = Guest(site)
-    code, guesser = ann.host(), behind("192.0.2.4", Visitor(site))
+    club = ann.post("clubs", name="Third floor", public=True)["code"]
+    codes = {
+        "races": ann.host(),
+        "matches": ann.post("matches", game="tuxedo")["code"],
+        "clubs": club,
+        "events": ann.post("events", name="Friday", game="tuxedo", format="live", starts_at=now_ms() + 10**7)["code"],
+    }
+    guesser = behind("192.0.2.4", Visitor(site))
     assert set(statuses_until_refused(lambda _: guesser.request("GET", "races/AAAAAA"), 200)) == {404}
 
-    def right_code_is_refused():
+    def right_code_is_refused(kind):
         # The allowance grows back, and a wrong code uses up what has.
-        guesser.request("GET", "races/AAAAAA")
-        return guesser.request("GET", f"races/{code}").status_code == 429
+        guesser.request("GET", f"{kind}/AAAAAA")
+        return guesser.request("GET", f"{kind}/{codes[kind]}").status_code == 429
 
-    assert any(right_code_is_refused() for _ in range(5))
-    assert behind("192.0.2.4", ann).get(f"races/{code}")["code"] == code
+    for kind, code in codes.items():
+        assert any(right_code_is_refused(kind) for _ in range(5)), kind
+        assert behind("192.0.2.4", ann).get(f"{kind}/{code}")["code"] == code
 
 
 def test_a_reconnecting_burst_passes_and_a_flood_is_closed(site):
