@@ -24,7 +24,7 @@ from games.notices.push import queue, sending
 from games.races.live.hub import hub
 from games.realtime.switchboard import switchboard
 from games.realtime.tasks import LoopJob
-from games.standings import catching_up, filing
+from games.standings import filing, ratings
 from solitaire_site.operations import checkpoints
 
 Job = LoopJob | ThreadJob
@@ -57,7 +57,8 @@ def all_jobs() -> list[Job]:
         # Deals, ratings and accounts
         ThreadJob(pool.refill_pool, every_s=60, wake=pool.drawn_from, delay_s=WAITS.refill),
         ThreadJob(verdicts.find_owed_verdicts, every_s=WAITS.sweep, wake=verdicts.newly_owed),
-        ThreadJob(catching_up.catch_up, every_s=3 * WAITS.sweep, wake=filing.left_unfiled, delay_s=WAITS.sweep),
+        ThreadJob(filing.file_the_unfiled, every_s=3 * WAITS.sweep, wake=filing.left_unfiled, delay_s=WAITS.sweep),
+        ThreadJob(ratings.rate_all_stale, every_s=3 * WAITS.sweep, wake=ratings.left_stale, delay_s=WAITS.sweep),
         ThreadJob(followups.run_overdue, every_s=3 * WAITS.sweep, delay_s=WAITS.sweep),
     ]
     if settings.SENDS_MAIL:

@@ -81,7 +81,7 @@ def _file_if_free(race: Race, entries: Sequence[Entry]) -> bool:
     if ripples:
         if (resume_at := ratings.rate_from(race.game, race.finished_at, _LIVE_BATCH)) is not None:
             ratings.mark_stale(ratings.lock_ladders([race.game])[race.game], resume_at)
-            transaction.on_commit(ratings.start_sweep)
+            transaction.on_commit(ratings.left_stale.set)
     elif rated:
         ratings.show_latest(rated)
     return True

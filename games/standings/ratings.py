@@ -4,7 +4,6 @@ A change to the past marks the ladder stale from that moment. It is then rated a
 finish between these are rated as usual, and corrected when the recomputation reaches them.
 """
 
-import logging
 import math
 import threading
 import time
@@ -12,7 +11,7 @@ from collections.abc import Iterable
 from itertools import groupby
 from typing import Any
 
-from django.db import DatabaseError, connection, transaction
+from django.db import transaction
 from django.db.models import F, QuerySet
 
 from games.clock import DAY_MS
@@ -23,8 +22,6 @@ from games.standings.models import Finish, Ladder
 from games.standings.records import rating_row, run_for_each, show_ratings
 from games.standings.skill import NEWCOMER, PROVISIONAL_RACES, Runner, Skill, rate
 
-logger = logging.getLogger(__name__)
-
 BATCH = 400  # runs
 # Writers that wait for SQLite's lock look again only every tenth of a second.
 PAUSE_S = 0.11
@@ -32,7 +29,7 @@ _FOR_EVER = 2**62
 
 Skills = dict[int, tuple[Skill, int]]  # by player: their skill, and how many rated races it rests on
 
-_sweeping = threading.Lock()
+left_stale = threading.Event()  # wakes the job that calls `rate_all_stale`
 
 
 def lock_ladders(games: Iterable[str]) -> dict[str, Ladder]:
@@ -135,25 +132,10 @@ def rate_all_stale() -> None:
 
 
 def rate_stale_soon() -> None:
-    """Rate one batch of each stale ladder now, which is all that a recent change needs, and the rest in a thread."""
+    """Rate one batch of each stale ladder now, which is all that a recent change needs, and leave the rest to a job."""
     unfinished = [game for game in stale_games() if rate_stale_batch(game)]
     if unfinished:
-        transaction.on_commit(start_sweep)
-
-
-def start_sweep() -> None:
-    if _sweeping.acquire(blocking=False):
-        threading.Thread(target=_sweep, name="ratings", daemon=True).start()
-
-
-def _sweep() -> None:
-    try:
-        rate_all_stale()
-    except DatabaseError as error:
-        logger.warning("Rating again has stopped, and a server will take it up: %s", error)
-    finally:
-        _sweeping.release()
-        connection.close()
+        transaction.on_commit(left_stale.set)
 
 
 def _rated_runs(game: str, since: int, before: int) -> QuerySet[Finish, Any]:

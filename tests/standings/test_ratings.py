@@ -1,7 +1,9 @@
 import random
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from django.core.management import call_command
+from django.db import connections
 
 from games.accounts.moderation.actions import set_banned, set_voided
 from games.races.rooms.seating import seat_bot
@@ -13,7 +15,6 @@ from games.standings.models import Finish, Ladder
 from games.standings.queries import rating_of
 from tests.clients import make_a_move, start_race
 from tests.races.shortcuts import finish, guest, play_moves, run
-from tests.server import wait_until
 from tests.standings.shortcuts import board, column, end, everything, get, new_deal, play, seated
 
 pytestmark = pytest.mark.django_db
@@ -110,9 +111,15 @@ def test_a_ban_refunds_the_rival(clock):
 def test_a_long_rerating_goes_on_in_the_background_while_races_finish(clock, monkeypatch):
     people, races = tangled_history(clock, 12)
     monkeypatch.setattr(ratings, "BATCH", 2)
+    ratings.left_stale.clear()
     set_voided([races[0].pk], True)
-    play(clock, {people[0]: 50, people[1]: 60})
-    wait_until(lambda: not ratings.stale_games() and not ratings._sweeping.locked(), "the ratings")
+    assert ratings.left_stale.is_set()
+    with ThreadPoolExecutor(1) as job:
+        job.submit(ratings.rate_all_stale)
+        play(clock, {people[0]: 50, people[1]: 60})
+        job.submit(ratings.rate_all_stale).result()
+        job.submit(connections.close_all)
+    assert not ratings.stale_games()
     swept = everything()
     call_command("recompute_ratings")
     assert everything() == swept
