@@ -32,16 +32,16 @@ class _Locked(DatabaseAway):
 
 class Database:
     def __init__(self) -> None:
-        # A read of SQLite waits for nothing, so a second reader would only compete with the first for the GIL.
-        self._readers = ThreadPoolExecutor(1 if connection.vendor == "sqlite" else 2, "database-reader")
+        # PostgreSQL works on one thread's query while Python runs another. With SQLite they would only compete.
+        on_postgres = connection.vendor == "postgresql"
+        at_once = 2 if on_postgres else 1
+        self._readers = ThreadPoolExecutor(at_once, "database-reader")
         # SQLite lets one writer in at a time and makes the others poll, so queueing here is quicker and fair.
-        self._writer = self._journal = self._retrier = _writer("database-writer", _FIRST_LOCK_WAIT_S)
-        if connection.vendor == "postgresql":  # which locks rows, so that one race's wait need not be another's
-            self._journal, self._retrier = (
-                ThreadPoolExecutor(1, "database-journal"),
-                _writer("database-retrier", BRIEF_WAIT_S),
-            )
-        self._write_turn = asyncio.Lock()
+        self._write_turn = asyncio.Semaphore(at_once)
+        self._writer = self._journal = self._retrier = _writers(at_once, "database-writer", _FIRST_LOCK_WAIT_S)
+        if on_postgres:  # which locks rows, so that one race's wait need not be another's
+            self._journal = ThreadPoolExecutor(1, "database-journal")
+            self._retrier = _writers(1, "database-retrier", BRIEF_WAIT_S)
         self._race_turns: WeakValueDictionary[object, asyncio.Lock] = WeakValueDictionary()
         self._failing: set[ThreadPoolExecutor] = set()
 
@@ -93,8 +93,8 @@ async def persistently(attempt: Callable[[], Awaitable[Answer]]) -> Answer:
             await asyncio.sleep(_RETRY_S)
 
 
-def _writer(name: str, lock_wait_s: float) -> ThreadPoolExecutor:
-    return ThreadPoolExecutor(1, name, initializer=lambda: LOCK_WAIT.set(lock_wait_s))
+def _writers(count: int, name: str, lock_wait_s: float) -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(count, name, initializer=lambda: LOCK_WAIT.set(lock_wait_s))
 
 
 def _connected(work: Callable[[*Args], Answer], *args: *Args) -> Answer:

@@ -1,6 +1,7 @@
 """What a move does to a position, in any variant."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from games.rules import moves
 from games.rules.cards import RANKS, Card, suit_of
@@ -194,19 +195,22 @@ def _changes_game(variant: Variant, position: Position, move: Move) -> bool:
     return count < len(position.piles[source.slot])
 
 
-def _highest_safe(variant: Variant, position: Position) -> int:
-    return min(min(position.foundations) + variant.autoplay_lead, 12)
+def _highest_safe(variant: Variant, foundations: tuple[int, ...]) -> int:
+    return min(min(foundations) + variant.autoplay_lead, 12)
 
 
 def _would_go_back(variant: Variant, position: Position, foundation: Place) -> bool:
-    return position.foundations[foundation.slot] - 1 <= _highest_safe(variant, position)
+    return position.foundations[foundation.slot] - 1 <= _highest_safe(variant, position.foundations)
+
+
+@lru_cache(maxsize=4096)
+def _safe_to_send_home(variant: Variant, foundations: tuple[int, ...], base: int) -> frozenset[Card]:
+    highest = _highest_safe(variant, foundations)
+    return frozenset((base + count) % 13 * 4 + suit for suit, count in enumerate(foundations) if count <= highest)
 
 
 def _safe_card(variant: Variant, position: Position) -> tuple[Place, Card] | None:
-    highest = _highest_safe(variant, position)
-    wanted = {
-        (position.base + count) % 13 * 4 + suit for suit, count in enumerate(position.foundations) if count <= highest
-    }
+    wanted = _safe_to_send_home(variant, position.foundations, position.base)
     for slot, pile in enumerate(position.piles):
         if pile and pile[-1] in wanted:
             return PILES[slot], pile[-1]
