@@ -18,7 +18,7 @@ from tests.server import ROOT, Server
 
 SERVERS = ("daphne", "uvicorn")
 MEASURES = ("race", "moves", "crowd")
-ROUNDS, RACES_A_ROUND, AT_ONCE, FLAT_OUT_S = 5, 16, 8, 1.6
+ROUNDS, RACES_A_ROUND, AT_ONCE, FLAT_OUT_S = 9, 16, 8, 1.6
 # With stand-ins that are never drawn, since the solver would take minutes over the other games.
 _FILL_OTHER_SHELVES = """
 from games.deals.models import PooledDeal

@@ -70,7 +70,7 @@ MIDDLEWARE = [
     "django.middleware.gzip.GZipMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "csp.middleware.CSPMiddleware",
+    "solitaire_site.serving.middleware.PagePolicyMiddleware",
     "solitaire_site.serving.middleware.keep_pages_private",
     "solitaire_site.serving.paths.forgive_paths",
     "solitaire_site.serving.middleware.RefusalMiddleware",

@@ -1,9 +1,10 @@
 import logging
 from collections.abc import Callable
 
+from csp.middleware import CSPMiddleware
 from django.core.exceptions import TooManyFieldsSent, TooManyFilesSent
 from django.db import InterfaceError, OperationalError
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django.template.loader import render_to_string
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext as _
@@ -22,14 +23,20 @@ class RefusalMiddleware(MiddlewareMixin):
 
     def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
         # Django and ninja answer some bad requests themselves, in HTML or plain text.
-        is_json = response.get("Content-Type", "").startswith("application/json")
-        if is_api(request) and 400 <= response.status_code < 500 and not is_json:
+        if is_api(request) and 400 <= response.status_code < 500 and not _is_json(response):
             code = response.reason_phrase.lower().replace(" ", "_")
             replacement = refusal_response(request, Refused(code, response.reason_phrase, response.status_code))
             if "Allow" in response:
                 replacement["Allow"] = response["Allow"]
             return replacement
         return response
+
+
+class PagePolicyMiddleware(CSPMiddleware):
+    """Leaves the Content-Security-Policy off JSON, which runs no script. django-csp builds it anew for each answer."""
+
+    def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
+        return response if _is_json(response) else super().process_response(request, response)
 
 
 def keep_pages_private(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
@@ -70,3 +77,7 @@ def refusal_response(request: HttpRequest, refusal: Refused) -> HttpResponse:
 
 def is_api(request: HttpRequest) -> bool:
     return request.path.startswith("/api/")
+
+
+def _is_json(response: HttpResponseBase) -> bool:
+    return response.get("Content-Type", "").startswith("application/json")

@@ -21,8 +21,8 @@ MAX_PENDING_PER_SEAT = 1000
 MAX_PENDING = 50_000
 _BATCH_MOVES = 3000  # with one more seat's worth, still within SQLite's limit on parameters
 _HELD_RETRY_S = 0.02
-# A commit costs as much CPU as several moves, so they are spaced out, by less than one frame of a screen.
-_COMMIT_EVERY_S = 0.015
+# A commit costs as much CPU as several moves, so they are spaced out, by about one frame of a screen.
+_COMMIT_EVERY_S = 0.02
 
 
 class Owner(Protocol):

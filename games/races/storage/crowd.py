@@ -12,6 +12,7 @@ from typing import Any
 from django.db import transaction
 from django.db.models import F, QuerySet
 
+from games.common.prepared import update_columns
 from games.races.models import Entry, Race, Sighting, Status
 from games.races.running.timing import COMMIT_MS, closes_at, outage_arrivals_end_ms
 from games.races.storage.announcements import announce_change
@@ -60,14 +61,17 @@ def call_time(races: QuerySet[Race], moment: int) -> None:
 
 def note_outage(races: QuerySet[Race], began_at: int, ended_at: int) -> None:
     """Tell races of any size that the site was down, and put off calling their time."""
-    for like, race_ids in _with_one_clock(races.filter(starts_at__lt=ended_at)):
-        from_ms = max(0, like.clock_at(began_at))
+    for race in _locking(races.filter(starts_at__lt=ended_at)):
+        from_ms = max(0, race.clock_at(began_at))
         # If the site went down again before the moves of the last outage were in, the two are one.
-        if like.outage_from_ms is None or from_ms > outage_arrivals_end_ms(like):
-            like.outage_from_ms = from_ms
-        like.outage_until_ms = like.clock_at(ended_at)
-        due = {"due_at": closes_at(like)} if like.status == Status.RUNNING else {}
-        _update(race_ids, outage_from_ms=like.outage_from_ms, outage_until_ms=like.outage_until_ms, **due)
+        if race.outage_from_ms is None or from_ms > outage_arrivals_end_ms(race):
+            race.outage_from_ms = from_ms
+        race.outage_until_ms = race.clock_at(ended_at)
+        if race.status == Status.RUNNING:
+            race.due_at = closes_at(race)
+        race.version += 1
+        update_columns(race, ["outage_from_ms", "outage_until_ms", "due_at", "version"])
+        transaction.on_commit(partial(announce_change, race.pk))
 
 
 def _with_one_clock(races: QuerySet[Race]) -> list[tuple[Race, list[int]]]:
