@@ -5,6 +5,7 @@ import random
 import time
 from collections.abc import Callable, Sequence
 from functools import cache
+from ssl import SSLContext
 from typing import Any
 
 import msgspec
@@ -52,10 +53,12 @@ class Client(WSListener):
         self.faults: list[Any] = []
         self.reached = {"running": asyncio.Event(), "finished": asyncio.Event()}
 
-    async def connect(self, url: str, code: str, token: str = "", headers: dict[str, str] | None = None) -> None:
+    async def connect(
+        self, url: str, code: str, token: str = "", headers: dict[str, str] | None = None, tls: SSLContext | None = None
+    ) -> None:
         headers = {"Authorization": f"Bearer {token}"} if token else headers
         address = f"{url.replace('http', 'ws', 1)}/ws/races/{code}"
-        await ws_connect(lambda: self, address, extra_headers=headers, websocket_handshake_timeout=60)
+        await ws_connect(lambda: self, address, ssl_context=tls, extra_headers=headers, websocket_handshake_timeout=60)
 
     def send(self, **frame: object) -> None:
         self.transport.send(WSMsgType.TEXT, msgspec.json.encode(frame))

@@ -17,6 +17,8 @@ from benchmarks.load.client import GAME, Client, long_game
 from benchmarks.load.sites import Pair, Site, seat_many, site, until
 from benchmarks.load.visitor import Visitor
 from games.common.limits import CROWD
+from tests.nginx import nginx
+from tests.server import free_port
 
 _NAMED_IN_A_PAGE = re.compile(r'(?:href|src)="(/static/[^"]+\.(?:js|css|svg)|/translations\.js[^"]*)"')
 _IMPORTED = re.compile(r'^(?:import|export|\}) [^\n]*"(\.[^"]+\.js)";', re.MULTILINE)
@@ -27,11 +29,17 @@ async def one_link() -> None:
     for postgres in (False, True):
         for cached in (True, False):
             with site(postgres=postgres, SOLITAIRE_RATE_LIMITS="on") as running:
-                await _open_one_link(running, cached=cached)
+                await _open_one_link(running, Visitor(running.servers[0].url), cached=cached)
+        port = free_port()
+        proxied = {"SOLITAIRE_PUBLIC_URL": (url := f"https://localhost:{port}"), "SOLITAIRE_BEHIND_PROXY": "on"}
+        with (
+            site(postgres=postgres, SOLITAIRE_RATE_LIMITS="on", **proxied) as running,  # type: ignore[arg-type]
+            nginx(running.servers[0].data_dir, port, free_port(), running.servers[0]) as tls,
+        ):
+            await _open_one_link(running, Visitor(url, tls), cached=False)
 
 
-async def _open_one_link(running: Site, *, cached: bool) -> None:
-    host = Visitor(running.servers[0].url)
+async def _open_one_link(running: Site, host: Visitor, *, cached: bool) -> None:
     await host.open("/")
     await host.post("session")
     code = (await host.post("races", game=GAME.key, deal=1, seats=8))["code"]
@@ -40,7 +48,7 @@ async def _open_one_link(running: Site, *, cached: bool) -> None:
 
     async def arrive(number: int) -> None:
         await asyncio.sleep(10 * number / CROWD)
-        visitor = Visitor(host.url)
+        visitor = Visitor(host.url, host.tls)
         await visitor.open(f"/r/{code}")
         for path in () if cached else files:
             await visitor.open(path)
@@ -54,7 +62,8 @@ async def _open_one_link(running: Site, *, cached: bool) -> None:
     refused = [error for error in await asyncio.gather(*map(arrive, range(CROWD)), return_exceptions=True) if error]
     refused += [fault for socket in sockets for fault in socket.faults]
     print(
-        f"  {running.name}, {'files cached' if cached else f'{len(files)} files each'}: all in after "
+        f"  {running.name}{', behind nginx' if host.tls else ''}, "
+        f"{'files cached' if cached else f'{len(files)} files each'}: all in after "
         f"{time.monotonic() - began:.1f} s, {running.cpu_s() - cpu_s:.1f} s of CPU; {len(refused)} refused",
         *refused[:1],
     )

@@ -2,6 +2,7 @@
 
 import asyncio
 import gzip
+import ssl
 from typing import Any
 from urllib.parse import urlencode, urlsplit
 
@@ -17,8 +18,9 @@ class RefusedError(Exception):
 class Visitor:
     """One connection, kept open, and its cookies."""
 
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, tls: ssl.SSLContext | None = None) -> None:
         self.url = url
+        self.tls = tls
         self.cookies: dict[str, str] = {}
         self._stream: tuple[asyncio.StreamReader, asyncio.StreamWriter] | None = None
 
@@ -38,7 +40,7 @@ class Visitor:
     async def connect(self, code: str, client: Client | None = None) -> Client:
         client = client or Client()
         client.greeted.clear()
-        await client.connect(self.url, code, headers={"Cookie": self._cookie_header, "Origin": self.url})
+        await client.connect(self.url, code, headers={"Cookie": self._cookie_header, "Origin": self.url}, tls=self.tls)
         await client.greeted.wait()
         return client
 
@@ -55,12 +57,13 @@ class Visitor:
         self, method: str, path: str, body: bytes = b"", kind: str = "application/json", expected: str = "200"
     ) -> bytes:
         address = urlsplit(self.url)
-        reader, writer = self._stream = self._stream or await asyncio.open_connection(address.hostname, address.port)
+        self._stream = self._stream or await asyncio.open_connection(address.hostname, address.port, ssl=self.tls)
+        reader, writer = self._stream
         lines = [f"{method} {path} HTTP/1.1", f"Host: {address.netloc}", "Accept-Encoding: gzip"]
         if self.cookies:
             lines.append(f"Cookie: {self._cookie_header}")
         if body:
-            lines += [f"Content-Type: {kind}", f"Content-Length: {len(body)}"]
+            lines += [f"Content-Type: {kind}", f"Content-Length: {len(body)}", f"Origin: {self.url}"]
             lines.append(f"X-CSRFToken: {self.cookies['csrftoken']}")
         writer.write("\r\n".join([*lines, "", ""]).encode() + body)
 

@@ -37,8 +37,14 @@ def edition() -> str:
 @require_safe
 def translations(request: HttpRequest) -> HttpResponseBase:
     asked = request.GET.get("language", "")
-    with translation.override(asked if asked in dict(settings.LANGUAGES) else translation.get_language()):
-        return _kept_if_current(request, JavaScriptCatalog.as_view()(request))
+    script = _catalog(asked if asked in dict(settings.LANGUAGES) else translation.get_language())
+    return _kept_if_current(request, HttpResponse(script, content_type="text/javascript; charset=utf-8"))
+
+
+@cache
+def _catalog(language: str) -> bytes:
+    with translation.override(language):
+        return JavaScriptCatalog().get(HttpRequest()).content
 
 
 @require_safe
