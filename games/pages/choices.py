@@ -11,6 +11,7 @@ from games.coach.lessons import games_taught_with
 from games.common.errors import Refused
 from games.deals.bands import DIFFICULTIES
 from games.players.names import BOT_NAMES
+from games.races.kinds import MAX_SEATS
 from games.rules import VARIANTS, UnknownGameError, Variant, face_up, get_variant
 from games.rules.export import export_rules
 
@@ -26,6 +27,7 @@ def choices() -> dict[str, Any]:
         "difficulties": DIFFICULTIES.items(),
         "paces": PACES.items(),
         "time_limits": TIME_LIMITS_IN_MINUTES,
+        "seat_counts": range(1, MAX_SEATS + 1),
         "series_lengths": range(2, 21),
     }
 

@@ -4,6 +4,8 @@ from typing import Literal, NamedTuple
 
 KindName = Literal["race", "quick", "practice", "daily", "challenge", "event", "window", "match", "recorded"]
 
+MAX_SEATS = 8  # css/replay.css has a colour for each, and places/friends.html gives the number in words
+
 
 class Allows(NamedTuple):
     room: bool = False  # the same people can go on to another deal, with a score

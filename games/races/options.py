@@ -7,6 +7,7 @@ from pydantic import BaseModel, BeforeValidator, Field, model_validator
 from games.common.schemas import Folded, GameKey
 from games.deals.layouts import read_layout
 from games.deals.numbers import parse_number
+from games.races.kinds import MAX_SEATS
 from games.races.models import Race
 from games.rules import MAX_DEAL, MAX_LOG_LENGTH, VARIANTS, variant
 
@@ -36,7 +37,7 @@ class OptionChanges(BaseModel):
     game: GameKey | None = None
     deal: DealNumber = None
     difficulty: Band = None
-    seats: int = Field(default=2, ge=1, le=8)
+    seats: int = Field(default=2, ge=1, le=MAX_SEATS)
     autoplay: bool = True
     undo: bool = True
     countdown_s: int = Field(default=3, ge=1, le=60)

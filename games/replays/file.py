@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
 from games.deals.layouts import read_layout
+from games.races.kinds import MAX_SEATS
 from games.rules import MAX_DEAL, MAX_LOG_LENGTH, VARIANTS, Game, get_variant, normalize_entry
 from games.rules.text import gettext_noop as _
 
@@ -43,7 +44,7 @@ class ReplayPlayer(BaseModel):
 
     name: str = Field(max_length=200)
     result: Result
-    place: int = Field(ge=1, le=8)
+    place: int = Field(ge=1, le=MAX_SEATS)
     moves: list[Annotated[str, AfterValidator(normalize_entry)]] = Field(max_length=MAX_LOG_LENGTH)
     times_ms: list[Milliseconds] = Field(max_length=MAX_LOG_LENGTH)
     # The rest may be left out.
@@ -65,7 +66,7 @@ class Replay(BaseModel):
     time_limit_s: int | None = Field(default=None, ge=1, le=10**6)
     # Without it, unfinished runs are placed by their cards home.
     placed_by: Annotated[Literal["progress"] | None, _FOLDED] = Field(default=None, exclude_if=lambda by: by is None)
-    players: list[ReplayPlayer] = Field(min_length=1, max_length=8)
+    players: list[ReplayPlayer] = Field(min_length=1, max_length=MAX_SEATS)
 
     @model_validator(mode="before")
     @classmethod

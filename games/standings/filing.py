@@ -17,7 +17,7 @@ from games.races.storage.log import read_log
 from games.rules import VARIANTS
 from games.standings import locks, ratings
 from games.standings.models import Finish, Flag, Unfiled
-from games.standings.pace import inhuman_pace
+from games.standings.pace import Pace, inhuman_pace
 from games.standings.records import add_records, rebuild_records
 from games.standings.rivalries import add_meetings, rebuild_rivalries
 from games.standings.skill import SOLVED_CEILING, UNSOLVED_CEILING
@@ -32,7 +32,7 @@ left_unfiled = threading.Event()
 
 
 def file_race(race: Race) -> None:
-    """Enter a finishing race in the standings, in its transaction. If the ladder is locked, leave that for later."""
+    """Enter a finishing race in the standings, in its transaction. If the game's ratings are locked, do it later."""
     entries = _entries_of(race.pk)
     _raise_flags(entries)
     if not _file_if_free(race, entries):
@@ -236,11 +236,16 @@ def _ceiling(race: Race, entry: Entry) -> float | None:
     return SOLVED_CEILING if entry.result == Result.WON else UNSOLVED_CEILING
 
 
+def suspect_pace(entry: Entry) -> Pace | None:
+    """The pace of a person's unassisted win, if it is too fast to be believed."""
+    is_own_win = entry.human and entry.result == Result.WON and not entry.assisted
+    return inhuman_pace(read_log(entry.pk)) if is_own_win else None
+
+
 def _raise_flags(entries: Iterable[Entry]) -> None:
-    """Hold the wins that are too fast for hands, unless the host has looked at them already."""
+    """Hold for review the wins that are too fast for a person, unless they have been flagged before."""
     for entry in entries:
-        is_own_win = entry.human and entry.result == Result.WON and not entry.assisted
-        pace = inhuman_pace(read_log(entry.pk)) if is_own_win else None
+        pace = suspect_pace(entry)
         if pace and insert_if_new(Flag(entry_id=entry.pk, **pace._asdict())):
             entry.review = Review.HELD
             update_columns(entry, ["review"])

@@ -1,4 +1,4 @@
-"""Whether hands could have made a run. Pure."""
+"""Whether a run was too fast for a person. It uses no database."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -25,8 +25,8 @@ def inhuman_pace(log: Sequence[tuple[str, int]]) -> Pace | None:
 
 
 def pace_of(log: Sequence[tuple[str, int]]) -> Pace:
-    """Zeros if no move was chosen."""
-    # A held key repeats an undo or a draw, or sends cards home faster than anyone can choose a move.
+    """The mean and median time for a move. Both are 0 if the log has only undos, restarts, draws and moves home."""
+    # A held key repeats quickly, so neither counts undos, restarts or draws. The median skips moves home too.
     times = [time_ms for move, time_ms in log if move not in _REPEATED]
     gaps = [after - before for (_, before), (move, after) in pairwise([("", 0), *log]) if _is_chosen(move)]
     return Pace(times[-1] // len(times), max(0, median_low(gaps))) if gaps else Pace(0, 0)

@@ -10,10 +10,8 @@ from games.common.errors import Refused
 from games.players.models import Player
 from games.players.names import is_random_name
 from games.players.services import allow_name, rename_player
-from games.races.models import Result
-from games.races.storage.log import read_log
+from games.standings.filing import suspect_pace
 from games.standings.models import Flag
-from games.standings.pace import inhuman_pace
 
 
 def uphold(reports: Collection[Report], *, ban: bool = False) -> None:
@@ -53,8 +51,8 @@ def take_name_away(player: Player, name: str) -> None:
 
 def _undo(report: Report, player: Player, status: Report.Status) -> None:
     if entry := report.entry:
-        held = entry.result == Result.WON and not entry.assisted and inhuman_pace(read_log(entry.pk))
-        review_flags([entry.pk], Flag.Review.PENDING if held and status == Report.Status.OPEN else Flag.Review.CLEARED)
+        held = status == Report.Status.OPEN and suspect_pace(entry)
+        review_flags([entry.pk], Flag.Review.PENDING if held else Flag.Review.CLEARED)
         return
     allow_name(player, report.name)
     if is_random_name(player.name):  # otherwise they have chosen a new name since

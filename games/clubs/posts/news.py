@@ -1,4 +1,4 @@
-"""What a club's webhooks are told. Call each in the transaction that makes it true."""
+"""Queues a club's posts. One about a week, a season or an event is queued in the transaction that saves the change."""
 
 import threading
 from collections.abc import Mapping, Sequence

@@ -13,7 +13,7 @@ from games.common.durations import race_time
 from games.rules import VARIANTS
 
 _MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
-_PODIUM_ROWS = 5  # with ties
+_PODIUM_ROWS = 5  # only the ranks that have a medal are listed, but ties can make more than three rows
 
 
 def text_of(post: Post, escape: Callable[[str], str]) -> str:
