@@ -10,9 +10,8 @@ from tests import clients, prepared
 from tests.server import ASGI_SERVERS, Server
 from tests.services import Postgres, Redis
 
-pytest_plugins = ["tests.selection", "tests.stocked"]
+pytest_plugins = ["tests.scheduling", "tests.selection", "tests.stocked"]
 
-_SLOWEST = ("tests/faults/", "tests/browser/", "tests/site/", "tests/release_")
 _SHARED = {"DJANGO_SETTINGS_MODULE": "tests.shared_settings"}
 
 # Every run tries the same examples, and none fails because the machine is busy.
@@ -24,17 +23,12 @@ settings.load_profile("seeded")
 
 def pytest_configure():
     prepared.shared_folder()
+    gc.set_threshold(50_000)
 
 
 def pytest_collection_finish():
     """What is loaded by now lasts the run, so the collector need not walk it again and again."""
     gc.freeze()
-    gc.set_threshold(50_000)
-
-
-def pytest_collection_modifyitems(items):
-    """The slowest files go first, so that no worker begins one when the others are done."""
-    items.sort(key=lambda item: [*map(item.nodeid.startswith, _SLOWEST), True].index(True))
 
 
 @pytest.fixture(autouse=True)

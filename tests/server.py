@@ -22,8 +22,12 @@ ASGI_SERVERS = ("uvicorn", "daphne")
 
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
+    """Never the same one twice in a run: whoever got it first may be about to listen on it, or to restart there."""
+    while True:
+        with socket.create_server(("127.0.0.1", 0)) as probe, contextlib.suppress(FileExistsError):
+            port = probe.getsockname()[1]
+            (prepared.shared_folder() / f"port-{port}").touch(exist_ok=False)
+            return port
 
 
 def is_listening(port):
