@@ -2,6 +2,7 @@
 
 import json
 import re
+import secrets
 from datetime import UTC, datetime
 
 from playwright.sync_api import expect
@@ -112,21 +113,21 @@ class Person:
         expect(self.page.locator(within).get_by_text(text).filter(visible=True).first).to_be_visible()
 
     def api(self, route, **body):
-        """POST as this person. The page must be on the site."""
-        token = self.page.locator("meta[name=csrf-token]").get_attribute("content")
-        return self.page.evaluate(
-            """async ([route, body, token]) => {
-              const options = { method: "POST", headers: { "X-CSRFToken": token }, body: JSON.stringify(body) };
-              const response = await fetch(`/api/v1/${route}`, options);
-              if (!response.ok) throw new Error(await response.text());
-              return response.json();
-            }""",
-            [route, body, token],
+        """POST with this person's cookies, and with no page."""
+        cookies = {cookie["name"]: cookie["value"] for cookie in self.context.cookies(self.origin)}
+        if not (token := cookies.get("csrftoken")):
+            token = secrets.token_hex(16)
+            self.context.add_cookies([{"name": "csrftoken", "value": token, "url": self.origin}])
+        # A kept connection could be to a server that has been killed since.
+        headers = {"X-CSRFToken": token, "Connection": "close"}
+        response = self.context.request.post(
+            f"{self.origin}/api/v1/{route}", data=body, headers=headers, timeout=90_000
         )
+        assert response.ok, response.text()
+        return response.json()
 
     def host(self, game="tuxedo", name="Ann", **options):
         """Open a room, by default on the deal that `winning_line` wins, and return its code."""
-        self.visit("/join")
         self.api("session", name=name)
         code = self.api("races", **{"game": game, "deal": winning_line(game)[0], "countdown_s": 1, **options})["code"]
         self.visit(f"/r/{code}")

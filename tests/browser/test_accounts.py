@@ -63,7 +63,6 @@ def test_signing_up_logging_in_on_a_phone_that_has_played_and_leaving(person):
 
 def test_a_double_tap_makes_one_account_and_a_logout_reaches_the_race_in_another_tab(person, server):
     ann = person()
-    ann.visit("/join")
     guest = ann.api("session", name="Hasty")
     ann.visit("/account/signup")
     expect(ann.page.get_by_label("The name that others see")).to_have_value("Hasty")
@@ -84,7 +83,6 @@ def test_a_double_tap_makes_one_account_and_a_logout_reaches_the_race_in_another
 
 def test_a_reset_link_and_the_admin_work_under_the_content_security_policy(person, server):
     host, troll = person(), person()
-    troll.visit("/join")
     troll.api("session", name="Troll")
     key = server.manage("shell", "--verbosity=0", "--command", _MAKE_HOST).stdout.strip()
     host.visit(f"/account/reset#{key}")

@@ -20,7 +20,6 @@ _LOWEST_ROW_IS_PAINTED = """() => {
 
 
 def practise(player):
-    player.visit("/join")
     player.api("session", name="Ann")
     code = player.api("races", game="tuxedo", deal=winning_line("tuxedo")[0], practice=True)["code"]
     player.visit(f"/r/{code}")
@@ -88,7 +87,6 @@ def test_a_win_cascades_until_a_tap_and_then_says_one_thing(person):
 
 def test_a_failed_daily_is_tried_again_for_the_streak(person, server):
     ann = person(PHONE, curious=False, timezone_id=zone_far_from_midnight())
-    ann.visit("/join")
     ann.api("session", name="Ann")
     first = ann.api("daily/tuxedo")["code"]
     ann.visit(f"/r/{first}")

@@ -142,7 +142,6 @@ def test_back_to_the_form_keeps_a_series_terms(person):
 
 def test_the_search_for_a_rival_resumes_after_turning_from_a_countdown(person, server):
     ann, bob = person(), Guest(server, "Bob")
-    ann.visit("/")
     ann.api("session")
     ann.visit(ann.api("quick", game="skippy-cells")["url"])
     ann.sees("Looking for a rival")

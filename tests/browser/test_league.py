@@ -166,7 +166,6 @@ def test_a_knockout_is_followed_on_the_big_screen(person, server):
 
 def test_a_change_to_a_weekly_event_sends_only_what_was_changed(person, server):
     ann = person()
-    ann.visit("/clubs")
     ann.api("session", name="Ann")
     starts_at, hour = (int(time.time()) + 86_400) * 1000, 3_600_000
     terms = {"name": "Friday", "game": "klondike-3", "format": "live", "repeat": "weekly", "starts_at": starts_at}
@@ -185,7 +184,6 @@ def test_a_change_to_a_weekly_event_sends_only_what_was_changed(person, server):
 
 def test_a_last_day_in_the_past_asks_before_it_closes_a_season(person, server):
     ann, today = person(PHONE), datetime.now(UTC).date()
-    ann.visit("/clubs")
     ann.api("session", name="Ann")
     club = "clubs/" + ann.api("clubs", name="Office")["code"]
     days = {"first_day": str(today - timedelta(9)), "last_day": str(today + timedelta(9))}
@@ -213,7 +211,6 @@ def test_a_last_day_in_the_past_asks_before_it_closes_a_season(person, server):
 def test_someone_who_is_removed_from_a_club_is_told_on_its_events_page(person, server):
     ann, bob = Guest(server, "Ann"), person(PHONE)
     club = ann.post("clubs", name="Office")
-    bob.visit("/clubs")
     bob_id = bob.api("session", name="Bob")["id"]
     bob.api(f"clubs/{club['code']}/join", invite=club["invite"])
     terms = {"name": "Friday", "game": "tuxedo", "format": "live", "starts_at": (int(time.time()) + 86_400) * 1000}

@@ -158,7 +158,6 @@ def test_playing_first_takes_the_rooms_other_tabs_to_the_match(person):
 def test_continuing_on_another_device(person):
     phone, laptop = person(PHONE), person()
     for each, name in ((phone, "Ann"), (laptop, "Chat app")):
-        each.visit("/join")
         each.api("session", name=name)
     phone.visit("/account")
     phone.follow("Continue on another device")

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from games.rules import VARIANTS, Game, progress
 from tests.browser.player import PHONE, by_hand, get_ready
-from tests.clients import TUXEDO_DEAL, TUXEDO_WIN, Guest, Visitor, begin
+from tests.clients import TUXEDO_DEAL, TUXEDO_WIN, Browser, Guest, Visitor, begin
 from tests.fixtures import winning_line
 from tests.server import Server, wait_until
 
@@ -283,7 +283,9 @@ def test_the_clock_is_the_servers_whatever_the_device_says(person):
 def test_an_invite_works_over_plain_http_on_a_network(person, server):
     origin = server.url.replace("127.0.0.1", "lan.test")
     ann, bob = person(origin=origin), person(PHONE, origin=origin)
-    code = ann.host()
+    host = Browser(server).as_guest("Ann")  # only the page can look that name up
+    ann.context.add_cookies([{"name": "sessionid", "value": host.session, "url": origin}])
+    ann.visit(f"/r/{(code := host.host())}")
     assert ann.page.evaluate("isSecureContext") is False
     ann.click("Copy")
     ann.sees("Link copied", "#toast")
