@@ -62,13 +62,14 @@ class Postgres:
         return self
 
     def _prepare(self, copy):
-        """Makes the files of a stopped server that has a prepared database, for every test's server to copy."""
+        """Makes the files of a stopped server that has a migrated and a prepared database, for others to copy."""
         self._hand_over_files()
         self._run("initdb", "--auth=trust", "--username=solitaire", "--encoding=UTF8", "--no-locale", "--no-sync")
         self.start()
         try:
             with tempfile.TemporaryDirectory() as data_dir:
-                prepared.prepare(data_dir, self.new_database(name="prepared"))
+                prepared.migrate(data_dir, self.new_database(name="migrated"))
+                prepared.prepare(data_dir, self.new_database("migrated", name="prepared"))
         finally:
             self._run("pg_ctl", "stop", "--wait")
         shutil.copytree(self.folder, copy, dirs_exist_ok=True)
@@ -96,7 +97,7 @@ class Postgres:
         return self.new_database("prepared")
 
     def new_database(self, template="template1", encoding="UTF8", name=None):
-        """The URL of an empty database."""
+        """The URL of an empty database or, with the template "migrated", of one with empty tables."""
         name, server = name or f"site_{uuid.uuid4().hex}", f"postgres://solitaire@127.0.0.1:{self.port}"
         with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
             connection.execute(f"CREATE DATABASE {name} TEMPLATE {template} ENCODING {encoding}")

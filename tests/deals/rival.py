@@ -6,6 +6,9 @@ import time
 
 import django
 
+from solitaire_site.serving.garbage import slow_collector
+
+slow_collector()
 django.setup()
 
 from django.core.management import call_command  # noqa: E402
@@ -19,7 +22,6 @@ SKIPPY = VARIANTS["skippy"]
 
 
 def prepare():
-    call_command("migrate", verbosity=0, skip_checks=True)
     pool.POOL_SIZE = 1
     pooled = PooledDeal.objects.bulk_create(pool.prove_deal(SKIPPY, "easy") for _ in range(12))
     return [deal.number for deal in pooled]

@@ -3,16 +3,20 @@
 import contextlib
 import json
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
+from tests import prepared
+
 
 @pytest.mark.parametrize("database", ["sqlite", "postgres"])
 def test_processes_share_the_catalogue_the_pool_and_the_daily_deal(database, tmp_path, request):
-    url = request.getfixturevalue("postgres").new_database() if database == "postgres" else ""
+    url = request.getfixturevalue("postgres").new_database("migrated") if database == "postgres" else ""
+    shutil.copy(prepared.migrated_file(), tmp_path)
     with contextlib.ExitStack() as stack:
         settings = {
             "DATABASE_URL": url,

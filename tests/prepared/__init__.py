@@ -23,6 +23,9 @@ def prepare(data_dir, database_url="", program=(__name__,)):
     subprocess.run([sys.executable, "-m", *program], cwd=Path(__file__).parents[2], env=os.environ | env, check=True)
 
 
+migrate = partial(prepare, program=("manage", "migrate", "-v0", "--skip-checks"))
+
+
 def shared_folder():
     """One for a whole run: workers that start after the first call inherit it."""
     if "TEST_PREPARED_DIR" not in os.environ:
@@ -43,7 +46,7 @@ def made_once(name, make):
 
 def migrated_file():
     """With tables and no deals."""
-    return made_once("migrated", partial(prepare, program=("manage", "migrate", "-v0", "--skip-checks"))) / _SQLITE
+    return made_once("migrated", migrate) / _SQLITE
 
 
 def sqlite_file():

@@ -5,6 +5,8 @@ import time
 from tests.clients import TUXEDO_WIN, Guest, start_race
 from tests.server import ROOT, Server
 
+_SCHEMATHESIS = "import gc, runpy; gc.set_threshold(200_000); runpy.run_module('schemathesis.cli', run_name='__main__')"
+
 
 def test_schemathesis_finds_no_server_error(tmp_path, postgres):
     # PostgreSQL is the stricter database about NUL characters and the sizes of numbers.
@@ -40,7 +42,7 @@ def test_schemathesis_finds_no_server_error(tmp_path, postgres):
             "--checks not_a_server_error,response_schema_conformance,status_code_conformance --max-examples 12 "
             "--phases examples,fuzzing --seed 1 --exclude-method DELETE --no-color --suppress-health-check all"
         )
-        command = [sys.executable, "-m", "schemathesis.cli", "run", f"{site.url}/api/v1/openapi.json", *options.split()]
+        command = [sys.executable, "-c", _SCHEMATHESIS, "run", f"{site.url}/api/v1/openapi.json", *options.split()]
         # These two would have the server look up, and post to, whatever address was made up.
         command += ["--exclude-name-regex", "^POST .*/(webhooks|me/push)$"]
         command += ["--header", f"Authorization: Bearer {ann.token}"]

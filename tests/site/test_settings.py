@@ -49,6 +49,7 @@ def test_a_command_with_no_site_to_work_on_says_so(tmp_path):
 
 
 def test_a_port_in_use_is_a_plain_error(tmp_path):
+    shutil.copy(prepared.sqlite_file(), tmp_path)
     with socket.create_server(("127.0.0.1", 0)) as taken:
         result = Server(tmp_path).manage("serve", "--port", str(taken.getsockname()[1]))
     (line,) = result.stderr.splitlines()

@@ -130,7 +130,7 @@ def test_nothing_shows_what_the_policy_withholds(clock, seed):
             may, viewer_id = world.may(viewer), viewer.pk if viewer else None
             if may["cards"] and may["wins"]:
                 continue
-            shown = re.sub(r"\W|quot", "", " ".join(world.everything_shown_to(viewer)))
+            shown = re.sub(r"\W+|quot", "", " ".join(world.everything_shown_to(viewer)))
             assert may["cards"] or (number not in shown and pile not in shown)
             assert may["wins"] or line not in shown
             for race in world.deal.races.filter(status="running"):
@@ -143,7 +143,7 @@ def test_nothing_shows_what_the_policy_withholds(clock, seed):
 def test_the_search_for_leaks_finds_what_is_shown(clock):
     world = World(clock, 0)
     win(world.first, world.people[0], 90_000)
-    shown = re.sub(r"\W|quot", "", " ".join(world.everything_shown_to(None)))
+    shown = re.sub(r"\W+|quot", "", " ".join(world.everything_shown_to(None)))
     secrets = [str(world.deal.number), *world.deal.layout["piles"][:1], world.deal.solution.replace("-", "").split()]
     assert all("".join(secret) in shown for secret in secrets)
 

@@ -1,16 +1,19 @@
 """A new site runs the squashed migrations. It must get the same tables as a site that is upgraded."""
 
 import json
-import subprocess
+import shutil
 import sys
 
 import pytest
 
-from tests.server import ROOT, Server
+from tests import prepared
+from tests.server import Server
 
 # Names that Django makes up hold a hash, and differ after a rename. The order of columns differs too.
 _DESCRIBE = """
-import json, django
+import gc, json, os, django
+gc.disable()
+os.environ['DJANGO_SETTINGS_MODULE'] = 'solitaire_site.settings'
 django.setup()
 from django.apps import apps
 from django.core.management import call_command
@@ -52,14 +55,18 @@ executor.migrate([("standings", "0001_initial")])
 
 @pytest.mark.parametrize("database", ["sqlite", "postgres"])
 def test_a_new_site_has_the_tables_and_rows_of_an_upgraded_one(database, tmp_path, request):
-    def describe(name, first):
-        env = {"DATABASE_URL": request.getfixturevalue("postgres").new_database()} if database == "postgres" else {}
-        env = Server(tmp_path / name, DJANGO_SETTINGS_MODULE="solitaire_site.settings", **env).env
-        code = "import gc; gc.disable()" + _DESCRIBE.format(first=first)
-        return subprocess.Popen([sys.executable, "-c", code], env=env, cwd=ROOT, stdout=subprocess.PIPE)
+    def describe(name, first="", *, new=False):
+        site = Server(tmp_path / name, [sys.executable, "-c", _DESCRIBE.format(first=first)])
+        if database == "postgres":
+            postgres = request.getfixturevalue("postgres")
+            site.env["DATABASE_URL"] = postgres.new_database("migrated") if new else postgres.new_database()
+        elif new:
+            shutil.copy(prepared.migrated_file(), site.data_dir)
+        result = site.manage()
+        assert result.returncode == 0, result.stderr
+        return json.loads(result.stdout)
 
-    runs = describe("new", ""), describe("old", _BEGIN_UNSQUASHED)
-    new, migrated = (json.loads(run.communicate()[0]) for run in runs)
+    new, migrated = describe("new", new=True), describe("old", _BEGIN_UNSQUASHED)
     assert ["races", "0001_initial"] in new["applied"]
     assert new["named"]
     for table in new.keys() | migrated.keys():
