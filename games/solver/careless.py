@@ -82,10 +82,12 @@ def _impulses(rules: SearchRules, state: State, dice: Random) -> Iterator[Step]:
             yield from ((card, SPACE) for card in run if under[card] != SPACE and rules.allows(state, card, SPACE))
 
     cell_is_free = cells.bit_count() < rules.cell_count
+    fillers = rules.fills_space if spaces else 0
+    can_leave_cells = [card for card in cards_in(cells) if rules.parents[card] & tops or fillers >> card & 1]
     for top in digging:
         yield from placings(top, tops)
         if not cell_is_free or rules.builds_chains:
-            for card in cards_in(cells):
+            for card in can_leave_cells:
                 yield from placings(card, tops & ~(1 << top))
         if cell_is_free:
             yield top, CELL
