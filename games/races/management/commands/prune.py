@@ -10,6 +10,7 @@ from games.races.pruning import KEPT_DAYS, prune
 
 class Command(BaseCommand):
     help = "Delete abandoned rooms and their deals, guests who never raced, and expired sessions. Safe while serving."
+    requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--days", type=int, default=KEPT_DAYS, help="keep what is newer (default %(default)s)")
