@@ -3,7 +3,9 @@ from itertools import islice
 from statistics import mean
 
 import pytest
+from django.conf import settings
 
+from games.deals.catalogue_file import FILE_NAME, read_entries
 from games.rules import VARIANTS
 from games.solver import assess, first_winnable, wins
 from games.solver.careless import careless_games
@@ -39,10 +41,12 @@ def test_a_deal_that_the_careless_player_wins_is_not_expert():
 
 @pytest.mark.parametrize("variant", RELEASED, ids=named)
 def test_harder_bands_have_longer_solutions(variant):
+    """In the shipped catalogue, which tests/deals/test_catalogue.py holds to today's solver and bands."""
     lengths = defaultdict(list)
-    for number in range(1001, 1091):
-        assessment = assess(variant, variant.deal(number))
-        lengths[assessment.difficulty].append(len(assessment.moves))
+    for entry in read_entries((settings.SEEDS_DIR / FILE_NAME).read_bytes()).values():
+        if entry.game == variant.key:
+            lengths[entry.difficulty].append(len(entry.solution.split()))
+    assert sum(map(len, lengths.values())) >= 300
     assert mean(lengths["easy"]) < mean(lengths["medium"]) < mean(lengths["hard"])
 
 

@@ -40,6 +40,7 @@ def test_verdicts_match_exhaustive_search(variant, autoplay):
 @every_variant
 def test_the_table_allows_exactly_the_legal_moves(variant):
     dice = Random(variant.key)
+    steps = [(card, onto) for card in range(52) for onto in (*range(52), *range(SPACE, CELL + 2))]
     for _ in range(15):
         now = late_position(variant, dice)
         table = search_rules_for(variant, now, autoplay=True)
@@ -48,7 +49,6 @@ def test_the_table_allows_exactly_the_legal_moves(variant):
         for _ in range(10):
             state = state_of(now)
             following = [play_move(rules, now, move, autoplay=True) for move in legal_moves(variant, now)]
-            steps = [(card, onto) for card in range(52) for onto in (*range(52), *range(SPACE, CELL + 2))]
             assert {table.play(state, *step) for step in steps if table.allows(state, *step)} == {
                 state_of(after) for after in following
             }
