@@ -11,7 +11,7 @@ from typing_extensions import TypedDict
 from games.common.links import site_origin
 from games.common.prepared import prepared
 from games.players.identity import current_player
-from games.races.models import Entry, Race, Status
+from games.races.models import Entry, Member, Race, Status
 from games.races.results.verdict import is_sure_of_first, standings, worth
 from games.races.rooms.scores import RoomJson, company_of, room_json
 from games.races.visibility.secrecy import Embargo, may_see_deal
@@ -115,9 +115,11 @@ def load_snapshots(race_ids: Sequence[int]) -> dict[int, Snapshot]:
     return {race_id: Snapshot(entries[0].race, entries) for race_id, entries in seated.items()}
 
 
-def public_json(race: Race, entries: Sequence[Entry], origin: str = "") -> RaceJson:
+def public_json(
+    race: Race, entries: Sequence[Entry], origin: str = "", members: list[Member] | None = None
+) -> RaceJson:
     """What anyone may know of the race."""
-    counts, company = worth(race, entries), company_of(race, entries)
+    counts, company = worth(race, entries), company_of(race, entries, members)
     return {
         "code": race.code,
         "url": f"{origin}/r/{race.code}",

@@ -6,7 +6,7 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from games.deals import pool
-from games.races.live.view import load_view
+from games.races.live.view import Asked, load_view
 from games.races.models import Race
 from games.races.rooms.seating import set_ready
 from games.races.running.lifecycle import settle
@@ -37,7 +37,7 @@ def test_the_steps_of_a_race(clock):
     step("join", lambda: post(friend, f"races/{code}/join"))
     race = Race.objects.get()
     first, second = (entry.player for entry in race.entries.order_by("pk"))
-    step("snapshot", lambda: load_view(race.pk, {}, {first.pk}))
+    step("snapshot", lambda: load_view(Asked(race.pk, {}, {first.pk})))
     step("ready", lambda: set_ready(race.pk, first.pk, True))
     set_ready(race.pk, second.pk, True)
     clock.advance(3000)

@@ -12,8 +12,8 @@ from games.races.live.journal import Journal
 from games.races.live.relay import Relay
 from games.races.live.seat import Seat
 from games.races.live.sockets import RaceSocket
-from games.races.live.together import Loaded, together
-from games.races.live.view import LogTail, RaceView, load_view
+from games.races.live.together import together
+from games.races.live.view import Asked, LogTail, RaceView, load_view
 from games.races.models import Race, Result, Status
 from games.races.running.timing import Arrival, time_move
 from games.races.storage.log import Addition
@@ -180,8 +180,9 @@ class LiveRace:
 
     async def not_stored(self, seat: Seat) -> None:
         """Another process wrote to this log, or the game ended first. Judge the moves again against the stored log."""
+        asked = Asked(self.race_id, {}, {seat.player_id})
         try:
-            view, tails = await persistently(lambda: self._database.read(load_view, self.race_id, {}, {seat.player_id}))
+            view, tails = await persistently(lambda: self._database.read(load_view, asked))
         except Exception:
             assert self.audience.view is not None
             seat.start_over(self.audience.view.race.new_game())
@@ -232,7 +233,7 @@ class LiveRace:
             loaded = {player_id: seat.loaded for player_id, seat in self.seats.items()}
             present = {socket.player_id for socket in self.members}
             try:
-                view, tails = await self._load(loaded, present)
+                view, tails = await together(self._database).load(Asked(self.race_id, loaded, present))
                 # A result can be read before the journal has heard that its moves are stored.
                 for player in view.json["players"]:
                     if player["result"] and (seat := self.seats.get(player["id"])):
@@ -249,12 +250,6 @@ class LiveRace:
             if not done.done():
                 done.set_result(False)
         self._refreshing = False
-
-    async def _load(self, loaded: dict[int, int], present: set[int | None]) -> Loaded:
-        known = self.audience.view
-        if known is not None and known.race.allows.scheduled and not known.race.dealt:
-            return await together(self._database).load((self.race_id, loaded, present))
-        return await self._database.read(load_view, self.race_id, loaded, present)
 
     def _apply(self, view: RaceView, tails: dict[int, LogTail]) -> None:
         audience, before = self.audience, self.audience.view

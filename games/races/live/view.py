@@ -1,15 +1,16 @@
 """What the event loop reads from the database about a race."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from django.db.models import Sum
 
 from games.players.models import Player
 from games.races import hooks
-from games.races.models import Race, Result, Status
-from games.races.snapshot import RaceJson, Snapshot, has_replay_for, load_snapshot, public_json
-from games.races.storage.log import read_log
+from games.races.models import Entry, Member, Race, Result, Status
+from games.races.rooms.scores import members_by_room
+from games.races.snapshot import RaceJson, Snapshot, has_replay_for, load_snapshot, load_snapshots, public_json
+from games.races.storage.log import read_log, read_logs
 from games.races.visibility.secrecy import shown_wins
 
 
@@ -31,16 +32,42 @@ class LogTail(NamedTuple):
     entries: list[tuple[str, int]]
 
 
-def load_view(
-    race_id: int, loaded: Mapping[int, int], present: Collection[int | None]
-) -> tuple[RaceView, dict[int, LogTail]]:
-    """The race, and what is new in the logs that the players `present` may see. Both maps are by player id."""
-    return view_of(load_snapshot(race_id), loaded, present)
+class Asked(NamedTuple):
+    race_id: int
+    loaded: Mapping[int, int]  # how much of each log the asker has, by player id
+    present: Collection[int | None]
 
 
-def view_of(
-    snapshot: Snapshot, loaded: Mapping[int, int], present: Collection[int | None]
-) -> tuple[RaceView, dict[int, LogTail]]:
+Loaded = tuple[RaceView, dict[int, LogTail]]  # the second is by player id
+
+
+def load_view(asked: Asked) -> Loaded:
+    """The race, and what is new in the logs that the players who are present may see."""
+    snapshot = load_snapshot(asked.race_id)
+    view = _view_of(snapshot, asked.present)
+    return view, _tails(snapshot, view, asked, {})
+
+
+def load_views(batch: Sequence[Asked]) -> list[Loaded | None]:
+    """The same for many races, in a few queries. None for a race that has no seat taken."""
+    snapshots = load_snapshots([asked.race_id for asked in batch])
+    members = members_by_room({race.room_id for race, _entries in snapshots.values()})
+    found = [(asked, snapshots[asked.race_id]) for asked in batch if asked.race_id in snapshots]
+    logs = read_logs(
+        [each.pk for asked, (_race, entries) in found for each in entries if _wants_whole_log(asked, each)]
+    )
+    loaded: dict[int, Loaded] = {}
+    for asked, snapshot in found:
+        view = _view_of(snapshot, asked.present, members[snapshot.race.room_id])
+        loaded[asked.race_id] = view, _tails(snapshot, view, asked, logs)
+    return [loaded.get(asked.race_id) for asked in batch]
+
+
+def _wants_whole_log(asked: Asked, entry: Entry) -> bool:
+    return entry.seq > 0 and entry.player_id in asked.present and not asked.loaded.get(entry.player_id)
+
+
+def _view_of(snapshot: Snapshot, present: Collection[int | None], members: list[Member] | None = None) -> RaceView:
     race, entries = snapshot
     entry_ids = {entry.player_id: entry.pk for entry in entries}
     winners = frozenset(entry.player_id for entry in entries if entry.result == Result.WON)
@@ -49,14 +76,21 @@ def view_of(
     watchers = shown_wins(race, set(present) - entry_ids.keys()) if running and race.open_boards else set()
     sees_boards = frozenset(winners | watchers if running else ())
     sees_replay = frozenset(each for each in present if has_replay_for(race, entries, each))
-    view = RaceView(race, public_json(race, entries), entry_ids, sees_boards, sees_replay)
-    every_board = not sees_boards.isdisjoint(present)
+    return RaceView(race, public_json(race, entries, members=members), entry_ids, sees_boards, sees_replay)
+
+
+def _tails(
+    snapshot: Snapshot, view: RaceView, asked: Asked, logs: Mapping[int, list[tuple[str, int]]]
+) -> dict[int, LogTail]:
+    """`logs` are those that have been read already, by entry id."""
+    every_board = not view.sees_boards.isdisjoint(asked.present)
     tails = {}
-    for entry in entries:
-        if race.dealt and (every_board or entry.player_id in present):
-            after = loaded.get(entry.player_id, 0)
-            tails[entry.player_id] = LogTail(after, read_log(entry.pk, after) if entry.seq > after else [])
-    return view, tails
+    for entry in snapshot.entries:
+        if view.race.dealt and (every_board or entry.player_id in asked.present):
+            after = asked.loaded.get(entry.player_id, 0)
+            news = (logs.get(entry.pk) or read_log(entry.pk, after)) if entry.seq > after else []
+            tails[entry.player_id] = LogTail(after, news)
+    return tails
 
 
 def barred_viewers(race: Race, viewers: set[tuple[int | None, str]]) -> set[tuple[int | None, str]]:

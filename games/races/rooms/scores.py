@@ -1,6 +1,7 @@
 """A room's members and running score."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Collection, Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -57,8 +58,9 @@ class _Tally(NamedTuple):
     scored: bool  # the race that was asked about has finished, and is in these figures
 
 
-def company_of(race: Race, entries: Sequence[Entry] = ()) -> Company:
-    members = _members(race.room_id) if race.allows.room else []
+def company_of(race: Race, entries: Sequence[Entry] = (), members: list[Member] | None = None) -> Company:
+    """Pass the room's `members` if they have been read already."""
+    members = (members or _members(race.room_id)) if race.allows.room else []
     tally = _tally(race)
     # Members come first, so that each keeps the same label from deal to deal.
     players = {each.player_id: each.player for each in members} | {each.player_id: each.player for each in entries}
@@ -166,3 +168,10 @@ def _finished_runs(room_id: int, series_number: int, last_race_id: int) -> Query
 @prepared
 def _members(room_id: int) -> QuerySet[Member]:
     return Member.objects.filter(room=room_id).select_related("player").order_by("pk")
+
+
+def members_by_room(room_ids: Collection[int]) -> defaultdict[int, list[Member]]:
+    found = defaultdict(list)
+    for member in Member.objects.filter(room__in=room_ids).select_related("player").order_by("pk"):
+        found[member.room_id].append(member)
+    return found

@@ -1,7 +1,8 @@
 """Reading and appending the move log. Appends are plain SQL: a few statements serve a whole batch."""
 
 import logging
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Collection, Sequence
 from itertools import chain
 from typing import NamedTuple
 
@@ -64,6 +65,15 @@ class Addition(NamedTuple):
 def read_log(entry_id: int, after: int = 0) -> list[tuple[str, int]]:
     """Each entry's move and time."""
     return _log_after(entry_id, after)
+
+
+def read_logs(entry_ids: Collection[int]) -> defaultdict[int, list[tuple[str, int]]]:
+    """Whole logs, by their entries' ids."""
+    logs = defaultdict(list)
+    moves = LoggedMove.objects.filter(entry_id__in=entry_ids).order_by("entry_id", "seq")
+    for entry_id, move, time_ms in moves.values_list("entry_id", "move", "time_ms"):
+        logs[entry_id].append((move, time_ms))
+    return logs
 
 
 @prepared

@@ -9,7 +9,7 @@ import pytest
 from games.clock import DAY_MS, now_ms, today
 from games.common.errors import Refused
 from games.races.challenges import accept_challenge, issue_challenge
-from games.races.live.view import load_view
+from games.races.live.view import Asked, load_view
 from games.races.models import Challenge, Race
 from games.races.options import OptionChanges, Options
 from games.races.rooms.editing import change_options
@@ -134,7 +134,7 @@ def test_nothing_shows_what_the_policy_withholds(clock, seed):
             assert may["cards"] or (number not in shown and pile not in shown)
             assert may["wins"] or line not in shown
             for race in world.deal.races.filter(status="running"):
-                view, _logs = load_view(race.pk, {}, {viewer_id})
+                view, _logs = load_view(Asked(race.pk, {}, {viewer_id}))
                 assert may["cards"] or view.json["deal"] is None
                 assert may["wins"] or viewer_id not in view.sees_boards
 

@@ -55,7 +55,7 @@ export class Room {
   constructor(code, lastDeal, bandNames, send, becomePlayer) {
     if (byId("my-name").dataset.player) this.#name.defaultValue = byId("my-name").textContent ?? "";
     byId("room-past").hidden = !lastDeal;
-    byId("last-replay").setAttribute("href", `/replays/${lastDeal}`);
+    if (lastDeal) byId("last-replay").setAttribute("href", `/replays/${lastDeal}`);
     this.bandNames = bandNames;
     this.route = `races/${code}`;
     const openSession = async () => {
