@@ -24,7 +24,7 @@ def test_a_week_with_a_chat_and_then_an_event_on_a_tv(person, tmp_path):
     clock.set((clock.now() // (7 * DAY_MS) * 7 + 12) * DAY_MS + DAY_MS // 2)  # noon on a Tuesday to come
     with (
         StandIn(refusal) as chat,
-        Server(tmp_path, clock.command(), waits="sweep=0.1", SOLITAIRE_OUTBOUND_ALLOW=chat.host) as server,
+        Server(tmp_path, clock.command(), waits="sweep=0.4", SOLITAIRE_OUTBOUND_ALLOW=chat.host) as server,
     ):
         ann, bob = person(origin=server.url, timezone_id="UTC"), person(PHONE, origin=server.url)
         ann.visit("/clubs")

@@ -13,13 +13,14 @@ _PLAY = """async ([rules, games]) => {
   const site = document.querySelector("script[src$='site.js']").src;
   const { Rules } = await import(new URL("board/rules.js", site));
   const { Game } = await import(new URL("board/game.js", site));
-  return JSON.stringify(JSON.parse(games).map(({ start, options, entries }) => {
+  return JSON.stringify(JSON.parse(games).map(({ start, options, entries, unwatched = [] }) => {
     const game = new Game(new Rules(rules), start, options);
     const look = (refusal) => {
       const { status, progress, autoplay } = game;
       const { home, ...position } = JSON.parse(JSON.stringify(game.position).replace(/:\\d+"/g, '"'));
       return { refusal, position, status, progress, legal: game.rules.legalMoves(game.position, autoplay).sort() };
     };
+    for (const entry of unwatched) game.play(entry);
     return [look(null), ...entries.map((entry) => look(game.play(entry).refusal ?? null))];
   }));
 }"""
@@ -39,11 +40,12 @@ def test_fixture_games_reach_their_positions(play_in_browser):
             {
                 "start": variant.deal(row["deal"]).to_json(),
                 "options": {"autoplay": row["autoplay"]},
-                "entries": row["moves"].split(),
+                "unwatched": row["moves"].split(),
+                "entries": [],
             }
             for row in fixtures
         ]
-        for row, (*_, end) in zip(fixtures, play_in_browser(variant, games), strict=True):
+        for row, (end,) in zip(fixtures, play_in_browser(variant, games), strict=True):
             assert (end["position"], end["status"]) == (position_of(row), row["status"])
             assert end["legal"] == sorted(row["legal"].split())
 
