@@ -1,6 +1,7 @@
 import gc
 import shutil
 import time
+from functools import partial
 
 import pytest
 from django.db import connection
@@ -9,6 +10,7 @@ from hypothesis import HealthCheck, settings
 from tests import clients, prepared
 from tests.server import ASGI_SERVERS, Server
 from tests.services import Postgres, Redis
+from tests.stack import call_with_room
 
 pytest_plugins = ["tests.scheduling", "tests.selection", "tests.stocked"]
 
@@ -29,6 +31,16 @@ def pytest_configure():
 def pytest_collection_finish():
     """What is loaded by now lasts the run, so the collector need not walk it again and again."""
     gc.freeze()
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_pyfunc_call(pyfuncitem):
+    test = pyfuncitem.obj
+    pyfuncitem.obj = partial(call_with_room, test)
+    try:
+        return (yield)
+    finally:
+        pyfuncitem.obj = test
 
 
 @pytest.fixture(autouse=True)

@@ -11,6 +11,8 @@ import sys
 import tempfile
 from pathlib import Path
 
+from tests.stack import call_with_room
+
 _context = multiprocessing.get_context("forkserver")
 _context.set_forkserver_preload(["tests.libraries"])
 
@@ -19,8 +21,8 @@ class Fork:
     """The part of `subprocess.Popen` that tests use. The command is `python FILE …` or `python -c CODE …`."""
 
     def __init__(self, command, *, env, cwd, stdout, stderr):
-        arguments = [*map(str, command[1:])], env, cwd, stdout.name, stderr.name
-        self._process = _context.Process(target=_become, args=arguments, daemon=True)
+        arguments = _become, [*map(str, command[1:])], env, cwd, stdout.name, stderr.name
+        self._process = _context.Process(target=call_with_room, args=arguments, daemon=True)
         self._process.start()
         self.pid, self.kill, self.terminate = self._process.pid, self._process.kill, self._process.terminate
 
