@@ -23,8 +23,8 @@ def test_kill_and_restart(own_server):
     hurried, _ = start_race(Guest(own_server), time_limit_s=5)
     against_bot = Guest(own_server)
     bot_race = against_bot.host(bot="fast")
-    begin(bot_race, against_bot)
     with Races([own_server]) as races:
+        begin(bot_race, against_bot)  # only now, or on a slow machine the bot could finish before the kill
         own_server.kill()
         [(bot_seq,)] = own_server.query("SELECT seq FROM races_entry WHERE id IN (SELECT entry_id FROM races_script)")
         time.sleep(4)
