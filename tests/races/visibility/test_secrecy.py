@@ -126,7 +126,8 @@ def test_nothing_shows_what_the_policy_withholds(clock, seed):
     for _ in range(3):
         for _ in range(4):
             world.act()
-        for viewer in [None, *world.people]:
+        involved = [each for each in world.people if each.entries.exists()]
+        for viewer in [None, *involved, world.people[-1]]:  # the last stands for all who have done nothing
             may, viewer_id = world.may(viewer), viewer.pk if viewer else None
             if may["cards"] and may["wins"]:
                 continue
