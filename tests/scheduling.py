@@ -6,8 +6,9 @@ from xdist.scheduler import LoadFileScheduling
 # These mostly wait, on outages and countdowns. One worker takes each whole folder, while others keep the cores busy.
 # That also spares most workers a cluster, which costs CPU even when it is idle.
 _WAITING = ("tests/faults/", "tests/races/")
-# The slowest go first, so that no worker begins one when the others are done.
-_FIRST = (*_WAITING, "tests/browser/", "tests/site/", "tests/release_", "tests/solver/", "tests/deals/")
+# The slow ones go first, so that no worker begins one when the others are done. The solver's need no database, so
+# they can run while that is being prepared.
+_FIRST = ("tests/solver/", "tests/deals/", *_WAITING, "tests/browser/", "tests/site/", "tests/release_")
 
 
 class _ByFileOrFolder(LoadFileScheduling):
