@@ -1,10 +1,14 @@
 """How far along a game is. It reads no face-down card, so it gives none away."""
 
-from functools import lru_cache
-from operator import mul
+from collections.abc import Callable, Iterable
+from functools import cache, lru_cache
+from itertools import pairwise
 
+from games.rules.cards import Card
 from games.rules.position import Position
-from games.rules.variant import Variant, Work
+from games.rules.variant import Variant
+
+_Count = Callable[[Variant, Position], int]
 
 
 def progress(variant: Variant, start: Position, position: Position) -> int:
@@ -15,41 +19,57 @@ def progress(variant: Variant, start: Position, position: Position) -> int:
     return max(0, min(99, 100 * (whole - _work_left(variant, position)) // whole))
 
 
-def count_work(variant: Variant, position: Position) -> Work:
-    """How many there are of each thing that `Variant.work` weighs."""
-    builds_on, runs_on, foundations, base = variant.builds_on, variant.runs_on, position.foundations, position.base
-    unbuilt = unjoined = blocking = covering = 0
-    for slot, pile in enumerate(position.piles):
-        below, lowest, wanted = None, 13, 0
-        for card in pile[position.down[slot] :] if position.down else pile:
-            if below is not None:
-                unbuilt += below not in builds_on[card]
-                unjoined += below not in runs_on[card]
-            height = ((card >> 2) - base) % 13
-            if height > lowest:
-                blocking += 1
-            else:
-                lowest = height
-            covering += wanted
-            wanted += height == foundations[card & 3]
-            below = card
-    return Work(
-        card=position.goal - position.home,
-        down=sum(position.down),
-        stock=len(position.stock) + len(position.waste),
-        cell=len(position.cells) - position.cells.count(None),
-        pile=len(position.piles) - position.piles.count(()),
-        unbuilt=unbuilt,
-        unjoined=unjoined,
-        blocking=blocking,
-        covering=covering,
-    )
-
-
 def _work_left(variant: Variant, position: Position) -> int:
-    return sum(map(mul, variant.work, count_work(variant, position)))
+    return sum([weight * count(variant, position) for weight, count in _weighed(variant)])
 
 
 @lru_cache(maxsize=1024)
 def _work_at_start(variant: Variant, start: Position) -> int:
     return max(1, _work_left(variant, start))
+
+
+@cache
+def _weighed(variant: Variant) -> list[tuple[int, _Count]]:
+    """Only the counts that this game gives a weight, since they are made after every move."""
+    return [(weight, _COUNTS[name]) for name, weight in variant.work._asdict().items() if weight]
+
+
+def _face_up(position: Position) -> Iterable[tuple[Card, ...]]:
+    if not position.down:
+        return position.piles
+    return [pile[down:] for pile, down in zip(position.piles, position.down, strict=True)]
+
+
+def _misplaced(position: Position, may_lie_on: tuple[frozenset[Card], ...]) -> int:
+    return sum([below not in may_lie_on[card] for pile in _face_up(position) for below, card in pairwise(pile)])
+
+
+def _blocking(_variant: Variant, position: Position) -> int:
+    count, base = 0, position.base
+    for pile in _face_up(position):
+        lowest = 13
+        for card in pile:
+            if (height := ((card >> 2) - base) % 13) > lowest:
+                count += 1
+            else:
+                lowest = height
+    return count
+
+
+def _covering(_variant: Variant, position: Position) -> int:
+    piles = _face_up(position)
+    return sum(above for pile in piles for above, card in enumerate(reversed(pile)) if position.can_go_home(card))
+
+
+# One for each field of `Work`, which says what they mean.
+_COUNTS: dict[str, _Count] = {
+    "card": lambda _variant, position: position.goal - position.home,
+    "down": lambda _variant, position: sum(position.down),
+    "stock": lambda _variant, position: len(position.stock) + len(position.waste),
+    "cell": lambda _variant, position: len(position.cells) - position.cells.count(None),
+    "pile": lambda _variant, position: len(position.piles) - position.piles.count(()),
+    "unbuilt": lambda variant, position: _misplaced(position, variant.builds_on),
+    "unjoined": lambda variant, position: _misplaced(position, variant.runs_on),
+    "blocking": _blocking,
+    "covering": _covering,
+}
