@@ -160,22 +160,12 @@ async def _finish_together(running: Site) -> None:
     await until(lambda: all(len(each.ack_delays) == len(each.sent_at) for pair in pairs for each in pair.players))
     await asyncio.sleep(1)
 
-    async def see_the_end(code: str, visitor: Visitor, player: Client) -> tuple[float, float]:
-        await player.reached["finished"].wait()
-        shown = time.monotonic()
-        assert (await visitor.get(f"races/{code}/ratings"))["count"] == 2
-        visitor.hang_up()
-        return shown - began, time.monotonic() - began
-
     began, cpu_s = time.monotonic(), running.cpu_s()
     for pair in pairs:
         pair.players[1].move()
-    ends = [see_the_end(pair.code, *each) for pair in pairs for each in zip(pair.visitors, pair.players, strict=True)]
-    results_s, ratings_s = map(max, zip(*await asyncio.gather(*ends), strict=True))
-    print(
-        f"  {running.name}: every result after {results_s:.1f} s, and every new rating after {ratings_s:.1f} s; "
-        f"{running.cpu_s() - cpu_s:.1f} s of CPU"
-    )
+    await until(lambda: all(len(player.race["ratings"]) == 2 for pair in pairs for player in pair.players))
+    took_s, cpu_s = time.monotonic() - began, running.cpu_s() - cpu_s
+    print(f"  {running.name}: every result and new rating after {took_s:.1f} s; {cpu_s:.1f} s of CPU")
 
 
 async def sign_ups() -> None:

@@ -151,7 +151,9 @@ async def one_race(urls: Sequence[str], lines: Lines) -> None:
         player.move()
     for visitor, player in zip(visitors, players, strict=True):
         await player.reached["finished"].wait()
-        assert (await visitor.get(f"races/{code}/ratings"))["count"] == 2
+        # Release 2's page has to ask for them.
+        ratings = player.race.get("ratings") or (await visitor.get(f"races/{code}/ratings"))["items"]
+        assert len(ratings) == 2
         visitor.hang_up()
     for player in players:
         player.close()

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from typing_extensions import TypedDict
+
 from games.common.errors import Refused
 from games.players.models import Player
 from games.races.models import Race
@@ -10,6 +12,18 @@ from games.races.models import Race
 if TYPE_CHECKING:
     from games.races.storage.locking import LockedRace
 
+
+class RatingChange(TypedDict):
+    id: int  # the player's
+    finished_at: int
+    before: int
+    rating: int
+    change: int
+    provisional: bool
+
+
+# Each gives what a finished race, by its id, did to its players' ratings.
+rating_changes: list[Callable[[int], list[RatingChange]]] = []
 # Called under a race's lock as its cards are about to be shown, and as it is about to be placed. They may seat a ghost.
 before_deal: list[Callable[["LockedRace"], None]] = []
 before_finish: list[Callable[["LockedRace"], None]] = []

@@ -11,6 +11,7 @@ from typing_extensions import TypedDict
 from games.common.links import site_origin
 from games.common.prepared import prepared
 from games.players.identity import current_player
+from games.races import hooks
 from games.races.models import Entry, Member, Race, Status
 from games.races.results.verdict import is_sure_of_first, standings, worth
 from games.races.rooms.scores import RoomJson, company_of, room_json
@@ -79,6 +80,7 @@ class RaceJson(TypedDict):
     series: str
     length: int | None
     rated: bool
+    ratings: list[hooks.RatingChange]
     ranked: bool
     fastest: bool
     day: str | None
@@ -120,6 +122,7 @@ def public_json(
 ) -> RaceJson:
     """What anyone may know of the race."""
     counts, company = worth(race, entries), company_of(race, entries, members)
+    has_ratings = counts.rating and race.status == Status.FINISHED
     return {
         "code": race.code,
         "url": f"{origin}/r/{race.code}",
@@ -153,6 +156,7 @@ def public_json(
         "series": race.series,
         "length": race.length,
         "rated": counts.rating,
+        "ratings": [each for changes in hooks.rating_changes for each in changes(race.pk)] if has_ratings else [],
         "ranked": counts.unranked_reason is None,
         "fastest": counts.fastest,
         "day": counts.day.isoformat() if counts.day else None,

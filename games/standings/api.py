@@ -2,30 +2,20 @@ from typing import Any
 
 from django.http import HttpRequest
 from ninja import Query, Router
-from pydantic import BaseModel
 
 from games.common.schemas import GameKey, Id, Page, Paging
 from games.players.auth import SIGNED_IN, caller
 from games.players.identity import current_player
+from games.races.hooks import RatingChange
 from games.races.lookup import find_result
 from games.standings.boards import Board, read_board
 from games.standings.filters import BoardFilter, RaceFilter
 from games.standings.form import Form, form_of
 from games.standings.history import PastRace, read_history
-from games.standings.models import Finish
 from games.standings.profiles import Profile, Rival, find_person, read_profile, read_rivals
-from games.standings.queries import rated_finishes, rating_history
+from games.standings.queries import rating_change, rating_changes, rating_history
 
 router = Router(tags=["standings"])
-
-
-class RatingChange(BaseModel):
-    id: int
-    finished_at: int
-    before: int
-    rating: int
-    change: int
-    provisional: bool
 
 
 @router.get("leaderboards/{game}", response=Board)
@@ -52,7 +42,7 @@ def list_rivals(request: HttpRequest, player_id: Id, paging: Query[Paging]) -> P
 def list_rating_history(request: HttpRequest, player_id: Id, game: GameKey, paging: Query[Paging]) -> dict[str, Any]:
     """The earliest first."""
     history = rating_history(find_person(player_id), game)
-    return {"items": [_change(finish) for finish in history[paging.window]], "count": history.count()}
+    return {"items": [rating_change(finish) for finish in history[paging.window]], "count": history.count()}
 
 
 @router.get("me/form/{game}", response=Form, auth=SIGNED_IN)
@@ -63,16 +53,5 @@ def get_form(request: HttpRequest, game: GameKey) -> Form:
 @router.get("races/{code}/ratings", response=Page[RatingChange])
 def list_rating_changes(request: HttpRequest, code: str, paging: Query[Paging]) -> dict[str, Any]:
     """What the race did to each player's rating. Empty until it has finished, and if it is unrated."""
-    finishes = rated_finishes(find_result(request, code).pk)
-    return {"items": [_change(finish) for finish in finishes[paging.window]], "count": len(finishes)}
-
-
-def _change(finish: Finish) -> RatingChange:
-    return RatingChange(
-        id=finish.player_id,
-        finished_at=finish.finished_at,
-        before=round(finish.before),
-        rating=round(finish.rating),
-        change=finish.change,
-        provisional=finish.provisional,
-    )
+    changes = rating_changes(find_result(request, code).pk)
+    return {"items": changes[paging.window], "count": len(changes)}

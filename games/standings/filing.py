@@ -13,6 +13,7 @@ from games.common.prepared import insert, insert_if_new, prepared, update_column
 from games.races.models import Entry, Race, Result, Review, Scoring, Status
 from games.races.results import verdict
 from games.races.results.daily_runs import is_later_win
+from games.races.storage.locking import lock_race
 from games.races.storage.log import read_log
 from games.rules import VARIANTS
 from games.standings import locks, ratings
@@ -44,6 +45,8 @@ def file_the_unfiled() -> None:
     for race_id, game in Unfiled.objects.order_by("race__finished_at").values_list("pk", "race__game"):
         if not _file_late(race_id, game, alone=False):
             _file_late(race_id, game, alone=True)
+        with lock_race(race_id) as locked:
+            locked.snapshot_changed = True  # it now has its ratings
 
 
 @transaction.atomic

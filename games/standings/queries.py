@@ -8,6 +8,7 @@ from django.db.models import Q, QuerySet
 
 from games.common.prepared import prepared
 from games.players.models import Player
+from games.races.hooks import RatingChange
 from games.standings.models import Finish, Rivalry
 from games.standings.skill import NEWCOMER
 
@@ -21,8 +22,23 @@ def rating_history(player: Player, game: str) -> QuerySet[Finish]:
     return Finish.objects.filter(rated=True, rated_as=player, game=game).order_by("finished_at", "race_id")
 
 
+def rating_changes(race_id: int) -> list[RatingChange]:
+    return [rating_change(finish) for finish in _rated_finishes(race_id)]
+
+
+def rating_change(finish: Finish) -> RatingChange:
+    return RatingChange(
+        id=finish.player_id,
+        finished_at=finish.finished_at,
+        before=round(finish.before),
+        rating=round(finish.rating),
+        change=finish.change,
+        provisional=finish.provisional,
+    )
+
+
 @prepared
-def rated_finishes(race_id: int) -> QuerySet[Finish]:
+def _rated_finishes(race_id: int) -> QuerySet[Finish]:
     return Finish.objects.filter(race=race_id, rated=True).order_by("place", "pk")
 
 

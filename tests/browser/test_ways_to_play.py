@@ -125,7 +125,6 @@ def test_race_now_pairs_two_people_and_offers_a_third_a_bot(person):
     bob.resign()
     ann.sees("Move a card, and first place is yours", "#banner")
     ann.type_moves("1-a")
-    ann.page.route("**/ratings", lambda route: route.fulfill(json={"items": []}), times=1)  # as when they come late
     ann.resign()
     cy.sees("bot", "#lanes")
     cy.resign()

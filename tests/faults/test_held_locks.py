@@ -7,7 +7,7 @@ import pytest
 
 from games.standings.locks import ladder_key
 from tests.clients import Guest, make_a_move, start_race
-from tests.server import Server, wait_until
+from tests.server import Server
 
 
 @pytest.fixture(scope="module")
@@ -24,22 +24,22 @@ def ratings_of_a_finished_race(ann, bob):
     for each in reversed(sockets):
         each.send("resign")
         each.sync()
-    sockets[0].state("finished")
-    return lambda: ann.get(f"races/{code}/ratings")["items"]
+    ratings = sockets[0].state("finished")["race"]["ratings"]
+    assert ratings == ann.get(f"races/{code}/ratings")["items"]
+    return ratings, sockets[0]
 
 
 def test_a_result_never_waits_for_the_ladder(site):
     ann, bob = Guest(site), Guest(site)
     with psycopg.connect(site.env["DATABASE_URL"]) as other:
         other.execute("SELECT pg_advisory_xact_lock_shared(%s, %s)", ladder_key("tuxedo"))  # as a finishing race does
-        first = ratings_of_a_finished_race(ann, bob)
-        assert len(first()) == 2
+        first, _ = ratings_of_a_finished_race(ann, bob)
+        assert len(first) == 2
         other.execute("SELECT pg_advisory_xact_lock(%s, %s)", ladder_key("tuxedo"))  # as rating the past again does
-        second = ratings_of_a_finished_race(ann, bob)
-        assert second() == []
-    assert {each["id"]: each["before"] for each in wait_until(second, "the ratings")} == {
-        each["id"]: each["rating"] for each in first()
-    }
+        second, open_socket = ratings_of_a_finished_race(ann, bob)
+        assert second == []
+    second = open_socket.next("state", lambda frame: frame["race"]["ratings"])["race"]["ratings"]
+    assert {each["id"]: each["before"] for each in second} == {each["id"]: each["rating"] for each in first}
     assert site.query("SELECT * FROM standings_unfiled") == []
 
 

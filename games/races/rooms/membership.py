@@ -35,7 +35,7 @@ def set_status(locked: LockedRace, player_id: int, status: Member.Status) -> Non
             "ON CONFLICT (room_id, player_id) DO UPDATE SET status = excluded.status, changed_at = excluded.changed_at",
             [locked.race.room_id, player_id, str(status), now_ms()],
         )
-    locked.room_changed = True
+    locked.snapshot_changed = True
 
 
 def status_of(room_id: int, player_id: int) -> str | None:
@@ -127,4 +127,4 @@ def _set_owner(locked: LockedRace, player_id: int | None, heirs_up_to: int | Non
     race.room.save(update_fields=["owner", "heirs_up_to"])
     if race.status == Status.WAITING and locked.entry_of(player_id):
         race.host_id = player_id
-    locked.room_changed = True
+    locked.snapshot_changed = True

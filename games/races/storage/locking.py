@@ -25,7 +25,7 @@ class LockedRace:
     def __init__(self, race: Race, entries: list[Entry]) -> None:
         self.race = race
         self.entries = entries
-        self.room_changed = False  # the race's snapshot shows its room, so its version must then rise
+        self.snapshot_changed = False  # set it after changing something else that clients see, such as the room
 
     @property
     def humans(self) -> list[Entry]:
@@ -59,7 +59,7 @@ def lock_race(race_id: int) -> Iterator[LockedRace]:
                 changed.update(fields)
         reseated = entries_before.keys() != {entry.pk for entry in locked.entries}
         amended = race_before["status"] == Status.FINISHED and "seq" in changed
-        if reseated or amended or locked.room_changed or changed - _PROGRESS_FIELDS:
+        if reseated or amended or locked.snapshot_changed or changed - _PROGRESS_FIELDS:
             race.version += 1
             update_columns(race, _differences(race, race_before))
         finished = race.status == Status.FINISHED != race_before["status"]

@@ -46,6 +46,7 @@
  * @property {string} code
  * @property {string} url
  * @property {string | null} replay_url
+ * @property {{id: number, rating: number, change: number, provisional: boolean}[]} ratings
  * @property {string} game
  * @property {number} goal
  * @property {"waiting" | "countdown" | "running" | "finished" | "cancelled"} status

@@ -24,6 +24,8 @@ async function refresh(code) {
 export function showAfterword({ race, me, myId }) {
   const ranAsGhost = race.allows.recorded && myId && race.players.some((player) => player.ghost_of === myId);
   if (asked || !(me || ranAsGhost) || race.status !== "finished") return;
+  // After a race among friends, all that the server adds lies under Details.
+  if (race.allows.room && race.seats > 1 && !byId("result-details").hasAttribute("open")) return;
   asked = true;
   refresh(race.code);
   addEventListener("online", () => refresh(race.code));

@@ -16,11 +16,9 @@ import { standing, statusOf } from "../live/words.js";
 /** @import {Player, Race, Scene} from "../live/types.js" */
 
 const WATCHERS_FOLLOW_AFTER_MS = 4000;
-const LONGEST_RATING_WAIT_MS = 10_000;
 
 export class Results {
   /** @type {Scene | undefined} */ #scene;
-  #askedForRating = false;
   /** This race was the room's latest while the page was open, so the page keeps up with the room. */
   #keepsUp = false;
   #entering = false;
@@ -44,6 +42,7 @@ export class Results {
       if (key.toLowerCase() !== "n" || ctrlKey || metaKey || altKey || repeat || isTyping) return;
       if (this.#scene?.race.status === "finished") all("#rematch:not([hidden]), [data-next-key]")[0]?.click();
     });
+    byId("result-details").addEventListener("toggle", () => this.#scene && showAfterword(this.#scene));
     onRequest(byId("to-room"), async () => this.#scene && this.#enter(this.#scene.race, false));
     onRequest(byId("challenge"), async () => location.assign(`/c/${(await api("POST", `${route}/challenge`)).code}`));
     onRequest(
@@ -79,10 +78,7 @@ export class Results {
     this.#showRoom(scene);
     this.#showActions(scene);
     showAfterword(scene);
-    if (finished && race.rated && scene.myId && !this.#askedForRating) {
-      this.#askedForRating = true;
-      showRating(race.code, scene.myId, this.gameNames[race.game]);
-    }
+    showRating(scene, this.gameNames[race.game]);
   }
 
   /** @param {number} now */
@@ -178,14 +174,10 @@ export class Results {
   }
 }
 
-/** @param {string} code @param {number} player @param {string} game */
-async function showRating(code, player, game, retryMs = 1000) {
-  /** @type {{items: {id: number, rating: number, change: number, provisional: boolean}[]}} */
-  const { items } = await api("GET", `races/${code}/ratings`).catch(() => ({ items: [] })); // the card works without it
-  const mine = items.find(({ id }) => id === player);
-  // A race that finishes while the host is correcting old ones is rated a moment later.
-  if (!items.length && retryMs < LONGEST_RATING_WAIT_MS)
-    setTimeout(showRating, retryMs, code, player, game, retryMs * 2);
+/** @param {Scene} scene @param {string} game */
+function showRating({ race, myId }, game) {
+  const mine = race.ratings.find(({ id }) => id === myId);
+  byId("result-rating").hidden = !mine;
   if (!mine) return;
   const change = mine.change.toLocaleString(undefined, { signDisplay: "exceptZero" });
   const values = { game, rating: mine.rating, change };
@@ -193,7 +185,6 @@ async function showRating(code, player, game, retryMs = 1000) {
     ? gettext("Your provisional %(game)s rating is now %(rating)s (%(change)s).", values)
     : gettext("Your %(game)s rating is now %(rating)s (%(change)s).", values);
   setText(byId("result-rating"), text);
-  byId("result-rating").hidden = false;
 }
 
 /** @param {Race} race @param {Player | undefined} me @param {number | null} myId @param {Race | undefined} next */
