@@ -63,24 +63,20 @@ def update_columns(row: Model, names: list[str]) -> None:
         cursor.execute(f"UPDATE {row._meta.db_table} SET {settings} WHERE id = %s", [*values, row.pk])
 
 
-def insert(row: Model) -> None:
-    """`save()` for a new row, with no signals."""
+def insert(row: Model, *, if_new: bool = False) -> bool:
+    """`save()` for a new row, with no signals. With `if_new`, a row whose unique key is taken gives False."""
     fields, statement = _insertion(type(row), with_key=row.pk is not None)
-    returns = row.pk is None and connection.features.can_return_columns_from_insert
+    statement += " ON CONFLICT DO NOTHING" if if_new else ""
+    returns = row.pk is None and connection.vendor != "sqlite"  # which has `lastrowid`
     values = _values_to_save(row, fields, adding=True)
     with connection.cursor() as cursor:
         cursor.execute(f"{statement} RETURNING id" if returns else statement, values)
+        if not cursor.rowcount:
+            return False
         if row.pk is None:
             row.pk = cursor.fetchone()[0] if returns else cursor.lastrowid
     row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
-
-
-def insert_if_new(row: Model) -> bool:
-    """Whether the row was stored. It is not if another holds one of its unique keys."""
-    fields, statement = _insertion(type(row), with_key=row.pk is not None)
-    with connection.cursor() as cursor:
-        cursor.execute(f"{statement} ON CONFLICT DO NOTHING", _values_to_save(row, fields, adding=True))
-        return bool(cursor.rowcount)
+    return True
 
 
 @cache

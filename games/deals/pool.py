@@ -3,10 +3,9 @@
 import logging
 import secrets
 import threading
-from collections import Counter
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Count, QuerySet
 
 from games import solver
 from games.common.prepared import first, prepared
@@ -78,8 +77,14 @@ def refill_pool() -> None:
 
 
 def _short(shelves: list[tuple[Variant, str]]) -> list[tuple[Variant, str]]:
-    held = Counter(PooledDeal.objects.values_list("game", "difficulty"))
-    return [(variant, band) for variant, band in shelves if held[variant.key, band] < POOL_SIZE]
+    full = set(_full_shelves(POOL_SIZE))
+    return [(variant, band) for variant, band in shelves if (variant.key, band) not in full]
+
+
+@prepared
+def _full_shelves(size: int) -> QuerySet[PooledDeal, tuple[str, str]]:
+    shelves = PooledDeal.objects.values("game", "difficulty").annotate(held=Count("pk"))
+    return shelves.filter(held__gte=size).values_list("game", "difficulty")
 
 
 def _urgency(shelf: tuple[Variant, str]) -> int:

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 
 from games.clock import day_of, now_ms
 from games.common.errors import Refused
+from games.common.prepared import insert
 from games.common.waits import WAITS
 from games.deals import days, pool
 from games.deals.models import DailyDeal, Deal, PooledDeal, Verdict
@@ -20,12 +21,12 @@ VERDICT_WAIT_S = WAITS.verdict
 
 def numbered_deal(variant: Variant, number: int) -> Deal:
     """The deal that a host asked for by number. If the solver has no time for it now, its verdict comes later."""
-    return _assessed(_stored(variant, number, variant.deal(number))[0])
+    return _assessed(_stored(variant, number, variant.deal(number)))
 
 
 def laid_out_deal(variant: Variant, start: Position) -> Deal:
     """`numbered_deal` for a deal that has no number, from its layout in a replay."""
-    return _assessed(_stored(variant, None, start)[0])
+    return _assessed(_stored(variant, None, start))
 
 
 def prepare_for_bots(deal: Deal) -> None:
@@ -80,12 +81,16 @@ def _assessed(deal: Deal) -> Deal:
 def _unless_met(variant: Variant, pooled: PooledDeal) -> Deal | None:
     start = Position.from_json(pooled.layout) if pooled.layout else variant.deal(pooled.number or 0)
     proof = {name: getattr(pooled, name) for name in ("solution", "bot_line", "difficulty")}
-    deal, created = _stored(variant, pooled.number, start, verdict=Verdict.WINNABLE, **proof)
-    return deal if created else None
+    deal = _new_deal(variant, pooled.number, start, verdict=Verdict.WINNABLE, **proof)
+    return deal if insert(deal, if_new=True) else None
 
 
-def _stored(variant: Variant, number: int | None, start: Position, **known: str) -> tuple[Deal, bool]:
+def _stored(variant: Variant, number: int | None, start: Position) -> Deal:
+    new = _new_deal(variant, number, start)
+    return Deal.objects.get_or_create({"layout": new.layout}, game=new.game, number=number, digest=new.digest)[0]
+
+
+def _new_deal(variant: Variant, number: int | None, start: Position, **known: str) -> Deal:
     layout = start.to_json()
     digest = "" if number else hashlib.sha256(json.dumps(layout, sort_keys=True).encode()).hexdigest()
-    defaults = {"layout": layout, **known}
-    return Deal.objects.get_or_create(game=variant.key, number=number, digest=digest, defaults=defaults)
+    return Deal(game=variant.key, number=number, digest=digest, layout=layout, **known)

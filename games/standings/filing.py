@@ -9,7 +9,7 @@ from typing import Any
 from django.db import transaction
 from django.db.models import QuerySet
 
-from games.common.prepared import insert, insert_if_new, prepared, update_columns
+from games.common.prepared import insert, prepared, update_columns
 from games.races.models import Entry, Race, Result, Review, Scoring, Status
 from games.races.results import verdict
 from games.races.results.daily_runs import is_later_win
@@ -249,6 +249,6 @@ def _raise_flags(entries: Iterable[Entry]) -> None:
     """Hold for review the wins that are too fast for a person, unless they have been flagged before."""
     for entry in entries:
         pace = suspect_pace(entry)
-        if pace and insert_if_new(Flag(entry_id=entry.pk, **pace._asdict())):
+        if pace and insert(Flag(entry_id=entry.pk, **pace._asdict()), if_new=True):
             entry.review = Review.HELD
             update_columns(entry, ["review"])

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from games.common.prepared import insert_if_new, prepared
+from games.common.prepared import insert, prepared
 from games.players.models import Player
 from games.races.models import DEALT, Race, Sighting
 
@@ -16,7 +16,7 @@ _REMEMBERED_DEALS = 100
 def note_sight(player_id: int, deal_id: int) -> bool:
     """Record that the player has met the deal. True the first time."""
     # Checking first avoids taking the write lock on every view.
-    return not has_met(player_id, deal_id) and insert_if_new(Sighting(player_id=player_id, deal_id=deal_id))
+    return not has_met(player_id, deal_id) and insert(Sighting(player_id=player_id, deal_id=deal_id), if_new=True)
 
 
 def note_watchers(player_ids: Iterable[int], deal_id: int) -> None:
