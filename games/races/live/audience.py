@@ -12,7 +12,7 @@ from games.races.visibility.secrecy import number_for_racer
 from games.realtime.sockets import encode
 from games.rules import face_up
 
-_PLAYER_INTERVAL_S = 0.1  # less than a person takes between moves, so their rivals hear of each one at once
+_PLAYER_INTERVAL_S = 0.2  # less than a person takes between moves, so their rivals hear of each one at once
 _WATCHER_INTERVAL_S = 0.25
 
 
