@@ -1,4 +1,5 @@
 import os
+from io import BytesIO
 from typing import Any
 
 import django
@@ -17,7 +18,7 @@ from solitaire_site.serving.garbage import note_connection_ended  # noqa: E402
 from solitaire_site.serving.handler import PooledHandler  # noqa: E402
 from solitaire_site.serving.lifespan import lifespan  # noqa: E402
 from solitaire_site.serving.proxy import as_seen_from_outside  # noqa: E402
-from solitaire_site.serving.screening import screened  # noqa: E402
+from solitaire_site.serving.screening import screened_request  # noqa: E402
 
 
 async def refuse_socket(scope: dict[str, Any], receive: Any, send: Any) -> None:
@@ -35,12 +36,14 @@ serve_request = PooledHandler()
 
 
 async def serve_socket(scope: dict[str, Any], receive: Any, send: Any) -> None:
+    """The handshake becomes `scope["request"]`, so that the code for HTTP can judge it."""
+    scheme = "https" if scope.get("scheme") in ("https", "wss") else "http"
     try:
-        scope = screened(scope)
+        request = screened_request({**scope, "method": "GET", "scheme": scheme}, BytesIO())
     except Refused:
         await refuse_socket(scope, receive, send)
     else:
-        await route_socket(scope, receive, send)
+        await route_socket({**scope, "request": request}, receive, send)
 
 
 async def application(scope: dict[str, Any], receive: Any, send: Any) -> None:

@@ -2,12 +2,10 @@
 
 from collections.abc import Callable
 from importlib import import_module
-from io import BytesIO
 from typing import Any, NamedTuple
 
 from django.conf import settings
 from django.contrib.auth import get_user
-from django.core.handlers.asgi import ASGIRequest
 from django.http import HttpRequest
 
 from games.common import limits
@@ -31,8 +29,7 @@ class Visitor(NamedTuple):
 
 def identify(scope: dict[str, Any], find: Callable[[HttpRequest, str], int]) -> Visitor:
     """`find` gives the id of what the code in the address names, or refuses."""
-    scheme = "https" if scope.get("scheme") in ("https", "wss") else "http"
-    request = ASGIRequest({**scope, "method": "GET", "scheme": scheme}, BytesIO())
+    request: HttpRequest = scope["request"]
     session_key = request.COOKIES.get(settings.SESSION_COOKIE_NAME)
     if session_key and bearer_token(request) is None and not _is_own_origin(request):
         raise Refused("bad_origin", "A cookie is accepted only from this site's own pages.", 403)

@@ -20,7 +20,7 @@ from games.common.errors import Refused
 from games.deals.workers import Busy
 from solitaire_site.serving.admission import Admission, cost_of_request
 from solitaire_site.serving.metering import count_response
-from solitaire_site.serving.screening import bare_refusal, screened, too_large
+from solitaire_site.serving.screening import bare_refusal, screened_request, too_large
 
 
 class PooledHandler(ASGIHandler):
@@ -31,7 +31,6 @@ class PooledHandler(ASGIHandler):
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         arrived_at = time.monotonic()
         try:
-            scope = screened(scope)
             # The body comes first, so that a client that sends it slowly holds no turn.
             body = await self.read_body(_bounded(scope, receive))
             response = await self._admission.run(partial(self._respond, scope, body), cost_of_request(scope))
@@ -48,11 +47,10 @@ class PooledHandler(ASGIHandler):
 
     def _respond(self, scope: dict[str, Any], body: IO[bytes]) -> HttpResponseBase:
         set_script_prefix(get_script_prefix(scope))
-        signals.request_started.send(sender=type(self), scope=scope)
         with body:
-            request, refusal = self.create_request(scope, body)
-            response = self.get_response(request) if request else refusal
-        assert response is not None
+            request = screened_request(scope, body)
+            signals.request_started.send(sender=type(self), scope=scope)
+            response = self.get_response(request)
         if isinstance(response, StreamingHttpResponse) and response.is_async:  # a large download
             signals.request_finished.send(sender=type(self))  # gives back this thread's database connection
             return response

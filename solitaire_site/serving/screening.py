@@ -1,7 +1,6 @@
 """Turns away requests whose headers would make Django fail before it could answer them."""
 
-from io import BytesIO
-from typing import Any
+from typing import IO, Any
 
 from django.conf import settings
 from django.core.exceptions import DisallowedHost
@@ -11,12 +10,12 @@ from django.http import JsonResponse
 from games.common.errors import Refused
 
 
-def screened(scope: dict[str, Any]) -> dict[str, Any]:
-    """The ASGI scope without any charset in its Content-Type, as everything here is read as UTF-8. Raises `Refused`."""
+def screened_request(scope: dict[str, Any], body: IO[bytes]) -> ASGIRequest:
+    """Django's request, with no charset in its Content-Type, as everything here is read as UTF-8. Raises `Refused`."""
     # Django reads `_` in a header's name as `-`, so such a header could pass for one that the proxy sets.
     scope = {**scope, "headers": [_without_charset(*header) for header in scope["headers"] if b"_" not in header[0]]}
     try:
-        request = ASGIRequest({"method": "GET", **scope}, BytesIO())
+        request = ASGIRequest(scope, body)
         request.get_host()
     except DisallowedHost:  # Django's own 400 page would ask for the host again
         raise Refused("bad_host", "This site does not answer to that name.", 400) from None
@@ -26,7 +25,7 @@ def screened(scope: dict[str, Any]) -> dict[str, Any]:
         raise Refused("bad_request", "A form must be sent as UTF-8.", 400)
     if "\0" in request.COOKIES.get(settings.SESSION_COOKIE_NAME, ""):  # PostgreSQL cannot even look it up
         raise Refused("bad_request", "The session cookie is damaged.", 400)
-    return scope
+    return request
 
 
 def bare_refusal(refusal: Refused, headers: dict[str, str] | None = None) -> JsonResponse:

@@ -2,11 +2,10 @@
 
 import contextlib
 from typing import Any, Literal
-from urllib.parse import parse_qs
 
 import msgspec
 from django.conf import settings
-from django.http import HttpRequest
+from django.http import HttpRequest, QueryDict
 
 from games.clubs.live.feeds import feeds
 from games.clubs.live.state import Interest
@@ -31,7 +30,7 @@ async def follow_event(scope: dict[str, Any], receive: Receive, send: Send) -> N
         if settings.RATE_LIMITS and open_sockets > (SOCKETS_PER_PLAYER if visitor.player_id else SOCKETS_PER_ADDRESS):
             socket.close(TOO_MUCH)
         else:
-            feeds.follow(visitor.subject_id, socket, _interest(scope, visitor))
+            feeds.follow(visitor.subject_id, socket, _interest(scope["request"].GET, visitor))
             try:
                 await _answer_pings(socket, receive)
             finally:
@@ -43,11 +42,10 @@ def _event_id(request: HttpRequest, code: str) -> int:
     return screened_event(request, code).pk
 
 
-def _interest(scope: dict[str, Any], visitor: Visitor) -> Interest:
-    asked = {name: values[0] for name, values in parse_qs(scope["query_string"].decode("latin-1")).items()}
+def _interest(asked: QueryDict, visitor: Visitor) -> Interest:
     deal = asked.get("deal", "")[:4]
     number = int(deal) if deal.isdecimal() else None
-    return Interest(visitor.player_id, asked.get("view", "page"), number, asked.get("key", ""))
+    return Interest(visitor.player_id, asked.get("view") or "page", number, asked.get("key", ""))
 
 
 async def _answer_pings(socket: Socket, receive: Receive) -> None:

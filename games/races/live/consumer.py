@@ -1,10 +1,8 @@
 import asyncio
 from collections.abc import Callable
-from io import BytesIO
 from typing import Any
 
 from django.conf import settings
-from django.core.handlers.asgi import ASGIRequest
 from django.http import HttpRequest
 from django.utils import translation
 from django.utils.translation import gettext as _
@@ -36,7 +34,7 @@ SOCKETS_PER_ADDRESS = 600  # for watchers who are not players
 async def follow_race(scope: dict[str, Any], receive: Receive, send: Send) -> None:
     if (visitor := await switchboard.accept(scope, receive, send, _race_id)) is None:
         return
-    request = ASGIRequest({**scope, "method": "GET"}, BytesIO())
+    request: HttpRequest = scope["request"]
     language = translation.get_language_from_request(request)
     translation.activate(language)  # for this task alone
     socket = RaceSocket(switchboard.postman, send, visitor.player_id, visitor.origin, language)

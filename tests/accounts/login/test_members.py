@@ -65,13 +65,12 @@ def test_an_announcement_is_for_members_too(ann):
     assert "Party at mine" not in client_of(ann).get("/account").text
 
 
-def test_a_socket_is_for_members_too(ann):
+def test_a_socket_is_for_members_too(ann, rf):
     route = {"kwargs": {"code": seated([guest()]).code}}
-    scope = {"type": "websocket", "path": "/", "url_route": route, "headers": [(b"host", b"localhost")]}
     with pytest.raises(Refused, match="members"):
-        identify(scope, lambda *_: 1)
-    scope["headers"].append((b"authorization", f"Bearer {issue_token(ann)}".encode()))
-    assert identify(scope, lambda *_: 1).player_id == ann.pk
+        identify({"url_route": route, "request": rf.get("/")}, lambda *_: 1)
+    request = rf.get("/", headers={"Authorization": f"Bearer {issue_token(ann)}"})
+    assert identify({"url_route": route, "request": request}, lambda *_: 1).player_id == ann.pk
 
 
 def test_an_invitation_lets_in_as_many_as_it_has_places(ann, admin_client):
