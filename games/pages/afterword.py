@@ -4,7 +4,6 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.views.decorators.http import require_safe
 
 from games.clubs.access import clubs_of, is_invited
 from games.clubs.models import Club
@@ -28,7 +27,6 @@ from games.standings.form import form_of
 _FEWEST_IN_A_HISTOGRAM = 8
 
 
-@require_safe
 def afterword(request: HttpRequest, code: str) -> HttpResponse:
     race, player = find_race(request, code), current_player(request)
     if player is None or race.status != Status.FINISHED:

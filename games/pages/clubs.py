@@ -8,7 +8,6 @@ from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_safe
 from pydantic import ValidationError
 
 from games.clock import now_ms
@@ -40,14 +39,12 @@ from games.standings.records import daily_board
 _TABLE_ROWS, _PAST_EVENTS, _MEMBERS, _PAGE = 20, 5, 30, 50
 
 
-@require_safe
 def own_clubs(request: HttpRequest) -> HttpResponse:
     me = current_player(request)
     context = {"clubs": access.clubs_of(me), "events": events_ahead(me)[:_PAGE] if me else [], "limits": limits}
     return render(request, "clubs/index.html", {**context, "games": VARIANTS.values(), "game": game_or_404(request)})
 
 
-@require_safe
 def club_page(request: HttpRequest, code: str) -> HttpResponse:
     club, me, invite = find_club(request, code), current_player(request), request.GET.get("invite", "")
     role = access.role_in(club.pk, me)
@@ -76,7 +73,6 @@ def club_page(request: HttpRequest, code: str) -> HttpResponse:
     return render(request, "clubs/club.html", context)
 
 
-@require_safe
 def today_page(request: HttpRequest, code: str) -> HttpResponse:
     """The page that a post links to. Its script asks for the deal, so that a chat's preview starts no attempt."""
     club, me = find_club(request, code), current_player(request)
@@ -88,7 +84,6 @@ def today_page(request: HttpRequest, code: str) -> HttpResponse:
     return render(request, "clubs/today.html", {"club": club, "today": club.day_of(now_ms()).isoformat()})
 
 
-@require_safe
 def week_page(request: HttpRequest, code: str) -> HttpResponse:
     club = visible_club(request, code)
     try:
@@ -109,7 +104,6 @@ def week_page(request: HttpRequest, code: str) -> HttpResponse:
     return render(request, "clubs/week.html", context)
 
 
-@require_safe
 def calendar_feed(request: HttpRequest, key: str) -> HttpResponse:
     from games.clubs.events.calendars import club_feed  # its library takes a fifth of a second to load
 
@@ -117,7 +111,6 @@ def calendar_feed(request: HttpRequest, key: str) -> HttpResponse:
     return download(club_feed(club, site_origin(request)), "text/calendar; charset=utf-8", f"club-{club.code}.ics")
 
 
-@require_safe
 def members_page(request: HttpRequest, code: str) -> HttpResponse:
     club = visible_club(request, code)
     role = access.role_in(club.pk, current_player(request))
@@ -127,7 +120,6 @@ def members_page(request: HttpRequest, code: str) -> HttpResponse:
     return render(request, "clubs/members.html", context)
 
 
-@require_safe
 def settings_page(request: HttpRequest, code: str) -> HttpResponse:
     club = find_club(request, code)
     access.require_organiser(club, current_player(request))
@@ -144,7 +136,6 @@ def settings_page(request: HttpRequest, code: str) -> HttpResponse:
     return render(request, "clubs/settings.html", context)
 
 
-@require_safe
 def season_page(request: HttpRequest, code: str, season_id: int | None = None) -> HttpResponse:
     club = visible_club(request, code)
     season = seasons.find_season(club, min(season_id, 2**62)) if season_id else seasons.present_season(club)
@@ -158,14 +149,12 @@ def season_page(request: HttpRequest, code: str, season_id: int | None = None) -
     return render(request, "clubs/season.html", context)
 
 
-@require_safe
 def past_events_page(request: HttpRequest, code: str) -> HttpResponse:
     club = visible_club(request, code)
     page = Paginator(_past_events(club), _PAGE).get_page(request.GET.get("page"))
     return render(request, "clubs/past.html", {"club": club, "page": page})
 
 
-@require_safe
 def invite_qr(request: HttpRequest, code: str) -> HttpResponse:
     club = find_club(request, code)
     access.require_organiser(club, current_player(request))

@@ -5,7 +5,6 @@ from datetime import date, timedelta
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_safe
 
 from games.clock import today
 from games.common.errors import Refused
@@ -18,7 +17,6 @@ from games.rules import VARIANTS
 from games.standings.profiles import daily_streak
 
 
-@require_safe
 def daily(request: HttpRequest) -> HttpResponse:
     day, player = _own_day(request), current_player(request)
     deals, game = deals_of_day(player, day), game_or_404(request)
@@ -33,7 +31,6 @@ def daily(request: HttpRequest) -> HttpResponse:
     return render(request, "deals/daily.html", context)
 
 
-@require_safe
 def calendar(request: HttpRequest, game: str) -> HttpResponse:
     variant, day = game_or_404(request, game), _own_day(request)
     this_month = day.replace(day=1)

@@ -1,28 +1,26 @@
-"""Pages of the practice catalogue."""
+"""Pages for playing alone: the practice catalogue, and puzzles."""
 
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_safe
 
 from games.coach.next_deal import suggest_deal
 from games.deals.bands import DIFFICULTIES
 from games.deals.queries import catalogue_deals
 from games.lobby.queries import races_under_way, won_deals
-from games.pages.choices import choices, game_or_404
+from games.pages.choices import board_data, choices, game_or_404
 from games.players.identity import current_player
-from games.puzzles.setting import has_puzzles
+from games.puzzles.setting import has_puzzles, require_puzzles
 from games.races.kinds import kinds_that
+from games.rules import VARIANTS
 
 DEALS_PER_PAGE = 60
 
 
-@require_safe
 def practice(request: HttpRequest) -> HttpResponse:
     return redirect("catalogue", game_or_404(request).key)
 
 
-@require_safe
 def catalogue(request: HttpRequest, game: str) -> HttpResponse:
     variant = game_or_404(request, game)
     asked = request.GET.get("difficulty", "").strip().lower()
@@ -47,3 +45,12 @@ def catalogue(request: HttpRequest, game: str) -> HttpResponse:
         "won": sum(1 for deal in deals if deal["won"]),
     }
     return render(request, "deals/practice.html", context)
+
+
+def puzzles(request: HttpRequest, game: str = "") -> HttpResponse:
+    variant = game_or_404(request, game)
+    games = [each for each in VARIANTS.values() if has_puzzles(each)]
+    if not game and variant not in games:
+        variant = games[0]
+    require_puzzles(variant)
+    return render(request, "deals/puzzles.html", {"game": variant, "games": games, "board": board_data(variant)})

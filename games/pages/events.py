@@ -6,7 +6,6 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_safe
 
 from games.clock import now_ms
 from games.clubs import access, limits
@@ -33,7 +32,6 @@ _PAGE = 50
 _SCREEN_MOVES_ON_MS = 3_600_000
 
 
-@require_safe
 def new_event(request: HttpRequest) -> HttpResponse:
     club = find_club(request, request.GET["club"]) if request.GET.get("club") else None
     if club:
@@ -41,7 +39,6 @@ def new_event(request: HttpRequest) -> HttpResponse:
     return render(request, "events/form.html", {**choices(), "club": club, "limits": limits, "terms": None})
 
 
-@require_safe
 def edit_event(request: HttpRequest, code: str) -> HttpResponse:
     event = find_event(request, code)
     access.require_organiser(event, current_player(request))
@@ -51,7 +48,6 @@ def edit_event(request: HttpRequest, code: str) -> HttpResponse:
     return render(request, "events/form.html", {**choices(), **context})
 
 
-@require_safe
 def event_page(request: HttpRequest, code: str) -> HttpResponse:
     event, me = find_event(request, code), current_player(request)
     if event.code != code:
@@ -85,7 +81,6 @@ def event_page(request: HttpRequest, code: str) -> HttpResponse:
     return render(request, "events/event.html", context)
 
 
-@require_safe
 def big_screen(request: HttpRequest, code: str) -> HttpResponse:
     event, key = screened_event(request, code), request.GET.get("key", "")
     following = event.next if event.is_over else None
@@ -98,12 +93,10 @@ def big_screen(request: HttpRequest, code: str) -> HttpResponse:
     return render(request, "events/screen.html", context)
 
 
-@require_safe
 def event_qr(request: HttpRequest, code: str) -> HttpResponse:
     return qr_response(event_url(request, find_event(request, code)))
 
 
-@require_safe
 def compare(request: HttpRequest, code: str) -> HttpResponse:
     event, codes = visible_event(request, code), list(dict.fromkeys(map(normalize_code, request.GET.getlist("run"))))
     runs = Run.objects.filter(round__event=event, race__code__in=codes[:3])

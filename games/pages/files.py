@@ -12,7 +12,6 @@ from django.templatetags.static import static
 from django.utils import translation
 from django.utils.cache import patch_cache_control
 from django.utils.http import urlencode
-from django.views.decorators.http import require_safe
 from django.views.i18n import JavaScriptCatalog
 
 _IMPORTED = re.compile(r'^(?:import|\}) [^\n]*"(\.[^"]+\.js)";$', re.MULTILINE)
@@ -34,7 +33,6 @@ def edition() -> str:
     return urlencode({"version": settings.SITE_VERSION, "language": translation.get_language() or ""})
 
 
-@require_safe
 def translations(request: HttpRequest) -> HttpResponseBase:
     asked = request.GET.get("language", "")
     script = _catalog(asked if asked in dict(settings.LANGUAGES) else translation.get_language())
@@ -47,14 +45,12 @@ def _catalog(language: str) -> bytes:
         return JavaScriptCatalog().get(HttpRequest()).content
 
 
-@require_safe
 def service_worker(request: HttpRequest) -> HttpResponseBase:
     """A worker serves only the folder that it comes from, so this one line at the root loads the real one."""
     script = f'importScripts("{static("js/worker.js")}");\n'
     return _kept_if_current(request, HttpResponse(script, content_type="text/javascript"))
 
 
-@require_safe
 def offline(request: HttpRequest) -> HttpResponse:
     """Rendered without the request, so that it can hold nothing of the player's."""
     return HttpResponse(render_to_string("races/offline.html"))

@@ -1,13 +1,15 @@
-from typing import Any
+"""A player's insights into one game, with their charts."""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.formats import number_format
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_safe
 
 from games.coach.insights import Habits, read_insights
-from games.coach.trend_chart import trend_chart
 from games.common.durations import whole_time
 from games.deals.bands import DIFFICULTIES
 from games.pages.choices import game_or_404
@@ -19,7 +21,15 @@ _PACE_STEPS_MS = (200, 500, 1000, 2000, 5000, 10_000, 60_000)
 _RATIO_STEPS = (0.1, 0.2, 0.5, 1)
 
 
-@require_safe
+class TrendChart(NamedTuple):
+    """The geometry of a trend, in percent of its box."""
+
+    points: str
+    ticks: list[str]  # from the top down, evenly spaced
+    first: str
+    last: str
+
+
 def insights(request: HttpRequest, player_id: int, game: str) -> HttpResponse:
     player, variant = find_person(player_id), game_or_404(request, game)
     if player.pk != player_id:
@@ -41,6 +51,22 @@ def insights(request: HttpRequest, player_id: int, game: str) -> HttpResponse:
         "bands": [(DIFFICULTIES[band.difficulty], band) for band in found.by_difficulty],
     }
     return render(request, "standings/insights.html", context)
+
+
+def trend_chart(values: Sequence[float], steps: Sequence[float], label: Callable[[float], str]) -> TrendChart | None:
+    """`steps` are the round distances between ticks, smallest first. It needs two values or more."""
+    if len(values) < 2:
+        return None
+    lowest, highest = min(values), max(values)
+    step = next((each for each in steps if highest - lowest <= 3 * each), math.ceil((highest - lowest) / 3))
+    bottom = math.floor(lowest / step)
+    top = max(math.ceil(highest / step), bottom + 1)
+    points = " ".join(
+        f"{100 * at / (len(values) - 1):.1f},{100 * (top - value / step) / (top - bottom):.1f}"
+        for at, value in enumerate(values)
+    )
+    ticks = [label(tick * step) for tick in range(top, bottom - 1, -1)]
+    return TrendChart(points, ticks, label(values[0]), label(values[-1]))
 
 
 def _split(habits: Habits) -> list[dict[str, Any]]:

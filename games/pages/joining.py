@@ -8,7 +8,6 @@ from urllib.parse import unquote
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.views.decorators.http import require_safe
 
 from games.clubs.lookup import find_club, find_event
 from games.clubs.models import CLUB_CODE_LENGTH, EVENT_CODE_LENGTH
@@ -38,7 +37,6 @@ class Guess(NamedTuple):
     code: str
 
 
-@require_safe
 def join(request: HttpRequest) -> HttpResponse:
     typed = request.GET.get("code", "").strip()[:_MAX_TYPED]
     if not typed:

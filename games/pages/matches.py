@@ -6,7 +6,6 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_safe
 
 from games.common.links import site_origin
 from games.matches import playing, queries
@@ -20,7 +19,6 @@ from games.rules import VARIANTS
 _DEALS_SHOWN, _PAGE = 30, 30
 
 
-@require_safe
 def match_page(request: HttpRequest, code: str) -> HttpResponse:
     found, me = queries.find_match(request, code), current_player(request)
     note_seen(me, found.path)
@@ -37,7 +35,6 @@ def match_page(request: HttpRequest, code: str) -> HttpResponse:
     return render(request, "matches/match.html", context)
 
 
-@require_safe
 def own_matches(request: HttpRequest) -> HttpResponse:
     me = current_player(request)
     page = Paginator(queries.in_order_for(me) if me else Match.objects.none(), _PAGE).get_page(request.GET.get("page"))

@@ -4,7 +4,6 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.csrf import ensure_csrf_cookie
-from django.views.decorators.http import require_safe
 
 from games.notices import services
 from games.notices.api import notice_json
@@ -16,7 +15,6 @@ from games.players.identity import current_player
 _PAGE = 30
 
 
-@require_safe
 def notices_page(request: HttpRequest) -> HttpResponse:
     me = current_player(request)
     page = Paginator(services.notices_of(me) if me else Notice.objects.none(), _PAGE).get_page(request.GET.get("page"))
@@ -27,7 +25,6 @@ def notices_page(request: HttpRequest) -> HttpResponse:
     return render(request, "notices/index.html", {"page": page, "notices": shown, "kinds": kinds, "most": PUSHES_A_DAY})
 
 
-@require_safe
 @ensure_csrf_cookie
 def device_page(request: HttpRequest) -> HttpResponse:
     return render(request, "accounts/device.html")

@@ -3,7 +3,6 @@ from collections.abc import Callable
 from django.http import HttpRequest, HttpResponse
 from django.utils import translation
 from django.utils.translation import gettext_lazy as _
-from django.views.decorators.http import require_safe
 
 from games.clubs.lookup import find_event
 from games.common import limits
@@ -17,22 +16,18 @@ PICTURES = limits.Limit(120, 3600, _("Too many pictures for your network."))
 _KEPT_S = 300
 
 
-@require_safe
 def race(request: HttpRequest, code: str, replay: bool = False) -> HttpResponse:
     return _picture(request, lambda: subjects.of_race(find_result(request, code), replay=replay))
 
 
-@require_safe
 def challenge(request: HttpRequest, code: str) -> HttpResponse:
     return _picture(request, lambda: subjects.of_challenge(find_challenge(request, code)))
 
 
-@require_safe
 def profile(request: HttpRequest, player_id: int) -> HttpResponse:
     return _picture(request, lambda: subjects.of_profile(read_profile(find_person(player_id))))
 
 
-@require_safe
 def event(request: HttpRequest, code: str) -> HttpResponse:
     return _picture(request, lambda: subjects.of_event(find_event(request, code)))
 

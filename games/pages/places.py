@@ -44,7 +44,6 @@ def play(request: HttpRequest) -> HttpResponse:
     return render(request, "places/today.html", {**context, **(_awaiting(me) if _has_ties(me.pk) else {})})
 
 
-@require_safe
 def friends(request: HttpRequest) -> HttpResponse:
     context: dict[str, Any] = {"game": chosen_game(request)}
     if me := current_player(request):
@@ -57,7 +56,6 @@ def friends(request: HttpRequest) -> HttpResponse:
     return render(request, "places/friends.html", context)
 
 
-@require_safe
 def progress(request: HttpRequest) -> HttpResponse:
     if me := current_player(request):
         return profile(request, me.pk)

@@ -27,7 +27,6 @@ from games.races.visibility.result_codes import race_id_in
 from games.rules import VARIANTS
 
 
-@require_safe
 def new_race(request: HttpRequest) -> HttpResponse:
     return render(request, "races/new.html", choices())
 
@@ -69,28 +68,23 @@ def race_page(request: HttpRequest, code: str) -> HttpResponse:
     return render(request, "races/race.html", context)
 
 
-@require_safe
 def latest_race(request: HttpRequest, code: str) -> HttpResponse:
     """Takes someone with an old link past the deals that the room has played since."""
     return redirect("race", find_race(request, code).room.latest_race.code)
 
 
-@require_safe
 def under_way(request: HttpRequest) -> HttpResponse:
     return render(request, "parts/under_way.html")
 
 
-@require_safe
 def race_qr(request: HttpRequest, code: str) -> HttpResponse:
     return qr_response(f"{site_origin(request)}/r/{find_race(request, code).code}")
 
 
-@require_safe
 def lobby(request: HttpRequest) -> HttpResponse:
     return render(request, "races/lobby.html", {"game": game_or_404(request), "names": game_names()})
 
 
-@require_safe
 def challenge_page(request: HttpRequest, code: str) -> HttpResponse:
     challenge, player = challenge_json(request, code), current_player(request)
     note_seen(player, f"/c/{challenge['code']}")

@@ -7,7 +7,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_safe
 
 from games.common.links import site_origin
 from games.pages.standings import in_words
@@ -26,7 +25,6 @@ _OWN_SHOWN = 5
 _LIMITS = {"max_bytes": MAX_FILE_BYTES, "listed_thinks": LISTED_THINKS, "shortest_think_ms": SHORTEST_THINK_MS}
 
 
-@require_safe
 def recent(request: HttpRequest) -> HttpResponse:
     page = Paginator(recent_public_races(), 20).get_page(request.GET.get("page"))
     rows = [
@@ -41,7 +39,6 @@ def recent(request: HttpRequest) -> HttpResponse:
     return render(request, "replays/recent.html", {"page": page, "rows": rows, "races": races})
 
 
-@require_safe
 def viewer(request: HttpRequest, code: str) -> HttpResponse:
     race = find_replayable(request, code)
     called = labels([entry.player for entry in race.entries.select_related("player").order_by("pk")])
@@ -61,7 +58,6 @@ def side_by_side(request: HttpRequest, codes: Sequence[str], places: Sequence[in
     return _stored_replay_page(request, races[0], replay, stored, path, results=results_url)
 
 
-@require_safe
 def file_viewer(request: HttpRequest) -> HttpResponse:
     rules = {key: export_rules(variant, _) for key, variant in VARIANTS.items()}
     context = {"data": {"rules": rules, **_LIMITS}, "heading": _("Open a replay file")}

@@ -1,23 +1,21 @@
-"""The rules, and what browsers ask of any site."""
+"""The rules, the privacy page, and what browsers ask of any site."""
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.templatetags.static import static
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_safe
 
 from games.pages.choices import board_data, choices, game_or_404
+from games.races.pruning import KEPT_DAYS
 
 
-@require_safe
 def rules(request: HttpRequest, game: str = "") -> HttpResponse:
     variant = game_or_404(request, game)
     context = {**choices(), "game": variant, "name": _(variant.name), "board": board_data(variant)}
     return render(request, "rules/game.html", context)
 
 
-@require_safe
 def manifest(request: HttpRequest) -> HttpResponse:
     icons = [
         {"src": static(f"img/icon-{size}.png"), "sizes": f"{size}x{size}", "type": "image/png", "purpose": purpose}
@@ -37,6 +35,16 @@ def manifest(request: HttpRequest) -> HttpResponse:
     return JsonResponse(content, content_type="application/manifest+json")
 
 
-@require_safe
 def favicon(request: HttpRequest) -> HttpResponse:
     return redirect(static("img/icon-192.png"))
+
+
+def privacy(request: HttpRequest) -> HttpResponse:
+    """What the site stores. The figures are read from the settings that enforce them."""
+    context = {
+        "kept_days": KEPT_DAYS,
+        "members_only": settings.MEMBERS_ONLY,
+        "session_days": settings.SESSION_COOKIE_AGE // (24 * 3600),
+        "lock_minutes": settings.AXES_COOLOFF_TIME.seconds // 60,
+    }
+    return render(request, "accounts/privacy.html", context)

@@ -8,7 +8,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.formats import number_format
 from django.utils.translation import gettext_lazy as _
-from django.views.decorators.http import require_safe
 from pydantic import ValidationError
 
 from games.clock import today
@@ -41,7 +40,6 @@ COMPANIES = {"alone": _("Alone"), "someone": _("With someone"), "group": _("With
 RESULTS = {"won": _("Solved"), "blocked": _("Blocked"), "resigned": _("Resigned"), "timeout": _("Out of time")}
 
 
-@require_safe
 def leaderboard(request: HttpRequest, game: str = "") -> HttpResponse:
     variant = game_or_404(request, game)
     mistyped = _take_mistyped(request)
@@ -73,7 +71,6 @@ def leaderboard(request: HttpRequest, game: str = "") -> HttpResponse:
     return render(request, "standings/leaderboard.html", context, status=422 if mistyped else 200)
 
 
-@require_safe
 def profile(request: HttpRequest, player_id: int) -> HttpResponse:
     player = find_person(player_id)
     if player.pk != player_id:
@@ -97,7 +94,6 @@ def profile(request: HttpRequest, player_id: int) -> HttpResponse:
     return render(request, "standings/profile.html", context)
 
 
-@require_safe
 def rivals(request: HttpRequest, player_id: int) -> HttpResponse:
     player, asked = find_person(player_id), _read_filter(request, Paging, ROWS_PER_PAGE)
     found = read_rivals(player, asked)

@@ -4,7 +4,7 @@ from django.views.decorators.cache import never_cache
 from django.views.generic import RedirectView
 
 from games.common.costly import hashes_password
-from games.pages.accounts import account, invitations, login, privacy, reporting
+from games.pages.accounts import account, invitations, login, reporting
 
 urlpatterns = [
     path("account", account.account, name="account"),
@@ -26,7 +26,6 @@ urlpatterns = [
     path("players/<int:player_id>/block", reporting.block, name="block"),
     path("players/<int:player_id>/unblock", reporting.unblock, name="unblock"),
     path("replays/<str:code>/report", reporting.report_run, name="report-run"),
-    path("privacy", privacy.privacy, name="privacy"),
     path("admin", RedirectView.as_view(pattern_name="admin:index")),
     path("admin/logout/", login.log_out),
     # The admin's own views, listed again only to mark them with `hashes_password`.

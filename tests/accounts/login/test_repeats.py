@@ -133,7 +133,8 @@ def test_receipts_are_cleared_away(clock):
 def test_no_address_of_the_account_pages_is_a_dead_end():
     client, _ = member()
     named = [each for each in urls.urlpatterns if getattr(each, "name", None)]
-    for path in ["/admin/logout/", *(reverse(each.name, args=[1] * len(each.pattern.converters)) for each in named)]:
+    paths = [reverse(each.name, args=[1] * len(each.pattern.converters)) for each in named]
+    for path in ["/admin/logout/", "/privacy", *paths]:
         response = client.get(path, follow=True)
         assert (response.status_code != 405, bool(response.content)) == (True, True), path
     assert whoami(client)
