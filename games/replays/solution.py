@@ -2,7 +2,6 @@
 
 import json
 import re
-from collections.abc import Iterator
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -10,8 +9,9 @@ from games.replays.file import FORMAT, Replay, ReplayError, ReplayPlayer
 from games.rules import MAX_DEAL, MAX_LOG_LENGTH, Card, Move, Position, Refusal, apply_move, parse_move
 from games.rules.cards import DECK, SUITS, is_red, rank_of, suit_of
 from games.rules.freecell import FREECELL
-from games.rules.moves import ALREADY_WON, CELLS, HOME, PILES
+from games.rules.moves import ALREADY_WON, HOME
 from games.rules.text import gettext_noop as _
+from games.solver.lines import ready_for_home
 
 MAX_SOLUTION_BYTES = 64 * 1024
 MAX_MOVES = MAX_LOG_LENGTH - FREECELL.goal  # the log must also hold autoplay's moves
@@ -176,19 +176,12 @@ def _readings(position: Position, move: Move) -> list[_Step] | Refusal:
 
 def _with_autoplay(move: Move, position: Position) -> _Step:
     log = [move]
-    while found := next(_safe_moves(position), None):
-        log.append(found[0])
-        position = found[1]
+    while safe := [place for place, card in ready_for_home(position) if _is_safe(position, card)]:
+        log.append(Move(safe[0], HOME))
+        after = apply_move(FREECELL, position, log[-1])
+        assert isinstance(after, Position)
+        position = after
     return _Step(position, tuple(log))
-
-
-def _safe_moves(position: Position) -> Iterator[tuple[Move, Position]]:
-    tops = (pile[-1] if pile else None for pile in position.piles)
-    for source, card in (*zip(PILES, tops, strict=False), *zip(CELLS, position.cells, strict=False)):
-        if card is not None and position.can_go_home(card) and _is_safe(position, card):
-            move = Move(source, HOME)
-            if isinstance(after := apply_move(FREECELL, position, move), Position):
-                yield move, after
 
 
 def _is_safe(position: Position, card: Card) -> bool:

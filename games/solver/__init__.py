@@ -10,12 +10,10 @@ from games.solver.difficulty import (
     first_winnable,
     rate,
 )
-from games.solver.guess import guess_move
-from games.solver.hints import hint
+from games.solver.hints import guess_move, hint
 from games.solver.lines import wins
 from games.solver.post_mortem import PostMortem, find_losing_move, standing_line, standing_seqs
 from games.solver.search_result import Verdict
-from games.solver.shorten_line import shorten_line
 from games.solver.solution import WORK_LIMIT, Solution, solve
 
 __all__ = [
@@ -34,7 +32,6 @@ __all__ = [
     "guess_move",
     "hint",
     "rate",
-    "shorten_line",
     "solve",
     "standing_line",
     "standing_seqs",

@@ -2,10 +2,12 @@
 
 from collections.abc import Hashable, Sequence
 from functools import cache
+from itertools import accumulate
 from typing import NamedTuple
 
-from games.rules import Game, Position, Variant
+from games.rules import Position, Variant, parse_move
 from games.solver.likeness import choices, likeness
+from games.solver.lines import follow
 
 FEWEST_WASTED = 3
 LONGEST = 14  # moves in a stretch
@@ -26,11 +28,9 @@ class Detour(NamedTuple):
 
 def find_detours(variant: Variant, start: Position, line: Sequence[str], *, autoplay: bool) -> list[Detour]:
     """In order, and none overlapping. A stretch that turns up a card is never a detour."""
-    game, positions, unseen = Game(variant, start, autoplay=autoplay), [start], [(start.down, len(start.stock))]
-    for move in line:
-        game.replay([move])
-        positions.append(game.position)
-        unseen.append((game.position.down, min(unseen[-1][1], len(game.position.stock))))
+    positions = follow(variant, start, map(parse_move, line), autoplay=autoplay)
+    undrawn = accumulate((len(position.stock) for position in positions), min)
+    unseen = [(position.down, stock) for position, stock in zip(positions, undrawn, strict=True)]
     following = cache(lambda position: list(choices(variant, position, autoplay=autoplay)))
     supports = cache(_supports)
 

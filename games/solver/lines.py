@@ -1,8 +1,9 @@
 """Turns the search's steps into moves, and checks them against the real rules."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from games.rules import DRAW, Move, Place, Position, Refusal, Variant, apply_move, autoplay_moves, parse_move, play_move
+from games.rules.cards import Card
 from games.rules.moves import CELLS, FOUNDATIONS, HOME, PILES, WASTE
 from games.rules.play import movable_run
 from games.solver import layout, search_rules
@@ -14,15 +15,21 @@ class SolverError(RuntimeError):
     """The rules refused a line that the search found. This is a bug."""
 
 
+def follow(variant: Variant, start: Position, line: Iterable[Move | Refusal], *, autoplay: bool) -> list[Position]:
+    """The start and the position after each move. It is empty if a move is illegal."""
+    passed = [start]
+    for move in line:
+        after = move if isinstance(move, Refusal) else play_move(variant, passed[-1], move, autoplay=autoplay)
+        if isinstance(after, Refusal):
+            return []
+        passed.append(after)
+    return passed
+
+
 def wins(variant: Variant, position: Position, line: Iterable[str], *, autoplay: bool) -> bool:
     """Whether the line is legal from this position and ends with every card home."""
-    for text in line:
-        move = parse_move(text)
-        after = move if isinstance(move, Refusal) else play_move(variant, position, move, autoplay=autoplay)
-        if isinstance(after, Refusal):
-            return False
-        position = after
-    return position.won
+    passed = follow(variant, position, map(parse_move, line), autoplay=autoplay)
+    return bool(passed) and passed[-1].won
 
 
 def write_line(
@@ -41,8 +48,8 @@ def write_line(
         position = _play(
             variant, position, _worded(variant, position, source, _target(position, onto), count), line, autoplay
         )
-        while send_home and (playable := _playable(position)):
-            position = _play(variant, position, Move(playable, HOME), line, autoplay)
+        while send_home and (ready := [place for place, _card in ready_for_home(position)]):
+            position = _play(variant, position, Move(ready[0], HOME), line, autoplay)
     if not position.won:
         raise SolverError(f"{' '.join(line)} does not win")
     return tuple(line)
@@ -93,6 +100,14 @@ def spell_out_autoplay(variant: Variant, position: Position, line: Iterable[str]
     return tuple(spelled)
 
 
+def ready_for_home(position: Position) -> Iterator[tuple[Place, Card]]:
+    """Each card on top of a pile or in a cell that can go home, with its place."""
+    tops = (pile[-1] if pile else None for pile in position.piles)
+    for place, card in (*zip(PILES, tops, strict=False), *zip(CELLS, position.cells, strict=False)):
+        if card is not None and position.can_go_home(card):
+            yield place, card
+
+
 def _play(variant: Variant, position: Position, move: Move, line: list[str], autoplay: bool) -> Position:
     after = play_move(variant, position, move, autoplay=autoplay)
     if isinstance(after, Refusal):
@@ -126,11 +141,3 @@ def _target(position: Position, onto: int) -> Place:
     if onto == search_rules.SPACE:
         return PILES[position.piles.index(())]
     return HOME if onto == search_rules.HOME else _place_of(position, onto)
-
-
-def _playable(position: Position) -> Place | None:
-    tops = (pile[-1] if pile else None for pile in position.piles)
-    for place, card in (*zip(PILES, tops, strict=False), *zip(CELLS, position.cells, strict=False)):
-        if card is not None and position.can_go_home(card):
-            return place
-    return None

@@ -1,13 +1,16 @@
-"""Finds the move that lost a game."""
+"""Finds the move that lost a game. Where cards are hidden, it tells a mistake from bad luck."""
 
 from collections.abc import Iterable, Sequence
 from functools import cache
+from random import Random
 from typing import NamedTuple
 
-from games.rules import RESTART, UNDO, Game, Position, Variant, normalize_entry
-from games.solver.hindsight import REDEALS, was_foreseeable
+from games.rules import RESTART, UNDO, UNKNOWN, Card, Game, Position, Seen, Variant, masked, normalize_entry, parse_move
+from games.solver.lines import follow
 from games.solver.search_result import Verdict
 from games.solver.solution import WORK_LIMIT, Solution, solve
+
+REDEALS = 5
 
 
 class LosingMove(NamedTuple):
@@ -56,10 +59,7 @@ def find_losing_move(
     if variant.hides_cards:  # more of these searches are undecided, and each uses its whole limit
         limit = max(1, limit // REDEALS)
     line = standing_line(log)
-    game, positions = Game(variant, start, autoplay=autoplay), [start]
-    for move in line:
-        game.replay([move])
-        positions.append(game.position)
+    positions = follow(variant, start, map(parse_move, line), autoplay=autoplay)
 
     @cache
     def after(count: int) -> Solution:
@@ -81,6 +81,43 @@ def find_losing_move(
     if lost and after(lost - 1).verdict == "winnable":
         losing = LosingMove(lost, line[lost - 1], after(lost - 1).moves)
         earlier = log[: standing_seqs(log)[lost - 1] - 1]
-        to_blame = was_foreseeable(variant, start, earlier, losing.move, losing.better, autoplay=autoplay, limit=limit)
+        to_blame = _was_foreseeable(variant, start, earlier, losing.move, losing.better, autoplay=autoplay, limit=limit)
         return PostMortem(verdict, lost - 1, lost, losing if to_blame else None)
     return PostMortem(verdict, alive if alive >= 0 else None, lost, None)
+
+
+def _was_foreseeable(
+    variant: Variant, start: Position, log: Sequence[str], losing: str, better: str, *, autoplay: bool, limit: int
+) -> bool:
+    """Whether the losing move after this log was a mistake, wherever the unseen cards might have been.
+
+    It must be proven to lose in each of several redeals of those cards, and the better move to win in most of them.
+    """
+    game = Game(variant, start, autoplay=autoplay)
+    down, undrawn = start.down, len(start.stock)
+    for entry in log:  # what was turned up and then undone is still known
+        game.replay([entry])
+        down, undrawn = tuple(map(min, down, game.position.down)), min(undrawn, len(game.position.stock))
+    view = masked(game.position, Seen(down, undrawn))
+    unseen = sorted(card for card, shown in zip(game.position.in_play, view.in_play, strict=True) if shown == UNKNOWN)
+    if len(set(unseen)) <= 1:
+        return True
+
+    def verdict_after(redeal: Position, move: str) -> Verdict:
+        trial = Game(variant, redeal, autoplay=autoplay)
+        trial.replay([move])
+        return solve(variant, trial.position, autoplay=autoplay, limit=limit).verdict
+
+    redeals = [_filled(view, unseen, Random(seed)) for seed in range(REDEALS)]
+    if any(verdict_after(redeal, losing) != "unwinnable" for redeal in redeals):
+        return False
+    return 2 * sum(verdict_after(redeal, better) == "winnable" for redeal in redeals) > REDEALS
+
+
+def _filled(view: Position, unseen: list[Card], dice: Random) -> Position:
+    cards = iter(sorted(unseen, key=lambda _: dice.random()))
+
+    def fill(place: tuple[Card, ...]) -> tuple[Card, ...]:
+        return tuple(next(cards) if card == UNKNOWN else card for card in place)
+
+    return view._replace(piles=tuple(map(fill, view.piles)), stock=fill(view.stock))

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from games.rules import DRAW, Move, Position, Refusal, Variant, parse_move, play_move
+from games.rules import DRAW, Move, Position, Variant, parse_move
+from games.solver.lines import follow
 
 REACH = 8  # how many moves later a detour may end
 
@@ -10,22 +11,12 @@ REACH = 8  # how many moves later a detour may end
 def shorten_line(variant: Variant, start: Position, line: Sequence[str], *, autoplay: bool) -> tuple[str, ...]:
     """Drop each move with its way back, or join it to the next move of its cards, where nothing else changes."""
     moves = [move for move in map(parse_move, line) if isinstance(move, Move)]
-
-    def follow(position: Position, detour: list[Move]) -> list[Position] | None:
-        passed = [position]
-        for move in detour:
-            after = play_move(variant, passed[-1], move, autoplay=autoplay)
-            if isinstance(after, Refusal):
-                return None
-            passed.append(after)
-        return passed
-
-    positions = follow(start, moves)
-    if positions is None or len(moves) != len(line):
+    positions = follow(variant, start, moves, autoplay=autoplay)
+    if not positions or len(moves) != len(line):
         raise ValueError("Only a legal line can be shortened")
     for first in reversed(range(len(moves))):
         for end, shortcut in _shortcuts(moves, first):
-            passed = follow(positions[first], shortcut)
+            passed = follow(variant, positions[first], shortcut, autoplay=autoplay)
             if passed and passed[-1] == positions[end]:
                 moves[first:end], positions[first : end + 1] = shortcut, passed
                 break

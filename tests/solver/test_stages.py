@@ -6,9 +6,10 @@ from random import Random
 import pytest
 
 from games.rules import Game, legal_moves, play_move
-from games.solver import hint, shorten_line, solve, wins
+from games.solver import hint, solve, wins
 from games.solver.lines import play_action
 from games.solver.prospects import prospects_for
+from games.solver.shorten_line import shorten_line
 from tests.fixtures import rows
 from tests.solver.test_pruning import position
 from tests.solver.variants import (
