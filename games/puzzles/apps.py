@@ -5,7 +5,7 @@ class PuzzlesConfig(AppConfig):
     name = "games.puzzles"
 
     def ready(self) -> None:
-        from games.puzzles.pruning import prune_attempts
+        from games.puzzles.setting import prune_attempts
         from games.races import hooks
 
         hooks.on_prune.append(prune_attempts)

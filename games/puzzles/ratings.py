@@ -1,25 +1,16 @@
 """A player's first attempt at a shipped puzzle is a game between the two, rated as races are."""
 
-from typing import NamedTuple
-
 from games.players.models import Player
 from games.puzzles.models import Attempt, Puzzle
 from games.races.storage.locking import one_at_a_time
 from games.standings.skill import NEWCOMER, Runner, Skill, rate
 
 
-class PuzzleSkill(NamedTuple):
-    skill: Skill
-    rated: int  # how many attempts it rests on
-
-
-def standing_of(player: Player, game: str) -> PuzzleSkill:
-    """If a guest was merged into the account, the one with more attempts gives the rating."""
+def standing_of(player: Player, game: str) -> tuple[Skill, int]:
+    """The player's skill, and how many attempts it rests on. After a merge, the one with more attempts gives it."""
     rated = Attempt.objects.filter(player=player, puzzle__game=game, number__isnull=False)
     latest = rated.order_by("-number", "-pk").first()
-    return (
-        PuzzleSkill(Skill(latest.rating, latest.deviation), latest.number or 0) if latest else PuzzleSkill(NEWCOMER, 0)
-    )
+    return (Skill(latest.rating, latest.deviation), latest.number or 0) if latest else (NEWCOMER, 0)
 
 
 def settle(attempt: Attempt, *, solved: bool) -> Attempt:

@@ -54,11 +54,17 @@ def unsolved_own(player: Player, game: str) -> QuerySet[Puzzle]:
     return by_turn.select_related("entry__race__deal")
 
 
+def prune_attempts(before: int) -> None:
+    """Deletes old unanswered attempts, which would otherwise keep their guests from being pruned."""
+    Attempt.objects.filter(solved=None, created_at__lt=before).delete()
+
+
 def _seed_for(player: Player, game: str) -> Puzzle | None:
     """The unmet shipped puzzle nearest to the player's rating, or else the one that they met longest ago."""
+    skill, _rated = standing_of(player, game)
     met = Attempt.objects.filter(player=player, puzzle=OuterRef("pk")).order_by("-pk")
     seeds = Puzzle.objects.filter(key__in=list(shipped(game))).annotate(
         last=Subquery(met.values("pk")[:1]),
-        distance=Abs(F("rating") - standing_of(player, game).skill.rating),
+        distance=Abs(F("rating") - skill.rating),
     )
     return seeds.order_by(F("last").asc(nulls_first=True), "distance", "pk").first()

@@ -1,6 +1,7 @@
 """The shipped puzzles, and a player's way through them and through their own."""
 
 import io
+import json
 
 import pytest
 from django.conf import settings
@@ -11,7 +12,7 @@ from games.clock import DAY_MS, now_ms
 from games.deals.models import Deal
 from games.players.models import Player
 from games.puzzles.models import Attempt, Puzzle
-from games.puzzles.seeds import FILE_NAME, GAMES, find_seeds, read_seeds
+from games.puzzles.stock import FILE_NAME, GAMES, find_seeds
 from games.races.options import Options
 from games.races.pruning import prune
 from games.races.rooms.hosting import create_race
@@ -27,7 +28,7 @@ from tests.races.shortcuts import guest, play_moves, run
 from tests.replays.lines import losing_line
 from tests.standings.shortcuts import client_of, get
 
-SEEDS = read_seeds((settings.SEEDS_DIR / FILE_NAME).read_text())
+SEEDS = [json.loads(line) for line in (settings.SEEDS_DIR / FILE_NAME).read_text().splitlines()]
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -48,7 +49,7 @@ def test_the_command_finds_the_shipped_puzzles_again(tmp_path, monkeypatch):
     assert list(find_seeds(VARIANTS["tuxedo"], 1)) == SEEDS[:1]
     monkeypatch.setattr("games.puzzles.management.commands.build_puzzles.GAMES", ["tuxedo"])  # FreeCell's take seconds
     call_command("build_puzzles", tmp_path / "new.jsonl", per_game=2, stdout=io.StringIO())
-    assert read_seeds((tmp_path / "new.jsonl").read_text()) == SEEDS[:2]
+    assert [json.loads(line) for line in (tmp_path / "new.jsonl").read_text().splitlines()] == SEEDS[:2]
 
 
 class Solver:

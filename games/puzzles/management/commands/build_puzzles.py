@@ -1,3 +1,4 @@
+import json
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -7,7 +8,7 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 from tqdm import tqdm
 
 from games.deals.management.drafts import replacing
-from games.puzzles.seeds import FILE_NAME, GAMES, PER_GAME, find_seeds, write_seeds
+from games.puzzles.stock import FILE_NAME, GAMES, PER_GAME, find_seeds
 from games.rules import VARIANTS
 
 
@@ -26,5 +27,6 @@ class Command(BaseCommand):
         total = per_game * len(GAMES)
         seeds = chain.from_iterable(find_seeds(VARIANTS[game], per_game) for game in GAMES)
         with replacing(path) as file:
-            file.write(write_seeds(tqdm(seeds, total=total, unit="puzzle", leave=False, disable=None)).encode())
+            for seed in tqdm(seeds, total=total, unit="puzzle", leave=False, disable=None):
+                file.write(json.dumps(seed, separators=(",", ":")).encode() + b"\n")
         self.stdout.write(f"Wrote {total:,} puzzles to {path}.")
