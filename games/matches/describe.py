@@ -81,7 +81,7 @@ def summaries(matches: Sequence[Match], viewer: Player | None, origin: str = "")
                 SideJson(id=pk, name=people[pk].name, label=label[pk], wins=wins.get((match.pk, pk), 0))
                 for pk in match.player_ids
             ],
-            your_turn=viewer is not None and viewer.pk in match.player_ids and match.pk in awaited,
+            your_turn=match.is_played_by(viewer) and match.pk in awaited,
         )
 
     return [summary(match) for match in matches]

@@ -30,9 +30,6 @@ class Match(models.Model):
     class Meta:
         verbose_name_plural = "matches"
 
-    def __str__(self) -> str:
-        return self.code
-
     @property
     def path(self) -> str:
         return f"/m/{self.code}"
@@ -40,6 +37,9 @@ class Match(models.Model):
     @property
     def player_ids(self) -> list[int]:
         return [self.starter_id, *filter(None, [self.joiner_id])]
+
+    def is_played_by(self, player: Player | None) -> bool:
+        return player is not None and player.pk in self.player_ids
 
     def rival_of(self, player_id: int | None) -> int | None:
         return self.joiner_id if player_id == self.starter_id else self.starter_id

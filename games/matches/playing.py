@@ -72,7 +72,7 @@ def turn_into_match(race: Race, player: Player) -> Match:
 
 def join(match_id: int, player: Player) -> None:
     with locked_match(match_id) as match:
-        if player.pk not in match.player_ids:
+        if not match.is_played_by(player):
             if refusal := join_refusal(match, player):
                 raise refusal
             _require_room_for(player)
@@ -196,7 +196,7 @@ def _options(match: Match, player: Player, handicap: bool, **terms: int) -> Opti
 
 
 def _require_playing(match: Match, player: Player) -> None:
-    if player.pk not in match.player_ids:
+    if not match.is_played_by(player):
         raise _not_seated()
     if match.ended_at:
         raise _ended()

@@ -21,12 +21,8 @@ def find_match(request: HttpRequest, code: str) -> Match:
     if match is None:
         limits.count_guess(request, right=False)
         raise Refused("not_found", _("There is no match with that code."), 404)
-    limits.count_guess(request, right=True, belongs=lambda: _plays_in(match, current_player(request)))
+    limits.count_guess(request, right=True, belongs=lambda: match.is_played_by(current_player(request)))
     return match
-
-
-def _plays_in(match: Match, player: Player | None) -> bool:
-    return player is not None and player.pk in (match.starter_id, match.joiner_id)
 
 
 def matches_of(player: Player) -> QuerySet[Match]:

@@ -50,7 +50,7 @@ def standing_in(request: HttpRequest, match: Match, me: Player | None) -> dict[s
     ahead = sum(bool(run["result"]) for run in own_runs)
     return {
         **_sides(data, me),
-        "is_playing": me is not None and me.pk in match.player_ids,
+        "is_playing": match.is_played_by(me),
         "has_begun": len(own_runs) > ahead,
         "ahead": ahead,
         "may_play": not match.ended_at and ahead < playing.MOST_AHEAD,
