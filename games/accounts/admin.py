@@ -17,8 +17,8 @@ from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
 from games.accounts.models import Announcement, Invitation, Report
-from games.accounts.moderation import rulings
 from games.accounts.moderation.actions import review_flags, set_banned, set_voided
+from games.accounts.moderation.reports import take_back, take_name_away, uphold
 from games.accounts.moderation.staff import FORMER_ADMIN, require_another_admin
 from games.clock import day_of
 from games.common.errors import Refused
@@ -119,12 +119,9 @@ class AccountAdmin(UserAdmin[User]):
         return False  # it would leave a guest that nobody can reach
 
 
-RenameForm = rename_form(person_name)
-
-
 @admin.register(Player)
 class PlayerAdmin(Moderated):
-    form = RenameForm
+    form = rename_form(person_name)
     fields = ["name", "user", "banned", "profile"]
     readonly_fields = ["user", "banned", "profile"]
     list_display = ["name", "id", "user", "joined", "last_seen", "games", "banned", "profile"]
@@ -181,7 +178,7 @@ class PlayerAdmin(Moderated):
     @admin.action(description=_("Give the selected players random names"), permissions=["change"])
     def replace_name(self, request: HttpRequest, players: QuerySet[Player]) -> None:
         for player in players:
-            rulings.take_name_away(player, player.name)
+            take_name_away(player, player.name)
         self.report(request, list(players), "Renamed")
 
 
@@ -308,12 +305,12 @@ class ReportAdmin(Moderated):
         description=_("Uphold: replace the name, or keep the try off the leaderboards"), permissions=["change"]
     )
     def uphold(self, request: HttpRequest, reports: QuerySet[Report]) -> None:
-        rulings.uphold(chosen := list(reports))
+        uphold(chosen := list(reports))
         self.report(request, chosen, "Upheld")
 
     @admin.action(description=_("Uphold, and ban the player"), permissions=["ban"])
     def uphold_and_ban(self, request: HttpRequest, reports: QuerySet[Report]) -> None:
-        rulings.uphold(chosen := list(reports), ban=True)
+        uphold(chosen := list(reports), ban=True)
         self.report(request, chosen, "Upheld, and banned")
 
     @admin.action(description=_("Dismiss, and undo any ruling"), permissions=["change"])
@@ -328,7 +325,7 @@ class ReportAdmin(Moderated):
         if not self.has_ban_permission(request) and any(each.of_the_same().filter(bans=True) for each in reports):
             self.message_user(request, _("Nothing was changed: that would lift a ban, which you may not do."), "error")
             return
-        rulings.take_back(reports, status)
+        take_back(reports, status)
         self.report(request, reports, what)
         for player in Player.objects.filter(pk__in=[each.player_id for each in reports], banned=True):
             notice = _("%(name)s is still banned, for another reason. You can lift that under Players.")

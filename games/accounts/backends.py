@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.contrib.auth import login
 from django.contrib.auth.backends import ModelBackend
 from django.contrib.auth.models import User
 from django.http import HttpRequest
@@ -20,3 +21,7 @@ class AnyCaseBackend(ModelBackend):
             alike = User.objects.filter(username__iexact=fold_username(username)).order_by("pk").first()
             username = alike.username if alike else username
         return super().authenticate(request, username, password, **others)
+
+
+def log_in_as(request: HttpRequest, user: User) -> None:
+    login(request, user, "games.accounts.backends.AnyCaseBackend")

@@ -19,9 +19,6 @@ class Receipt(models.Model):
     sealed = models.BinaryField(null=True)  # null while the first request is being answered
     created_at = models.BigIntegerField(default=now_ms, db_index=True)
 
-    def __str__(self) -> str:
-        return f"Receipt {self.digest[:8]}"
-
 
 class Announcement(models.Model):
     """A message from the host, at the top of the site's pages."""

@@ -19,7 +19,7 @@ def members(club_id: int) -> QuerySet[Membership]:
 
 
 def clubs_of(player: Player | None) -> QuerySet[Club]:
-    if player is None or player.banned:
+    if not player or player.banned:
         return Club.objects.none()
     return Club.objects.filter(memberships__player=player, memberships__role__in=INSIDE).order_by("name", "pk")
 
@@ -31,18 +31,22 @@ def role_in(club_id: int | None, player: Player | None) -> str | None:
     return Membership.objects.filter(club=club_id, player=player).values_list("role", flat=True).first()
 
 
+def is_member(club_id: int | None, player: Player | None) -> bool:
+    return role_in(club_id, player) in INSIDE
+
+
 def is_open_to_all(club: Club | None) -> bool:
     """An event with no club is open to whoever has its link."""
     return club is None or club.public
 
 
 def may_see(club: Club | None, player: Player | None) -> bool:
-    return club is None or is_open_to_all(club) or role_in(club.pk, player) in INSIDE
+    return club is None or is_open_to_all(club) or is_member(club.pk, player)
 
 
 def is_invited(club: Club, player: Player) -> bool:
     """Whether the player is in the club, or was sent the invite that it has now."""
-    return role_in(club.pk, player) in INSIDE or player.notices.filter(path=club.invite_path).exists()
+    return is_member(club.pk, player) or player.notices.filter(path=club.invite_path).exists()
 
 
 def opens_screen(event: Event, key: str) -> bool:
@@ -65,7 +69,7 @@ def run_refusal(race: Race, viewer: Player | None, key: str) -> Refused | None:
 
 
 def may_enter(event: Event, player: Player | None) -> bool:
-    return event.club_id is None or role_in(event.club_id, player) in INSIDE
+    return event.club_id is None or is_member(event.club_id, player)
 
 
 def organises(event: Event, player: Player | None) -> bool:

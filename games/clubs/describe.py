@@ -1,7 +1,5 @@
 """Clubs and events as clients see them."""
 
-from datetime import date
-
 from django.db.models import Count, Q
 from django.http import HttpRequest
 from django.urls import reverse
@@ -11,7 +9,7 @@ from games.clubs import access
 from games.clubs.locking import deleted_event
 from games.clubs.membership.calendar_keys import key_of
 from games.clubs.membership.naming import labels_in
-from games.clubs.models import Club, Entrant, Event, Role, Season
+from games.clubs.models import Club, Entrant, Event, Role
 from games.common.links import site_origin
 from games.players.identity import current_player
 
@@ -36,17 +34,6 @@ class ClubMemberJson(TypedDict):
     label: str
     role: str
     joined_at: int
-
-
-class SeasonJson(TypedDict):
-    id: int
-    name: str
-    starts_at: int
-    ends_at: int
-    first_day: date
-    last_day: date
-    best_of: int | None
-    closed: bool
 
 
 class EventSummary(TypedDict):
@@ -81,14 +68,6 @@ class EventJson(EventSummary):
     screen_url: str | None
 
 
-def club_url(request: HttpRequest, club: Club) -> str:
-    return site_origin(request) + club.path
-
-
-def invite_url(request: HttpRequest, club: Club) -> str:
-    return site_origin(request) + club.invite_path
-
-
 def event_url(request: HttpRequest, event: Event) -> str:
     return site_origin(request) + event.path
 
@@ -104,14 +83,14 @@ def club_json(request: HttpRequest, club: Club) -> ClubJson:
     own = club.memberships.filter(player=viewer).first() if viewer and role in access.INSIDE else None
     return ClubJson(
         code=club.code,
-        url=club_url(request, club),
+        url=site_origin(request) + club.path,
         name=club.name,
         time_zone=club.time_zone,
         public=club.public,
         members=access.members(club.pk).count(),
         role=role,
         invite=club.invite if organising else None,
-        invite_url=invite_url(request, club) if organising else None,
+        invite_url=site_origin(request) + club.invite_path if organising else None,
         daily_game=club.daily_game or None,
         calendar_url=site_origin(request) + reverse("club-calendar", args=[key_of(own)]) if own else None,
     )
@@ -127,19 +106,6 @@ def members_json(club: Club, *, with_removed: bool = False) -> list[ClubMemberJs
     ]
     seniority = {role: rank for rank, role in enumerate(Role.values)}
     return sorted(members, key=lambda member: (seniority[member["role"]], member["label"].casefold()))
-
-
-def season_json(season: Season) -> SeasonJson:
-    return SeasonJson(
-        id=season.pk,
-        name=season.name,
-        starts_at=season.starts_at,
-        ends_at=season.ends_at,
-        first_day=season.first_day,
-        last_day=season.last_day,
-        best_of=season.best_of,
-        closed=season.closed,
-    )
 
 
 def event_summary(request: HttpRequest, event: Event) -> EventSummary:

@@ -20,7 +20,7 @@ def find_club(request: HttpRequest, code: str) -> Club:
     if club is None:
         limits.count_guess(request, right=False)
         raise Refused("not_found", _("There is no club with that code."), 404)
-    limits.count_guess(request, right=True, belongs=lambda: _is_member(request, club.pk))
+    limits.count_guess(request, right=True, belongs=lambda: access.is_member(club.pk, current_player(request)))
     return club
 
 
@@ -33,14 +33,10 @@ def find_event(request: HttpRequest, code: str) -> Event:
     return event
 
 
-def _is_member(request: HttpRequest, club_id: int | None) -> bool:
-    return access.role_in(club_id, current_player(request)) in access.INSIDE
-
-
 def _takes_part(request: HttpRequest, event: Event) -> bool:
     player = current_player(request)
     return (
-        _is_member(request, event.club_id)
+        access.is_member(event.club_id, player)
         or access.organises(event, player)
         or (player is not None and player.event_entries.filter(event=event).exists())
         or access.opens_screen(event, request.GET.get("key", ""))
@@ -55,6 +51,12 @@ def _events_with_code(code: str) -> QuerySet[Event]:
 def visible_club(request: HttpRequest, code: str) -> Club:
     club = find_club(request, code)
     access.require_sight(club, current_player(request))
+    return club
+
+
+def organised_club(request: HttpRequest, code: str) -> Club:
+    club = find_club(request, code)
+    access.require_organiser(club, current_player(request))
     return club
 
 

@@ -134,9 +134,6 @@ class Week(models.Model):
         constraints = [models.UniqueConstraint(fields=["club", "monday"], name="one_week_per_monday")]
         indexes = [models.Index(fields=["due_at"], condition=models.Q(closed=False), name="open_weeks")]
 
-    def __str__(self) -> str:
-        return f"Week of {self.monday}"
-
     @property
     def days(self) -> list[date]:
         return [self.monday + timedelta(number) for number in range(7)]

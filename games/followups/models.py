@@ -7,6 +7,3 @@ class FollowUp(models.Model):
     task = models.CharField(max_length=40)
     arguments = models.JSONField()
     due_at = models.BigIntegerField(db_index=True)  # when any server may take it over
-
-    def __str__(self) -> str:
-        return f"{self.task}{self.arguments}"

@@ -43,9 +43,6 @@ class Mute(models.Model):
     player = models.ForeignKey(Player, models.CASCADE, related_name="mutes")
     kind = models.CharField(max_length=12, choices=Kind)
 
-    def __str__(self) -> str:
-        return self.kind
-
 
 class Subscription(models.Model):
     """A browser that takes pushes."""

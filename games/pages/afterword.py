@@ -63,7 +63,6 @@ def _on_daily(request: HttpRequest, race: Race, player: Player) -> dict[str, Any
         "day_open": day_open,
         "daily": daily,
         "is_first_try": daily is not None and daily.race == race.code,
-        "won_later": daily is not None and daily.won_later,
         "may_try_again": deals_of_day(player, day)[race.game].may_try_again,
         "has_spread": sum(counts) >= _FEWEST_IN_A_HISTOGRAM,
         "tallest": max([1, *counts]),

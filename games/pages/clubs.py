@@ -12,8 +12,8 @@ from pydantic import ValidationError
 
 from games.clock import now_ms
 from games.clubs import access, limits
-from games.clubs.describe import club_json, invite_url, members_json
-from games.clubs.lookup import find_club, visible_club
+from games.clubs.describe import club_json, members_json
+from games.clubs.lookup import find_club, organised_club, visible_club
 from games.clubs.membership import calendar_keys, members, seasons
 from games.clubs.models import Club, Event, Role, Week
 from games.clubs.queries import coming, events_ahead
@@ -121,8 +121,7 @@ def members_page(request: HttpRequest, code: str) -> HttpResponse:
 
 
 def settings_page(request: HttpRequest, code: str) -> HttpResponse:
-    club = find_club(request, code)
-    access.require_organiser(club, current_player(request))
+    club = organised_club(request, code)
     note_seen(current_player(request), request.path)
     context = {
         "club": club_json(request, club),
@@ -156,9 +155,8 @@ def past_events_page(request: HttpRequest, code: str) -> HttpResponse:
 
 
 def invite_qr(request: HttpRequest, code: str) -> HttpResponse:
-    club = find_club(request, code)
-    access.require_organiser(club, current_player(request))
-    return qr_response(invite_url(request, club))
+    club = organised_club(request, code)
+    return qr_response(site_origin(request) + club.invite_path)
 
 
 def _door(request: HttpRequest, club: Club, invite: str, role: str | None) -> HttpResponse:

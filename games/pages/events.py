@@ -13,7 +13,7 @@ from games.clubs.describe import event_summary, event_url, screen_url
 from games.clubs.events import entering, scoring
 from games.clubs.events.tables import EventField
 from games.clubs.events.wording import game_and_format, zoned_start
-from games.clubs.lookup import find_club, find_event, screened_event, visible_event
+from games.clubs.lookup import find_event, organised_club, screened_event, visible_event
 from games.clubs.models import Event, Run
 from games.common.errors import Refused
 from games.deals.bands import DIFFICULTIES
@@ -33,9 +33,7 @@ _SCREEN_MOVES_ON_MS = 3_600_000
 
 
 def new_event(request: HttpRequest) -> HttpResponse:
-    club = find_club(request, request.GET["club"]) if request.GET.get("club") else None
-    if club:
-        access.require_organiser(club, current_player(request))
+    club = organised_club(request, request.GET["club"]) if request.GET.get("club") else None
     return render(request, "events/form.html", {**choices(), "club": club, "limits": limits, "terms": None})
 
 

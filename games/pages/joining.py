@@ -2,7 +2,6 @@
 
 import re
 from itertools import pairwise
-from typing import NamedTuple
 from urllib.parse import unquote
 
 from django.http import HttpRequest, HttpResponse
@@ -32,11 +31,6 @@ _INVITE = re.compile(r"\?invite=[a-z0-9]+", re.IGNORECASE | re.ASCII)
 _LINK = re.compile(rf"/({'|'.join(_ROUTES)})/([a-z0-9][a-z0-9-]*)", re.IGNORECASE | re.ASCII)
 
 
-class Guess(NamedTuple):
-    route: str
-    code: str
-
-
 def join(request: HttpRequest) -> HttpResponse:
     typed = request.GET.get("code", "").strip()[:_MAX_TYPED]
     if not typed:
@@ -55,18 +49,18 @@ def join(request: HttpRequest) -> HttpResponse:
     return render(request, "races/join.html", {"code": typed, "problem": told.message}, status=told.status)
 
 
-def _guesses(typed: str) -> list[Guess]:
-    """What the text may lead to, the likeliest first. Never empty."""
+def _guesses(typed: str) -> list[tuple[str, str]]:
+    """The routes and codes that the text may lead to, the likeliest first. Never empty."""
     guesses = [
-        Guess(_ROUTES[folder.lower()], normalize_code(code))
+        (_ROUTES[folder.lower()], normalize_code(code))
         for folder, rest in _LINK.findall(unquote(typed))
         for code in (rest, rest.partition("-")[0])
     ]
     if not guesses:
         for code in _codes_among_words(typed) or [normalize_code(typed)]:
             if route := _ROUTE_BY_LENGTH.get(len(code)):
-                guesses.append(Guess(route, code))
-            guesses.append(Guess("race", code))
+                guesses.append((route, code))
+            guesses.append(("race", code))
     return list(dict.fromkeys(guesses))[:_MAX_GUESSES]
 
 

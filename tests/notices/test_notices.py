@@ -1,6 +1,7 @@
 import pytest
 
-from games.accounts.moderation.actions import replace_name, set_banned
+from games.accounts.moderation.actions import set_banned
+from games.accounts.moderation.reports import take_name_away
 from games.clock import DAY_MS
 from games.clubs.events.reminders import remind_entrants
 from games.notices.models import Push
@@ -66,7 +67,7 @@ def test_entrants_hear_of_an_event_before_it_and_after(site):
 
 def test_a_player_hears_what_a_moderator_did(site):
     ann = guest("Ann")
-    replace_name(ann)
+    take_name_away(ann, ann.name)
     set_banned(ann, True)
     assert notices(ann, "kind") == [("moderation",)] * 2
 

@@ -1,7 +1,5 @@
 """Continuing as the same player in another browser, with no password."""
 
-from django.conf import settings
-from django.contrib.auth import login
 from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest
@@ -9,6 +7,7 @@ from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from games.accounts.backends import log_in_as
 from games.accounts.login.guest_offer import has_history, may_add
 from games.accounts.login.merging import merge_guest
 from games.accounts.models import DeviceLink
@@ -62,7 +61,7 @@ def use_link(request: HttpRequest, code: str, add_guest: bool | None) -> Player:
         merge_guest(own, owner)
     end_with_login(request)
     if owner.user:
-        login(request, owner.user, settings.AUTHENTICATION_BACKENDS[-1])
+        log_in_as(request, owner.user)
     else:
         become_guest(request, owner)
     return owner

@@ -3,10 +3,10 @@
 import logging
 import threading
 from typing import Any
-from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.contrib.auth.forms import PasswordResetForm
+from django.contrib.auth.tokens import default_token_generator
 from django.core.mail import EmailMessage, get_connection
 from django.template.loader import render_to_string
 from django.utils import translation
@@ -23,35 +23,9 @@ _GIVE_UP_MS = DAY_MS
 sent = threading.Event()  # wakes this process's sender for the next mail
 
 
-class AskForResetForm(PasswordResetForm):
-    def queue(self) -> None:
-        """Stores a row for any address, so that neither the answer nor its speed shows which ones have accounts."""
-        language = translation.get_language() or settings.LANGUAGE_CODE
-        ResetRequest.objects.create(email=self.cleaned_data["email"], language=language)
-
-    def write_mails(self) -> list[EmailMessage]:
-        """One for each account with this address. The hour for which a link works starts now."""
-        self._mails: list[EmailMessage] = []
-        self.save(
-            domain_override=urlsplit(settings.PUBLIC_URL).netloc,
-            subject_template_name="accounts/reset_subject.txt",
-            email_template_name="accounts/reset_mail.txt",
-            extra_email_context={"origin": settings.PUBLIC_URL},
-        )
-        return self._mails
-
-    def send_mail(
-        self,
-        subject_template_name: str,
-        email_template_name: str,
-        context: dict[str, Any],
-        from_email: str | None,
-        to_email: str,
-        html_email_template_name: str | None = None,
-    ) -> None:
-        """Collects the mail for `send`. Django's own method would send it and hide any failure."""
-        subject = render_to_string(subject_template_name, context).strip()
-        self._mails.append(EmailMessage(subject, render_to_string(email_template_name, context), to=[to_email]))
+def queue_reset(email: str) -> None:
+    """Stores a row for any address, so that neither the answer nor its speed shows which ones have accounts."""
+    ResetRequest.objects.create(email=email, language=translation.get_language() or settings.LANGUAGE_CODE)
 
 
 def send_due_mail() -> None:
@@ -59,9 +33,9 @@ def send_due_mail() -> None:
 
 
 def send(asked: ResetRequest) -> None:
-    row, form = ResetRequest.objects.filter(pk=asked.pk), AskForResetForm({"email": asked.email})
+    row = ResetRequest.objects.filter(pk=asked.pk)
     with translation.override(asked.language):
-        mails = form.write_mails() if form.is_valid() else []
+        mails = [_mail_to(user) for user in PasswordResetForm().get_users(asked.email)]
     try:
         get_connection().send_messages(mails)
     except (OSError, ValueError) as error:  # SMTP, TLS, and an address that cannot be encoded
@@ -72,6 +46,13 @@ def send(asked: ResetRequest) -> None:
             return
         logger.error("EMAIL_URL: a reset link could not be sent for a day, and is dropped: %s", failure)
     row.delete()
+
+
+def _mail_to(user: Any) -> EmailMessage:
+    """The hour for which its link works starts now. Django's form would send the mail itself, and hide a failure."""
+    context = {"user": user, "token": default_token_generator.make_token(user), "origin": settings.PUBLIC_URL}
+    subject = render_to_string("accounts/reset_subject.txt").strip()
+    return EmailMessage(subject, render_to_string("accounts/reset_mail.txt", context), to=[user.email])
 
 
 _sender = Sender(send, sent, at_once=1)  # there is only one mail server to wait for

@@ -3,8 +3,6 @@
 import contextlib
 from collections.abc import Collection
 
-from django.db import transaction
-
 from games.clubs import upkeep as clubs
 from games.clubs.weeks import keeping as weeks
 from games.common.errors import Refused
@@ -12,8 +10,6 @@ from games.followups.tasks import task
 from games.matches import upkeep as matches
 from games.notices.services import notify
 from games.players.models import Player
-from games.players.names import random_name
-from games.players.services import rename_player
 from games.races.models import UNFINISHED, Entry, Review
 from games.races.rooms.membership import give_up_rooms
 from games.races.rooms.seating import leave_race
@@ -83,13 +79,6 @@ def reject_runs(entry_ids: Collection[int]) -> None:
     if flags:
         Flag.objects.bulk_create(flags, ignore_conflicts=True)
         review_flags(entry_ids, Flag.Review.REJECTED)
-
-
-@transaction.atomic
-def replace_name(player: Player) -> None:
-    notify(player.pk, "name_replaced", "/account")
-    player.name = random_name()
-    rename_player(player, player.name)
 
 
 def withdraw_from_races(player: Player) -> None:

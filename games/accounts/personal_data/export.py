@@ -1,24 +1,17 @@
 """Everything that the site holds about a player."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from datetime import date
 from typing import Any
 from urllib.parse import urlsplit
 
-from django.db.models import Q
+from django.db.models import F, Q
+from ninja import Schema
 from pydantic import BaseModel, Field
 
 from games.accounts.login.throttling import DOWNLOADS
-from games.clubs.export import (
-    ExportedClub,
-    ExportedEvent,
-    ExportedSeason,
-    ExportedWeek,
-    clubs_of,
-    events_of,
-    seasons_of,
-    weeks_of,
-)
+from games.clubs.models import Event
 from games.matches.queries import matches_of
 from games.notices.api import NoticeJson, notice_json
 from games.players.blocks import blocked_by
@@ -27,7 +20,7 @@ from games.races.models import Entry, LoggedMove, Status
 from games.races.visibility.secrecy import layout_withheld
 
 
-class TokenInfo(BaseModel):
+class TokenInfo(Schema):
     id: int
     label: str
     created_at: int
@@ -71,7 +64,7 @@ class ExportedRoom(BaseModel):
     host: bool
 
 
-class Named(BaseModel):
+class Named(Schema):
     id: int
     name: str
 
@@ -81,6 +74,39 @@ class ExportedReport(BaseModel):
     race: str | None = Field(description="Null for a report of a name.")
     note: str
     created_at: int
+
+
+class ExportedClub(BaseModel):
+    code: str
+    name: str
+    role: str
+    joined_at: int
+
+
+class ExportedEvent(BaseModel):
+    code: str
+    name: str
+    starts_at: int
+    organiser: bool
+    entered: bool = False
+    struck: bool = False
+    season_points: int = 0
+    medal: int | None = None
+    races: list[str] = Field(default=[], description="The codes of their runs, deal by deal.")
+
+
+class ExportedSeason(BaseModel):
+    club: str
+    name: str
+    rank: int
+    points: int
+
+
+class ExportedWeek(BaseModel):
+    club: str
+    monday: date
+    rank: int
+    points: int
 
 
 class ExportedAttempt(BaseModel):
@@ -144,14 +170,6 @@ def account_of(player: Player) -> Account:
     )
 
 
-def tokens_of(player: Player) -> list[TokenInfo]:
-    return [TokenInfo(**values) for values in player.tokens.order_by("pk").values(*TokenInfo.model_fields)]
-
-
-def blocks_of(player: Player) -> list[Named]:
-    return [Named(id=other.pk, name=other.name) for other in blocked_by(player)]
-
-
 def export_json(player: Player) -> Iterator[bytes]:
     """The JSON of an `Export`, in parts, with only a few races in memory at a time."""
     before, _empty, after = _without_races(player).model_dump_json().partition('"races":[]')
@@ -197,22 +215,57 @@ def _exported(entry_ids: list[int]) -> list[ExportedRace]:
 
 def _without_races(player: Player) -> Export:
     DOWNLOADS.spend(str(player.pk))
-    memberships = player.memberships.order_by("pk").values_list("room__code", "status", "room__owner")
-    rooms = [ExportedRoom(code=code, status=status, host=owner == player.pk) for code, status, owner in memberships]
-    export = Export(format=1, account=account_of(player), tokens=tokens_of(player), races=[], rooms=rooms)
-    export.blocks, export.reports, export.seen_at = blocks_of(player), _reports_by(player), player.seen_at
-    export.clubs, export.events, export.seasons = clubs_of(player), events_of(player), seasons_of(player)
-    export.weeks = weeks_of(player)
-    export.barred_names = list(player.barred_names.order_by("pk").values_list("name", flat=True))
-    export.puzzles, export.matches = _puzzles_of(player), _matches_of(player)
-    export.notices = [notice_json(notice, "") for notice in player.notices.select_related("actor").order_by("pk")]
-    export.muted_pushes = list(player.mutes.order_by("kind").values_list("kind", flat=True))
-    export.push_browsers = [
-        ExportedBrowser(service=urlsplit(each.endpoint).netloc, language=each.language, created_at=each.created_at)
-        for each in player.subscriptions.order_by("pk")
-    ]
-    export.invited_at = player.admissions.order_by("pk").values_list("created_at", flat=True).first()
-    return export
+    rooms = player.memberships.order_by("pk").values_list("room__code", "status", "room__owner")
+    seasons, weeks = player.season_places.filter(events__gt=0), player.week_places.filter(days__gt=0)
+    lists: dict[str, Iterable[object]] = {
+        "tokens": player.tokens.order_by("pk"),
+        "races": [],
+        "rooms": [ExportedRoom(code=code, status=status, host=owner == player.pk) for code, status, owner in rooms],
+        "blocks": blocked_by(player),
+        "reports": player.reports_made.order_by("pk").values(
+            "player", "note", "created_at", race=F("entry__race__code")
+        ),
+        "clubs": player.club_memberships.order_by("pk").values(
+            "role", "joined_at", code=F("club__code"), name=F("club__name")
+        ),
+        "events": _events_of(player),
+        "seasons": seasons.order_by("pk").values(
+            "rank", "points", club=F("season__club__code"), name=F("season__name")
+        ),
+        "weeks": weeks.order_by("week__monday").values(
+            "rank", "points", club=F("week__club__code"), monday=F("week__monday")
+        ),
+        "puzzles": _puzzles_of(player),
+        "barred_names": player.barred_names.order_by("pk").values_list("name", flat=True),
+        "matches": _matches_of(player),
+        "notices": [notice_json(notice, "") for notice in player.notices.select_related("actor").order_by("pk")],
+        "push_browsers": [
+            ExportedBrowser(service=urlsplit(each.endpoint).netloc, language=each.language, created_at=each.created_at)
+            for each in player.subscriptions.order_by("pk")
+        ],
+        "muted_pushes": player.mutes.order_by("kind").values_list("kind", flat=True),
+    }
+    invited_at = player.admissions.order_by("pk").values_list("created_at", flat=True).first()
+    about = {"format": 1, "account": account_of(player), "seen_at": player.seen_at, "invited_at": invited_at}
+    # The queries run here, since pydantic would report an outage as invalid data.
+    return Export.model_validate(about | {name: list(rows) for name, rows in lists.items()})
+
+
+def _events_of(player: Player) -> list[ExportedEvent]:
+    def exported(event: Event) -> ExportedEvent:
+        organiser = event.organiser_id == player.pk
+        return ExportedEvent(code=event.code, name=event.name, starts_at=event.starts_at, organiser=organiser)
+
+    events = {event.pk: exported(event) for event in player.organised_events.all()}
+    entries = player.event_entries.select_related("event")
+    for entrant in entries:
+        own = events.setdefault(entrant.event_id, exported(entrant.event))
+        own.entered, own.struck = not entrant.left, entrant.struck
+        own.season_points, own.medal = entrant.season_points, entrant.medal
+    for event_id, code in entries.order_by("runs__round__number").values_list("event", "runs__race__code"):
+        if code and event_id in events:
+            events[event_id].races.append(code)
+    return sorted(events.values(), key=lambda event: event.starts_at)
 
 
 def _matches_of(player: Player) -> list[ExportedMatch]:
@@ -229,11 +282,6 @@ def _puzzles_of(player: Player) -> list[ExportedAttempt]:
         ExportedAttempt(game=game, created_at=at, solved=solved, rating=round(rating) if rated else None)
         for game, at, solved, rated, rating in rows
     ]
-
-
-def _reports_by(player: Player) -> list[ExportedReport]:
-    made = player.reports_made.order_by("pk").values_list("player", "entry__race__code", "note", "created_at")
-    return [ExportedReport(player=about, race=code, note=note, created_at=at) for about, code, note, at in made]
 
 
 def _layout(entry: Entry) -> dict[str, Any] | None:

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from games.clock import now_ms
 from games.clubs import access, limits
-from games.clubs.events import regulars, rounds, turns
+from games.clubs.events import repeats, rounds, turns
 from games.clubs.events.tables import rounds_of
 from games.clubs.locking import change_repeats, locked_event
 from games.clubs.models import Entrant, Event, Round, Run
@@ -45,7 +45,7 @@ def join(event_id: int, player: Player) -> None:
             raise Refused("full", _("An event holds at most %(count)d players.") % {"count": limits.ENTRANTS})
         else:
             Entrant.objects.create(event=event, player=player, first_round=first_round)
-        regulars.carry_latecomer(event, player.pk, limits.ENTRANTS)
+        repeats.carry_latecomer(event, player.pk)
 
 
 def first_round_for(event: Event, *, returning: bool = False) -> int:

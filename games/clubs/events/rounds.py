@@ -6,7 +6,7 @@ from functools import partial
 from django.db.models import OuterRef, QuerySet, Subquery
 
 from games.clock import now_ms
-from games.clubs.events import regulars, repeats, scoring
+from games.clubs.events import repeats, scoring
 from games.clubs.events.reminders import tell_results
 from games.clubs.events.tables import EventField, file_results
 from games.clubs.locking import locked_event
@@ -170,7 +170,6 @@ def _start(event: Event) -> None:
 
 def _make_next(event: Event) -> None:
     if following := repeats.schedule_next(event, now_ms()):
-        regulars.carry_all(event, following)
         news.event_news(following, "scheduled", routine=True)
 
 
@@ -265,9 +264,9 @@ def _wind_up(event: Event, status: Event.Status) -> None:
         file_results(field)
         tell_results(field)
         seasons.follow(event)
-        regulars.count_misses(event, field.came)
+        repeats.count_misses(event, field.came)
         news.event_news(event, status, result=field)
     else:
         if nobody_came := event.reason == Event.Reason.NOBODY:
-            regulars.count_misses(event, came=set())
+            repeats.count_misses(event, came=set())
         news.event_news(event, status, routine=nobody_came)

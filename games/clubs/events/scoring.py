@@ -18,7 +18,7 @@ class Placing(NamedTuple):
     below: int  # how many rivals were placed lower
 
 
-class Row(NamedTuple):
+class EventRow(NamedTuple):
     player: int
     rank: int
     points: int
@@ -52,7 +52,7 @@ def place_deal(field: Collection[int], marks: Marks) -> dict[int, Placing]:
     return place({player: _merit(marks.get(player)) for player in field})
 
 
-def by_points(field: Collection[int], deals: Sequence[Marks], limit_ms: int) -> list[Row]:
+def by_points(field: Collection[int], deals: Sequence[Marks], limit_ms: int) -> list[EventRow]:
     """A point for each rival placed below on each deal, and then the least time."""
     placings = [place_deal(field, marks) for marks in deals]
     points = {player: sum(each[player].below for each in placings) for player in field}
@@ -67,7 +67,7 @@ def survivors(field: Collection[int], marks: Marks) -> set[int]:
     return {player for player, placing in place_deal(playing, marks).items() if placing.rank <= half}
 
 
-def by_survival(out_after: Mapping[int, int | None], deals: Sequence[Marks], limit_ms: int) -> list[Row]:
+def by_survival(out_after: Mapping[int, int | None], deals: Sequence[Marks], limit_ms: int) -> list[EventRow]:
     """Ranks a knockout: by deals survived, which are its points, and then by each player's last deal."""
     survived = {player: len(deals) if last is None else last - 1 for player, last in out_after.items()}
     played = {player: deals[: count + 1] for player, count in survived.items()}
@@ -78,11 +78,11 @@ def by_survival(out_after: Mapping[int, int | None], deals: Sequence[Marks], lim
     return _rows(merits, survived, times, deals)
 
 
-def season_points(row: Row) -> int:
+def season_points(row: EventRow) -> int:
     return 1 + row.below if row.played else 0
 
 
-def medals(podium: Sequence[Row], rows: Sequence[Row]) -> dict[int, int]:
+def medals(podium: Sequence[EventRow], rows: Sequence[EventRow]) -> dict[int, int]:
     """By player, the rank of those on the podium who beat at least one rival who played."""
     last = max((row.rank for row in rows if row.played), default=0)
     return {row.player: row.rank for row in podium if row.rank < last}
@@ -129,9 +129,9 @@ def _total_time(player: int, deals: Sequence[Marks], limit_ms: int) -> int:
 
 def _rows(
     merits: Mapping[int, Merit], points: Mapping[int, int], times: Mapping[int, int], deals: Sequence[Marks]
-) -> list[Row]:
+) -> list[EventRow]:
     rows = [
-        Row(player, rank, points[player], times[player], sum(player in marks for marks in deals), below)
+        EventRow(player, rank, points[player], times[player], sum(player in marks for marks in deals), below)
         for player, (rank, below) in place(merits).items()
     ]
     return sorted(rows, key=lambda row: row.rank)

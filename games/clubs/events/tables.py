@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from typing_extensions import TypedDict
 
 from games.clubs.events import scoring, turns
-from games.clubs.events.scoring import Marks, Row
+from games.clubs.events.scoring import EventRow, Marks
 from games.clubs.membership import naming
 from games.clubs.membership.naming import RankedPlayer
 from games.clubs.models import Entrant, Event, Round
@@ -67,10 +67,6 @@ class Played(NamedTuple):
     @property
     def counts(self) -> bool:
         return self.showed_up and not (self.struck or self.voided or self.review == Review.REJECTED)
-
-    @property
-    def flagged(self) -> bool:
-        return bool(self.review)
 
     @property
     def time_ms(self) -> int | None:
@@ -133,7 +129,7 @@ class EventField:
         """The ids of those who are in the table."""
         return [each.id for each in self.people.values() if each.counts and (each.id in self.came or not each.left)]
 
-    @property
+    @cached_property
     def begun(self) -> list[int]:
         return [number for number, each in self.rounds.items() if each.status != Round.Status.WAITING]
 
@@ -163,14 +159,14 @@ class EventField:
         return turns.next_deal(self.event, self.rounds, self.people[player].first_round, finished)
 
     @cached_property
-    def rows(self) -> list[Row]:
+    def rows(self) -> list[EventRow]:
         deals, limit_ms = [self.marks(number) for number in self._scored], self.event.time_limit_s * 1000
         if self.event.is_knockout:
             return scoring.by_survival({each: self.out_after(each) for each in self.players}, deals, limit_ms)
         return scoring.by_points(self.players, deals, limit_ms)
 
     @cached_property
-    def podium(self) -> list[Row]:
+    def podium(self) -> list[EventRow]:
         """The first three places, of those who played. Nobody wins a knockout whose finalists all left it unplayed."""
         top = [row for row in self.rows if row.played and row.rank <= 3]
         first = [row.player for row in top if row.rank == 1]
@@ -182,7 +178,7 @@ class EventField:
 
     def standings(self) -> list[EventStanding]:
         runs = (each for runs in self.runs.values() for each in runs.items())
-        flagged = {player for player, run in runs if run.flagged and run.counts}
+        flagged = {player for player, run in runs if run.review and run.counts}
         return [
             EventStanding(
                 rank=row.rank,
@@ -220,7 +216,7 @@ class EventField:
                 home=run.home,
                 moves=run.moves,
                 race=run.race,
-                flagged=run.flagged,
+                flagged=bool(run.review),
                 first_sight=run.first_sight,
                 struck=not run.counts,
             )

@@ -65,7 +65,7 @@ class EventState:
         you = self._you(player_id)
         if view == "call":
             return {"event": {**self._json, "entrants": 0}, "you": you}
-        number = interest.deal if interest.deal in self._begun else self._latest
+        number = interest.deal if interest.deal in self._field.begun else self._latest
         ranking, leaders = self._deal(number), ON_SCREEN if view == "screen" else LEADERS
         deal = {"number": number, "racing": ranking.racing, **ranking.excerpt(player_id, leaders)}
         # A race's code opens its board, if the event has open boards.
@@ -73,10 +73,6 @@ class EventState:
             deal["rows"] = [{**row, "race": self._field.runs[number][row["id"]].race} for row in deal["rows"]]
         event = {**self._json, "mark": self._mark} if view == "page" else self._json
         return {"event": event, "you": you, "table": self._table.excerpt(player_id, leaders), "deal": deal}
-
-    @cached_property
-    def _begun(self) -> list[int]:
-        return self._field.begun
 
     @cached_property
     def _mark(self) -> int:

@@ -1,3 +1,4 @@
+from datetime import date
 from typing import Annotated, Any, Literal
 
 from django.db.models import F
@@ -5,20 +6,11 @@ from django.http import HttpRequest, HttpResponse
 from ninja import Body, Field, Query, Router, Schema
 
 from games.clubs import access
-from games.clubs.describe import (
-    ClubJson,
-    ClubMemberJson,
-    EventSummary,
-    SeasonJson,
-    club_json,
-    event_summary,
-    members_json,
-    season_json,
-)
+from games.clubs.describe import ClubJson, ClubMemberJson, EventSummary, club_json, event_summary, members_json
 from games.clubs.lookup import find_club, visible_club
-from games.clubs.membership import founding, members, seasons
+from games.clubs.membership import members, seasons
 from games.clubs.membership.seasons import SeasonStanding
-from games.clubs.models import Club
+from games.clubs.models import Club, Season
 from games.clubs.spreadsheets import csv_response
 from games.clubs.terms import ClubChanges, NewClub, NewSeason, SeasonChanges
 from games.common import limits
@@ -43,6 +35,17 @@ class MemberRemoval(Schema):
 class Appointment(Schema):
     player: Id
     role: Annotated[Literal["owner", "organiser", "member"], Folded]
+
+
+class SeasonJson(Schema):
+    id: int
+    name: str
+    starts_at: int
+    ends_at: int
+    first_day: date
+    last_day: date
+    best_of: int | None
+    closed: bool
 
 
 class SeasonFilter(Paging):
@@ -71,7 +74,7 @@ def create_club(request: HttpRequest, terms: NewClub) -> ClubJson:
 @router.post("rooms/{code}/club", response=ClubJson)
 def make_club_of_room(request: HttpRequest, code: str, terms: NewClub) -> ClubJson:
     limits.ROOMS.spend(limits.address_of(request))
-    return club_json(request, founding.club_from_room(find_race(request, code), caller(request), terms))
+    return club_json(request, members.club_from_room(find_race(request, code), caller(request), terms))
 
 
 @router.get("clubs", response=Page[ClubJson])
@@ -96,7 +99,7 @@ def delete_club(request: HttpRequest, code: str) -> ClubJson:
     """Gives the club as it was."""
     club = find_club(request, code)
     last_seen = club_json(request, club)
-    founding.delete_club(club.pk, caller(request))
+    members.delete_club(club.pk, caller(request))
     return last_seen
 
 
@@ -174,17 +177,17 @@ def download_season_standings(request: HttpRequest, code: str, season: Id | None
 
 @router.get("clubs/{code}/seasons", response=Page[SeasonJson], auth=None)
 def list_seasons(request: HttpRequest, code: str, paging: Query[Paging]) -> dict[str, Any]:
-    return page_of([season_json(each) for each in visible_club(request, code).seasons.order_by("-starts_at")], paging)
+    return page_of(list(visible_club(request, code).seasons.order_by("-starts_at")), paging)
 
 
 @router.post("clubs/{code}/seasons", response=SeasonJson)
-def create_season(request: HttpRequest, code: str, terms: NewSeason) -> SeasonJson:
-    return season_json(seasons.save_season(find_club(request, code).pk, caller(request), terms))
+def create_season(request: HttpRequest, code: str, terms: NewSeason) -> Season:
+    return seasons.save_season(find_club(request, code).pk, caller(request), terms)
 
 
 @router.patch("clubs/{code}/seasons/{season_id}", response=SeasonJson)
-def change_season(request: HttpRequest, code: str, season_id: Id, changes: SeasonChanges) -> SeasonJson:
-    return season_json(seasons.save_season(find_club(request, code).pk, caller(request), changes, season_id))
+def change_season(request: HttpRequest, code: str, season_id: Id, changes: SeasonChanges) -> Season:
+    return seasons.save_season(find_club(request, code).pk, caller(request), changes, season_id)
 
 
 @router.delete("clubs/{code}/seasons/{season_id}", response=ClubJson)

@@ -1,23 +1,26 @@
-"""Making a club, and who is in it."""
+"""Making and deleting a club, and who is in it."""
 
+import contextlib
 import secrets
 from typing import Any
 from urllib.parse import parse_qs, urlsplit
 
-from django.db.models import F
+from django.db.models import F, QuerySet
 from django.utils.translation import gettext as _
 
 from games.clock import now_ms
 from games.clubs import access, limits
 from games.clubs.events import entering, repeats, rounds
 from games.clubs.locking import locked_club, locked_event
-from games.clubs.models import UNFINISHED, Club, Membership, Role, new_invite
+from games.clubs.models import UNFINISHED, Club, Event, Membership, Role, new_club_code, new_invite
 from games.clubs.terms import ClubChanges, NewClub
 from games.clubs.weeks import keeping
 from games.common.errors import Refused
-from games.notices.services import note_seen
+from games.followups.tasks import task
+from games.notices.services import note_seen, notify
 from games.players.models import Player
 from games.races.codes import normalize_code
+from games.races.models import Member, Race, Room
 from games.races.storage.locking import one_at_a_time
 
 
@@ -100,7 +103,7 @@ def remove(club_id: int, organiser: Player, player_id: int, *, removed: bool = T
     """Put a member out, or let one who was put out use the invite again."""
     with locked_club(club_id) as club:
         access.require_organiser(club, organiser)
-        membership = _find(club, player_id)
+        membership = _find(club.memberships.all(), player_id)
         if not removed:
             club.memberships.filter(pk=membership.pk, role=Role.REMOVED).delete()
             return
@@ -116,9 +119,7 @@ def set_role(club_id: int, owner: Player, player_id: int, role: str) -> None:
     """Making another member the owner hands the club on, and its last owner stays as an organiser."""
     with locked_club(club_id) as club:
         access.require_owner(club, owner)
-        membership = _find(club, player_id)
-        if not access.members(club.pk).filter(pk=membership.pk).exists():
-            raise Refused("not_found", _("That player is not in this club."), 404)
+        membership = _find(access.members(club.pk), player_id)
         if player_id == owner.pk and role != Role.OWNER:
             raise Refused("owner", _("Hand the club on to another member first."))
         if role == Role.OWNER:
@@ -149,8 +150,8 @@ def keep_owned(club: Club) -> None:
         club.memberships.filter(pk=heir.pk).update(role=Role.OWNER)
 
 
-def _find(club: Club, player_id: int) -> Membership:
-    if membership := club.memberships.filter(player=player_id).first():
+def _find(memberships: QuerySet[Membership], player_id: int) -> Membership:
+    if membership := memberships.filter(player=player_id).first():
         return membership
     raise Refused("not_found", _("That player is not in this club."), 404)
 
@@ -168,3 +169,46 @@ def _coming_events(club: Club) -> list[int]:
 def leave_events(club: Club, player: Player) -> None:
     for event_id in _coming_events(club):
         entering.leave(event_id, player)
+
+
+def club_from_room(race: Race, player: Player, terms: NewClub) -> Club:
+    """Its daily is the room's game. A room has one club, so whoever asks after that joins it."""
+    people = race.room.members.exclude(status=Member.Status.REMOVED).filter(player__kind=Player.Kind.HUMAN)
+    if not (race.allows.room and people.filter(player=player).exists()):
+        raise Refused("not_seated", _("Only someone who has played in this room can make it a club."), 403)
+    with one_at_a_time(player):
+        Room.objects.select_for_update(no_key=True).get(pk=race.room_id)  # two people may ask at once
+        clubs = Club.objects.filter(room=race.room_id)
+        if club := (access.clubs_of(player) & clubs).first() or clubs.first():
+            if not access.is_invited(club, player):
+                raise Refused("not_member", _("This room has a club already. Ask its owner for an invite."), 403)
+            join(club.pk, player, club.invite)
+            return club
+        if "daily_game" not in terms.model_fields_set:
+            terms.daily_game = race.room.latest_race.game
+        club = create_club(player, terms, room_id=race.room_id)
+        for player_id in people.filter(player__deleted=False).values_list("player", flat=True):
+            notify(player_id, "club_invite", club.invite_path, player.pk, club=club.name)
+    return club
+
+
+def delete_club(club_id: int, owner: Player) -> None:
+    """The club is hidden at once, and its rows are deleted afterwards. Its members keep their own runs."""
+    with _erase.after(club_id), locked_club(club_id) as club:
+        access.require_owner(club, owner)
+        club.memberships.all().delete()
+        club.webhooks.all().delete()
+        club.weeks.filter(closed=False).delete()
+        Club.objects.filter(pk=club.pk).update(code=new_club_code(), public=False, daily_game="", room=None)
+
+
+@task("erase_club")
+def _erase(club_id: int) -> None:
+    """An event at a time, so that a long past does not hold up other people's moves."""
+    while earliest := Event.objects.filter(club=club_id).order_by("pk").first():
+        # Another process takes over a task that is slow, and may delete the event first.
+        with contextlib.suppress(Refused), locked_event(earliest.pk) as event:
+            if not event.is_over:
+                rounds.call_off_for_good(event)
+            earliest.delete()
+    Club.objects.filter(pk=club_id).delete()

@@ -17,6 +17,7 @@ from games.races.codes import normalize_code
 
 register = template.Library()
 register.filter(format_name)
+register.simple_tag(queries.trophies)
 
 
 @register.filter
@@ -44,12 +45,7 @@ def calling_events(player: Player | None) -> str:
 @register.simple_tag
 def clubs_to_pick(player: Player | None, picked: str | None) -> list[tuple[Club, bool]]:
     """For a board, which has already checked that the viewer may see the one that is picked."""
-    code, clubs = normalize_code(picked or ""), list(access.clubs_of(player or None))
+    code, clubs = normalize_code(picked or ""), list(access.clubs_of(player))
     if code and all(club.code != code for club in clubs):
         clubs += Club.objects.filter(code=code)
     return [(club, club.code == code) for club in clubs]
-
-
-@register.simple_tag
-def trophies(player_id: int, viewer: Player | None) -> list[queries.Trophy]:
-    return queries.trophies(player_id, viewer or None)

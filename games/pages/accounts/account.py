@@ -18,7 +18,6 @@ from games.accounts.login.repeats import Done
 from games.accounts.login.throttling import fold_username
 from games.accounts.login.tokens import make_token, revoke_token
 from games.accounts.personal_data.download import data_response
-from games.accounts.personal_data.export import tokens_of
 from games.accounts.services import delete_account
 from games.common.costly import hashes_password
 from games.common.errors import Refused
@@ -115,7 +114,7 @@ def delete(request: HttpRequest) -> HttpResponse:
 
 
 def _account_page(request: HttpRequest, player: Player | None, **extra: Any) -> HttpResponse:
-    context = {"me": player, "tokens": tokens_of(player) if player else [], **extra}
+    context = {"me": player, "tokens": player.tokens.order_by("pk") if player else [], **extra}
     context["blocked"] = blocked_by(player) if player else []
     if player and player.user:
         context["name_is_username"] = fold_username(player.name) == fold_username(player.user.username)

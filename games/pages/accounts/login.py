@@ -7,7 +7,8 @@ from typing import Any
 from axes.utils import reset as forget_login_attempts
 from django.conf import settings
 from django.contrib import messages
-from django.contrib.auth import login, logout
+from django.contrib.auth import logout
+from django.contrib.auth.forms import PasswordResetForm
 from django.contrib.auth.models import User
 from django.db import IntegrityError
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
@@ -18,12 +19,13 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
 from games.accounts import services
+from games.accounts.backends import log_in_as
 from games.accounts.login.forms import USERNAME_TAKEN, LogInForm, ResetForm, SignUpForm
 from games.accounts.login.guest_offer import has_history, may_add, offer_of
 from games.accounts.login.keeping import guest_aside
 from games.accounts.login.merging import merge_guest
 from games.accounts.login.throttling import RESETS_BY_ADDRESS, RESETS_BY_EMAIL, fold_username
-from games.accounts.mail.resets import AskForResetForm
+from games.accounts.mail.resets import queue_reset
 from games.common import limits
 from games.common.costly import hashes_password
 from games.common.errors import Refused
@@ -59,7 +61,7 @@ def sign_up(request: HttpRequest) -> HttpResponse:
         except IntegrityError:
             form.add_error("username", USERNAME_TAKEN)
         else:
-            _enter(request, user)
+            log_in_as(request, user)
             messages.success(request, _("Your account is ready. You can now log in on any device."))
             return go_on(request)
     return render(request, "accounts/sign_up.html", {"form": form})
@@ -74,7 +76,7 @@ def log_in(request: HttpRequest) -> HttpResponse:
     if not form.is_valid():
         return render(request, "accounts/log_in.html", {"form": form})
     owner = player_of(form.get_user())
-    _enter(request, form.get_user())
+    log_in_as(request, form.get_user())
     if guest and may_add(guest, owner):
         if has_history(guest):
             return redirect(reverse("add-guest", query={"next": _onward(request)}))
@@ -105,14 +107,15 @@ def log_out(request: HttpRequest) -> HttpResponse:
 
 @form_page
 def ask_for_reset(request: HttpRequest) -> HttpResponse:
-    if not can_send_resets():
+    # Without a public address the link would be built from the Host header, which the requester chooses.
+    if not (settings.SENDS_MAIL and settings.PUBLIC_URL):
         message = _("This site sends no mail. Its host can set a new password for you.")
         raise Refused("no_mail", message, 404)
-    form = AskForResetForm(request.POST or None)
+    form = PasswordResetForm(request.POST or None)
     if form.is_valid():
         RESETS_BY_ADDRESS.spend(limits.address_of(request))
         RESETS_BY_EMAIL.spend(form.cleaned_data["email"].casefold())
-        form.queue()
+        queue_reset(form.cleaned_data["email"])
         messages.success(request, _("If an account has that address, a link is on its way. It works for an hour."))
         return redirect("log-in")
     return render(request, "accounts/ask_for_reset.html", {"form": form})
@@ -130,15 +133,6 @@ def reset_password(request: HttpRequest) -> HttpResponse:
         messages.success(request, _("Your password is changed. Log in with the new one."))
         return redirect("log-in")
     return render(request, "accounts/reset_password.html", {"form": form})
-
-
-def can_send_resets() -> bool:
-    """Without a public address the link would be built from the Host header, which the requester chooses."""
-    return bool(settings.SENDS_MAIL and settings.PUBLIC_URL)
-
-
-def _enter(request: HttpRequest, user: User) -> None:
-    login(request, user, "games.accounts.backends.AnyCaseBackend")
 
 
 def go_on(request: HttpRequest, otherwise: str = "account") -> HttpResponse:

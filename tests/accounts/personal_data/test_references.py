@@ -1,10 +1,13 @@
 """A table that points at a player is safe in merging and pruning by itself, and cannot be overlooked elsewhere."""
 
+import json
+
 import pytest
 
 from games.accounts.login.merging import NOT_SIMPLY_MOVED, merge_guest
 from games.accounts.models import Admission
 from games.accounts.moderation.reports import report
+from games.accounts.personal_data.export import export_json
 from games.accounts.services import delete_account
 from games.clock import now_ms
 from games.clubs.models import Season
@@ -97,6 +100,14 @@ def busy_guest(db, clock):
 
 def test_every_reference_has_been_weighed_for_the_download():
     assert {str(field) for field in references_to_players()} == IN_THE_DOWNLOAD.keys() > NOT_SIMPLY_MOVED
+
+
+def test_the_download_has_something_of_each_kind(busy_guest):
+    data, club = json.loads(b"".join(export_json(busy_guest))), busy_guest.club_memberships.get().club
+    assert [name for name, value in data.items() if value == []] == []
+    assert data["seasons"] == [{"club": club.code, "name": "Spring", "rank": 1, "points": 2}]
+    assert data["weeks"] == [{"club": club.code, "monday": "2026-01-05", "rank": 1, "points": 2}]
+    assert [each["race"] is None for each in data["reports"]] == [True, False]
 
 
 def test_a_merged_guest_keeps_only_what_its_rating_needs(busy_guest, clock):
