@@ -56,7 +56,7 @@ def download_data(request: HttpRequest) -> HttpResponseBase:
 
 @router.get("me/tokens", response=Page[TokenInfo])
 def list_tokens(request: HttpRequest, paging: Query[Paging]) -> dict[str, Any]:
-    return page_of(list(caller_even_if_banned(request).tokens.order_by("pk")), paging)
+    return page_of(caller_even_if_banned(request).tokens.order_by("pk"), paging)
 
 
 @router.post("me/tokens", response=NewToken)

@@ -1,8 +1,10 @@
 """Pieces that every part of the API shares."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Annotated, Any, Generic, TypeVar
 
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 from ninja import Schema
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, ValidationError, WithJsonSchema
@@ -21,10 +23,14 @@ def _fold(value: Any) -> Any:
     return (value.strip().lower() or None) if isinstance(value, str) else value
 
 
-def invalid(error: ValidationError) -> Refused:
-    """The first thing that is wrong, with the field's name."""
-    problem = error.errors()[0]
-    return Refused("invalid", ": ".join([*map(str, problem["loc"][:1]), reason_for(problem)]), 422)
+@contextmanager
+def refusing_invalid() -> Iterator[None]:
+    """Turns pydantic's error into a refusal that gives the first thing that is wrong, with the field's name."""
+    try:
+        yield
+    except ValidationError as error:
+        problem = error.errors()[0]
+        raise Refused("invalid", ": ".join([*map(str, problem["loc"][:1]), reason_for(problem)]), 422) from None
 
 
 def reason_for(problem: Mapping[str, Any]) -> str:
@@ -65,5 +71,9 @@ class Error(BaseModel):
     message: str
 
 
-def page_of(items: Sequence[Any], paging: Paging) -> dict[str, Any]:
-    return {"items": items[paging.window], "count": len(items)}
+def page_of(
+    rows: Sequence[Any] | QuerySet[Any], paging: Paging, show: Callable[[Any], Any] = lambda row: row
+) -> dict[str, Any]:
+    """A `Page` of a list or a query. `show` makes an item of each row that is on it."""
+    count = rows.count() if isinstance(rows, QuerySet) else len(rows)
+    return {"items": [show(row) for row in rows[paging.window]], "count": count}

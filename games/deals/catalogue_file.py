@@ -57,9 +57,10 @@ def in_file_order(entries: Iterable[CatalogueEntry]) -> list[CatalogueEntry]:
 
 
 def _next_deal(variant: Variant, first: int, band: str | None) -> tuple[int, solver.Assessment]:
-    found = solver.first_winnable(variant, count(first), band)
+    found = solver.first_fair(variant, map(variant.deal, count(first)), band)
     assert found is not None
-    return found
+    skipped, assessment = found
+    return first + skipped, assessment
 
 
 def write_entries(entries: Iterable[CatalogueEntry]) -> bytes:

@@ -7,7 +7,7 @@ from ninja import Query, Router, Schema
 from games.clock import now_ms
 from games.common import limits
 from games.common.links import site_origin
-from games.common.schemas import GameKey, Page, Paging
+from games.common.schemas import GameKey, Page, Paging, page_of
 from games.deals.queries import catalogue_deals
 from games.lobby.pairing import open_seeks, race_now, race_without_waiting
 from games.lobby.queries import public_races, races_under_way, won_deals
@@ -57,8 +57,7 @@ def find_rival(request: HttpRequest, choice: GameChoice) -> RaceJson:
 def list_public_races(request: HttpRequest, paging: Query[Paging]) -> dict[str, Any]:
     races, origin = public_races(), site_origin(request)
     # Browsing the list is not meeting its deals, so it shows no numbers.
-    items = [{**public_json(race, list(race.entries.all()), origin), "deal": None} for race in races[paging.window]]
-    return {"items": items, "count": races.count()}
+    return page_of(races, paging, lambda race: {**public_json(race, list(race.entries.all()), origin), "deal": None})
 
 
 @router.get("quick", response=Page[Seekers])
@@ -71,15 +70,12 @@ def list_seekers(request: HttpRequest) -> dict[str, Any]:
 @router.get("me/races", response=Page[RaceJson], auth=SIGNED_IN)
 def list_races_under_way(request: HttpRequest, paging: Query[Paging]) -> dict[str, Any]:
     """The games that the caller has begun and not finished."""
-    races = races_under_way(caller(request))
-    return {"items": [race_json(request, race) for race in races[paging.window]], "count": races.count()}
+    return page_of(races_under_way(caller(request)), paging, lambda race: race_json(request, race))
 
 
 @router.get("catalogue/{game}", response=Page[CatalogueDeal])
 def list_catalogue(request: HttpRequest, game: GameKey, filters: Query[CatalogueFilter]) -> dict[str, Any]:
     deals, won = catalogue_deals(VARIANTS[game], filters.difficulty), won_deals(current_player(request), game)
-    items = [
-        {"deal": deal.number, "difficulty": deal.difficulty, "won": deal.number in won}
-        for deal in deals[filters.window]
-    ]
-    return {"items": items, "count": deals.count()}
+    return page_of(
+        deals, filters, lambda deal: {"deal": deal.number, "difficulty": deal.difficulty, "won": deal.number in won}
+    )

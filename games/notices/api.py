@@ -8,7 +8,7 @@ from ninja import Field, Query, Router, Schema
 from games.common import limits
 from games.common.errors import Refused
 from games.common.links import site_origin
-from games.common.schemas import Id, Page, Paging
+from games.common.schemas import Id, Page, Paging, page_of
 from games.notices import services
 from games.notices.models import Kind, Mute, Notice
 from games.notices.push import keys
@@ -57,7 +57,7 @@ def notice_json(notice: Notice, origin: str) -> NoticeJson:
 def list_notices(request: HttpRequest, paging: Query[Paging]) -> dict[str, Any]:
     """The latest first."""
     notices, origin = services.notices_of(caller_even_if_banned(request)), site_origin(request)
-    return {"items": [notice_json(notice, origin) for notice in notices[paging.window]], "count": notices.count()}
+    return page_of(notices, paging, lambda notice: notice_json(notice, origin))
 
 
 @router.post("me/notices/read", response=Unread)

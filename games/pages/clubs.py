@@ -8,7 +8,6 @@ from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
-from pydantic import ValidationError
 
 from games.clock import now_ms
 from games.clubs import access, limits
@@ -23,7 +22,7 @@ from games.clubs.weeks import tables
 from games.clubs.weeks.api import WeekFilter
 from games.common import limits as rates
 from games.common.links import site_origin
-from games.common.schemas import invalid
+from games.common.schemas import refusing_invalid
 from games.daily.attempts import daily_attempts
 from games.notices.services import note_seen
 from games.pages.choices import game_or_404
@@ -86,10 +85,8 @@ def today_page(request: HttpRequest, code: str) -> HttpResponse:
 
 def week_page(request: HttpRequest, code: str) -> HttpResponse:
     club = visible_club(request, code)
-    try:
+    with refusing_invalid():
         day = WeekFilter.model_validate({"day": request.GET.get("day")}).day or club.day_of(now_ms())
-    except ValidationError as error:
-        raise invalid(error) from None
     week, monday = tables.week_of(club, day), tables.monday_of(day)
     rows = tables.standings(week, current_player(request))
     context = {

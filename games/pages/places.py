@@ -7,7 +7,6 @@ from typing import Any
 from django.db.models import Exists, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.views.decorators.http import require_safe
 
 from games.clock import now_ms
 from games.clubs.access import clubs_of
@@ -34,7 +33,6 @@ from games.standings.profiles import read_rivals
 _SHOWN = 5  # of each list
 
 
-@require_safe
 def play(request: HttpRequest) -> HttpResponse:
     me, game = current_player(request), chosen_game(request)
     context: dict[str, Any] = {"game": game, "paces": PACES.items()}

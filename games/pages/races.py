@@ -6,7 +6,6 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_safe
 
 from games.common.durations import race_time
 from games.common.links import site_origin
@@ -31,7 +30,6 @@ def new_race(request: HttpRequest) -> HttpResponse:
     return render(request, "races/new.html", choices())
 
 
-@require_safe
 def race_page(request: HttpRequest, code: str) -> HttpResponse:
     """A room's code opens the room as it is now, and any other its own race."""
     if match_code := first(_match_codes(normalize_code(code))):  # the room has become a match

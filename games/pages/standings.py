@@ -12,7 +12,7 @@ from pydantic import ValidationError
 
 from games.clock import today
 from games.common.errors import Refused
-from games.common.schemas import Paging, invalid
+from games.common.schemas import Paging, refusing_invalid
 from games.deals.bands import DIFFICULTIES
 from games.deals.days import latest_open_day
 from games.pages.choices import game_or_404
@@ -139,10 +139,8 @@ def _read_filter(request: HttpRequest, kind: type[Filter], per_page: int) -> Fil
     given = {name: value for name, value in request.GET.dict().items() if value.strip()}
     page = given.get("page", "").strip()
     number = max(1, int(page)) if page.isdecimal() and len(page) < 6 else 1
-    try:
+    with refusing_invalid():
         return kind.model_validate({**given, "limit": per_page, "offset": (number - 1) * per_page})
-    except ValidationError as error:
-        raise invalid(error) from None
 
 
 def _page(count: int, asked: Paging) -> Page[int]:

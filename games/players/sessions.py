@@ -1,5 +1,6 @@
 """Django's database sessions, with renewal, and a way to learn whom many of them stand for."""
 
+import secrets
 from collections.abc import Collection
 from datetime import datetime, timedelta
 from functools import lru_cache
@@ -8,11 +9,9 @@ from typing import Any
 from django.contrib import auth
 from django.contrib.auth.models import User
 from django.contrib.sessions.backends import db
-from django.contrib.sessions.backends.base import VALID_KEY_CHARS
 from django.contrib.sessions.models import Session
 from django.db.models import QuerySet
 from django.utils import timezone
-from django.utils.crypto import get_random_string
 
 from games.common.prepared import first, insert, prepared
 from games.players.identity import SESSION_KEY
@@ -34,7 +33,7 @@ class SessionStore(db.SessionStore):  # the class's name is part of every stored
 
     def create(self) -> None:
         """One INSERT. Django would first check that the key is free, but it is too random to collide."""
-        self._session_key = get_random_string(32, VALID_KEY_CHARS)
+        self._session_key = secrets.token_hex(20)
         insert(self.create_model_instance(getattr(self, "_session_cache", {})))
         self.modified = True
 

@@ -9,7 +9,7 @@ from typing_extensions import TypedDict
 from games.common import limits
 from games.common.costly import waits_for_solver
 from games.common.errors import Refused
-from games.common.schemas import Page, Paging
+from games.common.schemas import Page, Paging, page_of
 from games.deals import workers
 from games.players.identity import current_player
 from games.players.labels import label_names
@@ -77,7 +77,7 @@ def get_post_mortem(request: HttpRequest, code: str) -> dict[str, Any]:
 @router.get("replays", response=Page[RecentRace])
 def list_recent_races(request: HttpRequest, paging: Query[Paging]) -> dict[str, Any]:
     races = recent_public_races()
-    return {"items": [_summary(race) for race in races[paging.window]], "count": races.count()}
+    return page_of(races, paging, _summary)
 
 
 @router.post("replays/open", response=OpenedFile, openapi_extra=_FILE_BODY)

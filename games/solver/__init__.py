@@ -7,7 +7,6 @@ from games.solver.difficulty import (
     assess,
     candidates_per_job,
     first_fair,
-    first_winnable,
     rate,
 )
 from games.solver.hints import guess_move, hint
@@ -28,7 +27,6 @@ __all__ = [
     "candidates_per_job",
     "find_losing_move",
     "first_fair",
-    "first_winnable",
     "guess_move",
     "hint",
     "rate",

@@ -121,16 +121,6 @@ def first_fair(
     return None
 
 
-def first_winnable(
-    variant: Variant, numbers: Iterable[int], difficulty: str | None = None
-) -> tuple[int, Assessment] | None:
-    """As `first_fair`, for deals by number."""
-    for number in numbers:
-        if found := _assess_candidate(variant, variant.deal(number), difficulty, WORK_LIMIT):
-            return number, found
-    return None
-
-
 def _assess_candidate(variant: Variant, start: Position, difficulty: str | None, limit: int) -> Assessment | None:
     band: Band | None = None  # with none asked for, only the deal that is taken needs rating
     if difficulty == EXPERT:

@@ -3,7 +3,7 @@ from typing import Any
 from django.http import HttpRequest
 from ninja import Query, Router
 
-from games.common.schemas import GameKey, Id, Page, Paging
+from games.common.schemas import GameKey, Id, Page, Paging, page_of
 from games.players.auth import SIGNED_IN, caller
 from games.players.identity import current_player
 from games.races.hooks import RatingChange
@@ -41,8 +41,7 @@ def list_rivals(request: HttpRequest, player_id: Id, paging: Query[Paging]) -> P
 @router.get("players/{player_id}/ratings/{game}", response=Page[RatingChange])
 def list_rating_history(request: HttpRequest, player_id: Id, game: GameKey, paging: Query[Paging]) -> dict[str, Any]:
     """The earliest first."""
-    history = rating_history(find_person(player_id), game)
-    return {"items": [rating_change(finish) for finish in history[paging.window]], "count": history.count()}
+    return page_of(rating_history(find_person(player_id), game), paging, rating_change)
 
 
 @router.get("me/form/{game}", response=Form, auth=SIGNED_IN)
@@ -53,5 +52,4 @@ def get_form(request: HttpRequest, game: GameKey) -> Form:
 @router.get("races/{code}/ratings", response=Page[RatingChange])
 def list_rating_changes(request: HttpRequest, code: str, paging: Query[Paging]) -> dict[str, Any]:
     """What the race did to each player's rating. Empty until it has finished, and if it is unrated."""
-    changes = rating_changes(find_result(request, code).pk)
-    return {"items": changes[paging.window], "count": len(changes)}
+    return page_of(rating_changes(find_result(request, code).pk), paging)

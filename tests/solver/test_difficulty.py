@@ -7,7 +7,7 @@ from django.conf import settings
 
 from games.deals.catalogue_file import FILE_NAME, read_entries
 from games.rules import VARIANTS
-from games.solver import assess, first_winnable, wins
+from games.solver import assess, first_fair, wins
 from games.solver.careless import careless_games
 from games.solver.difficulty import CALIBRATED, CALIBRATED_EXPERT, calibrate, calibrate_expert
 from tests.solver.variants import KLONDIKE_3, RELEASED, SKIPPY, TUXEDO, named
@@ -26,17 +26,17 @@ def test_every_game_has_stored_bands():
 
 @pytest.mark.parametrize("variant", [TUXEDO, KLONDIKE_3], ids=named)
 def test_an_expert_deal_is_a_hard_one_that_beats_the_careless_player(variant):
-    number, found = first_winnable(variant, range(1, 200), "expert")
-    start = variant.deal(number)
+    skipped, found = first_fair(variant, map(variant.deal, range(1, 200)), "expert")
+    start = variant.deal(1 + skipped)
     assert found.difficulty == "expert"
     assert wins(variant, start, found.moves, autoplay=True)
     assert sum(not game.cards_left for game in islice(careless_games(variant, start), 32)) <= 8
-    assert first_winnable(variant, [number], "hard") == (number, found._replace(difficulty="hard"))
+    assert first_fair(variant, [start], "hard") == (0, found._replace(difficulty="hard"))
 
 
 def test_a_deal_that_the_careless_player_wins_is_not_expert():
-    number, _ = first_winnable(SKIPPY, range(1, 50), "hard")
-    assert first_winnable(SKIPPY, [number], "expert") is None
+    skipped, _ = first_fair(SKIPPY, map(SKIPPY.deal, range(1, 50)), "hard")
+    assert first_fair(SKIPPY, [SKIPPY.deal(1 + skipped)], "expert") is None
 
 
 @pytest.mark.parametrize("variant", RELEASED, ids=named)

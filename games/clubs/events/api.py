@@ -46,7 +46,7 @@ def create_event(request: HttpRequest, terms: Terms) -> EventJson:
 def list_own_events(request: HttpRequest, paging: Query[Paging]) -> dict[str, Any]:
     """Those to come or under way that the caller has entered or organises, or that their clubs hold."""
     events = events_ahead(caller(request))
-    return {"items": [event_summary(request, event) for event in events[paging.window]], "count": events.count()}
+    return page_of(events, paging, lambda event: event_summary(request, event))
 
 
 @router.get("events/{code}", response=EventJson, auth=None)

@@ -6,7 +6,6 @@ from typing import Any
 
 from django.db import transaction
 from django.utils.translation import gettext as _
-from pydantic import ValidationError
 
 from games.clock import DAY_MS, now_ms
 from games.clubs import access, limits
@@ -18,7 +17,7 @@ from games.clubs.models import UNFINISHED, Club, Entrant, Event, Round, Run, new
 from games.clubs.posts import news
 from games.clubs.terms import EventChanges, EventEdit, Terms
 from games.common.errors import Refused
-from games.common.schemas import invalid
+from games.common.schemas import refusing_invalid
 from games.deals.models import Deal
 from games.deals.services import require_band
 from games.players.models import Player
@@ -57,10 +56,8 @@ def change_event(event_id: int, organiser: Player, changes: EventEdit) -> None:
         before = {name: getattr(event, name) for name in EventChanges.model_fields}
         # A window that ends as its repeat begins should still do so after its start or its repeat is changed.
         ends_with_next = event.ends_at == repeats.next_start(event) and asked.get("repeat", event.repeat)
-        try:
+        with refusing_invalid():
             terms = Terms.model_validate(before | ({"ends_at": None} if ends_with_next else {}) | asked)
-        except ValidationError as error:
-            raise invalid(error) from None
         this_one_only = bool(event.repeat) and terms.repeat == event.repeat and not changes.later_too
         _apply(event, terms, this_one_only=this_one_only)
         changed = {name: value for name, value in before.items() if getattr(event, name) != value}

@@ -161,7 +161,7 @@ def list_members(request: HttpRequest, code: str, paging: Query[Paging]) -> dict
 def list_club_events(request: HttpRequest, code: str, paging: Query[Paging]) -> dict[str, Any]:
     """Those under way and to come, the soonest first, and then the past ones, the latest first."""
     events = visible_club(request, code).events.order_by(F("finished_at").desc(nulls_first=True), "starts_at", "pk")
-    return {"items": [event_summary(request, event) for event in events[paging.window]], "count": events.count()}
+    return page_of(events, paging, lambda event: event_summary(request, event))
 
 
 @router.get("clubs/{code}/standings", response=Page[SeasonStanding], auth=None)
@@ -177,7 +177,7 @@ def download_season_standings(request: HttpRequest, code: str, season: Id | None
 
 @router.get("clubs/{code}/seasons", response=Page[SeasonJson], auth=None)
 def list_seasons(request: HttpRequest, code: str, paging: Query[Paging]) -> dict[str, Any]:
-    return page_of(list(visible_club(request, code).seasons.order_by("-starts_at")), paging)
+    return page_of(visible_club(request, code).seasons.order_by("-starts_at"), paging)
 
 
 @router.post("clubs/{code}/seasons", response=SeasonJson)

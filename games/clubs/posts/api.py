@@ -85,7 +85,7 @@ def add_webhook(request: HttpRequest, code: str, asked: NewWebhook) -> Webhook:
 
 @router.get("clubs/{code}/webhooks", response=Page[WebhookJson])
 def list_webhooks(request: HttpRequest, code: str, paging: Query[Paging]) -> dict[str, Any]:
-    return page_of(list(_organised_club(request, code).webhooks.order_by("pk")), paging)
+    return page_of(_organised_club(request, code).webhooks.order_by("pk"), paging)
 
 
 @router.patch("clubs/{code}/webhooks/{webhook_id}", response=WebhookJson)

@@ -3,11 +3,10 @@
 from typing import Any
 
 from django.utils.translation import gettext as _
-from pydantic import ValidationError
 
 from games.clock import now_ms
 from games.common.errors import Refused
-from games.common.schemas import invalid
+from games.common.schemas import refusing_invalid
 from games.deals.models import Deal
 from games.deals.services import prepare_for_bots
 from games.players.models import Player
@@ -90,10 +89,8 @@ def _require_editable(locked: LockedRace, host: Player) -> None:
 
 
 def _changed_options(race: Race, given: dict[str, Any]) -> Options:
-    try:
+    with refusing_invalid():
         return Options.of(race, **given, **({"start": None} if given.keys() & {"game", "deal"} else {}))
-    except ValidationError as error:
-        raise invalid(error) from None
 
 
 def _apply_options(locked: LockedRace, host: Player, options: Options, deal: Deal) -> None:
