@@ -1,6 +1,8 @@
 """What each kind of race allows. Ask this table, never the kind's name; clients get a race's row as `allows`."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
+
+KindName = Literal["race", "quick", "practice", "daily", "challenge", "event", "window", "match", "recorded"]
 
 MAX_SEATS = 8  # css/replay.css has a colour for each, and places/friends.html gives the number in words
 

@@ -7,7 +7,7 @@ from ninja import Field
 from pydantic import model_validator
 
 from games.common.schemas import Folded, GameKey, Id, Paging
-from games.races.models import Race
+from games.races.kinds import KindName
 from games.races.options import Band, DealNumber
 
 Company = Literal["alone", "someone", "group"]
@@ -51,7 +51,7 @@ class BoardFilter(Paging):
 
 class RaceFilter(Paging):
     game: GameKey | None = None
-    kind: Annotated[Race.Kind | None, Folded] = None
+    kind: Annotated[KindName | None, Folded] = None
     company: Annotated[Company | None, Folded] = None
     result: Annotated[Literal["won", "blocked", "resigned", "timeout"] | None, Folded] = None
     rated: bool | None = None

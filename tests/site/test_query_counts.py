@@ -53,7 +53,7 @@ def test_the_steps_of_a_race(clock):
         "home": 1,
         "new guest": 3,
         "me": 2,
-        "new room": 18,
+        "new room": 17,
         "room page": 7,
         "join": 14,
         "snapshot": 2,
