@@ -19,6 +19,7 @@ from games.standings.profiles import daily_streak, streak_wins
 class DealOfDay(BaseModel):
     game: str
     race: str | None = Field(description="The code of the caller's attempt, if they have taken one up.")
+    begun: bool = Field(description="That attempt's cards have been shown.")
     result: str | None
     time_ms: int | None
     solved: bool = Field(description="In that attempt, or in a later try.")
@@ -53,10 +54,13 @@ def deals_of_day(player: Player | None, day: date) -> dict[str, DealOfDay]:
 
     def deal_of(game: str) -> DealOfDay:
         if (entry := attempts.get(game)) is None:
-            return DealOfDay(game=game, race=None, result=None, time_ms=None, solved=False, may_try_again=False)
+            return DealOfDay(
+                game=game, race=None, begun=False, result=None, time_ms=None, solved=False, may_try_again=False
+            )
         return DealOfDay(
             game=game,
             race=entry.race.code,
+            begun=entry.race.dealt,
             result=entry.result or None,
             time_ms=entry.time_ms,
             solved=game in solved,

@@ -1,3 +1,5 @@
+from typing import NamedTuple
+
 from django.db.models import Exists, OuterRef, Prefetch, QuerySet
 
 from games.clock import now_ms
@@ -19,12 +21,30 @@ def public_races() -> QuerySet[Race]:
     )
 
 
-def races_under_way(player: Player) -> QuerySet[Race]:
-    """The player's races whose clock is running, the latest first."""
-    unfinished = Entry.objects.filter(player=player, result="").values("race")
+class UnderWay(NamedTuple):
+    race: Race | None  # the latest whose clock cannot be stopped
+    practice: Entry | None  # the one to offer first
+    more_practice: list[Entry]  # the others in which a card has been moved
+
+
+def _tries_under_way(player: Player) -> QuerySet[Entry]:
     # An event's race may count down for days, and has no deadline of its own until it runs.
-    timed = Race.objects.filter(pk__in=unfinished, due_at__isnull=False)
-    return timed.filter(status__in=(Status.COUNTDOWN, Status.RUNNING)).order_by("-pk")
+    timed = Entry.objects.filter(player=player, result="", race__due_at__isnull=False)
+    return timed.filter(race__status__in=(Status.COUNTDOWN, Status.RUNNING))
+
+
+def races_under_way(player: Player) -> QuerySet[Race]:
+    """The player's races that have begun and that they have not finished, the latest first."""
+    return Race.objects.filter(pk__in=_tries_under_way(player).values("race")).order_by("-pk")
+
+
+def under_way(player: Player | None, game: str = "") -> UnderWay:
+    """What the player can go back to. Practice at `game` comes first, and a deal with moves before an untouched one."""
+    tries = list(_tries_under_way(player).select_related("race").order_by("-race")) if player else []
+    race = next((each.race for each in tries if not each.race.allows.pausing), None)
+    practice = [each for each in tries if each.race.allows.pausing]
+    practice.sort(key=lambda each: (each.race.game != game, not each.seq))
+    return UnderWay(race, practice[0] if practice else None, [each for each in practice[1:] if each.seq])
 
 
 def won_deals(player: Player | None, game: str) -> set[int]:

@@ -29,11 +29,17 @@ def matches_of(player: Player) -> QuerySet[Match]:
     return Match.objects.filter(Q(starter=player) | Q(joiner=player))
 
 
+def invitations_to(player: Player) -> QuerySet[Match]:
+    """Those that await the player's answer, the latest first. None is from someone whom they have blocked."""
+    unanswered = Match.objects.filter(invited=player, joiner=None, ended_at=None)
+    return unanswered.exclude(starter__in=player.blocks.values("blocked")).select_related("starter").order_by("-pk")
+
+
 def in_order_for(player: Player) -> QuerySet[Match]:
     """The player's matches: first those with `your_turn` set, and ended ones last. Within each, the latest first."""
     awaits = Exists(awaiting(player.pk).filter(match=OuterRef("pk")))
     matches = matches_of(player).annotate(your_turn=awaits, over=Q(ended_at__isnull=False))
-    return matches.order_by("-your_turn", "over", "-active_at", "-pk")
+    return matches.select_related("invited").order_by("-your_turn", "over", "-active_at", "-pk")
 
 
 def awaiting(player_id: int) -> QuerySet[Duel]:

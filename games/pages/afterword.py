@@ -12,8 +12,8 @@ from games.common.links import site_origin
 from games.daily.attempts import daily_attempts, deals_of_day
 from games.daily.results import read_result
 from games.matches.describe import is_one_sided
-from games.matches.models import Duel, Match
-from games.matches.queries import matches_of
+from games.matches.models import Duel
+from games.matches.queries import invitations_to, matches_of
 from games.pages.matches import standing_in
 from games.players.identity import current_player
 from games.players.labels import labels
@@ -78,7 +78,7 @@ def _what_next(request: HttpRequest, race: Race, player: Player) -> dict[str, An
     seated = [entry.player for entry in race.entries.select_related("player__ghost_of").order_by("pk")]
     people = (each.ghost_of or each for each in seated if each.kind != Player.Kind.BOT)
     rivals = [each for each in people if each != player and each.listed]
-    matches = (matches_of(player) | Match.objects.filter(invited=player)).filter(game=race.game, ended_at=None)
+    matches = (matches_of(player) | invitations_to(player)).filter(game=race.game, ended_at=None)
     going_on = {each.rival_of(player.pk) or each.invited_id: each for each in matches} if rivals else {}
     is_speed_run = race.allows.recorded or race.allows.pairing
     return {
@@ -86,6 +86,7 @@ def _what_next(request: HttpRequest, race: Race, player: Player) -> dict[str, An
         "rivals": [
             (each.pk, label, going_on.get(each.pk)) for each, label in zip(rivals, labels(rivals).values(), strict=True)
         ],
+        "offers_match": any(each.pk not in going_on for each in rivals),
         "match_ended": race.allows.duel and not race.allows.recorded,
         "run_waits": bool(duel and duel.waits_until),
         "form": form_of(player, race.game) if is_speed_run else None,

@@ -182,7 +182,7 @@ def _daily_play(club: Club, me: Player | None, today: date) -> dict[str, Any]:
         played.sort(key=lambda row: row["label"].casefold())
     return {
         "has_played": has_played,
-        "has_begun": attempt is not None,
+        "has_begun": attempt is not None and attempt.race.dealt,
         "played_count": len(played),
         "played": tables.top_and_own(played, _TABLE_ROWS, me),
         "week_table": tables.top_and_own(tables.standings(week, me), _TABLE_ROWS, me),

@@ -7,11 +7,10 @@ from django.shortcuts import redirect, render
 from games.coach.next_deal import suggest_deal
 from games.deals.bands import DIFFICULTIES
 from games.deals.queries import catalogue_deals
-from games.lobby.queries import races_under_way, won_deals
+from games.lobby.queries import under_way, won_deals
 from games.pages.choices import board_data, choices, game_or_404
 from games.players.identity import current_player
 from games.puzzles.setting import has_puzzles, require_puzzles
-from games.races.kinds import kinds_that
 from games.rules import VARIANTS
 
 DEALS_PER_PAGE = 60
@@ -27,7 +26,7 @@ def catalogue(request: HttpRequest, game: str) -> HttpResponse:
     difficulty = asked if asked in variant.bands else ""
     player = current_player(request)
     won, suggestion = won_deals(player, variant.key), suggest_deal(player, variant)
-    under_way = races_under_way(player).filter(game=variant.key, kind__in=kinds_that("hints")) if player else None
+    _race, unfinished, more_unfinished = under_way(player, variant.key)
     deals = [
         {"deal": number, "label": DIFFICULTIES.get(band, ""), "won": number in won}
         for number, band in catalogue_deals(variant, difficulty).values_list("number", "difficulty")
@@ -40,7 +39,8 @@ def catalogue(request: HttpRequest, game: str) -> HttpResponse:
         "suggestion": suggestion,
         "has_puzzles": has_puzzles(variant),
         "suggested_band": DIFFICULTIES[suggestion.difficulty],
-        "unfinished": under_way[0].entries.filter(player=player).first() if under_way else None,
+        "unfinished": unfinished,
+        "more_unfinished": more_unfinished,
         "page": Paginator(deals, DEALS_PER_PAGE).get_page(request.GET.get("page")),
         "won": sum(1 for deal in deals if deal["won"]),
     }

@@ -27,7 +27,6 @@ def match_page(request: HttpRequest, code: str) -> HttpResponse:
     is_open = not (found.joiner_id or found.ended_at)
     context |= {
         "join_refusal": None if context["is_playing"] else playing.join_refusal(found, me),
-        "invited": found.invited,
         "live_race": queries.live_races().filter(turn__duel__match=found).first() if context["is_playing"] else None,
         "heading": (_("%(name)s invites you to a match of %(game)s") if is_open else _("A match of %(game)s")) % names,
         "summary": _("You both play the same deals, each whenever you are free. No sign-up."),
@@ -38,7 +37,9 @@ def match_page(request: HttpRequest, code: str) -> HttpResponse:
 def own_matches(request: HttpRequest) -> HttpResponse:
     me = current_player(request)
     page = Paginator(queries.in_order_for(me) if me else Match.objects.none(), _PAGE).get_page(request.GET.get("page"))
-    return render(request, "matches/index.html", {"page": page, "matches": as_seen_by(me, list(page))})
+    invitations = queries.invitations_to(me)[:_PAGE] if me and page.number == 1 else []
+    context = {"page": page, "matches": as_seen_by(me, list(page)), "invitations": invitations}
+    return render(request, "matches/index.html", context)
 
 
 def standing_in(request: HttpRequest, match: Match, me: Player | None) -> dict[str, Any]:
@@ -49,7 +50,7 @@ def standing_in(request: HttpRequest, match: Match, me: Player | None) -> dict[s
     ]
     ahead = sum(bool(run["result"]) for run in own_runs)
     return {
-        **_sides(data, me),
+        **_sides(match, data, me),
         "is_playing": match.is_played_by(me),
         "has_begun": len(own_runs) > ahead,
         "ahead": ahead,
@@ -59,10 +60,12 @@ def standing_in(request: HttpRequest, match: Match, me: Player | None) -> dict[s
 
 
 def as_seen_by(me: Player | None, matches: list[Match]) -> list[dict[str, Any]]:
-    return [_sides(summary, me) for summary in summaries(matches, me)] if matches else []
+    found = summaries(matches, me) if matches else []
+    return [_sides(match, summary, me) for match, summary in zip(matches, found, strict=True)]
 
 
-def _sides(match: MatchSummary, me: Player | None) -> dict[str, Any]:
+def _sides(match: Match, summary: MatchSummary, me: Player | None) -> dict[str, Any]:
     """The viewer comes first."""
-    own, *others = sorted(match["players"], key=lambda side: me is None or side["id"] != me.pk)
-    return {"match": match, "own": own, "rival": others[0] if others else None}
+    own, *others = sorted(summary["players"], key=lambda side: me is None or side["id"] != me.pk)
+    rival = others[0] if others else None
+    return {"match": summary, "own": own, "rival": rival, "invited": None if rival else match.invited}

@@ -16,8 +16,9 @@ from games.clubs.weeks.tables import played_dailies
 from games.coach.next_deal import band_for
 from games.common.prepared import prepared
 from games.common.schemas import Paging
+from games.lobby.queries import under_way
 from games.matches.models import Match
-from games.matches.queries import in_order_for
+from games.matches.queries import in_order_for, invitations_to
 from games.notices.api import notice_json
 from games.notices.models import Notice
 from games.notices.services import notices_of
@@ -39,6 +40,7 @@ def play(request: HttpRequest) -> HttpResponse:
     if me is None:
         return render(request, "places/welcome.html", context)
     context["suited_band"] = band_for(me, game)[0] if game else "easy"
+    context["under_way"] = under_way(me, game.key if game else "")
     return render(request, "places/today.html", {**context, **(_awaiting(me) if _has_ties(me.pk) else {})})
 
 
@@ -46,6 +48,7 @@ def friends(request: HttpRequest) -> HttpResponse:
     context: dict[str, Any] = {"game": chosen_game(request)}
     if me := current_player(request):
         context |= {
+            "invitations": invitations_to(me)[:_SHOWN],
             "matches": _matches(me),
             "rivals": read_rivals(me, Paging(limit=_SHOWN, offset=0)),
             "clubs": clubs_of(me),
@@ -70,6 +73,7 @@ def _has_ties(player_id: int) -> QuerySet[Player, int]:
         Challenge.objects.filter(entry__player=player_id),
         Match.objects.filter(starter=player_id),
         Match.objects.filter(joiner=player_id),
+        Match.objects.filter(invited=player_id),
         Notice.objects.filter(player=player_id, read=False),
     )
     return Player.objects.filter(reduce(or_, map(Exists, ties)), pk=player_id).values_list("pk", flat=True)
@@ -81,16 +85,18 @@ def _matches(player: Player) -> list[dict[str, Any]]:
 
 def _awaiting(player: Player) -> dict[str, Any]:
     turns = [each for each in _matches(player) if each["match"]["your_turn"]][:3]
-    # Turns and challenges have lines of their own.
+    # Turns, invitations and challenges have lines of their own.
     unread = (
         notices_of(player)
         .filter(read=False)
         .exclude(path__in=[each["match"]["url"] for each in turns], kind__in=("your_turn", "beaten"))
+        .exclude(wording="match_invite")
         .exclude(path__startswith="/c/")
     )
     on_now = list(windows_to_play(player)[:2])
     return {
         "turns": turns,
+        "invitations": invitations_to(player)[:3],
         "notices": [notice_json(notice, "") for notice in unread[:3]],
         "clubs": _with_todays_play(player, list(clubs_of(player)[:3])),
         "on_now": on_now,

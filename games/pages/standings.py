@@ -103,7 +103,10 @@ def rivals(request: HttpRequest, player_id: int) -> HttpResponse:
 
 def in_words(races: list[PastRace]) -> list[tuple[object, ...]]:
     """The rows of standings/past_races.html."""
-    return [(race, VARIANTS[race.game], COMPANIES[race.company], RESULTS[race.result]) for race in races]
+    return [
+        (race, VARIANTS[race.game], COMPANIES[race.company], _("Won the race") if race.won else RESULTS[race.result])
+        for race in races
+    ]
 
 
 def _game_cards(player: Player, played: list[GameFigures]) -> list[dict[str, Any]]:

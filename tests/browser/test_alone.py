@@ -92,7 +92,9 @@ def test_a_failed_daily_is_tried_again_for_the_streak(person, server):
     ann.visit(f"/r/{first}")
     ann.wait_for_cards()
     expect(ann.page.locator("#pause")).to_be_hidden()
-    ann.resign()
+    ann.click("Resign")
+    ann.sees("Another try is off the leaderboard", "#confirm-resign")
+    ann.click("Yes, resign")
     with ann.page.expect_navigation():
         ann.click("Try again")
     ann.wait_for_cards()

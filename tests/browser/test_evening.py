@@ -36,6 +36,7 @@ def test_a_best_of_three(person, server):
     ann.page.get_by_label("Series").select_option("Best of 3")
     ann.click("Open the room")
     ann.sees("Last call: 2 minutes")
+    ann.sees("A last call is the time", "#room")
     link = ann.page.get_by_label("Invite link").input_value()
     code = link.rpartition("/")[2]
     ann.page.evaluate(
@@ -93,6 +94,7 @@ def test_a_best_of_three(person, server):
     bob.click("End the race")
     bob.sees("You won the race")
     bob.sees("Ended the race")
+    bob.sees("A win earns rating only if")
 
     # The newcomer lingers on the result, and is left out in so many words.
     ann.click("Next deal")

@@ -107,6 +107,14 @@ def test_the_viewer_on_a_phone_by_keys_link_and_file(person, server, tmp_path):
     page.keyboard.press("End")
     expect(page.locator(".followed .count")).to_have_text("52/52")
 
+    stopped = {"name": "Ann", "result": "resigned", "moves": ["1-a"], "times_ms": [1000]}
+    (tmp_path / "ended.json").write_text(
+        json.dumps(json.loads(text) | {"players": [stopped | {"place": 1}, stopped | {"place": 2}]})
+    )
+    visitor.visit("/replays/open")
+    page.get_by_label("Replay file").set_input_files(tmp_path / "ended.json")
+    expect(page.locator("#reports")).to_contain_text(re.compile("1stEnded the race.*2ndResigned"))
+
     alone = {"name": "W" * 200, "result": "resigned", "place": 1, "moves": [], "times_ms": []}
     (tmp_path / "alone.json").write_text(json.dumps(json.loads(text) | {"players": [alone]}))
     visitor.visit("/replays/open")

@@ -1,12 +1,14 @@
 """The daily deal in every time zone, its result, and the calendar."""
 
+import re
 from datetime import UTC, date, datetime, timedelta
 from urllib.parse import urlsplit
 
 import pytest
 
 from games.accounts.login.merging import merge_guest
-from games.clock import now_ms
+from games.clock import now_ms, today
+from games.clubs.models import Club
 from games.daily.attempts import month_of
 from games.daily.spread import spread
 from games.deals.models import DailyDeal
@@ -213,3 +215,19 @@ def test_a_later_try_keeps_the_streak_and_leaves_the_board_alone(clock):
     deal = get("daily", ann, day=TUESDAY)["games"][0]
     assert (deal["solved"], deal["may_try_again"]) == (True, False)
     assert try_again(ann, TUESDAY).kind == "practice"
+
+
+def test_a_daily_is_continued_only_once_its_cards_have_been_shown(site):
+    ann = guest()
+    club = new_club(ann)
+    Club.objects.update(daily_game="tuxedo")
+    race, client = Race.objects.get(code=enter(ann, today()).json()["code"]), client_of(ann)
+
+    def offers():
+        pages = (client.get(path).text for path in ("/daily", f"/clubs/{club.code}"))
+        buttons = (re.search(r'data-start="daily" data-game="tuxedo"[^>]*>\s*([^<]*)', page)[1] for page in pages)
+        return [get("daily", ann)["games"][0]["begun"], *map(str.strip, buttons)]
+
+    assert offers() == [False, "Play", "Play"]
+    run(site, race)
+    assert offers() == [True, "Continue", "Back to the table"]

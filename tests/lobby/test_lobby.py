@@ -3,10 +3,14 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from games.lobby.pairing import GONE_AFTER_MS, race_now
+from games.lobby.queries import under_way
 from games.races.models import Race
+from games.races.options import Options
+from games.races.rooms.hosting import opening_race
 from tests.clients import Guest, Visitor, start_race
-from tests.races.shortcuts import guest
+from tests.races.shortcuts import guest, play_moves, run
 from tests.server import wait_until
+from tests.standings.shortcuts import client_of, new_deal
 
 
 def seek(player, rating, game="tuxedo"):
@@ -95,3 +99,24 @@ def test_the_lobby_knows_who_is_looking_for_a_rival(clock, client):
     ]
     clock.advance(GONE_AFTER_MS + 1)
     assert client.get("/api/v1/quick").json()["count"] == 0
+
+
+@pytest.mark.django_db
+def test_no_practice_deal_hides_one_with_moves(clock):
+    ann = guest()
+
+    def practise(moves):
+        with opening_race(ann, Options(game="tuxedo", seats=1), new_deal(), kind=Race.Kind.PRACTICE) as locked:
+            pass
+        race = run(clock, locked.race)
+        if moves:
+            play_moves(race, ann, race.deal.solution.split()[:moves])
+        return race
+
+    other_game, older, newer, untouched = (practise(moves) for moves in (1, 1, 1, 0))
+    Race.objects.filter(pk=other_game.pk).update(game="freecell")
+    assert [under_way(ann, game).practice.race for game in ("freecell", "tuxedo", "")] == [other_game, newer, newer]
+    home, practice = (client_of(ann).get(path).text for path in ("/", "/practice/tuxedo"))
+    assert newer.code in home
+    assert "/practice/tuxedo#unfinished" in home
+    assert [race.code in practice for race in (other_game, older, newer, untouched)] == [True, True, True, False]

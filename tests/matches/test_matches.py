@@ -277,6 +277,40 @@ def test_a_declined_invitation_invites_no_more(site):
     assert "invites you" not in client_of(bob).get(f"/m/{code}").text
 
 
+@pytest.mark.parametrize("answer", ["join", "decline", "withdraw", "block"])
+def test_an_invitation_is_listed_until_it_is_answered_or_ended(site, answer):
+    ann, bob = people("Ann Bob")
+    play(site, {ann: 60, bob: 70})
+    code, client = new_match(ann, rival=bob.pk), client_of(bob)
+
+    def listings():
+        return [client.get(path).text.count("Ann invites you") for path in ("/", "/friends", "/matches")]
+
+    assert listings() == [1, 1, 1]
+    if answer != "withdraw":  # which leaves the notice unread
+        client.get(f"/m/{code}")
+        assert listings() == [1, 1, 1]
+    if answer == "block":
+        block(bob, ann)
+    else:
+        post(ann if answer == "withdraw" else bob, f"matches/{code}/{'join' if answer == 'join' else 'leave'}")
+    assert listings() == [0, 0, 0]
+
+
+def test_the_offer_of_a_match_is_explained_and_then_names_whoever_is_invited(site):
+    ann, bob = people("Ann Bob")
+    result, client = f"/r/{play(site, {ann: 60, bob: 70}).code}/afterword", client_of(ann)
+    assert "You play a new deal now" in client.get(result).text
+    code = new_match(ann, rival=bob.pk)
+    assert "You play a new deal now" not in client.get(result).text
+    assert "Your match with <bdi>Ann" in client_of(bob).get(result).text
+    turn = take_turn(site, code, ann, 60.0)
+    for path in (f"/r/{turn.code}/afterword", f"/m/{code}", "/friends", "/matches"):
+        page = client.get(path).text
+        assert "<bdi>Bob</bdi>" in page
+        assert not re.search("Your friend|for your friend|Nobody has joined", page)
+
+
 def test_a_rival_cannot_be_removed_from_a_live_race(pair):
     ann, bob, code = pair
     race = post(ann, f"matches/{code}/live")["code"]

@@ -32,7 +32,7 @@ def test_two_runs_are_rated_once_as_one_race_of_two(site):
     assert (second.deal_id, ratings(ann, bob)) == (first.deal_id, ratings(cat, dan))
     assert record(ann) == {"Bob": (1, 0)}
     assert notices(ann, "kind", "text") == [("rated", "Bob raced your ghost at Tuxedo, and you won.")]
-    assert "Keep it going with <bdi>Bob" in client_of(ann).get(f"/r/{second.code}/afterword").text
+    assert "Start a match with <bdi>Bob" in client_of(ann).get(f"/r/{second.code}/afterword").text
     assert recorded_run(site, guest(), 50.0).deal_id != first.deal_id
     before = everything()
     call_command("recompute_ratings")

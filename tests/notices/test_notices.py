@@ -9,8 +9,8 @@ from games.notices.push.subscriptions import MOST_BROWSERS
 from games.notices.services import notify
 from games.players.blocks import block
 from tests.accounts.shortcuts import member
-from tests.clubs.shortcuts import MINUTE, call, new_event, people, play_deal, tick
-from tests.matches.shortcuts import notices, post
+from tests.clubs.shortcuts import MINUTE, call, new_club, new_event, people, play_deal, tick
+from tests.matches.shortcuts import new_match, notices, post
 from tests.notices.push_browser import PushBrowser
 from tests.outbound.stand_in import StandIn
 from tests.races.shortcuts import guest
@@ -49,7 +49,9 @@ def test_a_block_silences_a_person_even_in_the_past(site):
 
 def test_a_name_stays_text(site):
     ann = guest()
-    invite(ann, guest("<i>%(game)s</i>"))
+    inviter = guest("<i>%(game)s</i>")
+    new_club(inviter, ann)
+    new_match(inviter, rival=ann.pk)
     for path in ("/", "/notices"):
         assert "&lt;i&gt;%(game)s&lt;/i&gt; invites you" in client_of(ann).get(path).text
 

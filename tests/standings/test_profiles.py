@@ -75,3 +75,13 @@ def test_the_chart_fits_its_box(ratings):
     points = [tuple(map(float, point.split(","))) for point in rating_chart(list(enumerate(ratings))).points.split()]
     assert (points[0][0], points[-1][0]) == (0, 100)
     assert all(0 <= y <= 100 for _x, y in points)
+
+
+def test_whoever_ends_a_race_in_first_place_is_listed_as_its_winner(clock):
+    ann, bob = guest("Ann"), guest("Bob")
+    race = play(clock, {bob: "resigned", ann: "resigned"})
+    for player, words in ((ann, "Won the race"), (bob, "Resigned")):
+        assert all(f"<b>{words}</b>" in client_of(player).get(path).text for path in ("/progress", "/replays"))
+        assert get(f"players/{player.pk}/races")["items"][0]["result"] == "resigned"
+    page = client_of().get(f"/r/{result_code(race.pk)}").text
+    assert (page.count("Won the race"), page.count("Resigned")) == (1, 1)

@@ -12,7 +12,7 @@ from django.utils.translation import gettext, ngettext
 
 from games.common.durations import race_time, whole_time
 from games.common.links import site_origin
-from games.lobby.queries import races_under_way
+from games.lobby.queries import under_way
 from games.pages.files import edition, modules_of
 from games.pictures.thumbnail import thumbnail_of
 from games.players.models import Player
@@ -65,10 +65,8 @@ def place_of(request: HttpRequest | str) -> str:
 
 
 @register.simple_tag
-def games_under_way(player: Player | None) -> list[Race]:
-    """The latest race, and the latest practice game."""
-    latest = {race.allows.hints: race for race in reversed(races_under_way(player)[:20])} if player else {}
-    return [latest[practice] for practice in sorted(latest)]
+def race_under_way(player: Player | None) -> Race | None:
+    return under_way(player).race
 
 
 @register.simple_tag

@@ -86,20 +86,26 @@ export const limitName = (seconds) =>
     ? ngettext("%(count)s second", "%(count)s seconds", seconds)
     : ngettext("%(count)s minute", "%(count)s minutes", seconds / 60);
 
+/** Whoever comes first by stopping has not given up. @param {{kind: string, result: string | null}} player
+ * @param {boolean} won */
+export const endedRace = ({ kind, result }, won) => won && result === "resigned" && kind !== "ghost";
+
 /** The time of a solved deal, another result, or the progress so far. @param {Player} player */
-export function standing({ kind, result, outcome, time_ms: time, progress }) {
+export function standing(player) {
+  const { result, outcome, time_ms: time, progress } = player;
   if (result === "won") return formatTime(time ?? 0, { tenths: true });
-  if (result === "resigned" && outcome === "won" && kind !== "ghost") return gettext("Ended the race");
+  if (endedRace(player, outcome === "won")) return gettext("Ended the race");
   return result ? RESULTS[result] : `${progress}%`;
 }
+
+/** @param {Race} race */
+export const hasLastCall = (race) => race.seats > 1 && race.last_call_s !== null;
 
 /** The settings that decide how a race is played and who sees it. @param {Race} race @param {boolean} hasAutoplay */
 export const termsOf = (race, hasAutoplay) =>
   [
     limitName(race.time_limit_s),
-    race.seats > 1 &&
-      race.last_call_s !== null &&
-      gettext("Last call: %(time)s", { time: limitName(race.last_call_s) }),
+    hasLastCall(race) && gettext("Last call: %(time)s", { time: limitName(race.last_call_s ?? 0) }),
     hasAutoplay && (race.autoplay ? gettext("Autoplay") : gettext("No autoplay")),
     race.undo ? gettext("Undo") : gettext("No undo"),
     race.handicap && gettext("Handicap"),

@@ -17,14 +17,14 @@ async function showDaily() {
   // With no answer, what is known holds until midnight.
   day = await api("GET", `daily?day=${localDay()}`).catch(() => (day.day === localDay() ? day : UNPLAYED));
   const deal = day.games.find((each) => each.game === game) ?? {};
-  const { race, result, solved, time_ms: time, may_try_again: mayRetry } = deal;
+  const { begun, result, solved, time_ms: time, may_try_again: mayRetry } = deal;
   const streak = day.streak > 0 && ngettext("%(count)s-day streak", "%(count)s-day streak", day.streak);
   const laterTry = solved ? gettext("Won on a later try") : result && gettext("Not solved yet");
   const outcome = result === "won" ? gettext("Won in %(time)s", { time: formatTime(time) }) : laterTry;
   setText(byId("daily-state"), [outcome, streak].filter(Boolean).join(" · ") || invitation);
   const [button] = all("#daily button");
   const finished = mayRetry ? gettext("Try again") : gettext("Your result");
-  setText(byId("daily-action"), result ? finished : race ? gettext("Continue") : play);
+  setText(byId("daily-action"), result ? finished : begun ? gettext("Continue") : play);
   button.dataset.again = mayRetry ? "on" : "";
   button.classList.toggle("primary", !result || mayRetry);
 }

@@ -123,6 +123,9 @@ export function note({ race, me }) {
   if (me?.only_paused) return gettext("This try was paused, so its time sets no record.");
   if (me?.assisted) return gettext("This try had hints or checks, so its time sets no record.");
   if (["unplayed", "voided", "outage"].includes(race.unranked_reason ?? "")) return ratedNote(race);
+  const unmoved = race.ratings.some(({ id, change }) => id === me?.id && !change);
+  if (unmoved && me?.outcome === "won" && (me.result === "resigned" || !me.seq))
+    return gettext("A win earns rating only if you move a card and play to the end.");
   const scoreless = race.room.series !== "open" && !race.room.scored;
   return scoreless ? gettext("With no rival, this deal does not score in the series.") : "";
 }

@@ -6,7 +6,7 @@ import { formatTime } from "../lib/format.js";
 import { gettext } from "../lib/i18n.js";
 import { whileShuffling } from "../lib/starts.js";
 import { badge, showScoreboard } from "../live/scoreboard.js";
-import { dayName, dealName, namesOf, ratedNote, seriesName, statusOf, termsOf } from "../live/words.js";
+import { dayName, dealName, hasLastCall, namesOf, ratedNote, seriesName, statusOf, termsOf } from "../live/words.js";
 
 /** @import {RulesData} from "../board/rules.js" */
 /** @import {Player, Race, Room as RoomData, Scene} from "../live/types.js" */
@@ -107,6 +107,7 @@ export class Room {
     if (race.status !== "waiting") return dialogById("options-dialog").close();
     setText(byId("room-title"), title(scene, game.name));
     fill(byId("room-facts"), ...facts(race, game, this.bandNames).map((fact) => fact && badge(fact)));
+    byId("room-last-call").hidden = !hasLastCall(race);
     setText(byId("room-rated"), ratedNote(race));
     const warning = byId("room-warning");
     setText(warning, warningFor(race));

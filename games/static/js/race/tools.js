@@ -18,6 +18,7 @@ export function showTools({ race, me }, ending) {
     check: racing && race.allows.hints,
     resign: racing,
     "resign-warning": race.rated && !me?.sure_of_first,
+    "resign-daily": race.day,
     "go-home": !racing,
     react: me && race.players.some((player) => player !== me && player.kind === "human"),
   };

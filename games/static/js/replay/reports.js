@@ -3,7 +3,7 @@
 import { byId, fill, h, pageData } from "../lib/dom.js";
 import { formatPlace, formatTime } from "../lib/format.js";
 import { gettext, ngettext } from "../lib/i18n.js";
-import { RESULTS } from "../live/words.js";
+import { endedRace, RESULTS } from "../live/words.js";
 import { listMarks } from "./marks.js";
 import { moment } from "./moment.js";
 import { timeSplit } from "./time-split.js";
@@ -16,8 +16,14 @@ import { showTurningPoint } from "./turning-point.js";
 const LISTED_LEADS = 12;
 const { listed_thinks: LISTED_THINKS, shortest_think_ms: SHORTEST_THINK_MS } = pageData("replay-data");
 
-/** @param {ReplayPlayer} player @param {boolean} isTimed */
-function outcome({ result, times_ms: times, moves }, isTimed) {
+/** First place alone, in a race where someone moved a card. @param {ReplayPlayer} player @param {Replay} replay */
+const isWinner = (player, { players }) =>
+  players.length > 1 &&
+  players.some(({ moves }) => moves.length) &&
+  players.every((each) => (each.place === 1) === (each === player));
+
+/** @param {ReplayPlayer} player @param {boolean} isTimed @param {boolean} endedIt */
+function outcome({ result, times_ms: times, moves }, isTimed, endedIt) {
   const results = {
     won: gettext("Won in %(time)s", { time: formatTime(times.at(-1) ?? 0, { tenths: true }) }),
     ...RESULTS,
@@ -25,17 +31,19 @@ function outcome({ result, times_ms: times, moves }, isTimed) {
   const undos = moves.filter((move) => move === "undo").length;
   const counts = [ngettext("%(count)s move", "%(count)s moves", moves.length)];
   if (undos) counts.push(ngettext("%(count)s undo", "%(count)s undos", undos));
-  return (isTimed ? [results[result], ...counts] : counts).join(" · ");
+  return (isTimed ? [endedIt ? gettext("Ended the race") : results[result], ...counts] : counts).join(" · ");
 }
 
 /** A run's longest pauses, counting the one between its last move and its end.
- * @param {Playback} playback @param {number} index @param {ReplayPlayer} player @param {RunStudy} run */
-function longestThinks(playback, index, { moves, times_ms: times, ended_ms: ended, result }, run) {
+ * @param {Playback} playback @param {number} index @param {ReplayPlayer} player @param {RunStudy} run
+ * @param {boolean} endedIt */
+function longestThinks(playback, index, { moves, times_ms: times, ended_ms: ended, result }, run, endedIt) {
   const last = { seq: moves.length + 1, duration_ms: (ended ?? 0) - (times.at(-1) ?? 0) };
-  const ending =
-    result === "resigned"
-      ? gettext("%(time)s before resigning", { time: formatTime(last.duration_ms) })
-      : gettext("%(time)s before time ran out", { time: formatTime(last.duration_ms) });
+  const pause = { time: formatTime(last.duration_ms) };
+  const stopping = endedIt
+    ? gettext("%(time)s before ending the race", pause)
+    : gettext("%(time)s before resigning", pause);
+  const ending = result === "resigned" ? stopping : gettext("%(time)s before time ran out", pause);
   return [...run.thinks, ...(last.duration_ms >= SHORTEST_THINK_MS ? [last] : [])]
     .sort((one, other) => other.duration_ms - one.duration_ms)
     .slice(0, LISTED_THINKS)
@@ -63,7 +71,8 @@ export function showReports(playback, rules, replay, study, solved) {
     const judged = solved && study && run && player.result !== "won";
     const verdict = judged && !run.losing_move && verdictOn(run, study);
     const placed = replay.players.length > 1 || (player.result === "won" && playback.isTimed);
-    const thinks = run && playback.isTimed ? longestThinks(playback, index, player, run) : [];
+    const endedIt = endedRace(player, isWinner(player, replay));
+    const thinks = run && playback.isTimed ? longestThinks(playback, index, player, run, endedIt) : [];
     return h(
       "section",
       { class: "panel stack" },
@@ -77,7 +86,7 @@ export function showReports(playback, rules, replay, study, solved) {
           placed && h("span", { class: player.place === 1 ? "badge gold" : "badge" }, formatPlace(player.place)),
           player.assisted && h("span", { class: "badge" }, gettext("Hint or pause")),
         ),
-        h("p", { class: "muted" }, outcome(player, playback.isTimed)),
+        h("p", { class: "muted" }, outcome(player, playback.isTimed, endedIt)),
       ),
       run && playback.isTimed && timeSplit(run.time_split, player.result === "won"),
       ...(run ? listMarks(playback, rules, index, run.marks) : []),
@@ -99,7 +108,7 @@ export function showReports(playback, rules, replay, study, solved) {
         playback.goTo(player, playback.tracks[player].seqAt(time)),
       ),
     );
-  fill(byId("leads"), h("h3", {}, gettext("Took the lead")), ...leads);
+  fill(byId("leads"), h("h3", {}, gettext("Took a clear lead")), ...leads);
   byId("leads").hidden = !leads.length;
 }
 
