@@ -211,7 +211,8 @@ class LiveRace:
         seat = self.seats.get(player_id)
         if seat is not None and seat.report(seq, home, progress):
             self.audience.show_progress(seat)
-            if seat.game is not None and seat.behind:
+            # A read that is under way may be about to load this log as it was before the move.
+            if seat.behind and (seat.game is not None or self._refreshing):
                 self.refresh()
 
     # Keeping in step with the database
