@@ -16,8 +16,9 @@ def test_a_newcomer_is_asked_once_and_then_meets_only_their_game(person):
     ann.visit("/")
     in_view = ["Solitaire Race", "Play", "Friends", "Progress", "Account", "Options", "Race a friend", "Play alone"]
     assert ann.page.evaluate(_CONTROLS_IN_VIEW) == in_view
-    ann.click("Play alone")
+    ann.button("Play alone").dblclick()  # whose second half falls on the list of games, and must choose none
     audit(ann)
+    assert "game" not in [cookie["name"] for cookie in ann.context.cookies()]
     ann.page.get_by_role("link", name="Solitaire Klondike").click()
     ann.wait_for_cards()
     before = ann.places()
@@ -35,12 +36,14 @@ def test_a_newcomer_is_asked_once_and_then_meets_only_their_game(person):
         audit(ann)
     ann.follow("Replay")
     ann.page.wait_for_url("**/replays/*")
-    for path in ("/", "/friends", "/daily", "/practice", "/rules", "/leaderboards", "/lobby"):
+    for path in ("/", "/friends", "/daily", "/practice", "/rules", "/lobby"):
         ann.visit(path)
         assert "Tuxedo" not in ann.page.locator("main").inner_text(), path
         expect(ann.page.locator("[data-start][data-game]").first).to_have_attribute("data-game", "klondike")
 
-    ann.visit("/leaderboards")
+    ann.visit("/leaderboards")  # which has a button to start only while it is empty
+    assert "Klondike" in ann.page.title()
+    assert "Tuxedo" not in ann.page.locator("main").inner_text()
     ann.pick_game("spider-2")
     ann.follow("Play")
     expect(ann.button("Race a friend")).to_have_attribute("data-game", "spider-2")

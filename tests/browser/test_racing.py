@@ -43,7 +43,7 @@ def test_from_the_home_page_to_a_rematch(person):
     game = "tuxedo"
     deal, line = winning_line(game)
     moves = list(by_hand(game, deal, line))
-    ann, bob = person(game=None), person(PHONE)
+    ann, bob = person(game=None), person(PHONE, curious=False)
     ann.visit("/")
     ann.click("Race a friend")
     ann.page.get_by_role("link", name="Tuxedo").click()
@@ -65,6 +65,8 @@ def test_from_the_home_page_to_a_rematch(person):
     expect(bob.page.locator(".live-board")).to_have_count(0)
     bob.tap(moves[-1])
     bob.sees("You finished 2nd")
+    bob.unfold("Details and replay")
+    bob.sees("Start a match with")
     for each in (ann, bob):
         expect(each.page.locator("#standings tr")).to_have_text(
             [re.compile(rf"1st.*\d:\d\d\.\d\D*{len(moves)}$"), re.compile(rf"2nd<b>Bob\d:\d\d\.\d\D*{len(moves)}$")]

@@ -131,6 +131,7 @@ def test_race_now_pairs_two_people_and_offers_a_third_a_bot(person):
     expect(cy.page.locator("#standings tr").first).to_contain_text(re.compile("1st.*bot"))
     for each in (ann, bob):
         each.sees(re.compile(r"Tuxedo rating is now \d+ \([+-]?\d+\)"))
+    expect(ann.page.locator("#records")).to_have_attribute("href", "/leaderboards/tuxedo?by=rating")
 
 
 def test_a_points_series_counts_the_rivals_beaten(person, server):

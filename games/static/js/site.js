@@ -15,10 +15,11 @@ const WORKER_DELAY_MS = 1500;
 /** @type {Element | null} */
 let pressed = null;
 
-/** Ignore the second half of a double tap, which could press a button that has just appeared.
+/** Ignore the second half of a double tap, which could press a button or a dialog that has just appeared.
  * @param {MouseEvent} event */
 function dropStrayTap(event) {
-  if (event.detail > 1 && pressed?.getClientRects().length === 0) {
+  const isCovered = all("dialog[open]").some((dialog) => !dialog.contains(pressed));
+  if (event.detail > 1 && pressed && (isCovered || !pressed.getClientRects().length)) {
     event.preventDefault();
     event.stopPropagation();
   } else pressed = event.target instanceof Element ? event.target.closest("button") : null;

@@ -169,9 +169,15 @@ export class Results {
     if (changed) byId("to-room").hidden = true;
     setText(byId("result-summary"), race.replay_url ? gettext("Details and replay") : gettext("Details"));
     byId("to-replay").setAttribute("href", race.replay_url ?? "");
-    const board = race.day ? `by=daily&day=${race.day}` : `race=${race.code}&autoplay=${race.autoplay}`;
-    byId("records").setAttribute("href", `/leaderboards/${race.game}?${board}`);
+    byId("records").setAttribute("href", `/leaderboards/${race.game}?${boardOf(race)}`);
   }
+}
+
+/** The query of the leaderboard on which this race shows. A deal's own board lists only wins. @param {Race} race */
+function boardOf(race) {
+  if (race.day) return `by=daily&day=${race.day}`;
+  const isSolved = race.players.some(({ result }) => result === "won");
+  return race.rated && !isSolved ? "by=rating" : `race=${race.code}&autoplay=${race.autoplay}`;
 }
 
 /** @param {Scene} scene @param {string} game */
