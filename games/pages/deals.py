@@ -27,6 +27,8 @@ def catalogue(request: HttpRequest, game: str) -> HttpResponse:
     player = current_player(request)
     won, suggestion = won_deals(player, variant.key), suggest_deal(player, variant)
     _race, unfinished, more_unfinished = under_way(player, variant.key)
+    if unfinished and unfinished.race.game != variant.key:  # this page leads with its own game
+        unfinished, more_unfinished = None, [unfinished, *more_unfinished]
     deals = [
         {"deal": number, "label": DIFFICULTIES.get(band, ""), "won": number in won}
         for number, band in catalogue_deals(variant, difficulty).values_list("number", "difficulty")

@@ -77,7 +77,8 @@ def test_practice_offers_a_deal_not_yet_tried_and_the_unfinished_game(clock):
     race = run(clock, create_race(ann, Options(game="tuxedo", deal=easy[0].number, practice=True)))
     play_moves(race, ann, TUXEDO_WIN[:2])
     assert "2 moves made" in client_of(ann).get("/practice/tuxedo").text
-    assert "moves made" not in client_of(ann).get("/practice/skippy").text
+    own_game, _, other_games = client_of(ann).get("/practice/skippy").text.partition("Other unfinished deals")
+    assert ("moves made" in own_game, "2 moves made" in other_games) == (False, True)
 
 
 @pytest.mark.django_db
