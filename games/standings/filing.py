@@ -43,23 +43,20 @@ def file_race(race: Race) -> None:
 
 def file_the_unfiled() -> None:
     for race_id, game in Unfiled.objects.order_by("race__finished_at").values_list("pk", "race__game"):
-        if not _file_late(race_id, game, alone=False):
-            _file_late(race_id, game, alone=True)
-        with lock_race(race_id) as locked:
-            locked.snapshot_changed = True  # it now has its ratings
+        if _file_late(race_id, game, alone=False) or _file_late(race_id, game, alone=True):
+            # Apart from the filing, since a race's lock must never be taken after its ladder's.
+            with lock_race(race_id) as locked:
+                Unfiled.objects.filter(pk=race_id).delete()
+                locked.snapshot_changed = True  # it now has its ratings
 
 
 @transaction.atomic
 def _file_late(race_id: int, game: str, *, alone: bool) -> bool:
-    unfiled = Unfiled.objects.select_for_update(skip_locked=True).filter(pk=race_id).first()
-    if unfiled is None:  # another process has it
-        return True
+    if not Unfiled.objects.select_for_update(skip_locked=True).filter(pk=race_id).first():
+        return False  # another process has it
     locks.wait_for_ladder(game, alone=alone)
     race = Race.objects.select_related("deal").get(pk=race_id)
-    filed = race.finishes.exists() or _file_if_free(race, _entries_of(race_id))  # `refile` may have got there first
-    if filed:
-        unfiled.delete()
-    return filed
+    return race.finishes.exists() or _file_if_free(race, _entries_of(race_id))  # `refile` may have got there first
 
 
 def _file_if_free(race: Race, entries: Sequence[Entry]) -> bool:

@@ -211,8 +211,7 @@ class LiveRace:
         seat = self.seats.get(player_id)
         if seat is not None and seat.report(seq, home, progress):
             self.audience.show_progress(seat)
-            # A read that is under way may be about to load this log as it was before the move.
-            if seat.behind and (seat.game is not None or self._refreshing):
+            if seat.game is not None and seat.behind:
                 self.refresh()
 
     # Keeping in step with the database
@@ -284,8 +283,10 @@ class LiveRace:
             seat.report(player["seq"], player["home"], player["progress"])
             seat.result = player["result"] or seat.result
             if player_id in tails:
-                seat.game = seat.game or view.race.new_game()
+                is_first_read, seat.game = seat.game is None, seat.game or view.race.new_game()
                 seat.load(*tails[player_id])
+                if is_first_read and seat.behind:  # another process told of a move while this was being read
+                    self.refresh()
             if (seat.seq, seat.loaded) != before:
                 moved.append(seat)
         return moved
