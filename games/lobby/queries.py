@@ -1,6 +1,4 @@
-from typing import NamedTuple
-
-from django.db.models import Exists, OuterRef, Prefetch, QuerySet
+from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet
 
 from games.clock import now_ms
 from games.common.waits import WAITS
@@ -8,6 +6,8 @@ from games.deals.models import Deal
 from games.players.models import Player
 from games.races.kinds import kinds_that
 from games.races.models import Entry, Race, Result, Status
+
+_MOST_TO_RESUME = 50
 
 
 def public_races() -> QuerySet[Race]:
@@ -21,12 +21,6 @@ def public_races() -> QuerySet[Race]:
     )
 
 
-class UnderWay(NamedTuple):
-    race: Race | None  # the latest whose clock cannot be stopped
-    practice: Entry | None  # the one to offer first
-    more_practice: list[Entry]  # the others in which a card has been moved
-
-
 def _tries_under_way(player: Player) -> QuerySet[Entry]:
     # An event's race may count down for days, and has no deadline of its own until it runs.
     timed = Entry.objects.filter(player=player, result="", race__due_at__isnull=False)
@@ -38,13 +32,19 @@ def races_under_way(player: Player) -> QuerySet[Race]:
     return Race.objects.filter(pk__in=_tries_under_way(player).values("race")).order_by("-pk")
 
 
-def under_way(player: Player | None, game: str = "") -> UnderWay:
-    """What the player can go back to. Practice at `game` comes first, and a deal with moves before an untouched one."""
-    tries = list(_tries_under_way(player).select_related("race").order_by("-race")) if player else []
-    race = next((each.race for each in tries if not each.race.allows.pausing), None)
-    practice = [each for each in tries if each.race.allows.pausing]
-    practice.sort(key=lambda each: (each.race.game != game, not each.seq))
-    return UnderWay(race, practice[0] if practice else None, [each for each in practice[1:] if each.seq])
+def ticking_race(player: Player | None) -> Race | None:
+    """The latest of the player's races whose clock cannot be stopped."""
+    return races_under_way(player).exclude(kind__in=kinds_that("pausing")).first() if player else None
+
+
+def practice_to_resume(player: Player | None, game: str) -> list[Entry]:
+    """Practice at `game` comes first, and then the latest. An untouched deal is given only if it would come first."""
+    if player is None:
+        return []
+    practice = _tries_under_way(player).filter(race__kind__in=kinds_that("pausing")).select_related("race")
+    practice = practice.alias(other_game=~Q(race__game=game), untouched=Q(seq=0))
+    tries = list(practice.order_by("other_game", "untouched", "-race")[:_MOST_TO_RESUME])
+    return [each for each in tries if each.seq or each is tries[0]]
 
 
 def won_deals(player: Player | None, game: str) -> set[int]:

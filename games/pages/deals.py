@@ -7,7 +7,7 @@ from django.shortcuts import redirect, render
 from games.coach.next_deal import suggest_deal
 from games.deals.bands import DIFFICULTIES
 from games.deals.queries import catalogue_deals
-from games.lobby.queries import under_way, won_deals
+from games.lobby.queries import practice_to_resume, won_deals
 from games.pages.choices import board_data, choices, game_or_404
 from games.players.identity import current_player
 from games.puzzles.setting import has_puzzles, require_puzzles
@@ -26,9 +26,8 @@ def catalogue(request: HttpRequest, game: str) -> HttpResponse:
     difficulty = asked if asked in variant.bands else ""
     player = current_player(request)
     won, suggestion = won_deals(player, variant.key), suggest_deal(player, variant)
-    _race, unfinished, more_unfinished = under_way(player, variant.key)
-    if unfinished and unfinished.race.game != variant.key:  # this page leads with its own game
-        unfinished, more_unfinished = None, [unfinished, *more_unfinished]
+    begun = practice_to_resume(player, variant.key)
+    unfinished = begun[0] if begun and begun[0].race.game == variant.key else None
     deals = [
         {"deal": number, "label": DIFFICULTIES.get(band, ""), "won": number in won}
         for number, band in catalogue_deals(variant, difficulty).values_list("number", "difficulty")
@@ -42,7 +41,7 @@ def catalogue(request: HttpRequest, game: str) -> HttpResponse:
         "has_puzzles": has_puzzles(variant),
         "suggested_band": DIFFICULTIES[suggestion.difficulty],
         "unfinished": unfinished,
-        "more_unfinished": more_unfinished,
+        "more_unfinished": [each for each in begun if each.seq and each is not unfinished],
         "page": Paginator(deals, DEALS_PER_PAGE).get_page(request.GET.get("page")),
         "won": sum(1 for deal in deals if deal["won"]),
     }

@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from games.lobby.pairing import GONE_AFTER_MS, race_now
-from games.lobby.queries import under_way
+from games.lobby.queries import practice_to_resume
 from games.races.models import Race
 from games.races.options import Options
 from games.races.rooms.hosting import opening_race
@@ -115,7 +115,8 @@ def test_no_practice_deal_hides_one_with_moves(clock):
 
     other_game, older, newer, untouched = (practise(moves) for moves in (1, 1, 1, 0))
     Race.objects.filter(pk=other_game.pk).update(game="freecell")
-    assert [under_way(ann, game).practice.race for game in ("freecell", "tuxedo", "")] == [other_game, newer, newer]
+    offered = [practice_to_resume(ann, game)[0].race for game in ("freecell", "tuxedo", "")]
+    assert offered == [other_game, newer, newer]
     home, practice = (client_of(ann).get(path).text for path in ("/", "/practice/tuxedo"))
     assert newer.code in home
     assert "/practice/tuxedo#unfinished" in home

@@ -12,7 +12,7 @@ from django.utils.translation import gettext, ngettext
 
 from games.common.durations import race_time, whole_time
 from games.common.links import site_origin
-from games.lobby.queries import under_way
+from games.lobby.queries import ticking_race
 from games.pages.files import edition, modules_of
 from games.pictures.thumbnail import thumbnail_of
 from games.players.models import Player
@@ -66,7 +66,7 @@ def place_of(request: HttpRequest | str) -> str:
 
 @register.simple_tag
 def race_under_way(player: Player | None) -> Race | None:
-    return under_way(player).race
+    return ticking_race(player)
 
 
 @register.simple_tag
