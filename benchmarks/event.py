@@ -93,7 +93,11 @@ async def measure(rig: Rig) -> None:
     late_s = max(follower.ended_at for follower in followers) - last_move
     print(f"  all finish within {FINISH_S} s: the last has the standings {late_s:.1f} s after the last move")
     print(f"  the largest frame of standings: {max(follower.largest for follower in followers)} bytes")
-    assert all(racer.race["players"][0]["result"] == "won" and not racer.faults for racer in racers)
+    # A player's own socket may hear of their result after the event's socket has the standings.
+    async with asyncio.timeout(30):
+        await until(lambda: all(racer.race["players"][0]["result"] for racer in racers))
+    assert {racer.race["players"][0]["result"] for racer in racers} == {"won"}
+    assert not (faults := [fault for racer in racers for fault in racer.faults]), faults[:3]
 
 
 async def main() -> None:
