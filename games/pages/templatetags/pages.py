@@ -15,8 +15,6 @@ from games.common.links import site_origin
 from games.lobby.queries import ticking_race
 from games.pages.files import edition, modules_of
 from games.pictures.thumbnail import thumbnail_of
-from games.players.models import Player
-from games.races.models import Race
 from games.races.options import usual_limit_s
 from games.rules import VARIANTS, Family, Variant
 
@@ -28,6 +26,7 @@ _PLACES = {
 
 register = template.Library()
 register.simple_tag(edition)
+register.simple_tag(ticking_race)
 register.filter(thumbnail_of)
 register.filter(usual_limit_s)
 register.filter(race_time)
@@ -62,11 +61,6 @@ def script(path: str) -> SafeString:
 def place_of(request: HttpRequest | str) -> str:
     """Which of the three places a page belongs to. An error page has no request, and so no place."""
     return _PLACES.get(request.path.split("/")[1], "") if isinstance(request, HttpRequest) else ""
-
-
-@register.simple_tag
-def race_under_way(player: Player | None) -> Race | None:
-    return ticking_race(player)
 
 
 @register.simple_tag

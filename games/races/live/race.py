@@ -283,7 +283,8 @@ class LiveRace:
             seat.report(player["seq"], player["home"], player["progress"])
             seat.result = player["result"] or seat.result
             if player_id in tails:
-                is_first_read, seat.game = seat.game is None, seat.game or view.race.new_game()
+                is_first_read = seat.game is None
+                seat.game = seat.game or view.race.new_game()
                 seat.load(*tails[player_id])
                 if is_first_read and seat.behind:  # another process told of a move while this was being read
                     self.refresh()
