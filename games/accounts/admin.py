@@ -18,7 +18,7 @@ from django.utils.translation import gettext_lazy as _
 
 from games.accounts.models import Announcement, Invitation, Report
 from games.accounts.moderation.actions import review_flags, set_banned, set_voided
-from games.accounts.moderation.reports import take_back, take_name_away, uphold
+from games.accounts.moderation.rulings import take_back, take_name_away, uphold
 from games.accounts.moderation.staff import FORMER_ADMIN, require_another_admin
 from games.clock import day_of
 from games.common.errors import Refused

@@ -1,15 +1,12 @@
-"""How a player stands with the daily deals: each game's on one day, or one game's over a month."""
+"""How a player stands with each game's daily deal on one day."""
 
-from calendar import Calendar
 from datetime import date
-from typing import NamedTuple
 
-from django.db.models import Q
 from pydantic import BaseModel, Field
 
-from games.deals.days import FIRST_DAY, earliest_open_day, number_of
+from games.deals.days import number_of
 from games.players.models import Player
-from games.races.models import Entry, Result, Status
+from games.races.models import Entry, Result
 from games.races.results.daily_runs import attempts_of
 from games.races.visibility.secrecy import is_day_open
 from games.rules import VARIANTS
@@ -31,14 +28,6 @@ class Day(BaseModel):
     number: int
     streak: int
     games: list[DealOfDay]
-
-
-class Square(NamedTuple):
-    day: date
-    playable: bool
-    open: bool  # an attempt would still count
-    attempt: Entry | None  # the one that counted, if it is over
-    practised: bool  # won, but not in that attempt
 
 
 def daily_attempts(player: Player | None, day: date) -> dict[str, Entry]:
@@ -79,30 +68,6 @@ def read_day(player: Player | None, day: date) -> Day:
     return Day(day=day, number=number_of(day), streak=streak, games=list(deals_of_day(player, day).values()))
 
 
-def month_of(player: Player | None, game: str, month: date, today: date) -> list[list[Square | None]]:
-    """Weeks from Monday, with None for the days of other months."""
-    weeks = Calendar().monthdatescalendar(month.year, month.month)
-    attempts, won = _results(player, game, (weeks[0][0], weeks[-1][-1])) if player else ({}, set())
-    earliest = earliest_open_day()
-
-    def square(day: date) -> Square:
-        attempt = attempts.get(day)
-        practised = day in won and (attempt is None or attempt.result != Result.WON)
-        return Square(day, FIRST_DAY <= day <= today, day >= earliest, attempt, practised)
-
-    return [[square(day) if day.month == month.month else None for day in week] for week in weeks]
-
-
 def _tries(player: Player | None, day: date) -> list[Entry]:
     """Of several at one deal, the attempt that counts comes last."""
     return list(attempts_of(player).filter(race__deal__daily__day=day).select_related("race__deal")) if player else []
-
-
-def _results(player: Player, game: str, span: tuple[date, date]) -> tuple[dict[date, Entry], set[date]]:
-    """Each day's attempt if it is over, and the days whose deal they have won in any race."""
-    shown = Q(race__deal__daily__game=game, race__deal__daily__day__range=span)
-    entries = attempts_of(player).filter(shown).select_related("race__deal__daily")
-    attempts = {entry.race.deal.daily.day: entry for entry in entries}
-    over = {day: entry for day, entry in attempts.items() if entry.race.status == Status.FINISHED}
-    won = player.entries.filter(shown, result=Result.WON, race__status=Status.FINISHED)
-    return over, set(won.values_list("race__deal__daily__day", flat=True))

@@ -8,7 +8,8 @@ from django.utils.translation import gettext as _
 
 from games.clock import today
 from games.common.errors import Refused
-from games.daily.attempts import deals_of_day, month_of
+from games.daily.attempts import deals_of_day
+from games.daily.calendar import month_of
 from games.deals import days
 from games.pages.choices import game_or_404
 from games.players.identity import current_player

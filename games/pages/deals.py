@@ -1,4 +1,4 @@
-"""Pages for playing alone: the practice catalogue, and puzzles."""
+"""The practice catalogue."""
 
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
@@ -8,10 +8,9 @@ from games.coach.next_deal import suggest_deal
 from games.deals.bands import DIFFICULTIES
 from games.deals.queries import catalogue_deals
 from games.lobby.queries import practice_to_resume, won_deals
-from games.pages.choices import board_data, choices, game_or_404
+from games.pages.choices import choices, game_or_404
 from games.players.identity import current_player
-from games.puzzles.setting import has_puzzles, require_puzzles
-from games.rules import VARIANTS
+from games.puzzles.setting import has_puzzles
 
 DEALS_PER_PAGE = 60
 
@@ -46,12 +45,3 @@ def catalogue(request: HttpRequest, game: str) -> HttpResponse:
         "won": sum(1 for deal in deals if deal["won"]),
     }
     return render(request, "deals/practice.html", context)
-
-
-def puzzles(request: HttpRequest, game: str = "") -> HttpResponse:
-    variant = game_or_404(request, game)
-    games = [each for each in VARIANTS.values() if has_puzzles(each)]
-    if not game and variant not in games:
-        variant = games[0]
-    require_puzzles(variant)
-    return render(request, "deals/puzzles.html", {"game": variant, "games": games, "board": board_data(variant)})

@@ -8,7 +8,7 @@ from games.common.errors import Refused
 from games.players.models import Player
 from games.puzzles.models import Attempt, Puzzle
 from games.puzzles.ratings import standing_of
-from games.puzzles.stock import shipped
+from games.puzzles.seeds import shipped
 from games.races.storage.locking import one_at_a_time
 from games.races.visibility import secrecy
 from games.rules import Variant

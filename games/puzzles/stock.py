@@ -1,47 +1,17 @@
-"""Where puzzles come from: the shipped file, and the post-mortems of a player's own games."""
-
-import hashlib
-import json
-from collections.abc import Iterator
-from functools import cache
-from itertools import count, islice
-from typing import TypedDict
-
-from django.conf import settings
+"""Storing puzzles: the shipped ones, and those from the post-mortems of a player's own games."""
 
 from games.players.models import Player
 from games.puzzles.models import Puzzle
+from games.puzzles.seeds import shipped
 from games.races.models import Entry, Race, Result
 from games.races.storage.log import read_log
 from games.replays.marks import Mark
 from games.replays.post_mortems import is_current, request_study
-from games.rules import RESTART, UNDO, Variant
-from games.rules.position import PositionJson
-from games.solver.puzzles import find_puzzle
+from games.rules import RESTART, UNDO
 from games.standings.models import Finish
 
 GAMES_LOOKED_AT = 20
 _STUDIES_AT_ONCE = 2  # the queue is shared with those who are waiting at a replay
-FILE_NAME = "puzzles.jsonl"  # of the shipped puzzles: one `Seed` a line
-GAMES = ("tuxedo", "freecell")
-PER_GAME = 200
-
-
-class Seed(TypedDict):
-    game: str
-    seed: int
-    rating: int
-    position: PositionJson
-    wins: list[str]  # a whole winning line for each move that keeps the deal alive
-    losses: list[str]
-
-
-@cache
-def shipped(game: str) -> dict[str, Seed]:
-    """By key."""
-    lines = (settings.SEEDS_DIR / FILE_NAME).read_text().splitlines()
-    seeds = [seed for seed in map(json.loads, lines) if seed["game"] == game]
-    return {hashlib.sha256(json.dumps([game, seed["position"]]).encode()).hexdigest()[:32]: seed for seed in seeds}
 
 
 def stock_seeds(game: str) -> None:
@@ -77,16 +47,6 @@ def stock_own(player: Player, game: str) -> int:
         own = [mark for mark in marks if mark["kind"] == "lost" and mark["seq"] > entry.head_start]
         Puzzle.objects.bulk_create(_puzzles_of(race, entry, own), ignore_conflicts=True)
     return unstudied
-
-
-def find_seeds(variant: Variant, wanted: int) -> Iterator[Seed]:
-    """The same ones every time."""
-    found = ((seed, puzzle) for seed in count(1) if (puzzle := find_puzzle(variant, seed)))
-    for seed, (position, wins, losses, rating) in islice(found, wanted):
-        lines = [" ".join(line) for line in wins]
-        yield Seed(
-            game=variant.key, seed=seed, rating=rating, position=position.to_json(), wins=lines, losses=list(losses)
-        )
 
 
 def _puzzles_of(race: Race, entry: Entry, marks: list[Mark]) -> list[Puzzle]:

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from games.coach.lessons import LESSONS
-from games.puzzles.stock import shipped
+from games.puzzles.seeds import shipped
 from tests.browser.player import PHONE
 from tests.clients import Guest
 

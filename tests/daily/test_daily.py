@@ -9,7 +9,7 @@ import pytest
 from games.accounts.login.merging import merge_guest
 from games.clock import now_ms, today
 from games.clubs.models import Club
-from games.daily.attempts import month_of
+from games.daily.calendar import month_of
 from games.daily.spread import spread
 from games.deals.models import DailyDeal
 from games.races.challenges import accept_challenge, issue_challenge

@@ -1,7 +1,7 @@
 import pytest
 
 from games.accounts.moderation.actions import set_banned
-from games.accounts.moderation.reports import take_name_away
+from games.accounts.moderation.rulings import take_name_away
 from games.clock import DAY_MS
 from games.clubs.events.reminders import remind_entrants
 from games.notices.models import Push

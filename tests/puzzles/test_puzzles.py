@@ -12,7 +12,7 @@ from games.clock import DAY_MS, now_ms
 from games.deals.models import Deal
 from games.players.models import Player
 from games.puzzles.models import Attempt, Puzzle
-from games.puzzles.stock import FILE_NAME, GAMES, find_seeds
+from games.puzzles.seeds import FILE_NAME, GAMES, find_seeds
 from games.races.options import Options
 from games.races.pruning import prune
 from games.races.rooms.hosting import create_race

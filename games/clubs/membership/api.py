@@ -8,7 +8,7 @@ from ninja import Body, Field, Query, Router, Schema
 from games.clubs import access
 from games.clubs.describe import ClubJson, ClubMemberJson, EventSummary, club_json, event_summary, members_json
 from games.clubs.lookup import find_club, visible_club
-from games.clubs.membership import members, seasons
+from games.clubs.membership import founding, members, seasons
 from games.clubs.membership.seasons import SeasonStanding
 from games.clubs.models import Club, Season
 from games.clubs.spreadsheets import csv_response
@@ -74,7 +74,7 @@ def create_club(request: HttpRequest, terms: NewClub) -> ClubJson:
 @router.post("rooms/{code}/club", response=ClubJson)
 def make_club_of_room(request: HttpRequest, code: str, terms: NewClub) -> ClubJson:
     limits.ROOMS.spend(limits.address_of(request))
-    return club_json(request, members.club_from_room(find_race(request, code), caller(request), terms))
+    return club_json(request, founding.club_from_room(find_race(request, code), caller(request), terms))
 
 
 @router.get("clubs", response=Page[ClubJson])
@@ -99,7 +99,7 @@ def delete_club(request: HttpRequest, code: str) -> ClubJson:
     """Gives the club as it was."""
     club = find_club(request, code)
     last_seen = club_json(request, club)
-    members.delete_club(club.pk, caller(request))
+    founding.delete_club(club.pk, caller(request))
     return last_seen
 
 

@@ -1,6 +1,5 @@
-"""Making and deleting a club, and who is in it."""
+"""A club's settings, and who is in it."""
 
-import contextlib
 import secrets
 from typing import Any
 from urllib.parse import parse_qs, urlsplit
@@ -12,15 +11,13 @@ from games.clock import now_ms
 from games.clubs import access, limits
 from games.clubs.events import entering, repeats, rounds
 from games.clubs.locking import locked_club, locked_event
-from games.clubs.models import UNFINISHED, Club, Event, Membership, Role, new_club_code, new_invite
+from games.clubs.models import UNFINISHED, Club, Membership, Role, new_invite
 from games.clubs.terms import ClubChanges, NewClub
 from games.clubs.weeks import keeping
 from games.common.errors import Refused
-from games.followups.tasks import task
-from games.notices.services import note_seen, notify
+from games.notices.services import note_seen
 from games.players.models import Player
 from games.races.codes import normalize_code
-from games.races.models import Member, Race, Room
 from games.races.storage.locking import one_at_a_time
 
 
@@ -169,46 +166,3 @@ def _coming_events(club: Club) -> list[int]:
 def leave_events(club: Club, player: Player) -> None:
     for event_id in _coming_events(club):
         entering.leave(event_id, player)
-
-
-def club_from_room(race: Race, player: Player, terms: NewClub) -> Club:
-    """Its daily is the room's game. A room has one club, so whoever asks after that joins it."""
-    people = race.room.members.exclude(status=Member.Status.REMOVED).filter(player__kind=Player.Kind.HUMAN)
-    if not (race.allows.room and people.filter(player=player).exists()):
-        raise Refused("not_seated", _("Only someone who has played in this room can make it a club."), 403)
-    with one_at_a_time(player):
-        Room.objects.select_for_update(no_key=True).get(pk=race.room_id)  # two people may ask at once
-        clubs = Club.objects.filter(room=race.room_id)
-        if club := (access.clubs_of(player) & clubs).first() or clubs.first():
-            if not access.is_invited(club, player):
-                raise Refused("not_member", _("This room has a club already. Ask its owner for an invite."), 403)
-            join(club.pk, player, club.invite)
-            return club
-        if "daily_game" not in terms.model_fields_set:
-            terms.daily_game = race.room.latest_race.game
-        club = create_club(player, terms, room_id=race.room_id)
-        for player_id in people.filter(player__deleted=False).values_list("player", flat=True):
-            notify(player_id, "club_invite", club.invite_path, player.pk, club=club.name)
-    return club
-
-
-def delete_club(club_id: int, owner: Player) -> None:
-    """The club is hidden at once, and its rows are deleted afterwards. Its members keep their own runs."""
-    with _erase.after(club_id), locked_club(club_id) as club:
-        access.require_owner(club, owner)
-        club.memberships.all().delete()
-        club.webhooks.all().delete()
-        club.weeks.filter(closed=False).delete()
-        Club.objects.filter(pk=club.pk).update(code=new_club_code(), public=False, daily_game="", room=None)
-
-
-@task("erase_club")
-def _erase(club_id: int) -> None:
-    """An event at a time, so that a long past does not hold up other people's moves."""
-    while earliest := Event.objects.filter(club=club_id).order_by("pk").first():
-        # Another process takes over a task that is slow, and may delete the event first.
-        with contextlib.suppress(Refused), locked_event(earliest.pk) as event:
-            if not event.is_over:
-                rounds.call_off_for_good(event)
-            earliest.delete()
-    Club.objects.filter(pk=club_id).delete()

@@ -8,7 +8,7 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 from tqdm import tqdm
 
 from games.deals.management.drafts import replacing
-from games.puzzles.stock import FILE_NAME, GAMES, PER_GAME, find_seeds
+from games.puzzles.seeds import FILE_NAME, GAMES, PER_GAME, find_seeds
 from games.rules import VARIANTS
 
 
