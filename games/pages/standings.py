@@ -76,6 +76,8 @@ def profile(request: HttpRequest, player_id: int) -> HttpResponse:
     if player.pk != player_id:
         return redirect("profile", player.pk)
     viewer, asked = current_player(request), _read_filter(request, RaceFilter, RACES_PER_PAGE)
+    if asked.result == "resigned":
+        asked.won = False  # ending a race in first place is stored as a resignation, but shown as a win
     figures, history = read_profile(player), read_history(player, viewer, asked)
     context = {
         "me": viewer,

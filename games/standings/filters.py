@@ -54,6 +54,7 @@ class RaceFilter(Paging):
     kind: Annotated[KindName | None, Folded] = None
     company: Annotated[Company | None, Folded] = None
     result: Annotated[Literal["won", "blocked", "resigned", "timeout"] | None, Folded] = None
+    won: bool | None = None
     rated: bool | None = None
     rival: Id | None = None
 

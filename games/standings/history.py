@@ -57,7 +57,7 @@ _COMPANY = Case(
 
 def read_history(player: Player, viewer: Player | None, asked: RaceFilter) -> Page[PastRace]:
     """The latest first."""
-    wanted = asked.model_dump(include={"game", "kind", "company", "result", "rated"}, exclude_none=True)
+    wanted = asked.model_dump(include={"game", "kind", "company", "result", "won", "rated"}, exclude_none=True)
     finishes: QuerySet[Finish] = Finish.objects.alias(company=_COMPANY).filter(player=player, **wanted)
     if viewer != player:
         finishes = without_undecided(finishes)

@@ -83,5 +83,8 @@ def test_whoever_ends_a_race_in_first_place_is_listed_as_its_winner(clock):
     for player, words in ((ann, "Won the race"), (bob, "Resigned")):
         assert all(f"<b>{words}</b>" in client_of(player).get(path).text for path in ("/progress", "/replays"))
         assert get(f"players/{player.pk}/races")["items"][0]["result"] == "resigned"
+        assert get(f"players/{player.pk}/races?won=true")["count"] == (player == ann)
+        listed = client_of(player).get(f"/players/{player.pk}?result=resigned").text
+        assert (f"<b>{words}</b>" in listed) == (player == bob)
     page = client_of().get(f"/r/{result_code(race.pk)}").text
     assert (page.count("Won the race"), page.count("Resigned")) == (1, 1)
