@@ -12,8 +12,9 @@ from django.utils.translation import gettext as _
 from games.common import limits
 from games.common.errors import Refused
 from games.common.prepared import first, prepared
+from games.players.made_up_names import random_name
 from games.players.models import Player
-from games.players.names import clean_name, random_name
+from games.players.names import clean_name
 from games.players.services import create_guest, rename_player, token_digest
 from games.players.visits import note_visit
 

@@ -1,6 +1,5 @@
 """What may be a name, and which names look alike."""
 
-import random
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
@@ -52,8 +51,6 @@ _ACCENTS = regex.compile(r"(?<=[\p{Latin}\p{Greek}\p{Cyrillic}])\p{M}+")
 # A word may begin or end at a change of case, and at anything that is not a letter.
 _PIECES = regex.compile(r"(?V1)\p{Lu}+(?!\p{Ll})|\p{Lu}?[[\p{L}\p{M}]--\p{Lu}]+|[\p{N}\p{So}@$!|]")
 _DISGUISES = str.maketrans("34578@$!", "eastbasl")
-_MOODS = "Bold Brave Bright Calm Clever Daring Eager Gentle Jolly Keen Lucky Merry Nimble Quiet Sunny Swift"
-_ANIMALS = "Badger Crane Falcon Finch Fox Gecko Hare Heron Ibis Koala Lynx Marten Otter Panda Puffin Wren"
 
 
 def visible(text: str) -> str:
@@ -131,18 +128,6 @@ def look(name: str) -> str:
     """Equal for names that differ only in case, spacing, invisible characters or letters of the same shape."""
     letters = "".join(unicodedata.normalize("NFKD", _INVISIBLE.sub("", visible(name))).split())
     return "".join(map(_ascii_twin, letters)).casefold().translate(_SAME_STROKES)
-
-
-def random_name() -> str:
-    """One with no forbidden word. If the host has forbidden them all, a number."""
-    moods, animals = (random.sample(each, len(each)) for each in (_MOODS.split(), _ANIMALS.split()))
-    shuffled, words = (f"{mood} {animal}" for mood in moods for animal in animals), forbidden_words()
-    return next((name for name in shuffled if not has_forbidden_word(name, words)), str(random.randrange(10**6)))
-
-
-def is_random_name(name: str) -> bool:
-    mood, _space, animal = name.partition(" ")
-    return mood in _MOODS.split() and animal in _ANIMALS.split()
 
 
 def _ascii_twin(char: str) -> str:

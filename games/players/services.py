@@ -6,8 +6,9 @@ from django.utils.translation import gettext as _
 
 from games.common.errors import Refused
 from games.common.prepared import insert
+from games.players.made_up_names import random_name
 from games.players.models import Player, Token
-from games.players.names import clean_name, look, person_name, random_name, spelling
+from games.players.names import clean_name, look, person_name, spelling
 
 
 def create_guest(name: str = "") -> Player:

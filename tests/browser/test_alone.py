@@ -93,7 +93,7 @@ def test_a_failed_daily_is_tried_again_for_the_streak(person, server):
     ann.wait_for_cards()
     expect(ann.page.locator("#pause")).to_be_hidden()
     ann.click("Resign")
-    ann.sees("Another try is off the leaderboard", "#confirm-resign")
+    ann.sees("You can try again until the day is over", "#confirm-resign")
     ann.click("Yes, resign")
     with ann.page.expect_navigation():
         ann.click("Try again")

@@ -10,9 +10,11 @@ from html.parser import HTMLParser
 
 import pytest
 from django.template.base import Lexer, TokenType
-from django.test import Client
+from django.test import Client, override_settings
 from django.utils.translation import deactivate, to_locale
 
+from games.players.made_up_names import is_random_name
+from games.players.names import person_name
 from solitaire_site.config import SHIPPED_LANGUAGES
 from tests.programs import require_program
 from tests.server import ROOT, Server
@@ -87,6 +89,17 @@ def test_rules_lessons_and_refusals_are_translated():
         texts = [client.get(f"/api/v1/{route}").json() for client in (english, chinese)]
         said = [each.get("message") or each["steps"][0]["text"] + each["rules"]["guide"][0] for each in texts]
         assert [bool(re.search("[a-z]{3}", each)) for each in said] == [True, False], route
+
+
+@pytest.mark.django_db
+@pytest.mark.parametrize("language", SHIPPED_LANGUAGES)
+def test_a_guests_made_up_name_is_in_their_language(language):
+    client = Client(headers={"Accept-Language": language})
+    name = client.post("/api/v1/session", {}, content_type="application/json").json()["name"]
+    assert person_name(name) == name
+    assert is_random_name(name)
+    with override_settings(LANGUAGES=[("en", "English")]):
+        assert is_random_name(name) == (language == "en")
 
 
 class _ShownText(HTMLParser):

@@ -11,8 +11,8 @@ from games.accounts.moderation.actions import reject_runs, review_flags, set_ban
 from games.clock import now_ms
 from games.common.errors import Refused
 from games.notices.services import notify
+from games.players.made_up_names import is_random_name, random_name
 from games.players.models import Player
-from games.players.names import is_random_name, random_name
 from games.players.services import allow_name, rename_player
 from games.standings.filing import suspect_pace
 from games.standings.models import Flag

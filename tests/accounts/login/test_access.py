@@ -10,7 +10,7 @@ from django.test import Client
 
 from games.accounts import backends
 from games.common import limits
-from games.players.names import is_random_name
+from games.players.made_up_names import is_random_name
 from games.players.services import issue_token
 from solitaire_site import config
 from tests.accounts.shortcuts import PASSWORD, browser_guest, log_in, member, send_due_mail, whoami

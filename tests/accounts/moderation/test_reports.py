@@ -14,8 +14,9 @@ from games.clock import DAY_MS, day_of, now_ms
 from games.common.errors import Refused
 from games.lobby.pairing import race_now
 from games.players import blocks, visits
+from games.players.made_up_names import is_random_name
 from games.players.models import Block, ForbiddenWord, Player
-from games.players.names import has_forbidden_word, is_random_name
+from games.players.names import has_forbidden_word
 from games.races.pruning import prune
 from games.standings.models import Flag
 from tests.accounts.shortcuts import browser_guest, member
