@@ -144,6 +144,12 @@ class Server:
             cursor = opened.execute(statement)
             return cursor.fetchall() if cursor.description else []
 
+    def wind_clock(self, code, to_ms):
+        """Make a running race's clock read this, so that a test need not play against a short real limit."""
+        shift = f"(starts_at - {time.time_ns() // 1_000_000 - to_ms})"
+        changes = f"starts_at = starts_at - {shift}, due_at = due_at - {shift}, version = version + 1"
+        self.query(f"UPDATE races_race SET {changes} WHERE code = '{code}'")
+
     def manage(self, *arguments):
         """Run a command against this server's data."""
         return forks.run([*self.command, *arguments], env=self.env, start=self._start_process)

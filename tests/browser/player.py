@@ -104,10 +104,17 @@ class Person:
         return self.page.get_by_role("button", name=name).first
 
     def click(self, name):
-        self.button(name).click()
+        self._press(self.button(name))
 
     def follow(self, name):
-        self.page.get_by_role("link", name=name, exact=True).first.click()
+        self._press(self.page.get_by_role("link", name=name, exact=True).first)
+
+    def _press(self, control):
+        """A control shows before its page's scripts have run, and the page that it leads to is half there at first."""
+        control.wait_for()
+        self.page.wait_for_load_state("domcontentloaded")
+        control.click()
+        self.page.wait_for_load_state("domcontentloaded")
 
     def sees(self, text, within="body"):
         expect(self.page.locator(within).get_by_text(text).filter(visible=True).first).to_be_visible()

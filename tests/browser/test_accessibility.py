@@ -40,6 +40,7 @@ def audit(visitor):
     if not AXE.exists():
         missing("axe-core", "npm ci")
     page = visitor.page
+    page.wait_for_load_state()
     if not page.evaluate("'axe' in window"):
         page.evaluate(AXE.read_text())
     # The themes differ only in their colours.

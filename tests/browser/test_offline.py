@@ -49,7 +49,8 @@ def test_a_game_survives_reloads_with_no_network_and_its_moves_are_sent_later(pe
 
     server.start()
     expect(ann.page.locator("#offline")).to_be_empty()
-    ann.resign()
+    with ann.page.expect_navigation():  # once the game is over, the stand-in gives way to the real page
+        ann.resign()
     ann.sees("You resigned")
     assert server.query(f"SELECT seq FROM races_entry e JOIN races_race r ON r.id = race_id WHERE code = '{code}'") == [
         (2,)

@@ -250,18 +250,18 @@ def test_moves_arrive_once_after_a_socket_fails(person, server, fault):
 
 def test_when_time_runs_out_whoever_got_furthest_wins(person, server):
     ann, bob = person(), Guest(server, "Bob")
-    call_time = ann.hold_back("finished")
-    code = ann.host(time_limit_s=5)
+    code = ann.host(time_limit_s=600)
     bob.post(f"races/{code}/join")
     ann.click("I’m ready")
     ann.sees("Not ready after all")
     [socket] = begin(code, bob)
     socket.play(TUXEDO_WIN[:-1])
-    ann.sees(re.compile(r"0:0\d left"))
-    call_time()
+    server.wind_clock(code, 541_000)
+    ann.sees(re.compile(r"0:\d\d left"))
+    server.wind_clock(code, 600_000)
     ann.sees("Bob won")
     expect(ann.page.locator("#standings tr")).to_have_text([re.compile(f"{place}.*Out of time") for place in "12"])
-    expect(ann.page.locator("#clock")).to_have_text("0:05")
+    expect(ann.page.locator("#clock")).to_have_text("10:00")
     expect(ann.page.locator("#board")).to_have_attribute("inert", "")
 
 

@@ -80,13 +80,14 @@ def test_simultaneous_wins_give_everyone_the_same_places(servers):
 
 def test_time_runs_out_with_nobody_there(servers):
     guests = [Guest(servers[index % 2]) for index in range(5)]
-    code, sockets = start_race(*guests, time_limit_s=5)
+    code, sockets = start_race(*guests, time_limit_s=600)
     sockets[0].play(TUXEDO_WIN[:-1])
     for index in (3, 4):
         sockets[index].send("resign")
         sockets[index].next("state", lambda frame, index=index: frame["race"]["players"][index]["result"])
     for socket in sockets:
         socket.close()
+    servers[0].wind_clock(code, 600_000)
     players = Visitor(servers[0]).connect(code).state("finished")["race"]["players"]
     assert [(player["result"], player["place"], player["time_ms"]) for player in players] == [
         ("timeout", 1, None),
