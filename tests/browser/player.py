@@ -167,6 +167,10 @@ class Person:
     def wait_for_cards(self):
         expect(self.page.locator("#board .card[style*=translate]").nth(51)).to_be_attached()
 
+    def wait_for_acks(self):
+        """Until the page has heard that its moves are stored, which is later than their being stored."""
+        self.page.wait_for_function("() => !Object.keys(localStorage).some((key) => key.includes('.log.'))")
+
     def places(self, page=None):
         """What a screen reader would hear of each place."""
         return (page or self.page).locator("#board .place").evaluate_all("(all) => all.map((each) => each.ariaLabel)")

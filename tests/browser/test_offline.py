@@ -25,7 +25,7 @@ def test_a_game_survives_reloads_with_no_network_and_its_moves_are_sent_later(pe
     ann, (_, line) = installed(person), winning_line("klondike")
     code = ann.play_solo("klondike")
     ann.drag(*line[:1])
-    ann.page.wait_for_function("() => !Object.keys(localStorage).some((key) => key.includes('.log.'))")
+    ann.wait_for_acks()
     server.kill()
     ann.sees("Offline. Reconnecting")
     before = ann.places()

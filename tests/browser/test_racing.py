@@ -139,7 +139,7 @@ def test_reload_offline_and_a_second_tab_lose_nothing(person, server):
     assert ann.places() == position
     ann.click("Undo")
     ann.type_moves(TUXEDO_WIN[2])
-    wait_until(lambda: stored_moves(server, code) == [5], "the moves")
+    ann.wait_for_acks()
 
     ann.context.set_offline(True)
     ann.type_moves(*TUXEDO_WIN[3:6])
