@@ -1,4 +1,4 @@
-from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet
+from django.db.models import Count, Exists, OuterRef, Prefetch, Q, QuerySet
 
 from games.clock import now_ms
 from games.common.waits import WAITS
@@ -35,6 +35,13 @@ def races_under_way(player: Player) -> QuerySet[Race]:
 def ticking_race(player: Player | None) -> Race | None:
     """The latest of the player's races whose clock cannot be stopped."""
     return races_under_way(player).exclude(kind__in=kinds_that("pausing")).first() if player else None
+
+
+def waiting_room(player: Player) -> Race | None:
+    """A room that has a seat for the player and has yet to start. Of several, the fullest, and then the latest."""
+    seats = Entry.objects.filter(player=player, result="")
+    races = Race.objects.filter(pk__in=seats.values("race"), kind__in=kinds_that("hosting"), status=Status.WAITING)
+    return races.select_related("room").annotate(seated=Count("entries")).order_by("-seated", "-pk").first()
 
 
 def practice_to_resume(player: Player | None, game: str) -> list[Entry]:

@@ -16,7 +16,7 @@ from games.clubs.weeks.tables import played_dailies
 from games.coach.next_deal import band_for
 from games.common.prepared import prepared
 from games.common.schemas import Paging
-from games.lobby.queries import practice_to_resume
+from games.lobby.queries import practice_to_resume, waiting_room
 from games.matches.models import Match
 from games.matches.queries import in_order_for, invitations_to
 from games.notices.api import notice_json
@@ -40,6 +40,7 @@ def play(request: HttpRequest) -> HttpResponse:
     if me is None:
         return render(request, "places/welcome.html", context)
     context["suited_band"] = band_for(me, game)[0] if game else "easy"
+    context["waiting"] = waiting_room(me)
     context["practice"] = practice_to_resume(me, game.key if game else "")
     return render(request, "places/today.html", {**context, **(_awaiting(me) if _has_ties(me.pk) else {})})
 

@@ -18,6 +18,7 @@ from games.deals.days import latest_open_day
 from games.pages.choices import game_or_404
 from games.players.identity import current_player
 from games.players.models import Player
+from games.races.kinds import KINDS
 from games.rules import MAX_DEAL, VARIANTS
 from games.standings.boards import read_board
 from games.standings.chart import rating_chart
@@ -106,7 +107,12 @@ def rivals(request: HttpRequest, player_id: int) -> HttpResponse:
 def in_words(races: list[PastRace]) -> list[tuple[object, ...]]:
     """The rows of standings/past_races.html."""
     return [
-        (race, VARIANTS[race.game], COMPANIES[race.company], _("Won the race") if race.won else RESULTS[race.result])
+        (
+            race,
+            VARIANTS[race.game],
+            _("Daily") if KINDS[race.kind].dated else COMPANIES[race.company],
+            _("Won the race") if race.won else RESULTS[race.result],
+        )
         for race in races
     ]
 

@@ -76,3 +76,31 @@ def test_a_new_game_is_dealt_at_once_with_its_lesson_on_offer(person):
     ann.unfold("More ways to play")
     ann.click("Relaxed")
     ann.wait_for_cards()
+
+
+def test_a_host_sees_the_friend_come_and_finds_the_room_again_after_back(person):
+    ann, bob = person(PHONE), person(PHONE)
+    ann.visit("/")
+    ann.click("Race a friend")
+    ann.sees("Open seat")
+    bob.visit(link := ann.page.url)
+    expect(ann.page.get_by_text("Someone has opened the link")).to_be_in_viewport(ratio=1)
+    ann.page.evaluate("scrollTo(0, 600)")
+    bob.join(link)
+    expect(ann.page.locator("#seats").get_by_text("Bob")).to_be_in_viewport()
+
+    ann.page.go_back()
+    ann.sees("2/2 seats taken")
+    ann.follow("Go back")
+    ann.button("I’m ready").dblclick(delay=200)
+    bob.click("I’m ready")
+    ann.wait_for_cards()
+
+
+def test_a_full_room_invites_nobody(person):
+    ann, bob, cy = person(), person(), person()
+    code = ann.host()
+    cy.visit(f"/r/{code}")
+    cy.sees("invites you to race")
+    bob.join(f"/r/{code}")
+    expect(cy.page.locator("#room-title")).to_have_text("A race at Tuxedo")

@@ -231,3 +231,9 @@ def test_a_daily_is_continued_only_once_its_cards_have_been_shown(site):
     assert offers() == [False, "Play", "Play"]
     run(site, race)
     assert offers() == [True, "Continue", "Back to the table"]
+
+
+def test_the_history_says_which_tries_were_dailies(clock):
+    set_time(clock, f"{MONDAY}T12:00")
+    win_day(clock, ann := guest(), MONDAY)
+    assert "Tuxedo · Daily ·" in client_of(ann).get("/progress").text

@@ -3,10 +3,11 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from games.lobby.pairing import GONE_AFTER_MS, race_now
-from games.lobby.queries import practice_to_resume
+from games.lobby.queries import practice_to_resume, waiting_room
 from games.races.models import Race
 from games.races.options import Options
-from games.races.rooms.hosting import opening_race
+from games.races.rooms.hosting import create_race, opening_race
+from games.races.rooms.seating import join_race, leave_race
 from tests.clients import Guest, Visitor, start_race
 from tests.races.shortcuts import guest, play_moves, run
 from tests.server import wait_until
@@ -121,3 +122,18 @@ def test_no_practice_deal_hides_one_with_moves(clock):
     assert newer.code in home
     assert "/practice/tuxedo#unfinished" in home
     assert [race.code in practice for race in (other_game, older, newer, untouched)] == [True, True, True, False]
+
+
+@pytest.mark.django_db
+def test_the_room_to_go_back_to_is_the_fullest_that_still_waits(clock):
+    ann, bob = guest(), guest()
+    create_race(ann, Options(game="tuxedo", deal=1, practice=True, seats=1))
+    assert waiting_room(ann) is None
+    first, second = (create_race(ann, Options(game="tuxedo", deal=1)) for _ in range(2))
+    assert (waiting_room(ann), waiting_room(bob)) == (second, None)
+    join_race(first.pk, bob)
+    assert waiting_room(ann) == waiting_room(bob) == first
+    run(clock, first)
+    assert (waiting_room(ann), waiting_room(bob)) == (second, None)
+    leave_race(second.pk, ann)
+    assert waiting_room(ann) is None

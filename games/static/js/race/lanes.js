@@ -3,7 +3,7 @@
 import { byId, fill, h, setText } from "../lib/dom.js";
 import { formatPlace, formatTime } from "../lib/format.js";
 import { gettext } from "../lib/i18n.js";
-import { standing, timeToBeat } from "../live/words.js";
+import { endedRace, standing, timeToBeat } from "../live/words.js";
 
 /** @import {Player, Race, Scene} from "../live/types.js" */
 
@@ -86,8 +86,9 @@ export class Lanes {
     setText(lane.mark, mine ? "" : (mark ?? ""));
     const placed = hasRivals && (player.sure_of_first || ((player.result === "won" || player.outcome) && player.place));
     const place = placed ? formatPlace(player.place ?? 1) : "";
-    // A run that was blocked or ran out of time is placed by its progress, so that stays in view.
-    const byProgress = player.result === "blocked" || player.result === "timeout";
+    // For a run that stopped without a win or a resignation, its progress stays in view.
+    const byProgress =
+      player.result === "blocked" || player.result === "timeout" || endedRace(player, player.outcome === "won");
     const parts = byProgress ? [place || standing(player), `${player.progress}%`] : [place, standing(player)];
     setText(lane.score, [...parts, aim].filter(Boolean).join(" · "));
     setText(lane.brief, place || (player.result === "resigned" ? "✕" : `${parts[1]}${byProgress ? " ✕" : ""}`));

@@ -77,7 +77,10 @@ export class Room {
       if (this.#scene?.me) await api("POST", `${this.route}/join`); // tells the room
     };
     this.#name.addEventListener("change", () => this.#scene?.me && attempt(null, rename));
-    byId("ready").addEventListener("click", () => send({ type: "ready", ready: !this.#scene?.me?.ready }));
+    byId("ready").addEventListener("click", ({ detail: taps }) => {
+      // The second half of a double tap would take the first back.
+      if (taps <= 1) send({ type: "ready", ready: !this.#scene?.me?.ready });
+    });
     byId("start").addEventListener("click", () => send({ type: "start" }));
     onRequest(byId("leave"), async () => this.#scene && leaveRoom(this.#scene));
     for (const button of all("[data-bot]"))
@@ -137,7 +140,7 @@ export class Room {
   /** @param {Scene} scene */
   #showActions(scene) {
     const { race, me, myId } = scene;
-    const vacant = race.players.length < race.seats;
+    const vacant = hasOpenSeat(race);
     const hosting = isHosting(scene);
     const seeking = race.allows.pairing && vacant;
     const others = race.players.filter((player) => player !== me);
@@ -201,7 +204,7 @@ export class Room {
         { class: "grow" },
         h("b", {}, h("bdi", {}, player.label)),
         " ",
-        h("span", { class: "muted small" }, roles.join(", ")),
+        h("span", { class: "muted small" }, roles.join(" · ")),
       ),
       player.par_ms !== null && this.#par(player, scene),
       player.ready ? badge(gettext("Ready"), "good") : badge(gettext("Not ready")),
@@ -234,7 +237,7 @@ export class Room {
   async #seekRival() {
     if (!this.#scene?.race.allows.pairing) return;
     const { race, me, myId } = this.#scene;
-    const waits = me && race.status === "waiting" && race.players.length < race.seats;
+    const waits = me && race.status === "waiting" && hasOpenSeat(race);
     // A player who hid the page has lost their seat. When they come back, the search resumes.
     const isBack = !me && this.#wasSeated && !document.hidden && statusOf(race.room, myId) === "out";
     if (!waits && !isBack) return;
@@ -247,15 +250,17 @@ export class Room {
 /** @param {Scene} scene */
 const isHosting = ({ race, myId }) => myId !== null && (myId === race.host || myId === race.room.host);
 
+/** @param {Race} race */
+const hasOpenSeat = (race) => race.players.length < race.seats;
+
 /** What the room is waiting for. @param {Scene} scene */
 function status(scene) {
-  const { race, me, watched } = scene;
-  const vacant = race.players.length < race.seats;
+  const { race, me } = scene;
+  const vacant = hasOpenSeat(race);
   if (!me) return vacant ? "" : gettext("Every seat is taken. Stay to watch, or for a seat to come free.");
   if (race.allows.pairing && vacant) return gettext("Looking for a rival… Keep this page in view.");
   const unready = race.players.filter(({ ready }) => !ready);
   const away = race.players.filter((player) => player.away && player !== me);
-  if (vacant && watched && isHosting(scene)) return gettext("Someone has opened the link, and may take a seat.");
   if (!me.ready && race.allows.duel) return gettext("The race starts when you are both ready.");
   if (!me.ready) return gettext("The race starts when every seat is taken and ready, or when the host starts it.");
   if (unready.length) return gettext("Waiting for %(names)s…", { names: namesOf(unready) });
@@ -272,7 +277,8 @@ function title({ race, me }, game) {
   if (race.allows.pairing || race.allows.recorded) return gettext("Race now: %(game)s", { game });
   if (race.allows.duel) return gettext("Your match at %(game)s", { game });
   if (race.room.round > 1) return gettext("%(game)s, round %(round)s", { game, round: race.room.round });
-  if (!me && host) return gettext("%(name)s invites you to race at %(game)s", { name: host.label, game });
+  if (!me && host && hasOpenSeat(race))
+    return gettext("%(name)s invites you to race at %(game)s", { name: host.label, game });
   return race.seats === 1 ? gettext("%(game)s, alone", { game }) : gettext("A race at %(game)s", { game });
 }
 
@@ -296,7 +302,7 @@ function warningFor(race) {
 
 /** @param {Scene} scene */
 function showInvite(scene) {
-  const { race, me } = scene;
+  const { race, me, watched } = scene;
   if (!byId("room-code").textContent) {
     setText(byId("room-code"), race.room.code);
     all("input", byId("invite"))[0].setAttribute("value", race.room.url);
@@ -305,7 +311,11 @@ function showInvite(scene) {
   }
   byId("invite").hidden = !race.allows.hosting || (race.seats < 2 && !race.open_boards) || !(me || isHosting(scene));
   // The invite comes first on the page only until the first guest arrives.
-  byId("invite").classList.toggle("later", race.players.length > 1 || !byId("room-past").hidden);
+  const isLater = race.players.length > 1 || !byId("room-past").hidden;
+  if (isLater && !byId("invite").classList.contains("later")) scrollTo(0, 0); // the players have moved to the top
+  byId("invite").classList.toggle("later", isLater);
+  const isOpened = watched && hasOpenSeat(race) && isHosting(scene);
+  setText(byId("link-opened"), isOpened ? gettext("Someone has opened the link, and may take a seat.") : "");
   const isNewAndEmpty = race.code === race.room.code && race.players.length === 1 && race.seats === 2;
   byId("play-first").hidden = !(isNewAndEmpty && race.secret && me && isHosting(scene));
   byId("local-only").hidden = !["localhost", "127.0.0.1", "[::1]"].includes(new URL(race.url).hostname);
