@@ -202,7 +202,9 @@ def test_a_stranger_who_backs_out_of_the_countdown_is_replaced(clock, ann, bob):
 def test_a_game_under_way_is_found_again_from_any_page(clock, ann, bob):
     race = seated([ann])
     join_race(race.pk, ann)
-    assert race.code not in client_of(ann).get("/").text
+    today = client_of(ann).get("/").text
+    assert ("Your room is open" in today, "Your clock is running" in today) == (True, False)
+    assert race.code not in client_of(ann).get("/under-way").text
     run(clock, race)
     assert all(f"/r/{race.code}" in client_of(ann).get(path).text for path in ("/", "/practice/tuxedo", "/under-way"))
     assert [each["code"] for each in get("me/races", ann)["items"]] == [race.code]
