@@ -43,7 +43,9 @@ def test_figures_rivals_and_filters(clock):
     assert [len(times(company=each)) for each in ("alone", "Someone", "group")] == [1, 4, 0]
     assert times(rated="true") == [None, 70_000, 50_000]
     page = client_of().get(f"/players/{ann.pk}?game=&result=won&rival={cat.pk}").text
-    assert all(text in page for text in ("2 <small>of 4</small>", "Races against <bdi>Cat</bdi>", "1:30.0", "<polyline"))
+    assert all(
+        text in page for text in ("2 <small>of 4</small>", "Races against <bdi>Cat</bdi>", "1:30.0", "<polyline")
+    )
 
 
 def test_the_daily_streak_lasts_until_a_day_is_missed(clock):
