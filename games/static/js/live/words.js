@@ -99,6 +99,9 @@ export function standing(player) {
 }
 
 /** @param {Race} race */
+export const hasOpenSeat = (race) => race.players.length < race.seats;
+
+/** @param {Race} race */
 export const hasLastCall = (race) => race.seats > 1 && race.last_call_s !== null;
 
 /** The settings that decide how a race is played and who sees it. @param {Race} race @param {boolean} hasAutoplay */

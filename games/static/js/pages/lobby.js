@@ -1,7 +1,7 @@
 import { ApiError, api } from "../lib/api.js";
 import { all, byId, fill, h, pageData } from "../lib/dom.js";
 import { gettext, ngettext } from "../lib/i18n.js";
-import { seriesName } from "../live/words.js";
+import { hasOpenSeat, seriesName } from "../live/words.js";
 
 /** @import {Race} from "../live/types.js" */
 
@@ -10,7 +10,7 @@ const names = pageData("game-names");
 
 /** @param {Race} race */
 function row(race) {
-  const open = race.status === "waiting" && race.players.length < race.seats;
+  const open = race.status === "waiting" && hasOpenSeat(race);
   const facts = [
     names[race.game],
     race.status === "waiting" &&

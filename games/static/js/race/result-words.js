@@ -2,7 +2,7 @@
 
 import { formatPlace, formatTime } from "../lib/format.js";
 import { gettext, ngettext } from "../lib/i18n.js";
-import { dealName, namesOf, ratedNote, seriesName, statusOf, termsOf } from "../live/words.js";
+import { dealName, hasOpenSeat, namesOf, ratedNote, seriesName, statusOf, termsOf } from "../live/words.js";
 
 /** @import {Player, Race, Scene} from "../live/types.js" */
 
@@ -172,7 +172,7 @@ export function newTerms(race, next, gameNames) {
 /** Whether someone from outside could sit down at the room's next deal.
  * @param {Race} race @param {Race | undefined} next */
 export function hasFreeSeat(race, next) {
-  if (next) return next.players.length < next.seats;
+  if (next) return hasOpenSeat(next);
   const regulars = race.room.members.filter(({ status }) => status === "in");
   return regulars.length + race.players.filter(({ kind }) => kind === "bot").length < race.seats;
 }

@@ -6,7 +6,17 @@ import { formatTime } from "../lib/format.js";
 import { gettext } from "../lib/i18n.js";
 import { whileShuffling } from "../lib/starts.js";
 import { badge, showScoreboard } from "../live/scoreboard.js";
-import { dayName, dealName, hasLastCall, namesOf, ratedNote, seriesName, statusOf, termsOf } from "../live/words.js";
+import {
+  dayName,
+  dealName,
+  hasLastCall,
+  hasOpenSeat,
+  namesOf,
+  ratedNote,
+  seriesName,
+  statusOf,
+  termsOf,
+} from "../live/words.js";
 
 /** @import {RulesData} from "../board/rules.js" */
 /** @import {Player, Race, Room as RoomData, Scene} from "../live/types.js" */
@@ -249,9 +259,6 @@ export class Room {
 
 /** @param {Scene} scene */
 const isHosting = ({ race, myId }) => myId !== null && (myId === race.host || myId === race.room.host);
-
-/** @param {Race} race */
-const hasOpenSeat = (race) => race.players.length < race.seats;
 
 /** What the room is waiting for. @param {Scene} scene */
 function status(scene) {
