@@ -13,6 +13,7 @@ from pathlib import Path
 import httpx
 import psycopg
 
+from games.clock import now_ms
 from tests import forks, prepared
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -146,7 +147,7 @@ class Server:
 
     def wind_clock(self, code, to_ms):
         """Make a running race's clock read this, so that a test need not play against a short real limit."""
-        shift = f"(starts_at - {time.time_ns() // 1_000_000 - to_ms})"
+        shift = f"(starts_at - {now_ms() - to_ms})"
         changes = f"starts_at = starts_at - {shift}, due_at = due_at - {shift}, version = version + 1"
         self.query(f"UPDATE races_race SET {changes} WHERE code = '{code}'")
 

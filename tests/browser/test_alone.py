@@ -94,6 +94,7 @@ def test_a_failed_daily_is_tried_again_for_the_streak(person, server):
     expect(ann.page.locator("#pause")).to_be_hidden()
     ann.click("Resign")
     ann.sees("You can try again until the day is over", "#confirm-resign")
+    ann.sees("Another try is off the leaderboard", "#confirm-resign")
     ann.click("Yes, resign")
     with ann.page.expect_navigation():
         ann.click("Try again")
